@@ -1,0 +1,1 @@
+"""The Discord bot and the terminal table: commands, transcripts and front ends."""

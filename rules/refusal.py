@@ -1,0 +1,30 @@
+"""The errors that players are meant to read."""
+
+from collections.abc import Sequence
+
+
+class Refusal(Exception):
+    """A request that is turned down. The message is plain text: the cause, then the fix."""
+
+
+class Impossible(Refusal):
+    """The rules forbid this action, but a GM may force it."""
+
+
+class Unclear(Refusal):
+    """A name that fits several things or nearly fits some. The player is offered `candidates`."""
+
+    def __init__(self, message: str, typed: str, candidates: Sequence[str]) -> None:
+        super().__init__(message)
+        self.typed = typed
+        self.candidates = candidates
+
+
+class Misspelt(Refusal):
+    """Text with a fault at `text[start:end]`, which the reply marks."""
+
+    def __init__(self, message: str, text: str, start: int, end: int) -> None:
+        super().__init__(message)
+        self.text = text
+        self.start = start
+        self.end = end

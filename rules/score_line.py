@@ -1,0 +1,70 @@
+"""A typed line of scores, such as `Strength 12, Fitness 15, Club 4 (Strength)`."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from rules.names import MAX_NAME, fold, tidy
+from rules.refusal import Misspelt, Refusal
+
+MAX_SCORE = 999
+
+_GAP = re.compile(r"[\s,;\ufeff\u200b]*")
+_SCORE = re.compile(
+    rf"""(?P<name>[^\W\d_][^\d,;:=()+\n]{{0,{MAX_NAME - 1}}}?) [ \t]*[:=]?[ \t]*
+    (?P<sign>[+-])? [ \t]* (?P<value>\d{{1,9}}) (?![\d.]*\d)
+    (?: [ \t]* \( (?P<note>[^()\n]{{1,{MAX_NAME}}}) \) )? \.?""",
+    re.VERBOSE,
+)
+_DASHES = str.maketrans("−–—", "---")
+
+
+@dataclass(frozen=True, slots=True)
+class TypedScore:
+    """One score as typed. With a sign (`Strength +1`) it is `relative` to the current value."""
+
+    name: str
+    value: int
+    relative: bool
+    note: str | None
+
+    def applied_to(self, current: int) -> int:
+        return current + self.value if self.relative else self.value
+
+
+def read_scores(line: str) -> list[TypedScore]:
+    """Every score in `line`, which may run over several lines. Nothing is passed over."""
+    line = unicodedata.normalize("NFKC", line).translate(_DASHES)
+    scores: dict[str, TypedScore] = {}
+    position = _after_gap(line, 0)
+    while position < len(line):
+        found = _SCORE.match(line, position)
+        if found is None:
+            end = position + len(re.split(r"[,;\n]", line[position:], maxsplit=1)[0])
+            message = "Write each score as a name and a whole number, such as Strength 6."
+            raise Misspelt(message, line, position, end)
+        score = _score(found)
+        if fold(score.name) in scores:
+            raise Misspelt(f"{score.name} is given twice.", line, *found.span())
+        scores[fold(score.name)] = score
+        position = _after_gap(line, found.end())
+    return list(scores.values())
+
+
+def read_list(line: str) -> list[str]:
+    """The items of a list such as `sword, leather`. A comma inside brackets does not split."""
+    parts = re.findall(r"(?:\([^()]*\)|[^,;\n])+", unicodedata.normalize("NFKC", line))
+    return [" ".join(part.split()) for part in parts if fold(part)]
+
+
+def _after_gap(line: str, position: int) -> int:
+    gap = _GAP.match(line, position)
+    return gap.end() if gap else position
+
+
+def _score(found: re.Match[str]) -> TypedScore:
+    name, value = tidy(found["name"]), int(found["value"])
+    if value > MAX_SCORE:
+        raise Refusal(f"{name} {value} is too high. A score can be at most {MAX_SCORE}.")
+    note = " ".join((found["note"] or "").split()) or None
+    return TypedScore(name, -value if found["sign"] == "-" else value, bool(found["sign"]), note)

@@ -1,0 +1,79 @@
+"""What every game's sheets, gear, switches and settings have in common."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Generic, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from rules.names import Name
+
+MAX_ITEMS = 200
+MAX_QUANTITY = 1_000_000
+MAX_MONEY = 10**15
+MAX_WOUNDS = 1_000_000
+
+
+class Record(BaseModel):
+    """An immutable stored value. Unknown fields are refused rather than dropped."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed. Limits are checked when it is stored."""
+        return self.model_copy(update=changes)
+
+
+class Status(StrEnum):
+    OK = "ok"
+    INCAPACITATED = "incapacitated"
+    UNCONSCIOUS = "unconscious"
+    DYING = "dying"
+    DEAD = "dead"
+
+
+@dataclass(frozen=True, slots=True)
+class Modifier:
+    """One step in the working of a roll."""
+
+    reason: str
+    amount: int
+
+
+class Item(Record):
+    """Something carried. Each game adds its own figures. `equipped` is in hand or worn."""
+
+    name: Name
+    quantity: int = Field(default=1, ge=1, le=MAX_QUANTITY)
+    equipped: bool = False
+
+
+ItemT = TypeVar("ItemT", bound=Item)
+
+
+class Sheet(Record, Generic[ItemT]):
+    """A character's numbers in one game."""
+
+    wounds: int = Field(default=0, ge=0, le=MAX_WOUNDS)
+    money: int = Field(default=0, ge=0, le=MAX_MONEY)
+    items: tuple[ItemT, ...] = Field(default=(), max_length=MAX_ITEMS)
+
+    @property
+    @abstractmethod
+    def status(self) -> Status: ...
+
+    @property
+    @abstractmethod
+    def max_health(self) -> int:
+        """The wounds that empty the health bar."""
+
+    @abstractmethod
+    def current_scores(self) -> dict[str, int]:
+        """Every score by name, after penalties: what `@Name` means in a roll."""
+
+    def hurt(self, damage: int) -> Self:
+        return self.but(wounds=min(self.wounds + damage, MAX_WOUNDS))
+
+    def healed(self, amount: int) -> Self:
+        return self.but(wounds=max(self.wounds - amount, 0))
