@@ -1,0 +1,103 @@
+"""A tree written out again, so that a reply can show exactly what was understood."""
+
+from collections.abc import Sequence
+
+from rules.dice.tree import (
+    Chain,
+    Clamp,
+    Condition,
+    Explode,
+    Negative,
+    Pool,
+    PoolModifier,
+    Roll,
+    Score,
+    Select,
+    Tagged,
+    Term,
+)
+
+# Stands after each pool in a `working`. The scanner lets no control character into a tag.
+FACES = "\x00"
+
+_SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "<=": "≤", ">=": "≥"}
+
+
+def echo(rolls: Sequence[Roll]) -> str:
+    """The one spelling of these rolls. It parses back to the same tree."""
+    written = []
+    for number, roll in enumerate(rolls, 1):
+        repeats = f"{roll.repeats}#" if roll.repeats > 1 else ""
+        # A # would swallow the rolls that follow.
+        label = f" {'#' if number == len(rolls) else '!'} {roll.label}" if roll.label else ""
+        written.append(f"{repeats}{formula(roll)}{label}")
+    return "; ".join(written)
+
+
+def formula(roll: Roll) -> str:
+    """One repeat of a roll, without its label."""
+    left = _written(roll.term, worked=False)
+    if roll.comparison is None:
+        return left
+    if left.endswith("!") and roll.comparison.sign != "vs":
+        left = f"({left})"
+    return f"{left} {sign(roll.comparison.sign)} {_written(roll.comparison.against, worked=False)}"
+
+
+def working(term: Term) -> str:
+    """A term with the value of each score, and `FACES` where each pool's dice belong."""
+    return _written(term, worked=True)
+
+
+def sign(operator: str) -> str:
+    """An operator as it is printed."""
+    return _SIGNS.get(operator, operator)
+
+
+def _written(term: Term, worked: bool) -> str:
+    if isinstance(term, int):
+        return str(term)
+    if isinstance(term, Pool):
+        return _pool(term) + FACES if worked else _pool(term)
+    if isinstance(term, Score):
+        return f"{term.name} ({term.value})" if worked else f"@{term.name}"
+    if isinstance(term, Chain):
+        written = _part(term.first, term, worked)
+        for operator, part in term.rest:
+            written += f" {_SIGNS[operator]} {_part(part, term, worked)}"
+        return written
+    inner = _written(term.term, worked)
+    if isinstance(term.term, Chain | Negative):
+        inner = f"({inner})"
+    return f"{inner} [{term.tag}]" if isinstance(term, Tagged) else f"−{inner}"
+
+
+def _part(term: Term, chain: Chain, worked: bool) -> str:
+    if isinstance(term, Chain) and (term.is_sum or not chain.is_sum):
+        return f"({_written(term, worked)})"
+    return _written(term, worked)
+
+
+def _pool(pool: Pool) -> str:
+    written = f"{pool.count}d{'F' if pool.fate else len(pool.faces)}"
+    for modifier in pool.modifiers:
+        written += _modifier(modifier, pool)
+    return f"{written}cs{_condition(pool.counting)}" if pool.counting else written
+
+
+def _modifier(modifier: PoolModifier, pool: Pool) -> str:
+    if isinstance(modifier, Select):
+        return f"{'k' if modifier.keep else 'd'}{'h' if modifier.highest else 'l'}{modifier.count}"
+    if isinstance(modifier, Clamp):
+        return f"{'mi' if modifier.floor else 'ma'}{modifier.limit}"
+    when = _condition(modifier.when)
+    if not isinstance(modifier, Explode):
+        return f"{'ro' if modifier.once else 'rr'}{when.removeprefix('=')}"
+    word = "!!" if modifier.compound else "!"
+    if when == f"={pool.faces[-1]}":
+        return word
+    return f"e{when}" if word == "!" and modifier.when.sign == "=" else word + when
+
+
+def _condition(condition: Condition) -> str:
+    return f"{condition.sign}{condition.number}"

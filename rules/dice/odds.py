@@ -1,0 +1,120 @@
+"""The exact odds of a roll, boiled down to what a reply shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+from math import gcd, sqrt
+from operator import neg
+
+from rules.dice import limits
+from rules.dice.pool_odds import cut_off, pool_weights
+from rules.dice.tree import Chain, Negative, Pool, Roll, Score, Term, pools_in
+from rules.dice.weights import Weights, added, mapped, paired
+from rules.refusal import Refusal
+
+MAX_BARS = 20
+# A chart that cannot give each total a bar leaves out the rarest thousandth at either end.
+TAIL = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    low: int
+    high: int
+    chance: float
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    """Figures for the total, which in a comparison is its left side.
+
+    When both sides roll dice, `bars` chart how far the left side leads instead.
+    """
+
+    mean: Fraction
+    deviation: float
+    low: int
+    high: int
+    bars: tuple[Bar, ...]
+    chance: Fraction | None
+    opposed: bool
+    cut_off: int | None
+
+
+def odds_of_all(rolls: Sequence[Roll]) -> list[Odds]:
+    return [odds(roll) for roll in rolls]
+
+
+def odds(roll: Roll) -> Odds:
+    """The odds of one repeat of `roll`. This can be slow, so keep it off the event loop."""
+    charted = totals = distribution(roll.term)
+    pools, chance, opposed = pools_in(roll.term), None, False
+    if comparison := roll.comparison:
+        leads = added(totals, mapped(distribution(comparison.against), neg))
+        wins = sum(ways for lead, ways in leads.items() if comparison.margin(lead) >= 0)
+        chance = Fraction(wins, sum(leads.values()))
+        if opposing := pools_in(comparison.against):
+            pools, charted, opposed = pools + opposing, leads, True
+    ways = sum(totals.values())
+    mean = Fraction(sum(total * weight for total, weight in totals.items()), ways)
+    squares = Fraction(sum(total * total * weight for total, weight in totals.items()), ways)
+    depths = [depth for pool in pools if (depth := cut_off(pool))]
+    return Odds(
+        mean=mean,
+        deviation=sqrt(squares - mean * mean),
+        low=min(totals),
+        high=max(totals),
+        bars=_bars(charted),
+        chance=chance,
+        opposed=opposed,
+        cut_off=min(depths, default=None),
+    )
+
+
+def distribution(term: Term) -> Weights[int]:
+    """The number of ways in which `term` comes to each total."""
+    if isinstance(term, int):
+        return {term: 1}
+    if isinstance(term, Score):
+        return {term.value: 1}
+    if isinstance(term, Pool):
+        return pool_weights(term)
+    if not isinstance(term, Chain):
+        inner = distribution(term.term)
+        return mapped(inner, neg) if isinstance(term, Negative) else inner
+    totals = distribution(term.first)
+    for operator, part in term.rest:
+        values = distribution(part)
+        if term.is_sum:
+            totals = added(totals, values if operator == "+" else mapped(values, neg))
+        elif operator == "/" and 0 in values:
+            raise Refusal(limits.DIVIDES_BY_ZERO)
+        else:
+            totals = paired(totals, values, limits.ARITHMETIC[operator])
+    return totals
+
+
+def _bars(weights: Weights[int]) -> tuple[Bar, ...]:
+    totals, ways = sorted(weights), sum(weights.values())
+    if len(totals) <= MAX_BARS:
+        return tuple(Bar(total, total, weights[total] / ways) for total in totals)
+    tail = ways // TAIL
+    running = accumulate(weights[total] for total in totals)
+    usual = [
+        total
+        for total, so_far in zip(totals, running, strict=True)
+        if so_far > tail and so_far - weights[total] < ways - tail
+    ]
+    # Bars hold equally many possible totals, or 3d6 × 10 would come out ragged.
+    step = gcd(*(total - usual[0] for total in usual)) or 1
+    width = step * ((usual[-1] - usual[0]) // step // MAX_BARS + 1)
+    starts = range(usual[0], usual[-1] + 1, width)
+    heights = [0] * len(starts)
+    for total in totals:
+        if 0 <= (index := (total - usual[0]) // width) < len(heights):
+            heights[index] += weights[total]
+    return tuple(
+        Bar(start, min(start + width - step, totals[-1]), height / ways)
+        for start, height in zip(starts, heights, strict=True)
+    )

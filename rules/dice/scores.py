@@ -1,0 +1,59 @@
+"""Reading the names of a character's scores inside a roll, as in `d10 + @Missile Weapons`."""
+
+import re
+from collections.abc import Mapping
+
+from rules.dice.scanner import Scanner, notation, plain_form
+from rules.dice.tree import Score
+from rules.names import MAX_NAME, fold, pick
+
+WORD = notation(r"[^\W0-9][\w'’]*")
+
+_WORD_END = re.compile(r"(?<=\S)(?!\w)")
+# A target needs no @, so that the 3d6 book's “3d6 under Agility - 3” can be typed as it stands.
+_SCORE_HINT = re.compile(r"@|(?:under|vs|versus|[<>=≤≥]).*[^\W\d]{2}", re.DOTALL)
+
+
+def may_name_a_score(typed: str) -> bool:
+    """Whether a roll needs the roller's scores. Most rolls are spared fetching a sheet."""
+    return _SCORE_HINT.search(plain_form(typed)) is not None
+
+
+class ScoreReader:
+    def __init__(self, scanner: Scanner, scores: Mapping[str, int]) -> None:
+        self._scanner = scanner
+        self._scores = scores
+        self.names = {fold(name): name for name in scores}
+
+    def in_full(self) -> tuple[str, int] | None:
+        """The longest name that is written out at the cursor, and where it ends."""
+        if not self.names:
+            return None
+        start = self._scanner.position
+        ahead = self._scanner.text[start : start + MAX_NAME + 1]
+        for end in reversed([found.end() for found in _WORD_END.finditer(ahead)]):
+            for typed in (ahead[:end], ahead[:end].replace("_", " ")):
+                if name := self.names.get(fold(typed)):
+                    return name, start + end
+        return None
+
+    def take_in_full(self) -> Score | None:
+        if found := self.in_full():
+            name, self._scanner.position = found
+            return Score(name, self._scores[name])
+        return None
+
+    def take_after(self, at: re.Match[str]) -> Score:
+        """The score named after an @, where the beginning of a name is enough."""
+        scanner = self._scanner
+        if score := self.take_in_full():
+            return score
+        word = scanner.take(WORD)
+        if word is None:
+            raise scanner.fault("Put a score's name after @, as in d10 + @Strength.", *at.span())
+        if not self._scores:
+            message = "A score comes from your character, and you are not playing one here."
+            raise scanner.fault(f"{message} Type the number instead.", at.start(), word.end())
+        typed = scanner.text[word.start() : word.end()].replace("_", " ")
+        name = pick(typed, self._scores, "score", "The sheet lists their names.")
+        return Score(name, self._scores[name])
