@@ -27,7 +27,9 @@ def echo(rolls: Sequence[Roll]) -> str:
     """The one spelling of these rolls. It parses back to the same tree."""
     written = []
     for number, roll in enumerate(rolls, 1):
-        repeats = f"{roll.repeats}#" if roll.repeats > 1 else ""
+        # A lone number before a label's # would be read as the repeats.
+        counted = roll.repeats > 1 or (isinstance(roll.term, int) and roll.label)
+        repeats = f"{roll.repeats}#" if counted else ""
         # A # would swallow the rolls that follow.
         label = f" {'#' if number == len(rolls) else '!'} {roll.label}" if roll.label else ""
         written.append(f"{repeats}{formula(roll)}{label}")

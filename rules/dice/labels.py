@@ -57,6 +57,8 @@ def _attached(scanner: Scanner) -> Misspelt:
         message = f"Separate rolls with a semicolon: {scanner.respelt(start, start + 1, '; ')}."
     elif chunk.startswith("("):
         message = f"To multiply, type {scanner.respelt(start, start, '*')}."
+    elif chunk.startswith(("<", ">", "=", "≤", "≥")):
+        message = "A roll can have one comparison. Separate rolls with a semicolon."
     elif chunk.startswith(")"):
         message = "This bracket closes nothing. Remove it, or open one earlier."
     elif re.match(r"[wtkд][0-9]", chunk.lower()):

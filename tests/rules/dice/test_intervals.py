@@ -1,0 +1,95 @@
+import pytest
+from pydantic import ValidationError
+
+from rules.dice.enumeration import outcomes
+from rules.dice.intervals import RandomTable, draw, read_intervals
+from rules.dice.positions import position, read_space
+from rules.dice.source import ScriptedDice
+from rules.refusal import Refusal
+
+GUARD = {"fight": range(1, 61), "warn": range(61, 96), "surrender": range(96, 101)}
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "fight 60, warn 35, surrender 5",
+        "fight 60%,warn 35 %,surrender 5%.",
+        "60% fight; 35% warn; 5% surrender",
+        "60 fight, 35 warn, 5 surrender",
+        "fight: 60 | warn=35 | surrender (5)",
+        "fight 60%, warn 35%, surrender",
+        "\ufeff- fight – 60\r\n- warn\t35\r\n\r\n- surrender\xa05\r\n",
+        "fight ６０％， warn 35, surrender 5, ",
+    ],
+)
+def test_the_guard_of_the_book_however_it_is_typed(typed):
+    assert {each.outcome: each.faces for each in read_intervals(typed)} == GUARD
+
+
+@pytest.mark.parametrize(
+    ("typed", "weights"),
+    [
+        ("man, woman", {"man": 1, "woman": 1}),
+        ("rain 3, sun 1", {"rain": 3, "sun": 1}),
+        ("yes 97.5%, no 2.5%", {"yes": 195, "no": 5}),
+        ("2 goblins, 3 orcs", {"2 goblins": 1, "3 orcs": 1}),
+        ("2 goblins 5, 3 orcs 1", {"2 goblins": 5, "3 orcs": 1}),
+        ('"Room 1", “Room 2, left”', {"Room 1": 1, "Room 2, left": 1}),
+        ("cook (old, deaf), maid", {"cook (old, deaf)": 1, "maid": 1}),
+    ],
+)
+def test_weights(typed, weights):
+    assert {each.outcome: len(each.faces) for each in read_intervals(typed)} == weights
+
+
+def test_each_outcome_is_as_likely_as_the_draw_says():
+    intervals = read_intervals("a 3, b 2, c 7")
+    shown = draw(intervals, ScriptedDice([1]))
+    expected = {interval.outcome: shown.chance(interval) for interval in intervals}
+    assert outcomes(lambda dice: draw(intervals, dice).drawn.outcome) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("fight", "2 to 100 outcomes"),
+        ("a," * 101, "2 to 100 outcomes"),
+        ("fight 60, flee", "every outcome a weight"),
+        ("fight 2,5%, flee 97%", "every outcome a weight"),
+        ("Room 1, Room 2", "in quotes"),
+        ("fight 0, flee 3", "above 0"),
+        ("fight -2, flee 3", "above 0"),
+        ("a 999999, b 2", "rounder"),
+    ],
+    ids=lambda text: text[:24],
+)
+def test_refusals(typed, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_intervals(typed)
+
+
+def test_a_random_table_checks_its_outcomes():
+    with pytest.raises(ValidationError, match="every outcome a weight"):
+        RandomTable(name="Guard", outcomes="fight 60, flee")
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "expected"),
+    [
+        ("20", [20], (20,)),
+        ("10x8", [10, 1], (10, 1)),
+        ("10 × 8 by 3", [2, 8, 3], (2, 8, 3)),
+        ("5–30 feet", [1], (5,)),
+        ("10ftx20ft", [3, 20], (3, 20)),
+        ("-5 to 5, 0..3", [1, 4], (-5, 3)),
+    ],
+)
+def test_positions(typed, faces, expected):
+    assert position(read_space(typed), ScriptedDice(faces)) == expected
+
+
+@pytest.mark.parametrize("typed", ["", "0", "9-3", "2x2x2x2", "2.5", "1,000", "wide", "2000000"])
+def test_a_space_that_makes_no_sense_is_refused(typed):
+    with pytest.raises(Refusal):
+        read_space(typed)
