@@ -11,7 +11,8 @@ from math import ceil, log
 from typing import Any, TypeAlias
 
 from rules.dice.tree import Clamp, Explode, Pool, PoolModifier, Reroll, Select
-from rules.dice.weights import Outcome, Weights, added, mapped, mixed, paired, repeated
+from rules.dice.weights import TOO_HARD, Outcome, Weights, added, mapped, mixed, paired, repeated
+from rules.refusal import Refusal
 
 Hand: TypeAlias = tuple[int, ...]  # sorted from low to high
 DieModifier: TypeAlias = Explode | Reroll | Clamp
@@ -66,7 +67,8 @@ class _PoolOdds:
     def weights(self) -> Weights[int]:
         pool = self.pool
         if not pool.modifiers:
-            return repeated(mapped(self.fresh, pool.worth), pool.count)
+            each = mapped(self.fresh, pool.worth) if pool.counting else self.fresh
+            return repeated(each, pool.count)
         together = _up_to_last_select(pool)
         apart = tuple(pool.modifiers[len(together) :])
         if not together:
@@ -97,8 +99,14 @@ class _PoolOdds:
         if not kept:
             return {0: 1}
         worth = {value: min(self.worth(value, clamps)) for value in die}
-        dice = icepool.Die(die).pool(self.pool.count)[kept.start : kept.stop]
-        return dict(dice.sum(worth).items())
+        one, count = icepool.Die(die), self.pool.count
+        if kept in (range(1), range(count - 1, count)):  # icepool has a quicker way for these
+            best = one.highest(count) if kept.start else one.lowest(count)
+            return mapped(dict(best.items()), worth.__getitem__)
+        try:
+            return dict(one.pool(count)[kept.start : kept.stop].sum(worth).items())
+        except RecursionError:  # icepool goes a level deeper for each face
+            raise Refusal(TOO_HARD) from None
 
     def hands(self, die: Weights[Hand], select: Select) -> Weights[Hand]:
         """Every hand that is left after the first keep or drop."""
@@ -106,11 +114,17 @@ class _PoolOdds:
         def selected(hand: Hand) -> Hand:
             return hand[select.survivors(len(hand))]
 
+        def banked(hand: Hand) -> Hand:
+            return (*hand[: select.count], sum(hand[select.count :])) if selected(hand) else hand
+
+        only_summed = self.pool.modifiers.index(select) == len(self.pool.modifiers) - 1
         hands: Weights[Hand] = {(): 1}
         for _ in range(self.pool.count):
             hands = paired(hands, die, _joined)
             if select.keep:  # A die that is already out of the running stays out.
                 hands = mapped(hands, selected)
+            elif only_summed and not select.highest and not self.pool.counting:
+                hands = mapped(hands, banked)  # Dice too high to be dropped can merge.
         return hands if select.keep else mapped(hands, selected)
 
     def step(self, hands: Weights[Hand], modifier: PoolModifier) -> Weights[Hand]:

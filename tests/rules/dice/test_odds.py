@@ -25,6 +25,7 @@ def odds_of(typed):
         ("1d20rr<5", "25/2", 5, 20),
         ("100d100", "5050", 100, 10_000),
         ("100d6ro1", "1175/3", 100, 600),
+        ("2d1000kh1", "1334333/2000", 1, 1000),
         ("7", "7", 7, 7),
     ],
 )
@@ -70,7 +71,7 @@ def test_the_chart_is_small_and_holds_nearly_everything(typed):
     assert sum(bar.chance for bar in bars) == pytest.approx(1, abs=0.002)
 
 
-@pytest.mark.parametrize("typed", ["10000d1000", "d5000*d5000"])
+@pytest.mark.parametrize("typed", ["10000d1000", "d5000*d5000", "3d2000kh2"])
 def test_hopeless_work_is_refused_at_once(typed):
     with pytest.raises(Refusal, match="too many ways"):
         odds_of(typed)

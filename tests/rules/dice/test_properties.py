@@ -147,7 +147,7 @@ def test_odds_equal_enumeration_of_the_roller():
 def test_odds_of_endless_dice_agree_with_the_roller_as_far_as_it_can_be_enumerated():
     choose = random.Random(4)
     pool = pools([1, 2], [3], "kh1 kl1 dl1 ! !! e=1 rr1 ro2 mi2 cs>=2")
-    texts = {pool(choose) for _ in range(120)}
+    texts = {pool(choose) for _ in range(200)} | {"2d3!dl1", "2d3!dl2", "2d3!dh1", "2d3!kh2"}
     for text, [roll] in accepted(sorted(t for t in texts if len(re.findall("!+|e|rr", t)) == 1)):
 
         def total(dice, roll=roll):
