@@ -19,6 +19,9 @@ class Unclear(Refusal):
         self.typed = typed
         self.candidates = candidates
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (str(self), self.typed, self.candidates)
+
 
 class Misspelt(Refusal):
     """Text with a fault at `text[start:end]`, which the reply marks."""
@@ -28,3 +31,6 @@ class Misspelt(Refusal):
         self.text = text
         self.start = start
         self.end = end
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (str(self), self.text, self.start, self.end)

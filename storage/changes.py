@@ -1,0 +1,46 @@
+"""Each document before and after each action: what undo works from."""
+
+from typing import NamedTuple
+
+from storage.database import Database
+from storage.writer import Write
+
+UNDO_REACH = 500  # how many of a channel's latest changes are looked through
+
+
+class Change(NamedTuple):
+    server: int
+    channel: int
+    table_id: int | None
+    action: int
+    user: int
+    kind: str
+    key: str
+    before: str | None
+    after: str | None
+
+
+_COLUMNS = ", ".join(Change._fields)
+_APPEND = f"INSERT INTO changes ({_COLUMNS}) VALUES ({', '.join('?' * len(Change._fields))})"
+
+
+def append(change: Change) -> Write:
+    return Write(_APPEND, change)
+
+
+def mark_undone(action: int) -> Write:
+    return Write("UPDATE changes SET undone = 1 WHERE action = ?", (action,))
+
+
+async def latest(database: Database, server: int, channel: int, user: int | None) -> list[Change]:
+    """The changes of the channel's newest action that still stands, by `user` or by anyone."""
+    rows = await database.fetch(
+        f"""SELECT {_COLUMNS} FROM changes WHERE action = (
+                SELECT action FROM (
+                    SELECT id, action, user, undone FROM changes WHERE server = ?1 AND channel = ?2
+                    ORDER BY id DESC LIMIT {UNDO_REACH})
+                WHERE NOT undone AND user = coalesce(?3, user) ORDER BY id DESC LIMIT 1)
+            ORDER BY id""",
+        (server, channel, user),
+    )
+    return [Change._make(row) for row in rows]

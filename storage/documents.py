@@ -1,0 +1,28 @@
+"""A server's current state, as JSON documents found by kind and key."""
+
+from storage.database import Database
+from storage.writer import Write
+
+
+async def load(database: Database, server: int) -> list[tuple[str, str, str]]:
+    """Every (kind, key, body) of a server, oldest first."""
+    sql = "SELECT kind, key, body FROM documents WHERE server = ? ORDER BY rowid"
+    return await database.fetch(sql, (server,))
+
+
+async def due(database: Database, kind: str, now: int) -> list[tuple[int, str]]:
+    """The (server, key) of each document of a kind whose time has come."""
+    sql = "SELECT server, key FROM documents WHERE kind = ? AND due <= ?"
+    return await database.fetch(sql, (kind, now))
+
+
+def put(server: int, kind: str, key: str, body: str | None, due_at: int | None) -> Write:
+    """Store a document, or with no body delete it."""
+    if body is None:
+        sql = "DELETE FROM documents WHERE server = ? AND kind = ? AND key = ?"
+        return Write(sql, (server, kind, key))
+    return Write(
+        "INSERT INTO documents VALUES (?, ?, ?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET body = excluded.body, due = excluded.due",
+        (server, kind, key, body, due_at),
+    )
