@@ -1,0 +1,54 @@
+"""The typed commands as people see them, with each game's versions of a name merged."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from bot.core.command import DECLARED, Access, Spec
+from bot.core.game import GAMES
+from bot.core.options import Parameter
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    description: str
+    parameters: dict[str, Parameter]  # required ones first, as Discord insists
+    versions: Sequence[Spec]
+
+    @property
+    def anywhere(self) -> bool:
+        return all(spec.access is Access.ANYWHERE for spec in self.versions)
+
+
+@cache
+def catalogue() -> dict[str, Listing]:
+    """Every command that can be typed, by name. Call it once the commands are loaded."""
+    typed = {name: [s for s in specs.values() if s.typed] for name, specs in DECLARED.items()}
+    return {name: _listing(name, specs) for name, specs in sorted(typed.items()) if specs}
+
+
+def _listing(name: str, specs: Sequence[Spec]) -> Listing:
+    names = dict.fromkeys(option for spec in specs for option in spec.parameters)
+    merged = sorted((_merged(option, specs) for option in names), key=lambda p: not p.required)
+    description = _for_game(specs[0], specs[0].description) if len(specs) == 1 else None
+    return Listing(name, description or specs[0].description, {p.name: p for p in merged}, specs)
+
+
+def _merged(option: str, specs: Sequence[Spec]) -> Parameter:
+    having = [spec for spec in specs if option in spec.parameters]
+    versions = [spec.parameters[option] for spec in having]
+    first, in_all = versions[0], len(having) == len(specs)
+    fixed = all(version.choices for version in versions)
+    return replace(
+        first,
+        description=first.description if in_all else _for_game(having[0], first.description),
+        kind=first.kind if all(version.kind is first.kind for version in versions) else str,
+        required=in_all and all(version.required for version in versions),
+        choices=tuple(dict.fromkeys(c for v in versions for c in v.choices)) if fixed else (),
+        complete=next((version.complete for version in versions if version.complete), None),
+    )
+
+
+def _for_game(spec: Spec, description: str) -> str:
+    return f"{GAMES[spec.game].title}: {description}" if spec.game else description

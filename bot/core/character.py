@@ -1,0 +1,52 @@
+"""A character: a name and an owner around one game's sheet."""
+
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator
+
+from bot.core.document import Document
+from bot.core.game import GAMES
+from rules.names import Name
+from rules.sheet import Sheet
+
+MAX_NOTES = 2000
+MAX_PORTRAIT_URL = 1000
+
+SheetT = TypeVar("SheetT", bound=Sheet[Any])
+
+
+class Character(Document, Generic[SheetT]):
+    """A PC has an `owner`. An NPC has a `table`, whose GMs alone see its numbers."""
+
+    kind = "character"
+
+    id: int
+    name: Name
+    system: str
+    sheet: SerializeAsAny[SheetT]
+    owner: int | None = None
+    table: int | None = None
+    opened: bool = False  # an NPC whose numbers the GM has shown to everyone
+    notes: str = Field(default="", max_length=MAX_NOTES)
+    portrait: str | None = Field(default=None, max_length=MAX_PORTRAIT_URL)
+
+    @field_validator("sheet", mode="wrap")
+    @classmethod
+    def _sheet_of_its_game(cls, sheet: object, _handler: object, info: ValidationInfo) -> object:
+        return GAMES[info.data["system"]].sheet.model_validate(sheet)
+
+    @property
+    def key(self) -> int:
+        return self.id
+
+    @property
+    def ref(self) -> str:
+        """How a button names this character, so that it still works after a renaming."""
+        return f"#{self.id}"
+
+    @property
+    def is_npc(self) -> bool:
+        return self.owner is None
+
+
+AnyCharacter: TypeAlias = Character[Any]

@@ -1,0 +1,48 @@
+"""Turning a finished command into one all-or-nothing list of writes."""
+
+from bot.core.context import Context
+from bot.core.document import KINDS
+from bot.core.request import NO_SERVER
+from rules.refusal import Refusal
+from storage import changes, documents, journal
+from storage.writer import Write
+
+
+def apply(ctx: Context) -> list[Write]:
+    """Put a command's changes into its server's state, and return the writes that store them.
+
+    The caller must queue those before it next waits, so that memory and disk keep one order.
+    """
+    if ctx.dice.drawn:
+        raise RuntimeError("dice were rolled and left out of the transcript")
+    if ctx.server == NO_SERVER:
+        if ctx.edits:
+            raise Refusal("Nothing can be saved here. Use a server that I have been added to.")
+        return []
+    if (ctx.edits or ctx.entries) and _overtaken(ctx):
+        raise Refusal("Something changed while I was working on that. Please try again.")
+    edits = _document_writes(ctx) if ctx.edits else []
+    for (kind, key), stored in ctx.edits.items():
+        ctx.state.put(kind, key, stored)
+    return [*map(journal.append, ctx.entries), *edits, *ctx.writes]
+
+
+def _overtaken(ctx: Context) -> bool:
+    originals = ctx.originals.items()
+    return ctx.state.stale or any(ctx.state.get(*where) is not was for where, was in originals)
+
+
+def _document_writes(ctx: Context) -> list[Write]:
+    stores, history = [], []
+    table = ctx.table.id if ctx.table else None
+    for (kind, key), stored in ctx.edits.items():
+        original = ctx.originals[kind, key]
+        before, after = original.body if original else None, stored.body if stored else None
+        if before == after:
+            continue
+        due = stored.document.due if stored else None
+        stores.append(documents.put(ctx.server, kind, key, after, due))
+        if ctx.undoable and KINDS[kind].undoable:
+            made = (ctx.server, ctx.channel, table, ctx.request.id, ctx.actor.id)
+            history.append(changes.append(changes.Change(*made, kind, key, before, after)))
+    return stores + history

@@ -1,0 +1,138 @@
+"""Everything that a command works with: who asked, the table, documents, dice and the record."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+
+from bot.core import sessions
+from bot.core.audience import Viewer
+from bot.core.character import AnyCharacter
+from bot.core.draft import Draft
+from bot.core.host import Host
+from bot.core.reply import Reply
+from bot.core.request import NO_SERVER, Request
+from bot.core.state import ServerState
+from bot.core.table import Table
+from bot.core.text import NOTHING, Text, lines, md, small
+from rules.dice.source import RecordingDice
+from rules.refusal import Refusal
+from storage.journal import Audience, Entry, Kind
+from storage.writer import Write
+
+
+class Context(Draft):
+    def __init__(self, host: Host, state: ServerState, request: Request) -> None:
+        super().__init__(state)
+        self.host = host
+        self.request = request
+        self.actor = request.actor
+        self.server = request.place.server
+        self.dice = RecordingDice(host.dice)
+        self.entries: list[Entry] = []
+        self.writes: list[Write] = []
+        self.undoable = True
+        self.find_table()
+
+    def find_table(self) -> None:
+        """Set `table`, and `channel`, whose transcript this is. Public threads join a table."""
+        place = self.request.place
+        self.table = self.get(Table, place.channel)
+        if self.table is None and place.parent is not None:
+            self.table = self.get(Table, place.parent)
+        self.channel = self.table.channel if self.table else place.channel
+
+    @property
+    def is_gm(self) -> bool:
+        return self.table is not None and self.actor.id in self.table.gms
+
+    @property
+    def viewer(self) -> Viewer:
+        runs = (table.id for table in self.every(Table) if self.actor.id in table.gms)
+        return Viewer(self.actor.id, frozenset(runs))
+
+    def open_table(self) -> Table:
+        if self.table is None:
+            raise Refusal("No table is open here. A GM opens one with /table open.")
+        return self.table
+
+    def require_gm(self, to: str = "do that") -> Table:
+        table = self.open_table()
+        if not self.is_gm:
+            raise Refusal(f"Only this table's GM can {to}.")
+        return table
+
+    def write(self, write: Write) -> None:
+        """Run a statement in this command's transaction, after its entries are stored."""
+        self.writes.append(write)
+
+    def record(
+        self,
+        text: Text,
+        *,
+        kind: Kind | None = None,
+        audience: Audience = Audience.PUBLIC,
+        who: AnyCharacter | str | None = None,
+        brief: Text | None = None,
+        data: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Add to the transcript, with the dice drawn since the last entry.
+
+        `who` is the character acting, and `brief` the outcome without its working.
+        """
+        if audience == Audience.BLIND and self.table is None:
+            raise Refusal("A blind roll needs a GM to read it, and no table is open here.")
+        drawn, self.dice.drawn = self.dice.drawn, []
+        if self.server == NO_SERVER:
+            return
+        here = self.request.place.channel
+        self.entries.append(
+            Entry(
+                server=self.server,
+                channel=self.channel,
+                session=sessions.current(self).number,
+                action=self.request.id,
+                step=len(self.entries),
+                at=self.request.now,
+                thread=None if here == self.channel else here,
+                table_id=self.table.id if self.table else None,
+                kind=(kind or (Kind.ROLL if drawn else Kind.CHANGE)).value,
+                audience=audience.value,
+                user=self.actor.id,
+                user_name=self.actor.name,
+                speaker=who if who is None or isinstance(who, str) else who.name,
+                text=text.shown,
+                gm_text=text.full if text.hides else None,
+                brief=brief.shown if brief else None,
+                dice=orjson.dumps(drawn).decode() if drawn else None,
+                data=orjson.dumps(data).decode() if data else None,
+            )
+        )
+
+    def announce(
+        self,
+        reply: Reply | Text,
+        *,
+        kind: Kind | None = None,
+        audience: Audience = Audience.PUBLIC,
+        who: AnyCharacter | str | None = None,
+        brief: Text | None = None,
+    ) -> Reply:
+        """Record a reply's text and data, and return what its audience lets the asker see."""
+        if isinstance(reply, Text):
+            reply = Reply(reply)
+        self.record(reply.text, kind=kind, audience=audience, who=who, brief=brief, data=reply.data)
+        if audience == Audience.PUBLIC:
+            return reply
+        if audience == Audience.BLIND and not self.is_gm:
+            return Reply(md("Rolled blind. Only the GM can see the result."), private=True)
+        reply.private = True
+        reply.text = lines(reply.text, self._secrecy_note(audience))
+        return reply
+
+    def _secrecy_note(self, audience: Audience) -> Text:
+        if self.is_gm:
+            return small("The players cannot see this.")
+        if audience == Audience.SECRET and self.table:
+            return small("Secret: only you and the GM can see this.")
+        return small("Secret: only you can see this.") if self.server != NO_SERVER else NOTHING

@@ -1,0 +1,165 @@
+"""The one path from a front end to a command: check, run, commit, and only then answer."""
+
+import logging
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
+from inspect import isawaitable
+from typing import Any
+
+from bot.core import commit, invocation, refusals, tokens
+from bot.core.command import DECLARED, Call
+from bot.core.context import Context
+from bot.core.host import Host
+from bot.core.options import Suggestion
+from bot.core.presentation import present
+from bot.core.reply import Reply
+from bot.core.request import Request
+from bot.core.state import Servers, ServerState
+from rules.names import suggest
+from rules.refusal import Refusal
+from storage import calls, journal
+from storage.errors import StorageError
+
+MAX_SUGGESTIONS = 25
+_REMEMBERED_ACTIONS = 5000  # Discord repeats an event within seconds, if at all
+
+Handler = Callable[[Context], Reply | Awaitable[Reply]]
+
+log = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    def __init__(self, host: Host, handled: list[int]) -> None:
+        self.host = host
+        self.servers = Servers(host.database)
+        self._handled = OrderedDict.fromkeys(handled)
+        self._being_pressed: set[str] = set()
+
+    async def run(self, request: Request, call: Call) -> Reply | None:
+        """Answer a typed command. None means that this request has been answered before."""
+        if self._is_repeat(request):
+            return None
+        return await self.perform(request, lambda ctx: invocation.prepare(ctx, call).run(ctx), call)
+
+    async def press(
+        self, request: Request, token: str, filled: Mapping[str, str] | None = None
+    ) -> Reply | None:
+        """Answer a button, a choice from a menu, or a form with its blanks `filled`."""
+        if self._is_repeat(request):
+            return None
+        group = tokens.once_group(token)
+        if group is None:
+            return await self._press(request, token, filled or {}, None)
+        if group in self._being_pressed:
+            return refusals.refused(tokens.USED)
+        self._being_pressed.add(group)
+        try:
+            return await self._press(request, token, {}, group)
+        finally:
+            self._being_pressed.discard(group)
+
+    async def perform(self, request: Request, handler: Handler, call: Call | None = None) -> Reply:
+        """Run any handler as one transaction. Whatever goes wrong, there is a reply."""
+        try:
+            state = await self.servers.acquire(request.place.server)
+            try:
+                return await self._transact(state, request, handler, call)
+            finally:
+                state.users -= 1
+        except Exception as error:
+            return _failed(error, call)
+
+    async def complete(self, request: Request, call: Call, option: str) -> list[Suggestion]:
+        """What to offer for the half-typed `option`. Nothing that this does is kept."""
+        try:
+            state = await self.servers.acquire(request.place.server)
+            state.users -= 1
+            return await _suggestions(Context(self.host, state, request), call, option)
+        except Exception as error:
+            _failed(error, call)
+            return []
+
+    def answers_privately(self, call: Call) -> bool:
+        versions = DECLARED.get(call.name, {}).values()
+        return any(spec.model.answers_privately(call.options) for spec in versions)
+
+    async def _press(
+        self, request: Request, token: str, filled: Mapping[str, str], group: str | None
+    ) -> Reply:
+        try:
+            name, options = await tokens.redeem(self.host.database, request.place.server, token)
+        except (Refusal, StorageError) as error:
+            return _failed(error, None)
+        call = Call(name, {**options, **filled})
+
+        def handler(ctx: Context) -> Reply | Awaitable[Reply]:
+            if group:
+                ctx.write(calls.spend(ctx.server, group))
+            return invocation.prepare(ctx, call).run(ctx)
+
+        return await self.perform(request, handler, call)
+
+    async def _transact(
+        self, state: ServerState, request: Request, handler: Handler, call: Call | None
+    ) -> Reply:
+        ctx = Context(self.host, state, request)
+        try:
+            answer = handler(ctx)
+            reply = present(ctx, answer if isinstance(answer, Reply) else await answer)
+            writes = commit.apply(ctx)
+        except Refusal as refusal:
+            ctx = Context(self.host, state, request)
+            reply = present(ctx, refusals.answer(ctx, refusal, call))
+            writes = ctx.writes
+        # Even with nothing to write, wait: the reply may show a change that is still queued.
+        await self.host.database.writer.commit(writes)
+        return reply
+
+    def _is_repeat(self, request: Request) -> bool:
+        if request.id in self._handled:
+            return True
+        self._handled[request.id] = None
+        if len(self._handled) > _REMEMBERED_ACTIONS:
+            self._handled.popitem(last=False)
+        return False
+
+
+@asynccontextmanager
+async def dispatching(host: Host) -> AsyncIterator[Dispatcher]:
+    """A dispatcher for an open database. Its workers are stopped on the way out."""
+    try:
+        yield Dispatcher(host, await journal.latest_actions(host.database, _REMEMBERED_ACTIONS))
+    finally:
+        for worker in host.workers.values():
+            worker.stop()
+
+
+async def _suggestions(ctx: Context, call: Call, option: str) -> list[Suggestion]:
+    spec = invocation.version_for(ctx, call)
+    invocation.authorise(ctx, spec)
+    parameter = spec.parameters.get(option)
+    if parameter is None:
+        return []
+    typed = str(call.options.get(option, "")).strip()
+    offered: Any = parameter.choices
+    if parameter.complete:
+        offered = parameter.complete(ctx, typed, call.options)
+    offers = list(await offered if isawaitable(offered) else offered)
+    names = suggest(typed, (offer for offer in offers if isinstance(offer, str)))
+    ready = [offer for offer in offers if isinstance(offer, Suggestion)]
+    return (ready + [Suggestion(name, name) for name in names])[:MAX_SUGGESTIONS]
+
+
+def _failed(error: Exception, call: Call | None) -> Reply:
+    if isinstance(error, Refusal):
+        return refusals.refused(str(error))
+    name = f"/{call.name}" if call else "an event"
+    if isinstance(error, StorageError):
+        log.error("The database failed during %s: %s", name, error)
+        return refusals.refused(
+            f"I could not reach my records ({error}), so nothing happened."
+            " Try again, and tell whoever hosts me if it keeps up."
+        )
+    log.error("Internal error in %s", name, exc_info=error)
+    return refusals.refused("Something went wrong on my side. Nothing changed, and it is logged.")

@@ -1,0 +1,93 @@
+"""From a name and raw options to a validated command that this user may run."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from bot.core import roster
+from bot.core.catalogue import catalogue
+from bot.core.command import DECLARED, Access, Call, Command, Spec
+from bot.core.context import Context
+from bot.core.game import GAMES
+from bot.core.options import MAX_OPTION_LENGTH, MAX_UPLOAD_BYTES
+from bot.core.reply import Reply
+from bot.core.request import NO_SERVER, File
+from bot.core.validation import explain
+from rules.names import pick
+from rules.refusal import Refusal
+
+
+def prepare(ctx: Context, call: Call) -> Command:
+    spec = version_for(ctx, call)
+    authorise(ctx, spec)
+    options = _cleaned(spec, call.options)
+    try:
+        command = spec.model.model_validate(options)
+    except ValidationError as error:
+        raise Refusal(explain(error)) from error
+    if "force" in options and getattr(command, "force", False):
+        ctx.require_gm("force an action")
+    return command
+
+
+def run_now(ctx: Context, call: Call) -> Reply:
+    """Run another command inside this one, as the same user. It cannot be one that waits."""
+    reply = prepare(ctx, call).run(ctx)
+    if not isinstance(reply, Reply):
+        raise TypeError(f"/{call.name} waits, so it cannot run inside another command")
+    return reply
+
+
+def version_for(ctx: Context, call: Call) -> Spec:
+    """The declaration that answers a call here: a shared one, or the right game's."""
+    versions = DECLARED.get(call.name)
+    if versions is None:
+        raise Refusal(f"There is no /{call.name[:40]} command. /help lists them.")
+    if len(versions) == 1 and None in versions:
+        return versions[None]
+    if ctx.table is None and all(spec.access >= Access.TABLE for spec in versions.values()):
+        ctx.open_table()
+    game = roster.game_for(ctx, call.options)
+    spec = versions.get(game.id) or versions.get(None)
+    if spec is None:
+        raise Refusal(f"/{call.name} is not part of {game.title}. /help lists what is.")
+    return spec
+
+
+def authorise(ctx: Context, spec: Spec) -> None:
+    if spec.access is Access.ANYWHERE:
+        return
+    if ctx.server == NO_SERVER:
+        raise Refusal("That works only on a server that I have been added to.")
+    if spec.access is Access.TABLE:
+        ctx.open_table()
+    elif spec.access is Access.GM:
+        ctx.require_gm(f"use /{spec.name}" if spec.typed else "do that")
+
+
+def _cleaned(spec: Spec, given: Mapping[str, Any]) -> dict[str, Any]:
+    options = {}
+    for name, value in given.items():
+        parameter = spec.parameters.get(name)
+        if parameter is None:
+            _refuse_other_games_option(spec, name)
+        elif isinstance(value, str):
+            if len(value) > MAX_OPTION_LENGTH:
+                raise Refusal(f"“{name}” can have at most {MAX_OPTION_LENGTH:,} characters.")
+            value = value.strip()
+            if not value:
+                continue
+            if parameter.choices and value not in parameter.choices:
+                value = pick(value, parameter.choices, name)
+            elif parameter.kind in (int, float):
+                value = value.replace("−", "-").replace("–", "-")
+        elif isinstance(value, File) and len(value.content) > MAX_UPLOAD_BYTES:
+            raise Refusal(f"That file is too large. The limit is {MAX_UPLOAD_BYTES:,} bytes.")
+        options[name] = value
+    return options
+
+
+def _refuse_other_games_option(spec: Spec, name: str) -> None:
+    if spec.game and spec.typed and name in catalogue()[spec.name].parameters:
+        raise Refusal(f"{GAMES[spec.game].title} has no “{name}” option. Leave it out.")

@@ -1,0 +1,52 @@
+"""The last step before a front end: reveal what this reader may see, and arm the buttons."""
+
+from dataclasses import replace
+
+from bot.core import tokens
+from bot.core.command import Call
+from bot.core.context import Context
+from bot.core.reply import Button, Pressed, Reply, Section
+from storage.journal import Audience
+
+GM_VIEW = "gm-view"
+_MOST_BUTTONS = 25
+
+
+def present(ctx: Context, reply: Reply) -> Reply:
+    _finish(ctx, reply)
+    for later in reply.then:
+        _finish(ctx, later)
+    on_private = ctx.request.on_private_message
+    if on_private is None or (reply.pressed is Pressed.REPLACE and on_private != reply.private):
+        reply.pressed = Pressed.KEEP
+    return reply
+
+
+def _finish(ctx: Context, reply: Reply) -> None:
+    if ctx.is_gm:
+        reply.data = reply.data | reply.gm_data
+        if reply.private:
+            _reveal(reply)
+    if reply.text.hides and not reply.private:
+        _offer_gm_view(ctx, reply)
+    if reply.form:
+        reply.form.token = tokens.issue(ctx, reply.form.action)
+    if reply.buttons or reply.menus:
+        for button in reply.every_button():
+            button.token = tokens.issue(ctx, button.action, once=button.once)
+        reply.buttons = [button for button in reply.buttons if button.token]
+
+
+def _reveal(reply: Reply) -> None:
+    reply.text = reply.text.revealed()
+    if card := reply.card:
+        sections = [Section(title, body.revealed()) for title, body in card.sections]
+        reply.card = replace(card, body=card.body.revealed(), sections=sections)
+
+
+def _offer_gm_view(ctx: Context, reply: Reply) -> None:
+    """Put a public result's hidden numbers one tap away for the GM."""
+    recorded = any(e.gm_text and e.audience == Audience.PUBLIC for e in ctx.entries)
+    if recorded and len(reply.buttons) + 5 * len(reply.menus) < _MOST_BUTTONS:
+        show = Call(GM_VIEW, {"action": str(ctx.request.id)})
+        reply.buttons = [*reply.buttons, Button("GM view", show)]

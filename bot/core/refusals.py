@@ -1,0 +1,53 @@
+"""A refusal as a private reply, with a button for each way to put it right."""
+
+from bot.core.command import DECLARED, Call
+from bot.core.context import Context
+from bot.core.reply import Button, Reply, Tone
+from bot.core.text import Text, block, lines, text
+from rules.refusal import Impossible, Misspelt, Refusal, Unclear
+
+_PHONE_COLUMNS = 32
+
+
+def refused(message: str) -> Reply:
+    return Reply(text(message), private=True, ok=False)
+
+
+def answer(ctx: Context, refusal: Refusal, call: Call | None) -> Reply:
+    reply = refused(str(refusal))
+    if isinstance(refusal, Misspelt):
+        reply.text = lines(reply.text, _marked(refusal))
+    if call is None or not all(isinstance(v, str | int | float) for v in call.options.values()):
+        return reply
+    if isinstance(refusal, Unclear):
+        reply.buttons = _corrections(refusal, call)
+    elif isinstance(refusal, Impossible) and ctx.is_gm and _can_force(ctx, call):
+        forced = Call(call.name, {**call.options, "force": True})
+        reply.buttons = [Button("Force it", forced, Tone.BAD, once=True)]
+    return reply
+
+
+def _can_force(ctx: Context, call: Call) -> bool:
+    versions = DECLARED[call.name]
+    spec = versions.get(ctx.open_table().system) or versions.get(None)
+    return bool(spec and "force" in spec.model.model_fields and not call.options.get("force"))
+
+
+def _corrections(unclear: Unclear, call: Call) -> list[Button]:
+    options = [name for name, value in call.options.items() if str(value).strip() == unclear.typed]
+    if len(options) != 1:
+        return []
+    return [
+        Button(name, Call(call.name, {**call.options, options[0]: name}), once=True)
+        for name in unclear.candidates
+    ]
+
+
+def _marked(fault: Misspelt) -> Text:
+    """The text around the fault, narrow enough not to wrap, with carets beneath it."""
+    left = max(0, min(fault.start - _PHONE_COLUMNS // 2, len(fault.text) - _PHONE_COLUMNS))
+    right = left + _PHONE_COLUMNS
+    shown = "".join(" " if letter.isspace() else letter for letter in fault.text[left:right])
+    before, after = "…" if left else "", "…" if right < len(fault.text) else ""
+    carets = "^" * max(1, min(fault.end, right) - fault.start)
+    return block(f"{before}{shown}{after}\n{' ' * (len(before) + fault.start - left)}{carets}")

@@ -1,0 +1,126 @@
+"""What a command answers, in terms that Discord and the terminal can both show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from bot.core.command import Call, Command
+from bot.core.request import File
+from bot.core.text import NOTHING, Text
+
+MENU_LENGTH = 25
+
+
+class Tone(Enum):
+    """The colour of a button or of a card's edge."""
+
+    PLAIN = auto()
+    MAIN = auto()  # the likely next step
+    GOOD = auto()
+    BAD = auto()  # destroys something, or has gone badly
+
+
+class Pressed(Enum):
+    """What becomes of the message whose button was pressed."""
+
+    KEEP = auto()
+    REPLACE = auto()  # the reply takes its place, if both are public or both private
+    RETIRE = auto()  # it loses its buttons, and the reply follows
+
+
+class Section(NamedTuple):
+    title: str
+    body: Text
+
+
+@dataclass(slots=True)
+class Card:
+    title: str
+    body: Text = NOTHING
+    sections: Sequence[Section] = ()
+    footer: str = ""
+    tone: Tone = Tone.PLAIN
+    picture: str | None = None
+
+
+@dataclass(slots=True)
+class Button:
+    """A command call, run as whoever presses it. Anyone who sees it can read label and call."""
+
+    label: str
+    action: Command | Call
+    tone: Tone = Tone.PLAIN
+    once: bool = False  # pressing it uses up all of this reply's once-only buttons
+    note: str = ""  # a second line, in a menu
+    token: str = ""  # set by the dispatcher
+
+
+@dataclass(slots=True)
+class Menu:
+    """A drop-down of up to 25 buttons."""
+
+    prompt: str
+    choices: Sequence[Button]
+
+
+@dataclass(slots=True)
+class Blank:
+    """A box on a form. What is written in it becomes the option `name`."""
+
+    name: str
+    label: str
+    value: str = ""
+    hint: str = ""
+    long: bool = False
+    required: bool = True
+
+
+@dataclass(slots=True)
+class Form:
+    """Up to five blanks. A form is the whole reply, and cannot answer another form."""
+
+    title: str
+    action: Command | Call
+    blanks: Sequence[Blank]
+    token: str = ""  # set by the dispatcher
+
+
+class Speech(NamedTuple):
+    """Words to post under a character's name. The reply's text serves where that cannot be."""
+
+    name: str
+    portrait: str | None
+    words: str
+
+
+@dataclass(slots=True)
+class Reply:
+    """Front ends show only the `shown` text. The dispatcher reveals the rest where it may."""
+
+    text: Text = NOTHING
+    private: bool = False
+    card: Card | None = None
+    buttons: Sequence[Button] = ()
+    menus: Sequence[Menu] = ()  # five rows in all: a menu is one, and so are five buttons
+    files: Sequence[File] = ()
+    form: Form | None = None
+    speech: Speech | None = None
+    pings: Sequence[int] = ()  # the only users who are notified; the front end mentions them
+    pressed: Pressed = Pressed.KEEP
+    then: Sequence["Reply"] = ()  # further messages
+    data: dict[str, Any] = field(default_factory=dict)  # for scripts
+    gm_data: dict[str, Any] = field(default_factory=dict)  # joins `data` for a GM
+    ok: bool = True
+
+    def every_button(self) -> list[Button]:
+        return [*self.buttons, *(choice for menu in self.menus for choice in menu.choices)]
+
+
+def menus_of(prompt: str, choices: Sequence[Button], most: int = 3) -> list[Menu]:
+    """As many menus as `choices` fill, up to `most`."""
+    starts = range(0, len(choices), MENU_LENGTH)[:most]
+    return [
+        Menu(f"{prompt} (more)" if start else prompt, choices[start : start + MENU_LENGTH])
+        for start in starts
+    ]

@@ -1,0 +1,43 @@
+"""A table: a channel where a game runs."""
+
+from pydantic import Field
+
+from bot.core.document import Document
+from rules.names import Name
+
+DEFAULT_QUIET_HOURS = 6
+MAX_GMS = 20
+
+
+class Table(Document):
+    kind = "table"
+
+    id: int
+    channel: int
+    name: Name
+    system: str
+    gms: tuple[int, ...] = Field(max_length=MAX_GMS)
+    open: bool = True
+    quiet_hours: int | None = DEFAULT_QUIET_HOURS  # None: sessions never end by themselves
+    switches: dict[str, bool | int | str] = Field(default_factory=dict)
+
+    @property
+    def key(self) -> int | str:
+        """An open table is found by its channel. A closed one waits for its GMs to return."""
+        return self.channel if self.open else f"closed:{self.id}"
+
+
+class Seat(Document):
+    """A player's characters in one channel. The first is the active one."""
+
+    kind = "seat"
+    undoable = False
+
+    channel: int
+    user: int
+    user_name: str
+    characters: tuple[int, ...]
+
+    @property
+    def key(self) -> str:
+        return f"{self.channel}:{self.user}"

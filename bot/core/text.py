@@ -1,0 +1,133 @@
+"""Text that is safe to show: users' words are escaped, and hidden numbers stay apart.
+
+A `Text` is Discord markdown in two versions: `shown` for anyone and `full` for the table's GMs.
+Everything here escapes a plain `str` and passes a `Text` through, so nothing is escaped twice.
+"""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import LiteralString, NamedTuple, TypeAlias
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SUSPECT = re.compile(r"[^A-Za-z0-9 ,'()+!?=]")
+_MARKUP = re.compile(
+    r"[\\*_~`|\[\]<]|:(?=//)|@(?=everyone|here)|^[ \t]*(?:[>#-]|\d+\.(?= ))", re.MULTILINE
+)
+
+
+class Text(NamedTuple):
+    shown: str
+    full: str
+
+    def __bool__(self) -> bool:
+        return bool(self.full or self.shown)
+
+    @property
+    def hides(self) -> bool:
+        return self.shown != self.full
+
+    def revealed(self) -> "Text":
+        return Text(self.full, self.full)
+
+
+Words: TypeAlias = Text | str | int | float
+NOTHING = Text("", "")
+
+
+def printable(words: str) -> str:
+    """`words` without the characters that steer a terminal or reverse a line."""
+    return _CONTROLS.sub("", words)
+
+
+def escape(words: str) -> str:
+    """Markdown that reads exactly as `words`."""
+    if _SUSPECT.search(words) is None:
+        return words
+    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", printable(words))
+
+
+def text(words: Words) -> Text:
+    if isinstance(words, Text):
+        return words
+    safe = escape(words) if isinstance(words, str) else str(words).replace("-", "−")
+    return Text(safe, safe)
+
+
+def markdown(trusted: str) -> Text:
+    """Markdown that is safe already, or that its writer meant as markdown, such as chat."""
+    return Text(trusted, trusted)
+
+
+def md(template: LiteralString, *parts: Words) -> Text:
+    """Fill each `{}` of a markdown template: `md("**{}** takes {}", name, 3)`."""
+    shown, full = zip(*map(text, parts), strict=True) if parts else ((), ())
+    public = template.format(*shown)
+    return Text(public, public if shown == full else template.format(*full))
+
+
+def join(separator: LiteralString, parts: Iterable[Words | None]) -> Text:
+    """Join the parts, leaving out of each version those that are empty in it."""
+    texts = [text(part) for part in parts if part is not None]
+    return Text(
+        separator.join([part.shown for part in texts if part.shown]),
+        separator.join([part.full for part in texts if part.full]),
+    )
+
+
+def lines(*parts: Words | None) -> Text:
+    return join("\n", parts)
+
+
+def dotted(*parts: Words | None) -> Text:
+    """The parts of a result line: `Mira · Climb · Success`."""
+    return join(" · ", parts)
+
+
+def gm_only(full: Words, instead: Words = "") -> Text:
+    """`full` for the GMs, and `instead` for everyone else."""
+    return Text(text(instead).shown, text(full).full)
+
+
+def bold(words: Words) -> Text:
+    return _wrapped("**", words, "**")
+
+
+def small(words: Words) -> Text:
+    """Discord's subtext, which has to start a line."""
+    return _wrapped("-# ", words, "")
+
+
+def code(words: str) -> Text:
+    return markdown(f"`{_unfenced(words)}`")
+
+
+def block(words: str) -> Text:
+    """Lines in a fixed-width font."""
+    return markdown(f"```\n{_unfenced(words)}\n```")
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(chance: Fraction | float) -> str:
+    """A chance to a tenth of a percent. Only a certainty reads as 0% or 100%."""
+    tenths = round(chance * 1000)
+    if 0 < chance < 1 and tenths in (0, 1000):
+        return "under 0.1%" if tenths == 0 else "over 99.9%"
+    return f"{tenths / 10:g}%"
+
+
+def _wrapped(before: str, words: Words, after: str) -> Text:
+    shown, full = text(words)
+    return Text(shown and f"{before}{shown}{after}", full and f"{before}{full}{after}")
+
+
+def _unfenced(words: str) -> str:
+    # Nothing can be escaped inside code, so a backtick becomes its look-alike.
+    return printable(words).replace("`", "ˋ")
