@@ -1,0 +1,49 @@
+"""What `/check` and `/attack` have in common. Each game subclasses these with its rules."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Annotated, Any
+
+from bot.commands import naming
+from bot.core.command import Command, Force, Visibility
+from bot.core.context import Context
+from bot.core.game import GAMES
+from bot.core.options import Offered, Option, Suggestion
+from bot.core.text import Text, md, percent
+from rules.names import suggest
+from storage.journal import Audience
+
+
+def rollable(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
+    character = naming.given_character(ctx, given)
+    checks = GAMES[character.system].sheets.checks(ctx, character.sheet)
+    return [Suggestion(f"{name} · {checks[name]}", name) for name in suggest(typed, checks)]
+
+
+class CheckOptions(Command):
+    """Roll a skill or ability, and see the working and the chance."""
+
+    what: Annotated[str, Option("The skill or ability", rollable)]
+    difficulty: Annotated[str | None, Option("How hard it is")] = None
+    who: naming.Who = None
+    visibility: Visibility = Audience.PUBLIC
+
+
+class AttackOptions(Command):
+    """Attack someone. A player answers with a tap, unless the GM gives the defence."""
+
+    target: Annotated[str, Option("Who is attacked", naming.at_hand)]
+    weapon: Annotated[str | None, Option("With what; the weapon in hand if left out")] = None
+    who: naming.Who = None
+    defense: Annotated[str | None, Option("GM: how the target defends")] = None
+    range: Annotated[str | None, Option("How far away the target is")] = None
+    force: Force = False
+
+
+def verdict(success: bool, margin: int) -> Text:
+    """`**Success** by 2`."""
+    return md("**{}** by {}", "Success" if success else "Failure", abs(margin))
+
+
+def chance_text(chance: Fraction) -> Text:
+    return md("{} chance", percent(chance))

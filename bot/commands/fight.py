@@ -1,0 +1,190 @@
+"""/fight: who is in it, and answering attacks. The order of play is each game's own."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from bot.commands import naming
+from bot.core import roster
+from bot.core.character import AnyCharacter, Character
+from bot.core.command import Access, Command, command, group
+from bot.core.context import Context
+from bot.core.fight import (
+    MAX_FIGHTERS,
+    Fight,
+    PendingAttack,
+    current_fight,
+    fight_here,
+    fighters,
+    pending_attacks,
+)
+from bot.core.game import GAMES, FightHooks
+from bot.core.options import Offered, Option
+from bot.core.reply import Pressed, Reply
+from bot.core.text import Text, bold, join, md
+from rules.names import fold, pick
+from rules.refusal import Refusal
+from rules.score_line import read_list
+from rules.sheet import Status
+
+group("fight", "Run a fight, turn by turn")
+
+
+def named(ctx: Context, names: str) -> list[AnyCharacter]:
+    """The characters in a list. `Guard` stands for `Guard 1`, `Guard 2` and so on."""
+    sheet = GAMES[ctx.open_table().system].sheet
+    found: list[AnyCharacter] = []
+    for name in read_list(names):
+        band = [npc for npc in roster.npcs(ctx) if _band_of(npc.name) == fold(name)]
+        found += band or [roster.target(ctx, name, sheet)]
+    return list({character.id: character for character in found}.values())
+
+
+def _band_of(name: str) -> str:
+    return fold(name.rstrip("0123456789"))
+
+
+def _hooks(ctx: Context) -> FightHooks:
+    return GAMES[ctx.open_table().system].fights
+
+
+def _names(characters: list[AnyCharacter]) -> Text:
+    return join(", ", [bold(character.name) for character in characters])
+
+
+def _enrol(ctx: Context, fight: Fight, characters: list[AnyCharacter], news: Text) -> Reply:
+    if len(characters) > MAX_FIGHTERS:
+        raise Refusal(f"A fight can hold {MAX_FIGHTERS}. Name fewer fighters.")
+    fight = ctx.save(fight.but(fighters=tuple(character.id for character in characters)))
+    _hooks(ctx).reorder(ctx, fight)
+    ctx.record(news)
+    return _hooks(ctx).tracker(ctx, fight)
+
+
+@command("fight start", access=Access.GM, examples=["/fight start", "/fight start Guard"])
+class StartFight(Command):
+    """Start a fight between the party and some NPCs, or all who are standing."""
+
+    foes: Annotated[str | None, Option("Which NPCs; all if left out", naming.several)] = None
+
+    def run(self, ctx: Context) -> Reply:
+        if fight_here(ctx):
+            raise Refusal("A fight is under way. Add to it with /fight join, or /fight end it.")
+        chosen = named(ctx, self.foes) if self.foes else []
+        others = roster.party(ctx) + ([] if self.foes else roster.npcs(ctx))
+        standing = [character for character in others if character.sheet.status is Status.OK]
+        everyone = list({character.id: character for character in standing + chosen}.values())
+        if len(everyone) < 2:
+            raise Refusal("A fight needs two. Add a foe with /npc add.")
+        fight = Fight(id=ctx.next_id(), table=ctx.open_table().id, fighters=())
+        return _enrol(ctx, fight, everyone, md("A fight begins: {}.", _names(everyone)))
+
+
+@command("fight join", access=Access.TABLE, examples=["/fight join Guard"])
+class JoinFight(Command):
+    """Bring your character, or as GM anyone, into the fight."""
+
+    names: Annotated[str | None, Option("Who; you if left out", naming.several)] = None
+
+    def run(self, ctx: Context) -> Reply:
+        fight = current_fight(ctx)
+        joining = [c for c in _own(ctx, self.names) if c.id not in fight.fighters]
+        if not joining:
+            raise Refusal("They are in the fight already.")
+        news = md("Joining the fight: {}.", _names(joining))
+        return _enrol(ctx, fight, fighters(ctx, fight) + joining, news)
+
+
+@command("fight leave", access=Access.TABLE, examples=["/fight leave Guard"])
+class LeaveFight(Command):
+    """Take your character, or as GM anyone, out of the fight."""
+
+    names: Annotated[str | None, Option("Who; you if left out", naming.several)] = None
+
+    def run(self, ctx: Context) -> Reply:
+        fight = current_fight(ctx)
+        leaving = [c for c in _own(ctx, self.names) if c.id in fight.fighters]
+        if not leaving:
+            raise Refusal("They are not in the fight.")
+        gone = {character.id for character in leaving}
+        staying = [character for character in fighters(ctx, fight) if character.id not in gone]
+        return _enrol(ctx, fight, staying, md("Leaving the fight: {}.", _names(leaving)))
+
+
+def _own(ctx: Context, names: str | None) -> list[AnyCharacter]:
+    refs = [character.ref for character in named(ctx, names)] if names else [None]
+    return [roster.acting(ctx, ref, GAMES[ctx.open_table().system].sheet) for ref in refs]
+
+
+@command("fight show", access=Access.TABLE, examples=["/fight show"])
+class ShowFight(Command):
+    """Post the fight's card again."""
+
+    def run(self, ctx: Context) -> Reply:
+        reply = _hooks(ctx).tracker(ctx, current_fight(ctx))
+        reply.pings = ()
+        return reply
+
+
+@command("fight end", access=Access.GM, examples=["/fight end"])
+class EndFight(Command):
+    """End the fight, and call off any attack that has not been answered."""
+
+    def run(self, ctx: Context) -> Reply:
+        fight = current_fight(ctx)
+        _hooks(ctx).finish(ctx, fight)
+        for document in (fight, *pending_attacks(ctx)):
+            ctx.delete(document)
+        return ctx.announce(Reply(md("The fight is over."), pressed=Pressed.RETIRE))
+
+
+def _awaiting(ctx: Context, who: str | None) -> PendingAttack:
+    """The oldest attack on `who`, or on anyone whom this user can answer for."""
+    only = roster.controlled(ctx, who).id if who else None
+    for attack in pending_attacks(ctx):
+        defender = ctx.get(Character, attack.defender)
+        if defender and roster.controls(ctx, defender) and only in (None, defender.id):
+            return attack
+    raise Refusal("No attack is waiting for your answer.")
+
+
+def _pending(ctx: Context, attack_id: int) -> PendingAttack:
+    attack = ctx.get(PendingAttack, attack_id)
+    if attack is None or attack.table != ctx.open_table().id:
+        raise Refusal("That attack has been answered already.")
+    return attack
+
+
+def _defences(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    return _awaiting(ctx, given.get("who")).defences
+
+
+@command("fight defend", access=Access.TABLE, examples=["/fight defend defense:none"])
+class Defend(Command):
+    """Answer an attack, as its buttons do."""
+
+    defense: Annotated[str, Option("How you defend", _defences)]
+    who: naming.Who = None
+    attack: int | None = None
+
+    def run(self, ctx: Context) -> Reply:
+        attack = _awaiting(ctx, self.who) if self.attack is None else _pending(ctx, self.attack)
+        defender = roster.by_id(ctx, attack.defender)
+        if not roster.controls(ctx, defender):
+            answers = "the GM" if defender.is_npc else f"{defender.name}'s player or the GM"
+            raise Refusal(f"Only {answers} can answer that attack.")
+        ctx.delete(attack)
+        reply = _hooks(ctx).defend(ctx, attack, pick(self.defense, attack.defences, "defence"))
+        if reply.pressed is Pressed.KEEP:
+            reply.pressed = Pressed.RETIRE
+        return reply
+
+
+@command("call-off", access=Access.GM, typed=False)
+class CallOff(Command):
+    """Drop an attack that has not been answered."""
+
+    attack: int
+
+    def run(self, ctx: Context) -> Reply:
+        ctx.delete(_pending(ctx, self.attack))
+        return ctx.announce(Reply(md("The GM calls off the attack."), pressed=Pressed.RETIRE))

@@ -1,0 +1,203 @@
+"""/gear: carrying, giving and paying, in any game. Each game adds buying and its own figures."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bot.commands import naming
+from bot.commands.character import audience_for
+from bot.core import roster
+from bot.core.approval import ask_gm, needs_approval
+from bot.core.audience import sees_numbers
+from bot.core.character import AnyCharacter
+from bot.core.command import Command, command, group
+from bot.core.context import Context
+from bot.core.game import GAMES
+from bot.core.options import Offered, Option
+from bot.core.reply import Button, Card, Reply, menus_of
+from bot.core.text import Text, bold, dotted, lines, md
+from rules import inventory
+from rules.names import Name
+from rules.refusal import Refusal
+from rules.sheet import MAX_MONEY, MAX_QUANTITY, Item
+
+group("gear", "Weapons, armour, money and everything else that is carried")
+
+
+def in_catalogue(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    return roster.game_for(ctx, given).gear.catalogue(ctx)
+
+
+def in_pack(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    return [item.name for item in naming.given_character(ctx, given).sheet.items]
+
+
+Carried = Annotated[str, Option("Which item", in_pack)]
+Quantity = Annotated[int, Option("How many"), Field(ge=1, le=MAX_QUANTITY)]
+
+
+def some(quantity: int, name: str) -> str:
+    return name if quantity == 1 else f"{name} ×{quantity:,}"
+
+
+def money(character: AnyCharacter, amount: int) -> str:
+    return f"{amount:,} {GAMES[character.system].gear.currency}"
+
+
+def receive(ctx: Context, character: AnyCharacter, item: Item, news: Text) -> Reply:
+    """Store `character` with `item` added and announce it, with a button to put it to use."""
+    sheet, held = inventory.with_item(character.sheet, item)
+    reply = _changed(ctx, character.but(sheet=sheet), news)
+    if not held.equipped and GAMES[character.system].gear.describe(sheet, held):
+        reply.buttons = [Button("Equip", Equip(item=held.name, who=character.ref))]
+    return reply
+
+
+def _changed(ctx: Context, character: AnyCharacter, news: Text) -> Reply:
+    return ctx.announce(news, who=ctx.save(character), audience=audience_for(character))
+
+
+@command("gear list", private=True, examples=["/gear list"])
+class ListGear(Command):
+    """See what a character carries."""
+
+    who: naming.Anyone = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = roster.find(ctx, self.who)
+        if not sees_numbers(ctx.viewer, character):
+            raise Refusal(f"Only the GM can see what {character.name} carries.")
+        sheet, gear = character.sheet, GAMES[character.system].gear
+        carried = [
+            dotted(
+                bold(some(item.quantity, item.name)),
+                "equipped" if item.equipped else None,
+                gear.describe(sheet, item),
+            )
+            for item in sheet.items
+        ]
+        total = dotted(money(character, sheet.money), gear.burden(ctx, sheet))
+        toggles = [
+            Button(
+                f"{'Put away' if item.equipped else 'Equip'} {item.name}",
+                Equip(item=item.name, who=character.ref, away=item.equipped),
+            )
+            for item in sheet.items
+        ]
+        return Reply(
+            card=Card(f"{character.name}'s gear", lines(lines(*carried) or "Nothing yet.", total)),
+            menus=menus_of("Equip or put away", toggles) if roster.controls(ctx, character) else (),
+            private=True,
+            data={"money": sheet.money, "items": [item.name for item in sheet.items]},
+        )
+
+
+@command("gear add", examples=["/gear add rope who:Mira"])
+class AddGear(Command):
+    """Gain something without paying. At a table, the GM approves."""
+
+    item: Annotated[Name, Option("From the list, or anything else", in_catalogue)]
+    quantity: Quantity = 1
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = roster.controlled(ctx, self.who)
+        item = GAMES[character.system].gear.make(ctx, character.sheet, self.item)
+        gained = some(self.quantity, item.name)
+        if needs_approval(ctx):
+            wish = md("**{}** would like: {}.", character.name, gained)
+            return ask_gm(ctx, wish, self.model_copy(update={"who": character.ref}))
+        news = md("**{}** gains {}.", character.name, gained)
+        return receive(ctx, character, item.but(quantity=self.quantity), news)
+
+
+@command("gear drop", examples=["/gear drop rope"])
+class DropGear(Command):
+    """Drop, lose or use up something."""
+
+    item: Carried
+    quantity: Quantity = 1
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = roster.controlled(ctx, self.who)
+        item = inventory.carried(character.sheet, self.item)
+        sheet = inventory.without(character.sheet, item, self.quantity)
+        news = md("**{}** parts with {}.", character.name, some(self.quantity, item.name))
+        return _changed(ctx, character.but(sheet=sheet), news)
+
+
+@command("gear equip", examples=["/gear equip sword"])
+class Equip(Command):
+    """Take a weapon in hand or put armour on, or put it away."""
+
+    item: Carried
+    who: naming.Who = None
+    away: Annotated[bool, Option("Put it away instead")] = False
+
+    def run(self, ctx: Context) -> Reply:
+        character = roster.controlled(ctx, self.who)
+        item = inventory.carried(character.sheet, self.item)
+        if self.away:
+            sheet = inventory.with_changed(character.sheet, item.but(equipped=False))
+        else:
+            sheet = GAMES[character.system].gear.equip(character.sheet, item)
+        if sheet == character.sheet:
+            raise Refusal(f"{item.name} is {'put away' if self.away else 'equipped'} already.")
+        news = md(
+            "**{}** {} {}.", character.name, "puts away" if self.away else "equips", item.name
+        )
+        return _changed(ctx, character.but(sheet=sheet), news)
+
+
+@command("gear give", examples=["/gear give to:Guard item:rope", "/gear give to:Guard money:2"])
+class Give(Command):
+    """Hand an item or some money to another character."""
+
+    to: Annotated[str, Option("Who gets it", naming.at_hand)]
+    item: Annotated[str | None, Option("Which item", in_pack)] = None
+    quantity: Quantity = 1
+    money: Annotated[int | None, Option("How much money"), Field(ge=1, le=MAX_MONEY)] = None
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        giver = roster.controlled(ctx, self.who)
+        taker = roster.target(ctx, self.to, type(giver.sheet))
+        if giver.id == taker.id:
+            raise Refusal(f"{giver.name} has it already. Name someone else in “to”.")
+        given, gives, takes = [], giver.sheet, taker.sheet
+        if self.item:
+            item = inventory.carried(gives, self.item)
+            gives = inventory.without(gives, item, self.quantity)
+            takes, _ = inventory.with_item(takes, item.but(quantity=self.quantity, equipped=False))
+            given.append(some(self.quantity, item.name))
+        if self.money:
+            gives = inventory.paid(gives, self.money)
+            takes = takes.but(money=takes.money + self.money)
+            given.append(money(giver, self.money))
+        if not given:
+            raise Refusal("Say what to give, with the “item” or the “money” option.")
+        ctx.save(giver.but(sheet=gives))
+        ctx.save(taker.but(sheet=takes))
+        news = md("**{}** gives **{}** {}.", giver.name, taker.name, " and ".join(given))
+        return ctx.announce(news, who=giver)
+
+
+@command("gear money", examples=["/gear money amount:20 who:Mira", "/gear money -3"])
+class Money(Command):
+    """Gain money, or with a minus sign spend it. At a table, the GM approves a gain."""
+
+    amount: Annotated[int, Option("How much"), Field(ge=-MAX_MONEY, le=MAX_MONEY)]
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = roster.controlled(ctx, self.who)
+        amount = money(character, abs(self.amount))
+        if self.amount > 0 and needs_approval(ctx):
+            wish = md("**{}** would like: {}.", character.name, amount)
+            return ask_gm(ctx, wish, Money(amount=self.amount, who=character.ref))
+        sheet = inventory.paid(character.sheet, -self.amount)
+        verb, left = "gains" if self.amount > 0 else "spends", money(character, sheet.money)
+        news = md("**{}** {} {}, and has {}.", character.name, verb, amount, left)
+        return _changed(ctx, character.but(sheet=sheet), news)

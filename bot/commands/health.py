@@ -1,0 +1,80 @@
+"""/damage and /heal, and how health reads everywhere."""
+
+from math import ceil
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bot.commands import naming
+from bot.core import roster
+from bot.core.audience import hidden, veiled
+from bot.core.character import AnyCharacter
+from bot.core.command import Command, command
+from bot.core.context import Context
+from bot.core.options import Option
+from bot.core.reply import Reply
+from bot.core.text import Text, bold, dotted, join, md
+from rules.refusal import Refusal
+from rules.sheet import MAX_WOUNDS, Sheet, Status
+
+_BAR_LENGTH = 10
+
+
+def health_word(sheet: Sheet[Any]) -> str:
+    """All that players learn of a hidden NPC's health."""
+    if sheet.status is not Status.OK:
+        return sheet.status.value
+    if not sheet.wounds:
+        return "unhurt"
+    return "badly hurt" if 2 * sheet.wounds >= sheet.max_health else "hurt"
+
+
+def health(character: AnyCharacter, *, bar: bool = True) -> Text:
+    """`▰▰▰▰▰▱▱▱▱▱ 3/6`, with the status if it is not well; for a hidden NPC, a word."""
+    sheet = character.sheet
+    left = sheet.max_health - sheet.wounds
+    filled = ceil(_BAR_LENGTH * max(left, 0) / max(sheet.max_health, 1))
+    drawn = "▰" * filled + "▱" * (_BAR_LENGTH - filled) if bar else None
+    status = None if sheet.status is Status.OK else bold(sheet.status.value)
+    figures = join(" ", [drawn, md("{}/{}", left, sheet.max_health), status])
+    return veiled(character, figures, status or health_word(sheet))
+
+
+def with_health_data(reply: Reply, character: AnyCharacter) -> Reply:
+    reply.data["status"] = character.sheet.status.value
+    (reply.gm_data if hidden(character) else reply.data)["wounds"] = character.sheet.wounds
+    return reply
+
+
+@command("damage", examples=["/damage who:Guard amount:3"])
+class Damage(Command):
+    """Wound a character. Armour is not taken off."""
+
+    who: naming.Controlled
+    amount: Annotated[int, Option("How much damage"), Field(ge=1, le=MAX_WOUNDS)]
+
+    def run(self, ctx: Context) -> Reply:
+        character = roster.controlled(ctx, self.who)
+        hurt = character.but(sheet=character.sheet.hurt(self.amount))
+        return _changed(ctx, hurt, md("**{}** takes **{}** damage", hurt.name, self.amount))
+
+
+@command("heal", examples=["/heal who:Guard amount:2"])
+class Heal(Command):
+    """Take wounds off a character."""
+
+    who: naming.Controlled
+    amount: Annotated[int, Option("How much to heal"), Field(ge=1, le=MAX_WOUNDS)]
+
+    def run(self, ctx: Context) -> Reply:
+        character = roster.controlled(ctx, self.who)
+        if not character.sheet.wounds:
+            raise Refusal(f"{character.name} has no wounds to heal.")
+        healed = character.but(sheet=character.sheet.healed(self.amount))
+        amount = veiled(healed, md(" **{}**", character.sheet.wounds - healed.sheet.wounds))
+        return _changed(ctx, healed, md("**{}** heals{}", healed.name, amount))
+
+
+def _changed(ctx: Context, character: AnyCharacter, what: Text) -> Reply:
+    reply = with_health_data(Reply(dotted(what, health(ctx.save(character)))), character)
+    return ctx.announce(reply, who=character, brief=what)

@@ -1,0 +1,97 @@
+"""/help, drawn from the declarations."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from bot.core.catalogue import Listing, catalogue
+from bot.core.command import GROUPS, Access, Command, Spec, command
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Button, Card, Menu, Pressed, Reply, Section, menus_of
+from bot.core.text import Text, code, dotted, lines, md
+from rules.names import pick
+
+_FOR_PLAYERS = ("roll", "check", "attack", "sheet", "say")
+_GETTING_STARTED = md(
+    "1. The GM opens a table in a channel: `/table open`.\n"
+    "2. Each player takes a character from its card, or makes one: `/character create`.\n"
+    "3. Play. Rolls and chat go into the transcript: `/transcript export`."
+)
+
+
+def _names(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
+    return _pages(ctx)
+
+
+@command("help", access=Access.ANYWHERE, private=True, examples=["/help", "/help roll"])
+class Help(Command):
+    """See how to start, or how to use a command."""
+
+    about: Annotated[str | None, Option("Which command", _names)] = None
+
+    def run(self, ctx: Context) -> Reply:
+        menus = _menus("More about…", [page for page in _pages(ctx) if " " not in page])
+        if self.about is None:
+            card = _overview()
+        else:
+            name = pick(self.about.lstrip("/"), _pages(ctx), "command", "/help lists them.")
+            members = [listing for listing in _usable(ctx) if listing.name.startswith(f"{name} ")]
+            if members:
+                card = Card(f"/{name}", lines(GROUPS[name], *map(_summary, members)))
+                menus = _menus("Its options and examples", [m.name for m in members]) + menus
+            else:
+                card = _details(ctx, catalogue()[name])
+        return Reply(card=card, menus=menus, private=True, pressed=Pressed.REPLACE)
+
+
+def _versions(ctx: Context, listing: Listing) -> list[Spec]:
+    """At a table, only what belongs to its game."""
+    games = (None, ctx.table.system) if ctx.table else None
+    return [spec for spec in listing.versions if games is None or spec.game in games]
+
+
+def _usable(ctx: Context) -> list[Listing]:
+    return [listing for listing in catalogue().values() if _versions(ctx, listing)]
+
+
+def _pages(ctx: Context) -> list[str]:
+    names = [listing.name for listing in _usable(ctx)]
+    return sorted({*names, *(name.partition(" ")[0] for name in names)})
+
+
+def _menus(prompt: str, pages: list[str]) -> list[Menu]:
+    return menus_of(prompt, [Button(f"/{page}", Help(about=page)) for page in pages], most=2)
+
+
+def _summary(listing: Listing) -> Text:
+    return md("{} {}", code(f"/{listing.name}"), listing.description)
+
+
+def _overview() -> Card:
+    main = [listing for name in _FOR_PLAYERS if (listing := catalogue().get(name))]
+    return Card(
+        "Tablescribe",
+        _GETTING_STARTED,
+        [Section("All that a player needs", lines(*map(_summary, main)))],
+        footer="/rules explains the game. /privacy says what is stored.",
+    )
+
+
+def _details(ctx: Context, listing: Listing) -> Card:
+    versions = _versions(ctx, listing)
+    parameters = versions[0].parameters if len(versions) == 1 else listing.parameters
+    options = [
+        dotted(md("{} {}", code(p.name), p.description), "needed" if p.required else None)
+        for p in parameters.values()
+    ]
+    examples = dict.fromkeys(example for spec in versions for example in spec.examples)
+    sections = [
+        Section("Options", lines(*options)),
+        Section("Examples", lines(*map(code, examples))),
+    ]
+    return Card(
+        f"/{listing.name}",
+        md("{}", versions[0].description),
+        [section for section in sections if section.body],
+        footer="For the GM" if versions[0].access is Access.GM else "",
+    )

@@ -1,0 +1,66 @@
+"""The GM's buttons on public messages: approve, decline, and see the hidden numbers."""
+
+from bot.core import invocation
+from bot.core.approval import Proposal
+from bot.core.audience import view
+from bot.core.command import Access, Command, command
+from bot.core.context import Context
+from bot.core.presentation import GM_VIEW
+from bot.core.reply import Pressed, Reply
+from bot.core.text import lines, markdown, md
+from rules.refusal import Refusal
+from storage import journal
+from storage.journal import Kind
+
+
+@command("approve", access=Access.GM, typed=False)
+class Approve(Command):
+    """Grant a player's proposal."""
+
+    proposal: int
+    force: bool = False
+
+    def run(self, ctx: Context) -> Reply:
+        call = _settle(ctx, self.proposal).call
+        if self.force and "force" in invocation.version_for(ctx, call).model.model_fields:
+            call = call._replace(options={**call.options, "force": True})
+        reply = invocation.run_now(ctx, call)
+        reply.pressed = Pressed.RETIRE
+        return reply
+
+
+@command("decline", access=Access.TABLE, typed=False)
+class Decline(Command):
+    """Turn a proposal down, or withdraw your own."""
+
+    proposal: int
+
+    def run(self, ctx: Context) -> Reply:
+        proposal = _settle(ctx, self.proposal)
+        if proposal.user != ctx.actor.id:
+            ctx.require_gm("decline that")
+        verdict = md("{}: {}", "Declined" if ctx.is_gm else "Withdrawn", proposal.wish)
+        return ctx.announce(Reply(verdict, pressed=Pressed.REPLACE), kind=Kind.OOC)
+
+
+def _settle(ctx: Context, proposal_id: int) -> Proposal:
+    proposal = ctx.get(Proposal, proposal_id)
+    if proposal is None or proposal.table != ctx.open_table().id:
+        raise Refusal("That proposal has been settled already.")
+    ctx.delete(proposal)
+    return proposal
+
+
+@command(GM_VIEW, typed=False, private=True)
+class GmView(Command):
+    """Show a result with its hidden numbers."""
+
+    action: int
+
+    async def run(self, ctx: Context) -> Reply:
+        entries = await journal.of_action(ctx.host.database, ctx.server, self.action)
+        viewer = ctx.viewer
+        if not entries or entries[0].table_id not in viewer.tables:
+            raise Refusal("Only this table's GM can see the numbers behind that.")
+        seen = (view(viewer, entry) for entry in entries)
+        return Reply(lines(*(markdown(entry.text) for entry in seen if entry)), private=True)

@@ -1,0 +1,98 @@
+"""/table rule: a table's optional rules and rulings."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import ValidationError
+
+from bot.core.command import Access, Command, command
+from bot.core.context import Context
+from bot.core.game import GAMES, Game
+from bot.core.house import switches
+from bot.core.options import Offered, Option, kind_of
+from bot.core.reply import Button, Card, Pressed, Reply, menus_of
+from bot.core.text import Text, lines, md
+from bot.core.validation import explain
+from rules.names import listed, pick
+from rules.refusal import Refusal
+
+_ON_OFF = ("on", "off")
+
+
+def switch_line(ctx: Context, game: Game[Any], switch: str) -> Text:
+    """`**name: value** · what it does`, as set at this table."""
+    description = game.switches.model_fields[switch].description or ""
+    return md("**{}: {}** · {}", _spoken(switch), _value(ctx, game, switch), description)
+
+
+def _spoken(switch: str) -> str:
+    return switch.replace("_", " ")
+
+
+def _value(ctx: Context, game: Game[Any], switch: str) -> str:
+    value = getattr(switches(ctx, game.switches), switch)
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+
+
+def _switch_named(game: Game[Any], typed: str) -> str:
+    names = {_spoken(switch): switch for switch in game.switches.model_fields}
+    return names[pick(_spoken(typed), names, "rule", "/table rule lists them.")]
+
+
+def _choices(game: Game[Any], switch: str) -> tuple[str, ...]:
+    kind, choices = kind_of(game.switches.model_fields[switch].annotation)
+    return _ON_OFF if kind is bool else choices
+
+
+def _rule_names(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
+    return map(_spoken, GAMES[ctx.open_table().system].switches.model_fields)
+
+
+def _rule_values(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    game = GAMES[ctx.open_table().system]
+    return _choices(game, _switch_named(game, str(given.get("name", ""))))
+
+
+@command("table rule", access=Access.TABLE, examples=["/table rule"])
+class Rule(Command):
+    """See this table's optional rules and rulings, or as its GM change one."""
+
+    name: Annotated[str | None, Option("Which rule", _rule_names)] = None
+    value: Annotated[str | None, Option("What to set it to", _rule_values)] = None
+
+    def run(self, ctx: Context) -> Reply:
+        game = GAMES[ctx.open_table().system]
+        if self.name is None:
+            if self.value is not None:
+                raise Refusal("Say which rule with the “name” option.")
+            return _all_switches(ctx, game)
+        switch = _switch_named(game, self.name)
+        if self.value is None:
+            values = _choices(game, switch) if ctx.is_gm else ()
+            buttons = [Button(value, Rule(name=switch, value=value)) for value in values]
+            return Reply(switch_line(ctx, game, switch), private=True, buttons=buttons)
+        table = ctx.require_gm("change its rules")
+        value = _parsed(game, table.switches, switch, self.value)
+        ctx.save(table.but(switches=table.switches | {switch: value}))
+        ctx.find_table()
+        changed = md("Table rule · {}", switch_line(ctx, game, switch))
+        return ctx.announce(Reply(changed, pressed=Pressed.RETIRE))
+
+
+def _parsed(game: Game[Any], current: Mapping[str, object], switch: str, typed: str) -> Any:
+    choices = _choices(game, switch)
+    if choices and choices != _ON_OFF:
+        typed = pick(typed, choices, "choice", f"Choose {listed(choices, 'or')}.")
+    try:
+        changed = game.switches.model_validate({**current, switch: typed})
+    except ValidationError as error:
+        raise Refusal(explain(error)) from error
+    return changed.model_dump(mode="json")[switch]
+
+
+def _all_switches(ctx: Context, game: Game[Any]) -> Reply:
+    names = list(game.switches.model_fields)
+    body = lines(*(switch_line(ctx, game, switch) for switch in names))
+    choices = [Button(_spoken(s), Rule(name=s), note=_value(ctx, game, s)) for s in names]
+    menus = menus_of("Change a rule", choices) if ctx.is_gm else []
+    return Reply(card=Card(f"{game.title} at this table", body), menus=menus, private=True)
