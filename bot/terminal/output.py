@@ -1,0 +1,90 @@
+"""Printing replies, for people or as JSON, and saving their files."""
+
+import sys
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import orjson
+from rich.console import Console
+from rich.text import Text
+
+from bot.core.reply import Reply
+from bot.core.request import File
+from bot.core.text import printable
+from bot.terminal import markup
+from bot.terminal.interpreter import Outcome
+
+_LISTED_CHOICES = 12
+
+
+class JsonOutput:
+    """One line for each command or click."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def echo(self, line: str) -> None:
+        """A script's own lines are not repeated."""
+
+    def show(self, outcome: Outcome) -> None:
+        if not outcome.to_chat:
+            line = orjson.dumps(self._described(outcome.reply), option=orjson.OPT_APPEND_NEWLINE)
+            sys.stdout.buffer.write(line)
+            sys.stdout.flush()
+
+    def _described(self, reply: Reply) -> dict[str, Any]:
+        described: dict[str, Any] = {
+            "ok": reply.ok,
+            "private": reply.private,
+            "text": markup.plain(reply),
+            "data": reply.data,
+            "files": [str(save(file, self._folder)) for file in reply.files],
+        }
+        if labels := [button.label for button in reply.every_button()]:
+            described["buttons"] = labels
+        if later := [self._described(message) for message in reply.then]:
+            described["files"] += [path for message in later for path in message["files"]]
+            described["then"] = later
+        return described
+
+
+class ReadableOutput:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._console = Console(highlight=False, soft_wrap=True)
+
+    def echo(self, line: str) -> None:
+        self._console.print(Text(printable(line), "blue"))
+
+    def show(self, outcome: Outcome) -> None:
+        for reply in (outcome.reply, *outcome.reply.then):
+            shown = Text(style="" if reply.ok else "red")
+            if reply.private:
+                shown.append("(only you) ", "dim")
+            shown.append_tokens(markup.styled(markup.as_markdown(reply)))
+            for line in self._footnotes(reply):
+                shown.append(f"\n{printable(line)}", "green")
+            self._console.print(shown)
+
+    def _footnotes(self, reply: Reply) -> list[str]:
+        notes = [" ".join(f"[{button.label}]" for button in reply.buttons)]
+        for menu in reply.menus:
+            labels = [choice.label for choice in menu.choices[:_LISTED_CHOICES]]
+            more = ", …" if len(menu.choices) > _LISTED_CHOICES else ""
+            notes.append(f"[{menu.prompt}: {', '.join(labels)}{more}]")
+        if reply.form:
+            notes.append(f':fill {reply.form.blanks[0].name}:"…" answers this form')
+        notes += [f"Saved {save(file, self._folder)}" for file in reply.files]
+        return [note for note in notes if note]
+
+
+def save(file: File, folder: Path) -> Path:
+    """Write a reply's file, never over one that is there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    wanted = folder / Path(file.name).name
+    paths = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
+    path = next(path for path in paths if not path.exists())
+    path.touch(mode=0o600)
+    path.write_bytes(file.content)
+    return path

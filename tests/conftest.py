@@ -1,0 +1,29 @@
+import logging
+
+import pytest
+from hypothesis import settings
+
+from bot import commands
+from tests.support.table import Table
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+commands.load()
+
+
+@pytest.fixture
+async def table(tmp_path):
+    table = Table(tmp_path / "play.db")
+    await table.open()
+    yield table
+    await table.close()
+
+
+@pytest.fixture(autouse=True)
+def no_logged_errors(request, caplog):
+    """The bot answers even after a bug, so only its log shows one."""
+    yield
+    errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    if errors and not request.node.get_closest_marker("logs_errors"):
+        pytest.fail("\n".join(logging.Formatter().format(record) for record in errors))
