@@ -1,0 +1,102 @@
+"""Finding gear by what people call it, among the book's rows and a setting's."""
+
+from collections.abc import Iterable
+
+from rules.names import exact, fold, pick
+from rules.simple3d6.armoury import NATURAL_WEAPONS, UNARMED_BLOWS, book_gear
+from rules.simple3d6.content import Content, overlaid
+from rules.simple3d6.gear import Gear
+from rules.simple3d6.technology import Technology, price_at
+
+_ALSO_CALLED = {
+    "mail": "Steel Mail",
+    "chainmail": "Steel Mail",
+    "poleaxe": "Poll Axe",
+    "pollaxe": "Poll Axe",
+    "plate": "Steel Plate",
+    "platemail": "Steel Plate",
+    "forcefield": "Personal Force Field",
+    "powered(x2)": "Powered",
+    "power": "Powered",
+    "punch": "Fist",
+    "unarmed": "Fist",
+}
+
+
+def all_gear(content: Content) -> dict[str, Gear]:
+    weapons = {name: Gear(name=name, weapon=weapon) for name, weapon in content.weapons.items()}
+    armour = {name: Gear(name=name, armour=suit) for name, suit in content.armour.items()}
+    return overlaid(book_gear(), weapons | armour) if weapons or armour else book_gear()
+
+
+def on_offer(content: Content, level: Technology) -> list[str]:
+    """What can be had at this level: the setting's own gear, then the book's, newest first."""
+    own = [*content.weapons, *content.armour]
+    bodily = UNARMED_BLOWS + NATURAL_WEAPONS
+    book = [gear for gear in book_gear().values() if gear.name not in bodily]
+    book.sort(key=lambda gear: -_rank(gear))
+    return own + [g.name for g in book if _rank(g) <= level.rank and not exact(g.name, own)]
+
+
+def look_up(typed: str, content: Content, level: Technology) -> Gear | None:
+    """The weapon or armour that `typed` names in full, if any.
+
+    A bare name that several levels share, such as Spear, is the newest that the setting has.
+    """
+    gear = all_gear(content)
+    own = exact(typed, [*content.weapons, *content.armour])
+    if own and (name := exact(own, gear)):
+        return gear[name]
+    fitting = answering_to(typed, gear.values())
+    known = [each for each in fitting if _rank(each) <= level.rank]
+    return max(known, key=_rank) if known else min(fitting, key=_rank, default=None)
+
+
+def answering_to(typed: str, gear: Iterable[Gear]) -> list[Gear]:
+    """Gear called this, with or without its level or material: `steel sword`, `longbow`."""
+    wanted = _joined(typed)
+    wanted = wanted.removesuffix("armor") or wanted
+    usual = _joined(_ALSO_CALLED.get(wanted, wanted))
+    return [each for each in gear if not {wanted, usual}.isdisjoint(_callings(each))]
+
+
+def choose(typed: str, gear: list[Gear], what: str, hint: str = "") -> Gear:
+    """One of these few things, by its name, another of its callings, or a beginning."""
+    names = [each.name for each in gear]
+    called = answering_to(typed, gear)
+    if len(called) == 1 and not exact(typed, names):
+        return called[0]
+    return gear[names.index(pick(typed, names, what, hint))]
+
+
+def listed_price(gear: Gear, content: Content) -> int | None:
+    """The book has no prices, so there is one only if the setting gives it."""
+    name = exact(gear.name, content.prices)
+    named = [name] if name else [each for each in content.prices if answering_to(each, [gear])]
+    return content.prices[named[0]] if named else None
+
+
+def asking_price(gear: Gear, price: int, level: Technology) -> int:
+    """Technology: the usual price, halved or doubled for a weapon or armour of another age."""
+    figures = gear.figures
+    if figures is None:
+        return price
+    return price_at(price, figures.technology, level, transitional=figures.transitional)
+
+
+def _rank(gear: Gear) -> int:
+    return gear.figures.technology.rank if gear.figures else 0
+
+
+def _joined(name: str) -> str:
+    return fold(name).replace(" ", "").replace("-", "")
+
+
+def _callings(gear: Gear) -> set[str]:
+    name = _joined(gear.name)
+    if gear.figures is None:
+        return {name}
+    level = _joined(gear.figures.technology)
+    bare = name.removeprefix(level).removesuffix("armor")
+    material = _joined(gear.weapon.material or "") if gear.weapon else ""
+    return {name, bare, level + bare, material + bare}

@@ -1,0 +1,108 @@
+"""Parrying and Dodging, and what becomes of a blow after them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rules.dice.source import Dice
+from rules.refusal import Refusal
+from rules.sheet import Modifier
+from rules.simple3d6 import hands
+from rules.simple3d6.checks import Attempt, Check, attempt, darkness, forbid
+from rules.simple3d6.content import Content
+from rules.simple3d6.harm import Blow, protection
+from rules.simple3d6.rounds import Turn, no_reaction, unable
+from rules.simple3d6.scores import Term
+from rules.simple3d6.sheet import Sheet3d6
+from rules.simple3d6.switches import Switches
+
+PENALTY = -3
+
+
+class Defence(Term):
+    NONE = "none"
+    PARRY = "parry"
+    DODGE = "dodge"
+
+
+def fitting(blow: Blow) -> Defence:
+    """Melee is parried. Shots and blasts are dodged."""
+    return Defence.PARRY if blow.melee and blow.area == 1 else Defence.DODGE
+
+
+def hindrances(target: Sheet3d6, turn: Turn, blow: Blow) -> Iterator[str]:
+    """Why the target cannot defend. By house rule, a dodge covers up to Speed spaces."""
+    yield from unable(target)
+    if fitting(blow) is Defence.DODGE:
+        yield from no_reaction(turn)
+        if blow.area > 1 and target.speed <= blow.area // 2:
+            yield "The edge of the blast is too far away to reach."
+
+
+def defence_attempt(target: Sheet3d6, turn: Turn, blow: Blow, switches: Switches) -> Attempt:
+    """Dodge on Agility − 3. Parry on Agility + Fight − 3, and 3 less if unarmed or outnumbered."""
+    gloom = [darkness(target, switches)] if blow.in_darkness else []
+    if fitting(blow) is Defence.DODGE:
+        agility = attempt(target, "Agility", switches, Content())
+        return agility.modified(Modifier("dodge", PENALTY), *gloom)
+    weapons = hands.parrying_weapons(target)
+    hard_pressed = Modifier(
+        "outnumbered" if weapons else "unarmed", PENALTY if turn.parries >= weapons else 0
+    )
+    fight = attempt(target, "Fight", switches, Content())
+    return fight.modified(Modifier("parry", PENALTY), hard_pressed, *gloom)
+
+
+def defend(
+    target: Sheet3d6,
+    turn: Turn,
+    blow: Blow,
+    defence: Defence,
+    switches: Switches,
+    dice: Dice,
+    *,
+    force: bool = False,
+) -> tuple[Check | None, Turn]:
+    """Roll the defence. A dodge costs the next turn even if it fails, and a parry is free."""
+    if defence is Defence.NONE:
+        return None, turn
+    if defence is not fitting(blow):
+        kind = "A shot or a blast" if defence is Defence.PARRY else "A melee attack"
+        raise Refusal(f"{kind} cannot be met with a {defence}. Choose {fitting(blow)} or none.")
+    forbid(hindrances(target, turn, blow), force)
+    check = defence_attempt(target, turn, blow, switches).roll(dice)
+    if defence is Defence.DODGE:
+        return check, turn.but(owes_turn=True)
+    return check, turn.but(parries=turn.parries + 1)
+
+
+def escapes(blow: Blow, defended: bool) -> bool:
+    """Whether no damage need be rolled. A good parry still has to bear the blow's weight."""
+    return defended and fitting(blow) is Defence.DODGE
+
+
+@dataclass(frozen=True, slots=True)
+class Injury:
+    """`borne` is what a parry took out of the blow, and `armour` what stood against the rest."""
+
+    target: Sheet3d6
+    damage: int = 0
+    armour: tuple[Modifier, ...] = ()
+    parried: bool = False
+    swatted: bool = False
+    borne: int = 0
+    dropped: str | None = None
+
+
+def suffer(target: Sheet3d6, blow: Blow, rolled: int, parried: bool, switches: Switches) -> Injury:
+    """Parrying: damage above the defender's Strength, before armour, swats their weapon aside."""
+    if parried and rolled <= target.strength:
+        return Injury(target, parried=True)
+    borne = target.strength if parried and switches.swatted_parry == "excess" else 0
+    dropped = None
+    if parried and switches.swatted_parry == "disarms":
+        target, dropped = hands.disarm(target)
+    armour = tuple(protection(target, blow, switches))
+    damage = max(rolled - borne - sum(layer.amount for layer in armour), 0)
+    return Injury(
+        target.hurt(damage), damage, armour, swatted=parried, borne=borne, dropped=dropped
+    )

@@ -1,0 +1,122 @@
+"""A typed line of scores, applied to a sheet: `Agility 11, Fight 2 (swords), Night Vision`."""
+
+import re
+
+from rules.names import exact, fold, listed, pick, tidy
+from rules.refusal import Refusal
+from rules.score_line import MAX_SCORE, TypedScore, read_list, read_scores
+from rules.simple3d6.checks import score_names, skill_of
+from rules.simple3d6.content import Content
+from rules.simple3d6.creation import spend
+from rules.simple3d6.scores import Trait, size_of
+from rules.simple3d6.sheet import Sheet3d6, Skill
+
+_SHORT_FORMS = {"spd": "Speed", "dex": "Agility", "wp": "Willpower", "agl": "Agility"}
+_TRAIT = re.compile(r"(?P<without>no |not |-)?\s*(?P<name>.+?)\.?")
+_POUNDS = re.compile(r"(?:pounds|weight) ?[:=]? ?(\d{1,9})|(\d{1,9}) ?(?:lbs?|pounds)")
+_HINT = "To invent a skill, name its characteristic too: Pilot 2 (Perception)."
+
+
+def spend_line(sheet: Sheet3d6, line: str, content: Content) -> Sheet3d6:
+    """A player's line for a new character, which has to fit the points."""
+    traits, _pounds, _rest = _separate(line)
+    if traits:
+        raise Refusal(f"Only a GM can change traits, such as {listed(list(traits))}.")
+    scores: dict[str, int] = {}
+    typed_scores = read_scores(line)
+    for typed in typed_scores:
+        name = _known_name(typed, score_names(sheet, content), "The sheet lists them all.")
+        if name in scores:
+            raise Refusal(f"{name} is given twice.")
+        scores[name] = typed.applied_to(_current(sheet, name, content))
+    sheet = spend(sheet, scores, content)
+    for name, typed in zip(scores, typed_scores, strict=True):
+        sheet = _with_note(sheet, name, typed.note, content)
+    return sheet
+
+
+def set_line(sheet: Sheet3d6, line: str, content: Content) -> Sheet3d6:
+    """A GM's line, which may set anything. `Size 10` or `100 lb` makes the sheet an object's."""
+    traits, pounds, rest = _separate(line)
+    held = [trait for trait in Trait if traits.get(trait, trait in sheet.traits)]
+    sheet = sheet.but(traits=tuple(held))
+    if pounds is not None:
+        sheet = sheet.but(object_size=size_of(pounds))
+    for typed in read_scores(rest):
+        if fold(typed.name) == "size":
+            size = _within_limits("Size", typed.applied_to(sheet.object_size or 0))
+            sheet = sheet.but(object_size=size or None)
+        else:
+            sheet = _set_score(sheet, typed, content)
+    return sheet
+
+
+def as_line(sheet: Sheet3d6) -> str:
+    """The scores as they would be typed."""
+    skills = [
+        f"{name} {skill.level}" + (f" ({skill.speciality})" if skill.speciality else "")
+        for name, skill in sheet.skills.items()
+    ]
+    return ", ".join(
+        [*(f"{name} {score}" for name, score in sheet.characteristics.items()), *skills]
+    )
+
+
+def _separate(line: str) -> tuple[dict[Trait, bool], int | None, str]:
+    """The traits given or taken away, an object's weight, and the rest of the line."""
+    traits: dict[Trait, bool] = {}
+    pounds, rest = None, []
+    for part in read_list(line):
+        worded = _TRAIT.fullmatch(fold(part))
+        if worded and exact(worded["name"], Trait):
+            traits[Trait(worded["name"])] = not worded["without"]
+        elif weighed := _POUNDS.fullmatch(fold(part)):
+            pounds = int(weighed[1] or weighed[2])
+        else:
+            rest.append(part)
+    return traits, pounds, ", ".join(rest)
+
+
+def _known_name(typed: TypedScore, names: list[str], hint: str) -> str:
+    name = exact(typed.name, names) or _SHORT_FORMS.get(fold(typed.name))
+    return name or pick(typed.name, names, "skill or characteristic", hint)
+
+
+def _current(sheet: Sheet3d6, name: str, content: Content) -> int:
+    if name in sheet.characteristics:
+        return sheet.characteristics[name]
+    return skill_of(sheet, name, content).level
+
+
+def _within_limits(name: str, score: int) -> int:
+    if not 0 <= score <= MAX_SCORE:
+        raise Refusal(f"{name} would be {score}. A score runs from 0 to {MAX_SCORE}.")
+    return score
+
+
+def _set_score(sheet: Sheet3d6, typed: TypedScore, content: Content) -> Sheet3d6:
+    characteristics = [*sheet.characteristics, *content.all_characteristics()]
+    names = [*score_names(sheet, content), *characteristics]
+    basis = exact(typed.note or "", characteristics)
+    if basis and not exact(typed.name, names):
+        level = _within_limits(typed.name, typed.applied_to(0))
+        return sheet.with_skill(typed.name, Skill(characteristic=basis, level=level))
+    name = _known_name(typed, names, _HINT)
+    if name in characteristics and name not in sheet.skills:
+        score = _within_limits(name, typed.applied_to(sheet.characteristics.get(name, 0)))
+        sheet = sheet.with_characteristic(name, score)
+    else:
+        skill = skill_of(sheet, name, content)
+        level = _within_limits(name, typed.applied_to(skill.level))
+        skill = skill.but(level=level, characteristic=basis or skill.characteristic)
+        sheet = sheet.with_skill(name, skill)
+    return _with_note(sheet, name, typed.note, content)
+
+
+def _with_note(sheet: Sheet3d6, name: str, note: str | None, content: Content) -> Sheet3d6:
+    """Skills: a note in brackets is a speciality, unless it only names a characteristic."""
+    if not note or not fold(note) or exact(note, content.all_characteristics()):
+        return sheet
+    if name in sheet.characteristics:
+        raise Refusal(f"{name} is a characteristic. Only a skill has specialities.")
+    return sheet.with_skill(name, skill_of(sheet, name, content).but(speciality=tidy(note)))

@@ -1,0 +1,80 @@
+"""Action Sequence: the order of turns, and what each fighter has done with theirs."""
+
+from collections.abc import Iterator
+
+from pydantic import Field
+
+from rules.names import Name
+from rules.sheet import Record, Status
+from rules.simple3d6.checks import forbid
+from rules.simple3d6.movement import Gait
+from rules.simple3d6.scores import Trait
+from rules.simple3d6.sheet import Sheet3d6
+
+
+class Turn(Record):
+    """One fighter's place in the round.
+
+    `gait` stands until their next turn, since it makes them a moving target. `off_hand` is the
+    second of two weapons, still to be swung. `unready` gives the actions that each weapon needs.
+    """
+
+    gait: Gait = Gait.STAND
+    acted: bool = False
+    aimed: bool = False
+    off_hand: Name | None = None
+    owes_turn: bool = False
+    parries: int = Field(default=0, ge=0)
+    unready: dict[Name, int] = Field(default={})
+
+    def begun(self) -> "Turn":
+        """At the start of the fighter's turn. A turn that was owed is paid by passing it over."""
+        return Turn(parries=self.parries, unready=self.unready)
+
+    def in_new_round(self) -> "Turn":
+        return self.but(parries=0)
+
+
+def precedence(sheet: Sheet3d6) -> tuple[int, int, int]:
+    """Highest first: Speed after armour, then Agility, then by house rule Perception."""
+    return sheet.speed, sheet.score("Agility"), sheet.score("Perception")
+
+
+def unable(sheet: Sheet3d6) -> Iterator[str]:
+    """Why this character can do nothing at all, if so."""
+    if sheet.object_size:
+        yield "An object cannot act."
+    elif sheet.status is not Status.OK:
+        yield f"Someone who is {sheet.status} cannot do that."
+
+
+def no_action(turn: Turn) -> Iterator[str]:
+    if turn.acted:
+        yield "This turn's action is already spent. End the turn with /fight next."
+
+
+def no_reaction(turn: Turn) -> Iterator[str]:
+    if turn.owes_turn:
+        yield "A reaction costs the next turn, and that turn is already spent on another."
+
+
+def move(sheet: Sheet3d6, turn: Turn, gait: Gait, *, force: bool = False) -> Turn:
+    """Running and Wings. Whoever aimed has given up their move."""
+    reasons = list(unable(sheet))
+    if gait.airborne and Trait.WINGS not in sheet.traits:
+        reasons.append("Flying takes the Wings trait, which a GM can grant.")
+    if turn.aimed and gait is not Gait.STAND:
+        reasons.append("Aiming means standing still for the whole turn.")
+    if turn.gait.takes_action:
+        reasons.append("Both of this turn's moves are already made.")
+    if gait.takes_action:
+        reasons += no_action(turn)
+    forbid(reasons, force)
+    return turn.but(gait=gait, acted=turn.acted or gait.takes_action)
+
+
+def ready(sheet: Sheet3d6, turn: Turn, weapon: str, *, force: bool = False) -> Turn:
+    """Weapons and Armour: spend the action on readying a heavy weapon, or on reloading."""
+    forbid([*unable(sheet), *no_action(turn)], force)
+    unready = turn.unready | {weapon: turn.unready[weapon] - 1}
+    return turn.but(acted=True, unready={name: left for name, left in unready.items() if left})

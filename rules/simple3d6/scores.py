@@ -1,0 +1,75 @@
+"""The book's characteristics, skills and traits, and the arithmetic of size."""
+
+from enum import StrEnum
+from math import isqrt
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from rules.names import fold
+from rules.score_line import MAX_SCORE
+
+Score = Annotated[int, Field(ge=0, le=MAX_SCORE)]
+
+CHARACTERISTICS = (
+    "Agility",
+    "Charisma",
+    "Endurance",
+    "Knowledge",
+    "Perception",
+    "Strength",
+    "Speed",
+    "Willpower",
+)
+OPTIONAL_CHARACTERISTICS = ("Luck", "Magic", "Status")
+HUMAN_BASE = 7
+TYPICAL_SCORE = 10
+
+_SKILLS_BY_CHARACTERISTIC = {
+    "Agility": ("Climb", "Dance", "Fight", "Ride", "Shoot", "Sneak", "Tumble"),
+    "Charisma": ("Act", "Lead", "Sell"),
+    "Endurance": ("Sing", "Swim"),
+    "Knowledge": ("Analyze", "Design", "Fabricate", "Heal", "Manage", "Research", "Repair"),
+    "Perception": ("Drive", "Farm", "Forage", "Play", "Watch"),
+}
+SKILLS = dict(
+    sorted(
+        (skill, characteristic)
+        for characteristic, skills in _SKILLS_BY_CHARACTERISTIC.items()
+        for skill in skills
+    )
+)
+
+
+class Term(StrEnum):
+    """One of the book's fixed words, read in any case or spelling."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        wanted = fold(str(value).replace("_", " "))
+        return next((term for term in cls if fold(term) == wanted), None)
+
+
+class Trait(Term):
+    """Physiological Differences."""
+
+    FAST = "Fast"
+    NATURAL_ARMOUR = "Natural Armour"
+    NATURAL_WEAPONS = "Natural Weapons"
+    NIGHT_VISION = "Night Vision"
+    WINGS = "Wings"
+
+
+def lift(strength: int) -> int:
+    """Characteristics: the most pounds that can be lifted."""
+    return strength**2
+
+
+def size_of(pounds: int) -> int:
+    """Characteristics: a thing's size is the root of its mass, rounded down but at least 1."""
+    return max(isqrt(pounds), 1)
+
+
+def doublings(start: int, reached: int) -> int:
+    """How often `start` must be doubled to cover `reached`: the book's scale for most things."""
+    return (max(reached - 1, 0) // start).bit_length()
