@@ -30,7 +30,8 @@ def fold(name: str) -> str:
 
 def tidy(name: str) -> str:
     """A name as it is stored: one printable line."""
-    name = _UNPRINTABLE.sub("", " ".join(unicodedata.normalize("NFC", name).split())).strip()
+    words = (_UNPRINTABLE.sub("", word) for word in name.split())
+    name = unicodedata.normalize("NFC", " ".join(filter(None, words)))
     if not fold(name):
         raise ValueError("a name cannot be blank")
     if len(name) > MAX_NAME:

@@ -1,0 +1,58 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rules.refusal import Misspelt, Refusal
+from rules.score_line import TypedScore, read_list, read_scores
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Strength 12, Heavy Club 4 (Strength)",
+        "Strength: 12\r\nHeavy  Club=4(Strength).",
+        "\ufeffStrength12; Heavy Club 4 ( Strength ),",
+        "Strength １２ Heavy\u00a0Club 4 (Strength)",
+    ],
+)
+def test_every_usual_way_of_writing_scores_reads_alike(line):
+    assert read_scores(line) == [
+        TypedScore("Strength", 12, False, None),
+        TypedScore("Heavy Club", 4, False, "Strength"),
+    ]
+
+
+def test_a_sign_makes_a_score_relative():
+    up, down = read_scores("Climb +1, Swim −2")
+    assert (up.applied_to(3), down.applied_to(3)) == (4, 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "marked"),
+    [
+        ("Strength 5, Climb, Swim 2", "Climb"),
+        ("Strength 5.5", "Strength 5.5"),
+        ("5 Strength", "5 Strength"),
+        ("Climb 1, climb 2", "climb 2"),
+    ],
+)
+def test_nothing_is_passed_over(line, marked):
+    with pytest.raises(Misspelt) as fault:
+        read_scores(line)
+    assert fault.value.text[fault.value.start : fault.value.end] == marked
+
+
+@given(st.text("aZ 1٣-+:=,;().\n\u200b½\u0301"))
+def test_any_text_gives_named_scores_or_a_refusal(line):
+    with suppress(Refusal):
+        assert all(score.name.strip() for score in read_scores(line))
+
+
+def test_a_list_splits_outside_brackets():
+    assert read_list("sword,  mail (steel, heavy);\nrope,") == [
+        "sword",
+        "mail (steel, heavy)",
+        "rope",
+    ]
