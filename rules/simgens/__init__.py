@@ -1,0 +1,1 @@
+"""SIMGENS, by Robert L. Bocchino Jr. Docstrings cite the book by section."""

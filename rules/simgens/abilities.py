@@ -1,0 +1,84 @@
+"""The six abilities, the skills that come ready paired with one, and the Rule of Ten (§3.1-3.2)."""
+
+STRENGTH = "Strength"
+COORDINATION = "Coordination"
+FITNESS = "Fitness"
+REASONING = "Reasoning"
+INTUITION = "Intuition"
+EMPATHY = "Empathy"
+ABILITIES = (STRENGTH, COORDINATION, FITNESS, REASONING, INTUITION, EMPATHY)
+
+DND_NAMES = {
+    COORDINATION: "Dexterity",
+    FITNESS: "Constitution",
+    REASONING: "Intelligence",
+    INTUITION: "Wisdom",
+    EMPATHY: "Charisma",
+}
+
+AVERAGE = 5
+HUMAN_BEST = 10
+
+ARMOUR_SKILL = "Armour"
+MAGIC = "Magic"
+MEDICINE = "Medicine"
+NOTICING = "Noticing"
+SHIELD_SKILL = "Shield"
+STEALTH = "Stealth"
+
+BOOK_SKILLS = {
+    "Acrobatics": COORDINATION,
+    ARMOUR_SKILL: COORDINATION,
+    "Devices": COORDINATION,
+    "Escape artistry": COORDINATION,
+    MAGIC: REASONING,
+    NOTICING: INTUITION,
+    SHIELD_SKILL: COORDINATION,
+    "Swimming": FITNESS,
+}
+# The book pairs none of these with an ability, but a first character needs them.
+HOUSE_SKILLS = {
+    "Climbing": COORDINATION,
+    "Lore": REASONING,
+    MEDICINE: REASONING,
+    "Negotiation": EMPATHY,
+    "Riding": COORDINATION,
+    STEALTH: COORDINATION,
+    "Survival": INTUITION,
+}
+
+# Other names under which a sheet may hold a skill that the rules call for.
+SKILL_SYNONYMS = {
+    "Bow": ("Archery",),
+    "Climbing": ("Climb",),
+    "Fist": ("Brawling", "Brawl", "Unarmed"),
+    "Pole arm": ("Polearm", "Pike"),
+    "Swimming": ("Swim",),
+    ARMOUR_SKILL: ("Armour and shield",),
+    MEDICINE: ("Healing", "First aid"),
+    NOTICING: ("Notice", "Detection", "Perception"),
+    SHIELD_SKILL: ("Armour and shield",),
+    STEALTH: ("Sneak", "Sneaking"),
+}
+
+# §3.5 gives a band for each of these; a name stands for its low end.
+OBSTACLES = {"door": 3, "bars": 5, "gate": 5, "locked door": 7}
+
+_SKILL_LABELS = (
+    (10, "super-expert"),
+    (6, "highly qualified"),
+    (4, "professional"),
+    (3, "skilled amateur"),
+    (1, "rudimentary"),
+    (0, "untrained"),
+)
+
+
+def skill_label(score: int) -> str:
+    """What a skill score amounts to (§3.2)."""
+    return next(label for least, label in _SKILL_LABELS if score >= least)
+
+
+def tier_bonus(score: int) -> int:
+    """The +10 for each super tier that a score has reached (§3.8)."""
+    return max(score - 1, 0) // HUMAN_BEST * HUMAN_BEST

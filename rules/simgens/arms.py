@@ -1,0 +1,119 @@
+"""A weapon in someone's hands: competency, range and damage (§3.5, §5.6)."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
+
+from rules.names import exact, pick
+from rules.refusal import Impossible
+from rules.sheet import Modifier
+from rules.simgens.abilities import COORDINATION, STRENGTH
+from rules.simgens.competency import Competency, of_skill
+from rules.simgens.content import Content
+from rules.simgens.equipment import Gear, Weapon
+from rules.simgens.presets import FIST
+from rules.simgens.sheet import SimgensSheet
+from rules.simgens.switches import Switches
+
+_RANGE_BANDS = (Modifier("short range", 0), Modifier("medium range", 2), Modifier("long range", 4))
+
+
+@dataclass(frozen=True, slots=True)
+class Arm:
+    name: str
+    figures: Weapon
+    sharpened: int = 0
+
+    @property
+    def bonus(self) -> int:
+        return self.figures.bonus + self.sharpened
+
+    def in_melee(self, distance: float | None) -> bool:
+        return self.figures.strikes and not (self.figures.thrown and distance)
+
+
+BARE_HANDS = Arm("Fist", FIST)
+
+
+def _arm(item: Gear) -> Arm | None:
+    return Arm(item.name, item.weapon, item.sharpened) if item.weapon else None
+
+
+def weapon_in_hand(sheet: SimgensSheet, *, melee: bool | None = None) -> Arm:
+    """The first weapon held that is fit for the purpose, or else a fist."""
+    held = [arm for item in sheet.items if item.ready and (arm := _arm(item))]
+    if melee is None:
+        return held[0] if held else BARE_HANDS
+    fit = (a for a in held if (a.figures.strikes if melee else a.figures.range is not None))
+    return next(fit, BARE_HANDS if melee or not held else held[0])
+
+
+def find_weapon(
+    sheet: SimgensSheet, owner: str, typed: str, content: Content, *, forced: bool = False
+) -> Arm:
+    """A weapon carried, or a fist. When `forced`, a broken or merely listed one will do."""
+    carried = {item.name: item for item in sheet.items if item.weapon}
+    listed = None if exact(typed, carried) else content.listed_as(typed)
+    figures = content.all_goods().get(listed or "")
+    if listed and isinstance(figures, Weapon):
+        alike = (n for n, it in carried.items() if it.weapon and listed in (n, it.weapon.skill))
+        if listed == BARE_HANDS.name or not (typed := next(alike, "")):
+            if listed != BARE_HANDS.name and not forced:
+                raise Impossible(f"{owner} has no {listed.lower()}.")
+            return Arm(listed, figures)
+    hint = "Give it figures with /gear add, as in club (as sword)."
+    name = pick(typed, [*carried, BARE_HANDS.name], "weapon", hint)
+    if name not in carried:
+        return BARE_HANDS
+    if carried[name].broken and not forced:
+        raise Impossible(f"{owner}'s {name} is damaged. Mend it with /gear repair.")
+    return _arm(carried[name]) or BARE_HANDS
+
+
+def weapon_competency(
+    sheet: SimgensSheet, arm: Arm, switches: Switches, *, melee: bool = True
+) -> Competency:
+    """Strength goes with a striking weapon and Coordination with a missile (§3.5)."""
+    skill = sheet.skill_name(arm.name) or arm.figures.skill or arm.name
+    thrown = arm.figures.thrown and not melee
+    return of_skill(sheet, skill, STRENGTH if melee else COORDINATION, switches, insist=thrown)
+
+
+def range_band(arm: Arm, distance: float, *, forced: bool = False) -> Modifier:
+    """What distance adds to the difficulty of the blow, by thirds of the range (§5.6)."""
+    reach, unit = arm.figures.range, arm.figures.range_unit
+    if reach is not None and distance <= reach:
+        return _RANGE_BANDS[max(ceil(3 * Fraction(distance) / reach), 1) - 1]
+    if forced:
+        return _RANGE_BANDS[-1]
+    if reach is None:
+        raise Impossible(f"A {arm.name.lower()} is not a missile. Leave the range out.")
+    raise Impossible(
+        f"Out of range: {distance:g} {unit}, and a {arm.name.lower()} carries {reach}."
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    margin: int
+    arm: Arm
+    armour: int
+    glanced: bool = False  # a soft blow on metal (§5.7)
+
+    @property
+    def before_armour(self) -> int:
+        """§5.6, or the amount assigned to a siege weapon (§5.9)."""
+        weapon = self.arm.figures
+        rolled = ceil(Fraction(max(self.margin, 1) * weapon.deadliness, 10))
+        return max((rolled if weapon.damage is None else weapon.damage) + self.arm.bonus, 0)
+
+    @property
+    def dealt(self) -> int:
+        return 0 if self.glanced else max(self.before_armour - self.armour, 0)
+
+
+def damage_to(victim: SimgensSheet, arm: Arm, margin: int, *, hard: bool = False) -> Damage:
+    """`hard` lets a soft blow count against metal."""
+    armour = worn.armour if (worn := victim.worn_armour) else None
+    glanced = bool(armour and armour.metal and arm.figures.soft and not (hard or arm.bonus))
+    return Damage(margin, arm, armour.absorbs if armour else 0, glanced)

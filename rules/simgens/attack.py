@@ -1,0 +1,219 @@
+"""One attack from start to finish, and what it does to both fighters (§5.5-5.7, §6.3)."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from pydantic import Field
+
+from rules.dice.source import Dice
+from rules.names import Name
+from rules.sheet import Modifier, Record
+from rules.simgens.abilities import ARMOUR_SKILL, COORDINATION, SHIELD_SKILL
+from rules.simgens.arms import (
+    Arm,
+    Damage,
+    damage_to,
+    range_band,
+    weapon_competency,
+    weapon_in_hand,
+)
+from rules.simgens.chain import Chain, Stage, Step, hit_chance, roll_chain
+from rules.simgens.competency import Competency, of_skill, require_able
+from rules.simgens.defence import Defence, fending_off
+from rules.simgens.grabs import require_free
+from rules.simgens.opposed import Opposed
+from rules.simgens.sheet import Fighter, SimgensSheet
+from rules.simgens.switches import Switches
+from rules.simgens.upkeep import Strain, strain
+
+_DEFENCES: tuple[Stage, ...] = ("duel", "evade", "shield")
+_AtRisk = tuple[str, Competency] | None  # an item, and its owner's competency with it
+
+
+class Circumstances(Record):
+    distance: float | None = Field(default=None, ge=0)  # in the weapon's own unit
+    cover: int = Field(default=0, ge=0, le=999)
+    foes: int = Field(default=1, ge=1, le=999)
+    modifier: int = Field(default=0, ge=-999, le=999)
+    like: Name | None = None  # the familiar weapon whose skill stands in, at half
+    unfamiliar: bool = False
+    unaware: bool = False
+    rear: bool = False
+    rush: bool = False
+    grab: bool = False
+    hard: bool = False
+    parry: bool = False  # on winning a duel, the attacker does no harm
+
+    @property
+    def undefended(self) -> bool:
+        return self.unaware or self.rear
+
+
+@dataclass(frozen=True, slots=True)
+class Attack:
+    """An attack that has been checked and is ready to meet a defence."""
+
+    attacker: Fighter
+    arm: Arm
+    circumstances: Circumstances
+    competency: Competency
+    difficulty: tuple[Modifier, ...]
+
+    @property
+    def melee(self) -> bool:
+        return self.arm.in_melee(self.circumstances.distance)
+
+
+@dataclass(frozen=True, slots=True)
+class Effects:
+    """What an exchange does to one fighter, kept apart so that simultaneous ones add up."""
+
+    damage: Damage | None = None
+    held_by: str | None = None
+    used: tuple[str, ...] = ()
+    strains: tuple[Strain, ...] = ()
+
+    @property
+    def wounds(self) -> int:
+        return self.damage.dealt if self.damage else 0
+
+    def applied_to(self, sheet: SimgensSheet, switches: Switches) -> SimgensSheet:
+        for item in self.used if switches.wear else ():
+            sheet = sheet.with_item_changed(item, used=True)
+        for strained in self.strains:
+            if not strained.roll.success:
+                sheet = sheet.with_item_changed(strained.item, broken=True)
+        return sheet.hurt(self.wounds).but(held_by=self.held_by or sheet.held_by)
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    attack: Attack
+    answer: Attack  # the defender's own blow, which can land only in a duel
+    defence: Defence
+    guard: Competency | None
+    chain: Chain
+    rolls: dict[Stage, Opposed]
+    to_attacker: Effects
+    to_defender: Effects
+
+    @property
+    def chance(self) -> Fraction:
+        return Fraction(0) if self.chain.steps[-1].stage != "blow" else hit_chance(self.chain)
+
+
+def prepare_attack(
+    attacker: Fighter,
+    arm: Arm,
+    circumstances: Circumstances,
+    switches: Switches,
+    *,
+    forced: bool = False,
+) -> Attack:
+    if not forced:
+        require_able(attacker.sheet, attacker.name, switches)
+        require_free(attacker)
+    weapon, distance = arm.figures, circumstances.distance
+    familiar = arm
+    if circumstances.like:
+        familiar = Arm(circumstances.like, weapon.but(skill=None))
+    competency = weapon_competency(attacker.sheet, familiar, switches, melee=arm.in_melee(distance))
+    if circumstances.like or circumstances.unfamiliar:
+        competency = competency.halved()
+    difficulty = [Modifier(arm.name, weapon.difficulty)]
+    if circumstances.rush and weapon.against_rush is not None:
+        difficulty = [Modifier(f"{arm.name} against a rush", weapon.against_rush)]
+    if distance:
+        difficulty.append(range_band(arm, distance, forced=forced))
+    competency = competency.plus("modifier", circumstances.modifier)
+    return Attack(attacker, arm, circumstances, competency, tuple(difficulty))
+
+
+def ready_answer(defender: Fighter, switches: Switches, *, rush: bool = False) -> Attack:
+    """The blow that a defender would strike with the weapon in hand."""
+    arm = weapon_in_hand(defender.sheet, melee=True)
+    return prepare_attack(defender, arm, Circumstances(rush=rush), switches, forced=True)
+
+
+def resolve_attack(
+    attack: Attack, answer: Attack, defence: Defence, switches: Switches, dice: Dice
+) -> Exchange:
+    """Cover, the defence, the undefended roll, damage and armour, then any breakage."""
+    defender = answer.attacker
+    guard = fending_off(defender.sheet, defence, attack.circumstances.foes, switches)
+    if defence.crosses_weapons:
+        guard = answer.competency.as_named_skill(switches)
+    chain = _chain(attack, answer, defence, guard, switches)
+    rolls = roll_chain(chain, dice)
+    to_attacker = _struck(attack.attacker, answer, rolls.get("counter"))
+    to_defender = _struck(defender, attack, rolls.get("blow"))
+
+    ones = _attacker_ones(chain, rolls)
+    to_attacker = _stressed(to_attacker, _weapon_at_risk(attack), ones, switches, dice)
+    guarding = next((rolls[stage] for stage in _DEFENCES if stage in rolls), None)
+    if guarding:
+        at_risk = _guard_at_risk(answer, defence, switches)
+        to_defender = _stressed(to_defender, at_risk, guarding.opposing_die == 1, switches, dice)
+    return Exchange(attack, answer, defence, guard, chain, rolls, to_attacker, to_defender)
+
+
+def _chain(
+    attack: Attack, answer: Attack, defence: Defence, guard: Competency | None, switches: Switches
+) -> Chain:
+    level, named = attack.competency.value, attack.competency.as_named_skill(switches).value
+    cover = attack.circumstances.cover
+    steps = [Step("cover", named, cover)] if cover else []
+    if guard and defence.crosses_weapons:
+        steps.append(Step("duel", named, guard.value))
+    elif guard:
+        steps.append(Step("shield" if defence is Defence.SHIELD else "evade", level, guard.value))
+    if not (defence.crosses_weapons and attack.circumstances.parry):
+        steps.append(_blow("blow", attack))
+    counters = defence is Defence.DUEL and not answer.circumstances.parry
+    return Chain(tuple(steps), _blow("counter", answer) if counters else None, switches.reuse_die)
+
+
+def _blow(stage: Stage, attack: Attack) -> Step:
+    return Step(stage, attack.competency.value, sum(part.amount for part in attack.difficulty))
+
+
+def _struck(victim: Fighter, attack: Attack, blow: Opposed | None) -> Effects:
+    if blow is None or not blow.success:
+        return Effects()
+    damage = damage_to(victim.sheet, attack.arm, blow.margin, hard=attack.circumstances.hard)
+    grabs = attack.melee and (attack.arm.figures.grabs or attack.circumstances.grab)
+    armour = victim.sheet.worn_armour
+    used = (armour.name,) if armour and not armour.figures.natural else ()
+    return Effects(damage, attack.attacker.name if grabs else None, used)
+
+
+def _attacker_ones(chain: Chain, rolls: dict[Stage, Opposed]) -> int:
+    """How many 1s the attacker rolled. A die that was kept counts once."""
+    stages = [stage for stage in rolls if stage != "counter"]
+    fresh = [stage for stage in stages if not (stage == "blow" and "duel" in rolls)]
+    return sum(rolls[stage].die == 1 for stage in (stages[:1] if chain.reuse_die else fresh))
+
+
+def _weapon_at_risk(attack: Attack) -> _AtRisk:
+    return None if attack.arm.figures.natural else (attack.arm.name, attack.competency)
+
+
+def _guard_at_risk(answer: Attack, defence: Defence, switches: Switches) -> _AtRisk:
+    if defence.crosses_weapons:
+        return _weapon_at_risk(answer)
+    sheet, shielded = answer.attacker.sheet, defence is Defence.SHIELD
+    item = sheet.shield if shielded else sheet.worn_armour
+    if item is None or item.figures.natural:
+        return None
+    skill = SHIELD_SKILL if shielded else ARMOUR_SKILL
+    return item.name, of_skill(sheet, skill, COORDINATION, switches)
+
+
+def _stressed(
+    effects: Effects, at_risk: _AtRisk, ones: int, switches: Switches, dice: Dice
+) -> Effects:
+    if at_risk is None:
+        return effects
+    item, competency = at_risk
+    strains = strain(item, competency, ones if switches.breakage else 0, dice)
+    return replace(effects, used=(*effects.used, item), strains=strains)

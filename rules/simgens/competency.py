@@ -1,0 +1,142 @@
+"""How good a character is at something, with the working (§3.4-3.5)."""
+
+import re
+from dataclasses import dataclass, replace
+
+from rules.names import exact, listed, pick, resembling, starting_with, tidy
+from rules.refusal import Impossible, Refusal
+from rules.sheet import Modifier, Status
+from rules.simgens.abilities import ABILITIES, DND_NAMES, SKILL_SYNONYMS
+from rules.simgens.content import Content
+from rules.simgens.sheet import SimgensSheet
+from rules.simgens.switches import Switches
+
+_WITH_ABILITY = re.compile(r"(?P<skill>[^()]*[^()\s])\s*\((?P<ability>[^()]+)\)")
+
+
+class UnpairedSkill(Refusal):
+    """A skill that neither the sheet nor the setting pairs with an ability."""
+
+    def __init__(self, skill: str, sheet: SimgensSheet, example: str) -> None:
+        super().__init__(f"Which ability goes with {skill}? Add it in brackets, as in {example}.")
+        self.skill = skill
+        self.abilities = list(sheet.abilities)
+
+
+@dataclass(frozen=True, slots=True)
+class Competency:
+    """An ability alone when `skill` is None; otherwise the mean of the two, rounded down."""
+
+    name: str
+    ability: str
+    base: int
+    penalties: tuple[Modifier, ...] = ()
+    skill: int | None = None
+    unfamiliar: bool = False
+    raw: bool = False
+    modifiers: tuple[Modifier, ...] = ()
+
+    @property
+    def ability_score(self) -> int:
+        return max(self.base + sum(penalty.amount for penalty in self.penalties), 0)
+
+    @property
+    def value(self) -> int:
+        level = self.ability_score
+        if self.skill is not None:
+            skill = self.skill // 2 if self.unfamiliar else self.skill
+            level = skill if self.raw else (skill + level) // 2
+        return max(level + sum(modifier.amount for modifier in self.modifiers), 0)
+
+    def plus(self, reason: str, amount: int) -> "Competency":
+        extra = (Modifier(reason, amount),) if amount else ()
+        return replace(self, modifiers=self.modifiers + extra)
+
+    def as_named_skill(self, switches: Switches) -> "Competency":
+        """For the rolls where the book names the skill and not the mean (§3.7, §5.5)."""
+        return replace(self, raw=switches.raw_skill)
+
+    def halved(self) -> "Competency":
+        """With a weapon or tool that is only like the familiar one (§3.5)."""
+        return replace(self, unfamiliar=True)
+
+
+def of_ability(sheet: SimgensSheet, ability: str, switches: Switches) -> Competency:
+    name = find_ability(sheet, ability)
+    return Competency(name, name, sheet.base(name), sheet.penalties(name, switches))
+
+
+def of_skill(
+    sheet: SimgensSheet, skill: str, ability: str, switches: Switches, *, insist: bool = False
+) -> Competency:
+    """`ability` serves for the untrained, and with `insist` displaces the skill's own."""
+    name = sheet.skill_name(skill)
+    if name and not insist:
+        ability = sheet.skills[name].ability
+    score = sheet.skills[name].score if name else 0
+    return replace(of_ability(sheet, ability, switches), name=name or skill, skill=score)
+
+
+def find_ability(sheet: SimgensSheet, typed: str) -> str:
+    if name := sheet.ability_name(typed):
+        return name
+    names = list(sheet.abilities)
+    if not starting_with(typed, names):
+        names += [*DND_NAMES.values()]
+    found = pick(typed, names, "ability", f"Choose {listed(list(sheet.abilities), 'or')}.")
+    return sheet.ability_name(found) or found
+
+
+def common_skill(typed: str, content: Content) -> tuple[str, str] | None:
+    """A skill on the setting's list, by its name or a synonym, and its ability."""
+    common = content.all_skills()
+    if name := exact(typed, common) or exact(typed.removesuffix("s"), common):
+        return name, common[name]
+    for usual, synonyms in SKILL_SYNONYMS.items():
+        if exact(typed, synonyms) and (name := exact(usual, common)):
+            return name, common[name]
+    return None
+
+
+def find_competency(
+    sheet: SimgensSheet, typed: str, content: Content, switches: Switches
+) -> Competency:
+    """What `typed` names: a score on the sheet, a common skill, or `Juggling (Coordination)`."""
+    if paired := _WITH_ABILITY.fullmatch(typed.strip()):
+        return of_skill(
+            sheet, skill_title(paired["skill"]), paired["ability"], switches, insist=True
+        )
+    if sheet.skill_name(typed):
+        return of_skill(sheet, typed, "", switches)
+    if sheet.ability_name(typed):
+        return of_ability(sheet, typed, switches)
+    if common := common_skill(typed, content):
+        return of_skill(sheet, *common, switches)
+    own = [*sheet.skills, *sheet.abilities]
+    known = [*own, *content.all_skills(), *ABILITIES, *DND_NAMES.values()]
+    if not (starting_with(typed, known) or resembling(typed, known)):
+        skill = skill_title(typed)
+        raise UnpairedSkill(skill, sheet, f"{skill} (Coordination)")
+    name = pick(typed, own if starting_with(typed, own) else known, "skill or ability")
+    return find_competency(sheet, name, content, switches)
+
+
+def skill_title(typed: str) -> str:
+    """A typed name as it goes on a sheet."""
+    try:
+        name = tidy(typed)
+    except ValueError as fault:
+        raise Refusal(f"That will not do: {fault}.") from None
+    return name[0].upper() + name[1:]
+
+
+def routine_needs_roll(competency: Competency, switches: Switches) -> bool:
+    """A sure thing needs no roll, unless the table makes the feeble roll anyway (§3.4)."""
+    score = competency.ability_score if competency.skill is None else competency.skill
+    return switches.routine_rolls and score <= 2
+
+
+def require_able(sheet: SimgensSheet, name: str, switches: Switches) -> None:
+    """§5.7."""
+    if (status := sheet.status_under(switches)) is not Status.OK:
+        raise Impossible(f"{name} is {status} and cannot act.")

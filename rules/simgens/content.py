@@ -1,0 +1,83 @@
+"""What a setting adds to the book's lists, or replaces in them (§6.1)."""
+
+from collections.abc import Mapping
+from typing import Self, TypeVar
+
+from pydantic import Field, model_validator
+
+from rules.names import Name, exact, fold, listed
+from rules.sheet import Record
+from rules.simgens import presets
+from rules.simgens.abilities import (
+    ABILITIES,
+    BOOK_SKILLS,
+    COORDINATION,
+    DND_NAMES,
+    HOUSE_SKILLS,
+    STRENGTH,
+)
+from rules.simgens.equipment import Armour, Goods, Weapon
+from rules.simgens.spells import Spell
+
+MAX_ADDED_ABILITIES = 6
+MAX_ENTRIES = 500
+
+Entry = TypeVar("Entry")
+
+
+class Content(Record):
+    """Each table is keyed by name: `[skills] Piloting = "Coordination"`, `[weapons.Blaster]`."""
+
+    abilities: tuple[Name, ...] = Field(default=(), max_length=MAX_ADDED_ABILITIES)
+    replaced_abilities: dict[Name, Name] = Field(
+        default_factory=dict
+    )  # the book's name, then the setting's
+    skills: dict[Name, Name] = Field(default={}, max_length=MAX_ENTRIES)
+    weapons: dict[Name, Weapon] = Field(default={}, max_length=MAX_ENTRIES)
+    armour: dict[Name, Armour] = Field(default={}, max_length=MAX_ENTRIES)
+    items: dict[Name, Goods] = Field(default={}, max_length=MAX_ENTRIES)
+    spells: dict[Name, Spell] = Field(default={}, max_length=MAX_ENTRIES)
+
+    @model_validator(mode="after")
+    def _abilities_exist(self) -> Self:
+        for replaced in self.replaced_abilities:
+            if replaced not in ABILITIES:
+                raise ValueError(f"{replaced} is not one of {listed(ABILITIES, 'or')}")
+        own = [self.replaced_abilities.get(name, name) for name in ABILITIES] + [*self.abilities]
+        if len({fold(name) for name in own}) < len(own):
+            raise ValueError("two abilities have the same name")
+        goods = [*self.weapons.values(), *self.armour.values(), *self.items.values()]
+        spells = [*self.spells.values(), *(thing.spell for thing in goods if thing.spell)]
+        named = [*self.skills.values(), *(s.save for s in spells), *(g.ability for g in goods)]
+        for ability in filter(None, named):
+            if not exact(ability, [*own, *ABILITIES, *DND_NAMES.values()]):
+                raise ValueError(f"{ability} is not an ability; use {listed(own, 'or')}")
+        return self
+
+    def all_skills(self) -> dict[str, str]:
+        """Each common skill and its correlated ability. Every weapon has a skill (§3.5)."""
+        arms = {
+            weapon.skill or name: STRENGTH if weapon.strikes else COORDINATION
+            for name, weapon in _over(presets.WEAPONS, self.weapons).items()
+        }
+        return _over(arms | BOOK_SKILLS | HOUSE_SKILLS, self.skills)
+
+    def all_goods(self) -> dict[str, Goods]:
+        book: dict[str, Goods] = {**presets.WEAPONS, **presets.ARMOUR, **presets.GOODS}
+        return _over(book, {**self.weapons, **self.armour, **self.items})
+
+    def listed_as(self, typed: str) -> str | None:
+        """The listed name of a thing, which may be called `leather armour` or `pike`."""
+        goods = self.all_goods()
+        for form in (typed, fold(typed).removesuffix(" armor"), fold(typed).removesuffix("s")):
+            if name := exact(form, goods):
+                return name
+            if other := exact(form, presets.OTHER_NAMES):
+                return exact(presets.OTHER_NAMES[other], goods)
+        return None
+
+
+def _over(book: Mapping[str, Entry], setting: Mapping[str, Entry]) -> dict[str, Entry]:
+    """The setting's entries first, then those of the book's that it leaves alone."""
+    replaced = {fold(name) for name in setting}
+    return {**setting, **{name: it for name, it in book.items() if fold(name) not in replaced}}

@@ -1,0 +1,69 @@
+"""The ways to meet an attack, and what each is worth (§5.5)."""
+
+from enum import StrEnum
+
+from rules.sheet import Status
+from rules.simgens.abilities import COORDINATION, SHIELD_SKILL
+from rules.simgens.arms import Arm, weapon_in_hand
+from rules.simgens.competency import Competency, of_ability, of_skill
+from rules.simgens.equipment import speed_class
+from rules.simgens.sheet import SimgensSheet
+from rules.simgens.switches import Switches
+
+PENALTY_PER_FOE = 2
+
+
+class Defence(StrEnum):
+    DUEL = "duel"
+    PARRY = "parry"  # a duel in which the defender, on winning, only turns the blow aside
+    EVADE = "evade"
+    SHIELD = "shield"
+    NONE = "none"
+
+    @property
+    def crosses_weapons(self) -> bool:
+        return self in (Defence.DUEL, Defence.PARRY)
+
+
+def can_defend(sheet: SimgensSheet, switches: Switches) -> bool:
+    return sheet.status_under(switches) is Status.OK and sheet.held_by is None
+
+
+def foe_limit(sheet: SimgensSheet, switches: Switches) -> int:
+    """As many foes as leave Coordination at 1 or more. A foe being duelled is not one of them."""
+    return (sheet.current(COORDINATION, switches) + 1) // PENALTY_PER_FOE
+
+
+def evenly_matched(one: SimgensSheet, arm: Arm, other: SimgensSheet, other_arm: Arm) -> bool:
+    """Whether two striking weapons are alike enough in speed for a duel."""
+    speed = speed_class(one.seconds_for(arm.figures.seconds))
+    return speed == speed_class(other.seconds_for(other_arm.figures.seconds))
+
+
+def open_defences(
+    attacker: SimgensSheet, arm: Arm, melee: bool, defender: SimgensSheet, switches: Switches
+) -> list[Defence]:
+    """What an aware defender may choose, the usual choice first."""
+    if not can_defend(defender, switches):
+        return [Defence.NONE]
+    duels = melee and evenly_matched(attacker, arm, defender, weapon_in_hand(defender, melee=True))
+    return [
+        *([Defence.SHIELD] if defender.shield else []),
+        *([Defence.DUEL, Defence.PARRY] if duels else []),
+        Defence.EVADE,
+        Defence.NONE,
+    ]
+
+
+def fending_off(
+    sheet: SimgensSheet, defence: Defence, foes: int, switches: Switches
+) -> Competency | None:
+    """What evasion or a shield is worth against `foes` at once; None for any other defence."""
+    if defence is Defence.SHIELD:
+        level = of_skill(sheet, SHIELD_SKILL, COORDINATION, switches).as_named_skill(switches)
+    elif defence is Defence.EVADE:
+        level = of_ability(sheet, COORDINATION, switches)
+    else:
+        return None
+    foes = max(min(foes, foe_limit(sheet, switches)), 1)
+    return level.plus("several foes", -PENALTY_PER_FOE * (foes - 1))

@@ -1,0 +1,100 @@
+"""Gear as it is typed: `sword`, `club (as sword, weight 6)`, `ray gun (deadliness 9, range 50)`."""
+
+import re
+from typing import Any
+
+from pydantic import ValidationError
+
+from rules.names import exact, fold, listed, pick
+from rules.refusal import Refusal
+from rules.simgens.competency import skill_title
+from rules.simgens.content import Content
+from rules.simgens.equipment import POUNDS_PER_KILO, Armour, Gear, Goods, Weapon
+from rules.simgens.switches import Switches
+
+_GEAR = re.compile(r"(?P<name>[^()]+?)\s*(?:\((?P<figures>[^()]*)\))?")
+_BONUS = re.compile(r"^\+(\d{1,2})\s+|\s+\+(\d{1,2})$")
+_NUMBER = re.compile(
+    r"(?P<key>[a-z ]+?)[\s:=]*(?P<value>[+-]?\d{1,7}(?:\.\d{1,3})?) ?(?P<unit>\w*)"
+)
+_WORDS: dict[str, dict[str, Any]] = {
+    "fast": {"seconds": 1.5},
+    "slow": {"seconds": 6},
+    "easy": {"difficulty": 1},
+    "hard": {"difficulty": 5},
+    "single use": {"single_use": True},
+    **{flag: {flag: True} for flag in ("thrown", "natural", "grabs", "soft", "metal", "shield")},
+}
+_NUMBERS = (
+    *("deadliness", "difficulty", "seconds", "range", "reach", "bonus", "damage"),
+    *("absorbs", "worth", "weight"),
+)
+_SHORT = {"df": "deadliness", "speed": "seconds", "armor": "absorbs"}
+_UNITS = {
+    "weight": ("lb", "lbs", "kg"),
+    "range": ("ft", "feet", "yd", "yards"),
+    "seconds": ("s",),
+}
+
+
+def read_gear(typed: str, content: Content, switches: Switches) -> Gear:
+    """A listed thing, one that borrows a listed thing's figures (§6.3), or one made up (§5.6)."""
+    parts = _GEAR.fullmatch(typed.strip())
+    if parts is None:
+        raise Refusal("Write a name, then any figures in brackets: club (as sword, weight 6).")
+    name = skill_title(parts["name"])
+    changes: dict[str, Any] = {}
+    if bonus := _BONUS.search(name):
+        changes["bonus"] = int(bonus[1] or bonus[2])
+    model = content.listed_as(_BONUS.sub("", name))
+    for part in filter(None, map(fold, re.split("[,;]", parts["figures"] or ""))):
+        if part.startswith(("as ", "like ")):
+            like = part.split(" ", 1)[1]
+            model = content.listed_as(like) or pick(like, content.all_goods(), "listed item")
+        else:
+            changes |= _figure(part, switches)
+    name = exact(name, content.all_goods()) or name
+    base = content.all_goods()[model] if model else Goods()
+    if isinstance(base, Weapon) and base.skill is None and model != name:
+        changes.setdefault("skill", model)
+    return Gear(name=name, figures=_changed(name, base, changes))
+
+
+def _figure(part: str, switches: Switches) -> dict[str, Any]:
+    if part in _WORDS:
+        return _WORDS[part]
+    if part.startswith("skill "):
+        return {"skill": skill_title(part.removeprefix("skill "))}
+    found = _NUMBER.fullmatch(f"bonus {part}" if part.startswith("+") else part)
+    key = _SHORT.get(found["key"], found["key"]) if found else ""
+    if not found or key not in _NUMBERS or found["unit"] not in ("", *_UNITS.get(key, ())):
+        raise Refusal(
+            f"“{part}” is not a figure. Use “as sword”, “skill Axe”, a number after "
+            f"{listed(_NUMBERS, 'or')}, or one of {listed(list(_WORDS), 'or')}."
+        )
+    value, unit = float(found["value"]), found["unit"]
+    if key == "weight" and (unit == "kg" or (switches.metric and not unit)):
+        value *= POUNDS_PER_KILO
+    if key == "range" and unit:
+        return {key: value, "thrown": unit in ("ft", "feet")}
+    return {key: value}
+
+
+def _changed(name: str, base: Goods, changes: dict[str, Any]) -> Goods:
+    if not changes:
+        return base
+    kind = type(base)
+    if kind is Goods and "damage" in changes:
+        changes.setdefault("deadliness", 0)
+    if kind is Goods:
+        kind = Weapon if "deadliness" in changes else Armour if "absorbs" in changes else Goods
+    if stray := [key for key in changes if key not in kind.model_fields]:
+        raise Refusal(
+            f"{name} cannot have {stray[0]}. A weapon needs a deadliness, as in "
+            "(deadliness 4), and armour needs (absorbs 2); nothing is both."
+        )
+    try:
+        return kind.model_validate(base.model_dump(exclude_defaults=True) | changes)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise Refusal(f"{name}'s {fault['loc'][0]} will not do. {fault['msg']}.") from None

@@ -1,0 +1,38 @@
+"""Improving scores after an adventure (§3.6)."""
+
+from rules.dice.source import Dice
+from rules.refusal import Impossible
+from rules.simgens.abilities import HUMAN_BEST, tier_bonus
+from rules.simgens.opposed import Opposed, opposed_roll
+from rules.simgens.sheet import SimgensSheet
+from rules.simgens.switches import Switches
+
+
+def improvement_roll(score: int, switches: Switches, dice: Dice) -> Opposed:
+    if switches.super_improvement:
+        score -= tier_bonus(score)
+    return opposed_roll(HUMAN_BEST - score, score, dice)
+
+
+def own_score(sheet: SimgensSheet, name: str) -> int:
+    """A score as written, whatever the character's wounds."""
+    return sheet.abilities[name] if name in sheet.abilities else sheet.skills[name].score
+
+
+def improve(
+    sheet: SimgensSheet, name: str, switches: Switches, dice: Dice, *, forced: bool = False
+) -> tuple[SimgensSheet, Opposed]:
+    """One try for each score in each adventure."""
+    if name in sheet.improvement_tried and not forced:
+        raise Impossible(f"{name} has had its try. It gets another after /improve adventure.")
+    score = own_score(sheet, name)
+    roll = improvement_roll(score, switches, dice)
+    tried = tuple(dict.fromkeys((*sheet.improvement_tried, name)))
+    return sheet.with_score(name, score + roll.success).but(improvement_tried=tried), roll
+
+
+def close_adventure(sheet: SimgensSheet, award: int) -> SimgensSheet:
+    """Every score may be tried again, and `award` points go towards new skills."""
+    return sheet.but(
+        creating=False, improvement_tried=(), new_skill_points=sheet.new_skill_points + award
+    )

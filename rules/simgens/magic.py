@@ -1,0 +1,173 @@
+"""Learning and casting spells, saving throws and magic items (§3.7, §4.3)."""
+
+from dataclasses import dataclass
+
+from rules.dice.source import Dice
+from rules.names import exact, pick, resembling, starting_with
+from rules.refusal import Impossible, Refusal
+from rules.simgens.abilities import REASONING
+from rules.simgens.arms import weapon_in_hand
+from rules.simgens.competency import Competency, of_ability, of_skill, require_able
+from rules.simgens.content import Content
+from rules.simgens.equipment import Gear
+from rules.simgens.opposed import Opposed, opposed_roll
+from rules.simgens.sheet import MAX_SPELLS, Fighter, SimgensSheet
+from rules.simgens.spells import Spell
+from rules.simgens.switches import Switches
+
+
+def daily_budget(sheet: SimgensSheet, switches: Switches) -> int:
+    levels = sum(spell.level for spell in sheet.spells.values())
+    whole = levels if switches.daily_magic == "levels" else len(sheet.spells)
+    return whole * switches.daily_magic_percent // 100
+
+
+def budget_left(sheet: SimgensSheet, switches: Switches) -> int:
+    return max(daily_budget(sheet, switches) - sheet.levels_cast, 0)
+
+
+def _skill_in(sheet: SimgensSheet, spell: Spell) -> int:
+    name = sheet.skill_name(spell.skill)
+    return sheet.skills[name].score if name else 0
+
+
+def learn(student: Fighter, name: str, spell: Spell, *, forced: bool = False) -> SimgensSheet:
+    """Starting levels pay for a spell. Past those it takes lore or a master, so the GM's word."""
+    sheet = student.sheet
+    if exact(name, sheet.spells):
+        raise Refusal(f"{student.name} already knows {name}.")
+    if len(sheet.spells) >= MAX_SPELLS:
+        raise Refusal(f"A sheet holds at most {MAX_SPELLS} spells. Forget one first.")
+    if not forced and (skill := _skill_in(sheet, spell)) < spell.level:
+        raise Impossible(f"{name} needs {spell.skill} {spell.level}; {student.name} has {skill}.")
+    if not forced and spell.level > sheet.spell_levels:
+        raise Impossible(
+            f"{name} is level {spell.level} and {student.name} has {sheet.spell_levels} starting "
+            "levels left. More spells come from lore or a master, on the GM's word."
+        )
+    left = max(sheet.spell_levels - spell.level, 0)
+    return sheet.but(spells=sheet.spells | {name: spell}, spell_levels=left)
+
+
+def forget(sheet: SimgensSheet, name: str) -> SimgensSheet:
+    refund = sheet.spells[name].level if sheet.creating else 0
+    spells = {known: spell for known, spell in sheet.spells.items() if known != name}
+    return sheet.but(spells=spells, spell_levels=sheet.spell_levels + refund)
+
+
+@dataclass(frozen=True, slots=True)
+class Casting:
+    """A spell that is ready to be rolled for, from memory or from an `item`."""
+
+    caster: Fighter
+    name: str
+    spell: Spell
+    competency: Competency
+    item: Gear | None = None
+
+    def paid_for(self, sheet: SimgensSheet) -> SimgensSheet:
+        """A failure costs as much as a success. Items are outside the daily budget."""
+        if self.item is None:
+            return sheet.but(levels_cast=sheet.levels_cast + self.spell.level)
+        if not self.item.figures.single_use:
+            return sheet
+        spent = self.item.name
+        left = (it.but(quantity=it.quantity - (it.name == spent)) for it in sheet.items)
+        return sheet.but(items=tuple(item for item in left if item.quantity))
+
+
+def castable(sheet: SimgensSheet) -> list[str]:
+    return [*sheet.spells, *(item.name for item in sheet.items if item.figures.spell)]
+
+
+def prepare_casting(
+    caster: Fighter, typed: str, content: Content, switches: Switches, *, forced: bool = False
+) -> Casting:
+    sheet, own = caster.sheet, castable(caster.sheet)
+    if not forced:
+        require_able(sheet, caster.name, switches)
+    listed = None if exact(typed, own) else exact(typed, content.spells)
+    if listed and not forced:
+        raise Impossible(f"{caster.name} does not know {listed}. Learn it with /magic learn.")
+    if not (listed or starting_with(typed, own) or resembling(typed, own)):
+        raise Refusal(f"{caster.name} knows no spell called “{typed}”. See /magic learn.")
+    name = listed or pick(typed, own, "spell")
+    if spell := sheet.spells.get(name) or (content.spells[name] if listed else None):
+        if not forced and spell.level > (left := budget_left(sheet, switches)):
+            raise Impossible(
+                f"{name} is level {spell.level} and {caster.name} has {left} left today. "
+                "A new day restores them: /time rest."
+            )
+        return Casting(caster, name, spell, _magic_skill(sheet, spell, switches))
+    item, spell = next(
+        (it, it.figures.spell) for it in sheet.items if it.name == name and it.figures.spell
+    )
+    skilled = _magic_skill(sheet, spell, switches)
+    if item.figures.ability:
+        plain = of_ability(sheet, item.figures.ability, switches)
+        return Casting(caster, name, spell, max(plain, skilled, key=lambda c: c.value), item)
+    if not (skilled.skill or forced):
+        raise Impossible(f"{name} works only for someone with the {spell.skill} skill.")
+    return Casting(caster, name, spell, skilled, item)
+
+
+def _magic_skill(sheet: SimgensSheet, spell: Spell, switches: Switches) -> Competency:
+    return of_skill(sheet, spell.skill, REASONING, switches).as_named_skill(switches)
+
+
+@dataclass(frozen=True, slots=True)
+class Touched:
+    """What a spell does to one target. The target attempts the save, and so wins a tie."""
+
+    target: Fighter
+    spell: Spell
+    save: Opposed | None
+
+    @property
+    def saved(self) -> bool:
+        return self.save is not None and self.save.success
+
+    def share(self, amount: int) -> int:
+        if not self.saved:
+            return amount
+        return amount // 2 if self.spell.on_save == "halve" else 0
+
+    def applied_to(self, sheet: SimgensSheet) -> SimgensSheet:
+        sheet = sheet.hurt(self.share(self.spell.damage))
+        if healing := self.share(self.spell.heals):
+            sheet = sheet.but(stable=True).healed(healing)  # magic saves the dying (§5.7)
+        if bonus := self.share(self.spell.sharpens):
+            sheet = sheet.with_item_changed(weapon_in_hand(sheet).name, sharpened=bonus)
+        return sheet
+
+
+@dataclass(frozen=True, slots=True)
+class Cast:
+    casting: Casting
+    roll: Opposed
+    mishap: bool
+    touched: tuple[Touched, ...]
+
+
+def cast(casting: Casting, targets: list[Fighter], switches: Switches, dice: Dice) -> Cast:
+    spell = casting.spell
+    roll = opposed_roll(casting.competency.value, spell.level, dice)
+    difficulty = spell.level
+    if switches.save_against == "mean":
+        difficulty = (spell.level + casting.competency.ability_score) // 2
+    touched = []
+    for target in targets if roll.success else ():
+        save = None
+        if spell.save:
+            saving = of_ability(target.sheet, spell.save, switches)
+            save = opposed_roll(saving.value, difficulty, dice)
+        touched.append(Touched(target, spell, save))
+    return Cast(casting, roll, switches.mishaps and roll.very_bad, tuple(touched))
+
+
+def unsharpened(sheet: SimgensSheet) -> SimgensSheet:
+    return sheet.but(items=tuple(item.but(sharpened=0) for item in sheet.items))
+
+
+def new_day(sheet: SimgensSheet) -> SimgensSheet:
+    return unsharpened(sheet).but(levels_cast=0)

@@ -1,0 +1,59 @@
+"""Worth, value points, prices and treasure (§4.1-4.2)."""
+
+from fractions import Fraction
+from math import ceil
+
+from rules.dice.source import Dice
+from rules.refusal import Impossible
+from rules.simgens.equipment import Goods
+from rules.simgens.sheet import SimgensSheet
+from rules.simgens.switches import Switches
+
+_WORTH_LABELS = (
+    (10, "an artefact"),
+    (8, "great magic"),
+    (6, "moderate magic"),
+    (4, "simple magic"),
+    (3, "a large crafted item"),
+    (2, "fine craftsmanship"),
+    (1, "an everyday item"),
+)
+
+
+def value_points(worth: int) -> int:
+    return int(10 ** (worth - 1))
+
+
+def worth_label(worth: int) -> str:
+    return next(label for least, label in _WORTH_LABELS if worth >= least)
+
+
+def price_of(goods: Goods, buyer: SimgensSheet, switches: Switches, markup: int = 0) -> int:
+    """In value points, with a `markup` per cent for rare goods or remote places."""
+    starting = buyer.creating and switches.starting_prices == "worth"
+    price = goods.worth if starting else value_points(goods.worth)
+    return ceil(Fraction(price * (100 + markup), 100))
+
+
+def pay(sheet: SimgensSheet, payer: str, cost: int, *, forced: bool = False) -> SimgensSheet:
+    """When `forced`, whatever is in the purse is enough."""
+    if cost > sheet.money and not forced:
+        raise Impossible(f"That costs {cost:,} value points and {payer} has {sheet.money:,}.")
+    return sheet.but(money=max(sheet.money - cost, 0))
+
+
+def after_fee(value: int, percent: int) -> int:
+    """What is left of treasure that is sold, or of money changed abroad."""
+    return value * (100 - percent) // 100
+
+
+def shares(value: int, people: int) -> list[int]:
+    """Even shares, with the odd points going to the first."""
+    each, odd = divmod(value, people)
+    return [each + (place < odd) for place in range(people)]
+
+
+def in_stock(percent: int, dice: Dice) -> tuple[bool, int]:
+    """Whether an out-of-the-way place has a thing, and the d100 that says so."""
+    face = dice.roll(100)
+    return face <= percent, face
