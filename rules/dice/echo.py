@@ -1,6 +1,7 @@
 """A tree written out again, so that a reply can show exactly what was understood."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from rules.dice.tree import (
     Chain,
@@ -20,6 +21,8 @@ from rules.dice.tree import (
 # Stands after each pool in a `working`. The scanner lets no control character into a tag.
 FACES = "\x00"
 
+Escape: TypeAlias = Callable[[str], str]
+
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "<=": "≤", ">=": "≥"}
 
 
@@ -38,17 +41,17 @@ def echo(rolls: Sequence[Roll]) -> str:
 
 def formula(roll: Roll) -> str:
     """One repeat of a roll, without its label."""
-    left = _written(roll.term, worked=False)
+    left = _written(roll.term, None)
     if roll.comparison is None:
         return left
     if left.endswith("!") and roll.comparison.sign != "vs":
         left = f"({left})"
-    return f"{left} {sign(roll.comparison.sign)} {_written(roll.comparison.against, worked=False)}"
+    return f"{left} {sign(roll.comparison.sign)} {_written(roll.comparison.against, None)}"
 
 
-def working(term: Term) -> str:
-    """A term with the value of each score, and `FACES` where each pool's dice belong."""
-    return _written(term, worked=True)
+def working(term: Term, escape: Escape) -> str:
+    """A term with each score's value, users' words escaped, and `FACES` after each pool."""
+    return _written(term, escape)
 
 
 def sign(operator: str) -> str:
@@ -56,28 +59,30 @@ def sign(operator: str) -> str:
     return _SIGNS.get(operator, operator)
 
 
-def _written(term: Term, worked: bool) -> str:
+def _written(term: Term, escape: Escape | None) -> str:
     if isinstance(term, int):
         return str(term)
     if isinstance(term, Pool):
-        return _pool(term) + FACES if worked else _pool(term)
+        return _pool(term) + FACES if escape else _pool(term)
     if isinstance(term, Score):
-        return f"{term.name} ({term.value})" if worked else f"@{term.name}"
+        return f"{escape(term.name)} ({term.value})" if escape else f"@{term.name}"
     if isinstance(term, Chain):
-        written = _part(term.first, term, worked)
+        written = _part(term.first, term, escape)
         for operator, part in term.rest:
-            written += f" {_SIGNS[operator]} {_part(part, term, worked)}"
+            written += f" {_SIGNS[operator]} {_part(part, term, escape)}"
         return written
-    inner = _written(term.term, worked)
+    inner = _written(term.term, escape)
     if isinstance(term.term, Chain | Negative):
         inner = f"({inner})"
-    return f"{inner} [{term.tag}]" if isinstance(term, Tagged) else f"−{inner}"
+    if isinstance(term, Tagged):
+        return f"{inner} {escape(f'[{term.tag}]') if escape else f'[{term.tag}]'}"
+    return f"−{inner}"
 
 
-def _part(term: Term, chain: Chain, worked: bool) -> str:
+def _part(term: Term, chain: Chain, escape: Escape | None) -> str:
     if isinstance(term, Chain) and (term.is_sum or not chain.is_sum):
-        return f"({_written(term, worked)})"
-    return _written(term, worked)
+        return f"({_written(term, escape)})"
+    return _written(term, escape)
 
 
 def _pool(pool: Pool) -> str:

@@ -143,11 +143,18 @@ class Roll:
     repeats: int = 1
     label: str = ""
 
+    def leaves(self) -> list[int | Pool | Score]:
+        return leaves_of(self.term) + (
+            leaves_of(self.comparison.against) if self.comparison else []
+        )
+
+
+def leaves_of(term: Term) -> list[int | Pool | Score]:
+    """The numbers, pools and scores of a term, from left to right."""
+    if isinstance(term, Chain):
+        return leaves_of(term.first) + [leaf for _, part in term.rest for leaf in leaves_of(part)]
+    return leaves_of(term.term) if isinstance(term, Negative | Tagged) else [term]
+
 
 def pools_in(term: Term) -> list[Pool]:
-    """The pools of a term, in the order in which they are rolled."""
-    if isinstance(term, Pool):
-        return [term]
-    if isinstance(term, Chain):
-        return pools_in(term.first) + [pool for _, part in term.rest for pool in pools_in(part)]
-    return pools_in(term.term) if isinstance(term, Negative | Tagged) else []
+    return [leaf for leaf in leaves_of(term) if isinstance(leaf, Pool)]

@@ -1,0 +1,1 @@
+"""Commands for dice of any game: /roll, /odds, /saved, /random and /stats."""

@@ -1,0 +1,74 @@
+"""From what someone typed to rolls that are ready to make: their own, saved or standard."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from bot.commands.dice import saved_rolls
+from bot.commands.dice.working import Plan
+from bot.core import roster
+from bot.core.character import AnyCharacter
+from bot.core.context import Context
+from bot.core.game import GAMES
+from rules.dice.echo import formula
+from rules.dice.parser import parse
+from rules.dice.scores import may_name_a_score
+from rules.names import listed, resembling
+from rules.refusal import Misspelt, Refusal, Unclear
+
+WITHOUT_A_GAME = "d20"
+
+
+def roller(ctx: Context, who: str | None) -> AnyCharacter | None:
+    """Whose roll it is. Anyone may roll, with a character or without."""
+    return roster.controlled(ctx, who) if who else roster.active(ctx)
+
+
+def given_roller(ctx: Context, given: Mapping[str, Any]) -> AnyCharacter | None:
+    """For autocomplete, where `who` may be half typed."""
+    try:
+        return roller(ctx, str(given.get("who") or "").strip())
+    except Refusal:
+        return None
+
+
+def standard_roll(ctx: Context, character: AnyCharacter | None) -> str:
+    playing = ctx.table or character
+    return GAMES[playing.system].standard_roll if playing else WITHOUT_A_GAME
+
+
+def read(ctx: Context, typed: str, character: AnyCharacter | None) -> Plan:
+    """Dice notation, or else a saved roll's name with anything that is added to it."""
+    try:
+        return read_notation(typed, character)
+    except Misspelt:
+        saved = saved_rolls.available(ctx, character)
+        if found := saved_rolls.named_in(typed, saved):
+            name, rest = found
+            return _read_saved(name, saved[name], rest, character)
+        if close := resembling(typed, saved):
+            message = f"That is neither dice nor a saved roll. Did you mean {listed(close, 'or')}?"
+            raise Unclear(message, typed, close) from None
+        raise
+
+
+def read_notation(typed: str, character: AnyCharacter | None) -> Plan:
+    if character and may_name_a_score(typed):
+        return Plan(parse(typed, character.sheet.current_scores()))
+    return _without_scores(typed)
+
+
+@lru_cache(maxsize=512)
+def _without_scores(typed: str) -> Plan:
+    return Plan(parse(typed))
+
+
+def _read_saved(name: str, dice: str, rest: str, character: AnyCharacter | None) -> Plan:
+    *earlier, last = read_notation(dice, character).rolls
+    label = last.label or name
+    if rest:
+        if earlier or last.comparison:
+            raise Refusal(f"{name} is more than one sum, so nothing can be added. Roll it alone.")
+        *earlier, last = read_notation(f"{last.repeats}#({formula(last)}){rest}", character).rolls
+    return Plan((*earlier, replace(last, label=last.label or label)))
