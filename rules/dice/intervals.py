@@ -37,20 +37,6 @@ class Interval:
 
 
 @dataclass(frozen=True, slots=True)
-class Draw:
-    intervals: tuple[Interval, ...]
-    sides: int
-    face: int
-
-    @property
-    def drawn(self) -> Interval:
-        return next(interval for interval in self.intervals if self.face in interval.faces)
-
-    def chance(self, interval: Interval) -> Fraction:
-        return Fraction(len(interval.faces), self.sides)
-
-
-@dataclass(frozen=True, slots=True)
 class _Item:
     name: str
     weight: Fraction | None
@@ -58,9 +44,14 @@ class _Item:
     span: tuple[int, int]
 
 
-def draw(intervals: tuple[Interval, ...], dice: Dice) -> Draw:
-    sides = intervals[-1].faces[-1]
-    return Draw(intervals, sides, dice.roll(sides))
+def draw(intervals: tuple[Interval, ...], dice: Dice) -> tuple[int, Interval]:
+    """The face that comes up, and the interval that it falls in."""
+    face = dice.roll(intervals[-1].faces[-1])
+    return face, next(interval for interval in intervals if face in interval.faces)
+
+
+def chance_of(interval: Interval, intervals: tuple[Interval, ...]) -> Fraction:
+    return Fraction(len(interval.faces), intervals[-1].faces[-1])
 
 
 def read_intervals(typed: str) -> tuple[Interval, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
-from math import gcd, sqrt
+from math import gcd, prod, sqrt
 from operator import neg
 
 from rules.dice import limits
@@ -37,9 +37,18 @@ class Odds:
     low: int
     high: int
     bars: tuple[Bar, ...]
+    trimmed: bool
     chance: Fraction | None
     opposed: bool
     cut_off: int | None
+
+
+def is_trivial(roll: Roll) -> bool:
+    """Whether the odds take so little work that handing it to another process would cost more."""
+    leaves = roll.leaves()
+    pools = [leaf for leaf in leaves if isinstance(leaf, Pool)]
+    totals = prod(max(pool.count, 1) * len(pool.faces) for pool in pools)
+    return len(leaves) <= 8 and totals <= 400 and not any(pool.modifiers for pool in pools)
 
 
 def odds_of_all(rolls: Sequence[Roll]) -> list[Odds]:
@@ -60,12 +69,14 @@ def odds(roll: Roll) -> Odds:
     mean = Fraction(sum(total * weight for total, weight in totals.items()), ways)
     squares = Fraction(sum(total * total * weight for total, weight in totals.items()), ways)
     depths = [depth for pool in pools if (depth := cut_off(pool))]
+    bars = _bars(charted)
     return Odds(
         mean=mean,
         deviation=sqrt(squares - mean * mean),
         low=min(totals),
         high=max(totals),
-        bars=_bars(charted),
+        bars=bars,
+        trimmed=bars[0].low > min(charted) or bars[-1].high < max(charted),
         chance=chance,
         opposed=opposed,
         cut_off=min(depths, default=None),

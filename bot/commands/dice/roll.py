@@ -13,7 +13,6 @@ from bot.core.options import Option
 from bot.core.reply import Button, Card, Reply
 from bot.core.request import NO_SERVER
 from bot.core.text import Text, escape, lines, markdown, small
-from rules.dice.limits import MAX_LENGTH
 from rules.dice.results import Rolled
 from storage.journal import Audience, Kind
 
@@ -63,9 +62,7 @@ def roll_and_record(
     if veil:
         reply.gm_data = {key: reply.data.pop(key) for key in _TELLING if key in reply.data}
     else:
-        # The echo means the same to whoever presses the button, as a saved roll's name would not.
-        again = plan.echo if len(plan.echo) <= MAX_LENGTH else typed
-        reply.buttons = [_again(again, visibility, character if who else None)]
+        reply.buttons = [_again(plan.spelling(typed), visibility, character if who else None)]
 
     answer = ctx.announce(
         reply, kind=Kind.ROLL, audience=visibility, who=character, brief=markdown(brief)

@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from bot.commands.dice import reading, saved_rolls
-from bot.commands.dice.summary import clipped
+from bot.commands.dice.fitting import clipped
 from bot.core.audience import view
 from bot.core.context import Context
 from bot.core.options import Offered, Suggestion

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from bot.commands.dice.fitting import clipped
 from bot.commands.dice.working import Plan, number
 from bot.core.text import escape
 from rules.dice.echo import formula
@@ -22,10 +23,6 @@ def totals(plan: Plan, results: list[Rolled], *, formulas: bool) -> str:
         heading = " · ".join(escape(clipped(part, room)) for part in words) if room >= 10 else ""
         parts.append(f"{heading}: {shown}" if heading else shown)
     return "; ".join(parts)
-
-
-def clipped(words: str, room: int) -> str:
-    return words if len(words) <= room else f"{words[: room - 1]}…"
 
 
 def _total(result: Rolled, among: int) -> str:

@@ -11,6 +11,7 @@ from bot.core.audience import hidden
 from bot.core.character import AnyCharacter
 from bot.core.text import escape
 from rules.dice import echo
+from rules.dice.limits import MAX_LENGTH
 from rules.dice.results import Die, Rolled, RolledPool
 from rules.dice.rolling import roll_all
 from rules.dice.source import Dice
@@ -29,6 +30,10 @@ class Plan:
         self.rolls = rolls
         self.echo = echo.echo(rolls)
         self.layouts = [_Layout(roll) for roll in rolls]
+
+    def spelling(self, typed: str) -> str:
+        """What to store for later. Unlike a saved roll's name, it means the same to everyone."""
+        return self.echo if len(self.echo) <= MAX_LENGTH else typed
 
     def tells_on(self, character: AnyCharacter | None) -> bool:
         """Whether the working would show a score that players may not see."""

@@ -2,7 +2,7 @@ import pytest
 from pydantic import ValidationError
 
 from rules.dice.enumeration import outcomes
-from rules.dice.intervals import RandomTable, draw, read_intervals
+from rules.dice.intervals import RandomTable, chance_of, draw, read_intervals
 from rules.dice.positions import position, read_space
 from rules.dice.source import ScriptedDice
 from rules.refusal import Refusal
@@ -45,9 +45,8 @@ def test_weights(typed, weights):
 
 def test_each_outcome_is_as_likely_as_the_draw_says():
     intervals = read_intervals("a 3, b 2, c 7")
-    shown = draw(intervals, ScriptedDice([1]))
-    expected = {interval.outcome: shown.chance(interval) for interval in intervals}
-    assert outcomes(lambda dice: draw(intervals, dice).drawn.outcome) == expected
+    expected = {interval.outcome: chance_of(interval, intervals) for interval in intervals}
+    assert outcomes(lambda dice: draw(intervals, dice)[1].outcome) == expected
 
 
 @pytest.mark.parametrize(

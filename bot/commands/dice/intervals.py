@@ -1,0 +1,159 @@
+"""/random: SIMGENS's random intervals (§2.1), for a table of either game."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from bot.commands.dice import random_tables
+from bot.commands.dice.fitting import clipped, fitted, menu_list
+from bot.commands.dice.working import number
+from bot.core.command import Access, Call, Command, Visibility, command, group
+from bot.core.context import Context
+from bot.core.options import Option
+from bot.core.reply import Blank, Button, Form, Reply, menus_of
+from bot.core.text import Text, bold, dotted, gm_only, lines, md, percent, small
+from rules.dice.intervals import Interval, RandomTable, chance_of, draw, read_intervals
+from rules.dice.positions import Axis, position, read_space
+from rules.names import Name, exact, pick
+from storage.journal import Audience, Kind
+
+_LIST_ROOM = 1_100
+_SEPARATORS = frozenset(",;|\n，；、")
+
+group("random", "Let the dice pick an outcome or a place")
+
+
+def _table_names(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
+    return list(random_tables.saved(ctx))
+
+
+@command("random draw", examples=["/random draw fight 60, warn 35, surrender 5"])
+class DrawOutcome(Command):
+    """Pick one of several outcomes, evenly or by weight."""
+
+    outcomes: Annotated[
+        str, Option("Such as: fight 60, warn 35, surrender 5. Or a saved table", _table_names)
+    ]
+    visibility: Visibility = Audience.PUBLIC
+
+    def run(self, ctx: Context) -> Reply:
+        table = self._saved_table(ctx)
+        intervals = read_intervals(table.outcomes if table else self.outcomes)
+        face, drawn = draw(intervals, ctx.dice)
+        name = bold(ctx.actor.name)
+        brief = md("{} · {}**{}**", name, f"{table.name}: " if table else "", drawn.outcome)
+        rolled = md("1d{} ({})", intervals[-1].faces[-1], face)
+        worked = lines(dotted(brief, rolled), _odds(intervals, drawn))
+        reply = Reply(gm_only(worked, brief) if table else worked, data={"outcome": drawn.outcome})
+        (reply.gm_data if table else reply.data)["chance"] = str(chance_of(drawn, intervals))
+        reply.buttons = [Button("Draw again", self)]
+        return ctx.announce(reply, kind=Kind.ROLL, audience=self.visibility, brief=brief)
+
+    def _saved_table(self, ctx: Context) -> RandomTable | None:
+        tables = random_tables.saved(ctx)
+        if tables and (exact(self.outcomes, tables) or _SEPARATORS.isdisjoint(self.outcomes)):
+            hint = "/random list shows them. For a list of outcomes, put commas between."
+            return tables[pick(self.outcomes, tables, "random table", hint)]
+        return None
+
+
+@command("random position", examples=["/random position 10 x 8", "/random position 5-30 feet"])
+class DrawPosition(Command):
+    """Pick a spot on a line, a grid or in a volume, each as likely as any other."""
+
+    space: Annotated[str, Option("Up to three sizes or ranges: 20, 10 x 8, or 5-30 feet")]
+    visibility: Visibility = Audience.PUBLIC
+
+    def run(self, ctx: Context) -> Reply:
+        space = read_space(self.space)
+        spot = position(space, ctx.dice)
+        where = ", ".join(
+            f"{number(place)} {axis.unit}".strip() for place, axis in zip(spot, space, strict=True)
+        )
+        brief = md("**{}** · Position: **{}**", ctx.actor.name, where)
+        within = md("within {}", " × ".join(map(_extent, space)))
+        reply = Reply(dotted(brief, within), data={"position": list(spot)})
+        reply.buttons = [Button("Draw again", self)]
+        return ctx.announce(reply, kind=Kind.ROLL, audience=self.visibility, brief=brief)
+
+
+@command(
+    "random save",
+    access=Access.GM,
+    private=True,
+    examples=['/random save name:Weather outcomes:"clear 5, rain 3, storm 1"'],
+)
+class SaveTable(Command):
+    """Write down a list of outcomes to draw from later, or edit one."""
+
+    name: Annotated[Name, Option("What to call it", _table_names)]
+    outcomes: Annotated[str | None, Option("Leave this out to write them in a larger box")] = None
+
+    def run(self, ctx: Context) -> Reply:
+        if self.outcomes is None:
+            return Reply(form=self._form(ctx), private=True)
+        intervals = read_intervals(self.outcomes)
+        random_tables.add(ctx, [RandomTable(name=self.name, outcomes=self.outcomes)])
+        said = md("Saved the random table **{}**.", self.name)
+        button = Button("Draw from it", DrawOutcome(outcomes=self.name))
+        reply = Reply(lines(said, _odds(intervals)), buttons=[button])
+        return ctx.announce(reply, audience=Audience.BLIND, brief=said)
+
+    def _form(self, ctx: Context) -> Form:
+        tables = random_tables.saved(ctx)
+        known = exact(self.name, tables)
+        blank = Blank(
+            "outcomes",
+            "One outcome a line, with any weight after it",
+            tables[known].outcomes if known else "",
+            hint="fight 60\nwarn 35\nsurrender 5",
+            long=True,
+        )
+        return Form("Random table", Call("random save", {"name": self.name}), [blank])
+
+
+@command("random remove", access=Access.GM, private=True, examples=["/random remove Weather"])
+class RemoveTable(Command):
+    """Delete a saved random table. /undo brings it back."""
+
+    name: Annotated[str, Option("Which one", _table_names)]
+
+    def run(self, ctx: Context) -> Reply:
+        name = pick(self.name, random_tables.saved(ctx), "random table", "/random list shows them.")
+        random_tables.remove(ctx, name)
+        return ctx.announce(md("Removed the random table **{}**.", name), audience=Audience.BLIND)
+
+
+@command("random list", access=Access.GM, private=True, examples=["/random list"])
+class ListTables(Command):
+    """See this table's saved random tables, and draw from one with a tap."""
+
+    def run(self, ctx: Context) -> Reply:
+        tables = random_tables.saved(ctx)
+        if not tables:
+            return Reply(md("No random tables yet. Write one with /random save."), private=True)
+        gists = {
+            name: clipped(", ".join(table.outcomes.splitlines()), 60)
+            for name, table in tables.items()
+        }
+        rows = [md("**{}** · {}", name, gist) for name, gist in gists.items()]
+        choices = [Button(name, DrawOutcome(outcomes=name), note=gists[name]) for name in tables]
+        return Reply(menu_list(rows), private=True, menus=menus_of("Draw from…", choices))
+
+
+def _odds(intervals: tuple[Interval, ...], drawn: Interval | None = None) -> Text:
+    """Each outcome's faces and chance, in small print."""
+    even = len({len(interval.faces) for interval in intervals}) == 1
+    rows = []
+    for interval in intervals:
+        first, last = interval.faces[0], interval.faces[-1]
+        faces = str(first) if first == last else f"{first}–{last}"
+        outcome = clipped(interval.outcome, 40)
+        odds = "" if even else f"{percent(chance_of(interval, intervals))} "
+        rows.append(md("{} {}({})", bold(outcome) if interval is drawn else outcome, odds, faces))
+    shown, more = fitted(rows, _LIST_ROOM)
+    each = f"{percent(chance_of(intervals[0], intervals))} each" if even else None
+    return small(dotted(*shown, f"and {more} more" if more else None, each))
+
+
+def _extent(axis: Axis) -> str:
+    return f"{number(axis.places[0])} to {number(axis.places[-1])}"

@@ -1,0 +1,130 @@
+"""/odds: the exact chances of any roll."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated, Any
+
+from bot.commands import naming
+from bot.commands.dice import reading, suggestions
+from bot.commands.dice.chart import chart
+from bot.commands.dice.fitting import clipped
+from bot.commands.dice.working import Plan, number
+from bot.core.command import Access, Call, Command, command
+from bot.core.context import Context
+from bot.core.options import Option
+from bot.core.reply import Button, Reply, Tone
+from bot.core.text import Text, code, counted, dotted, join, lines, md, percent, small
+from rules.dice.echo import formula
+from rules.dice.odds import Bar, Odds, is_trivial, odds_of_all
+from rules.dice.tree import Roll
+from rules.refusal import Refusal
+
+TIME_LIMIT = 2.5  # seconds, so that even a refusal comes inside Discord's three
+MOST_COMPARED = 5
+_LONGEST_FORMULA = 120
+_LONGEST_FRACTION = 15
+
+
+@command(
+    "odds",
+    access=Access.ANYWHERE,
+    examples=["/odds 3d6 <= 12", "/odds 4d6kh3", "/odds 2d6; d12"],
+)
+class ShowOdds(Command):
+    """See the exact odds of any roll: its average, its range and a chart."""
+
+    dice: Annotated[str, Option("Such as 4d6kh3 or 3d6 <= 12", suggestions.dice)]
+    who: naming.Who = None
+    shared: bool = False
+
+    @classmethod
+    def answers_privately(cls, given: Mapping[str, Any]) -> bool:
+        return not given.get("shared")
+
+    async def run(self, ctx: Context) -> Reply:
+        character = reading.roller(ctx, self.who)
+        plan = reading.read(ctx, self.dice, character)
+        if len(plan.rolls) > MOST_COMPARED:
+            raise Refusal(f"Ask for the odds of at most {MOST_COMPARED} rolls at a time.")
+        secret = plan.tells_on(character)
+        found = await _work_out(ctx, plan)
+
+        parts = [_figures(roll, odds) for roll, odds in zip(plan.rolls, found, strict=True)]
+        reply = Reply(join("\n\n", parts), private=secret or not self.shared, data=_data(found[0]))
+        if len(found) == 1:
+            reply.text = lines(reply.text, _chart(found[0]))
+        options = {"dice": plan.spelling(self.dice)}
+        if character and (self.who or secret):
+            options["who"] = character.ref
+        reply.buttons = [Button("Roll it", Call("roll", options), Tone.MAIN)]
+        if reply.private and not secret:
+            show = Button("Show everyone", Call("odds", {**options, "shared": True}))
+            reply.buttons = [*reply.buttons, show]
+        return reply
+
+
+async def _work_out(ctx: Context, plan: Plan) -> list[Odds]:
+    if all(map(is_trivial, plan.rolls)):
+        return odds_of_all(plan.rolls)
+    try:
+        return await ctx.host.workers["odds"].run(ctx.actor.id, TIME_LIMIT, odds_of_all, plan.rolls)
+    except TimeoutError:
+        raise Refusal(
+            "Working that out exactly was taking too long, so I stopped. Try fewer or smaller dice."
+        ) from None
+
+
+def _figures(roll: Roll, odds: Odds) -> Text:
+    heading = code(clipped(formula(roll), _LONGEST_FORMULA))
+    chance = None
+    if odds.chance is not None:
+        chance = md("**{}** chance{}", percent(odds.chance), _aside(odds.chance))
+    mean = f"{float(odds.mean):,.2f}".rstrip("0").removesuffix(".").replace("-", "−")
+    spread = dotted(
+        md("{} **{}**", "Left side's average" if odds.opposed else "Average", mean),
+        md("{} to {}", number(odds.low), number(odds.high)),
+        f"standard deviation {odds.deviation:,.2f}",
+    )
+    notes = [
+        f"These are the odds of each of the {roll.repeats} rolls." if roll.repeats > 1 else None,
+        f"Exploding dice are cut off after {counted(odds.cut_off, 'explosion')} in a row."
+        if odds.cut_off
+        else None,
+    ]
+    return lines(dotted(heading, chance), spread, small(join(" ", notes)))
+
+
+def _aside(chance: Fraction) -> str:
+    short = 0 < chance < 1 and chance.denominator < 10**_LONGEST_FRACTION
+    return f" ({chance.numerator:,} in {chance.denominator:,})" if short else ""
+
+
+def _chart(odds: Odds) -> Text | None:
+    if len(odds.bars) < 2:
+        return None
+    notes = [
+        "The chart shows how far the left side leads." if odds.opposed else None,
+        "The rarest totals are left out." if odds.trimmed else None,
+    ]
+    return lines(chart([(_label(bar), bar.chance) for bar in odds.bars]), small(join(" ", notes)))
+
+
+def _label(bar: Bar) -> str:
+    if bar.low == bar.high:
+        return number(bar.low)
+    return f"{number(bar.low)}{'…' if bar.low < 0 else '–'}{number(bar.high)}"
+
+
+def _data(odds: Odds) -> dict[str, Any]:
+    data: dict[str, Any] = {"mean": _exact(odds.mean), "low": odds.low, "high": odds.high}
+    if odds.chance is not None:
+        data["chance"] = _exact(odds.chance)
+    if odds.cut_off:
+        data["cut_off"] = odds.cut_off
+    return data
+
+
+def _exact(fraction: Fraction) -> str:
+    # Unlike an int, a Decimal can be written out however many digits it has.
+    return f"{Decimal(fraction.numerator)}/{Decimal(fraction.denominator)}".removesuffix("/1")

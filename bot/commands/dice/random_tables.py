@@ -1,0 +1,44 @@
+"""The random tables that a table's GMs have written down. Players never see what is on them."""
+
+from collections.abc import Iterable
+
+from bot.core.context import Context
+from bot.core.document import Document
+from rules.dice.intervals import RandomTable
+from rules.names import fold
+from rules.refusal import Refusal
+
+MAX_TABLES = 75
+
+
+class RandomTables(Document):
+    kind = "random-tables"
+
+    table: int
+    tables: tuple[RandomTable, ...] = ()
+
+    @property
+    def key(self) -> int:
+        return self.table
+
+
+def saved(ctx: Context) -> dict[str, RandomTable]:
+    """The open table's random tables by name, for one of its GMs. Anyone else has none."""
+    stored = ctx.get(RandomTables, ctx.table.id) if ctx.table and ctx.is_gm else None
+    return {each.name: each for each in stored.tables} if stored else {}
+
+
+def add(ctx: Context, new: Iterable[RandomTable]) -> None:
+    """Save these, in place of any with the same names."""
+    by_name = {fold(each.name): each for each in (*saved(ctx).values(), *new)}
+    if len(by_name) > MAX_TABLES:
+        raise Refusal(f"{MAX_TABLES} random tables is the limit. Make room with /random remove.")
+    _store(ctx, by_name.values())
+
+
+def remove(ctx: Context, name: str) -> None:
+    _store(ctx, (each for each in saved(ctx).values() if each.name != name))
+
+
+def _store(ctx: Context, tables: Iterable[RandomTable]) -> None:
+    ctx.save(RandomTables(table=ctx.require_gm().id, tables=tuple(tables)))

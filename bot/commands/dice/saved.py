@@ -1,0 +1,129 @@
+"""/saved: keep a roll under a name, for yourself or for a character."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from bot.commands import naming
+from bot.commands.dice import reading, saved_rolls, suggestions
+from bot.commands.dice.fitting import clipped, menu_list
+from bot.commands.dice.saved_rolls import MAX_SAVED, NOTE, SavedRolls
+from bot.core.character import AnyCharacter
+from bot.core.command import Call, Command, command, group
+from bot.core.context import Context
+from bot.core.options import Option
+from bot.core.reply import Button, Reply, menus_of
+from bot.core.text import Text, code, lines, md, small
+from rules.dice.parser import parse
+from rules.names import Name, exact, pick
+from rules.refusal import Misspelt, Refusal
+
+_LONGEST_LISTED = 60
+
+group("saved", "Keep the rolls that you use often, by name")
+
+
+def _names(ctx: Context, _typed: str, given: Mapping[str, Any]) -> list[str]:
+    return list(saved_rolls.available(ctx, reading.given_roller(ctx, given)))
+
+
+@command(
+    "saved add",
+    private=True,
+    examples=['/saved add name:Sword dice:"d8 + 2"', "/roll sword + 1"],
+)
+class SaveRoll(Command):
+    """Save a roll, to make it later with /roll and its name."""
+
+    name: Annotated[Name, Option("What to call it")]
+    dice: Annotated[str, Option("The roll, such as d10 + @Strength", suggestions.dice)]
+    who: Annotated[
+        str | None, Option("Save it for this character alone, not for you", naming.controllable)
+    ] = None
+
+    def run(self, ctx: Context) -> Reply:
+        if not self.name[0].isalnum() or NOTE in self.name or _is_dice(self.name):
+            raise Refusal(
+                f"“{self.name}” could be taken for dice. Name it with a word, like Sword."
+            )
+        character = reading.roller(ctx, self.who)
+        dice = reading.read(ctx, self.dice, character).spelling(self.dice)
+        owner = character if self.who else None
+        kept = saved_rolls.kept_by(ctx, owner)
+        replaced = exact(self.name, kept.rolls)
+        rolls = {name: each for name, each in kept.rolls.items() if name != replaced}
+        if len(rolls) >= MAX_SAVED:
+            raise Refusal(f"{MAX_SAVED} saved rolls is the limit. Make room with /saved remove.")
+        ctx.save(kept.but(rolls=rolls | {self.name: dice}))
+        said = md(
+            "Saved **{}** for {}: {}", self.name, owner.name if owner else "you", _short(dice)
+        )
+        was = md("It replaces {}.", _short(kept.rolls[replaced])) if replaced else None
+        hint = small(md("Type /roll {}, or add to it: /roll {} + 2", self.name, self.name))
+        button = Button("Roll it", _rolling(self.name, owner))
+        return Reply(lines(said, was, hint), private=True, buttons=[button])
+
+
+@command("saved remove", private=True, examples=["/saved remove Sword"])
+class RemoveRoll(Command):
+    """Forget a saved roll."""
+
+    name: Annotated[str, Option("Which one", _names)]
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = reading.roller(ctx, self.who)
+        saved = saved_rolls.available(ctx, character)
+        name = pick(self.name, saved, "saved roll", "/saved list shows them.")
+        owner = character if name in saved_rolls.kept_by(ctx, character).rolls else None
+        _store(ctx, saved_rolls.kept_by(ctx, owner), without=name)
+        restore = SaveRoll(name=name, dice=saved[name], who=owner.ref if owner else None)
+        said = md("Removed **{}**: {}", name, _short(saved[name]))
+        return Reply(said, private=True, buttons=[Button("Put it back", restore, once=True)])
+
+
+@command("saved list", private=True, examples=["/saved list"])
+class ListRolls(Command):
+    """See your saved rolls and your character's, and make any of them with a tap."""
+
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = reading.roller(ctx, self.who)
+        saved = saved_rolls.available(ctx, character)
+        if not saved:
+            return Reply(md("No saved rolls yet. Keep one with /saved add."), private=True)
+        its_own = saved_rolls.kept_by(ctx, character).rolls if character else {}
+        owner = md(" · {}'s", character.name) if character else ""
+        rows = [
+            md("**{}** {}{}", name, _short(dice), owner if name in its_own else "")
+            for name, dice in saved.items()
+        ]
+        choices = [
+            Button(name, _rolling(name, character), note=clipped(dice, _LONGEST_LISTED))
+            for name, dice in saved.items()
+        ]
+        return Reply(menu_list(rows), private=True, menus=menus_of("Roll…", choices, most=4))
+
+
+def _store(ctx: Context, kept: SavedRolls, without: str) -> None:
+    rolls = {name: dice for name, dice in kept.rolls.items() if name != without}
+    if rolls:
+        ctx.save(kept.but(rolls=rolls))
+    else:
+        ctx.delete(kept)
+
+
+def _rolling(name: str, character: AnyCharacter | None) -> Call:
+    return Call("roll", {"dice": name} | ({"who": character.ref} if character else {}))
+
+
+def _short(dice: str) -> Text:
+    return code(clipped(dice, _LONGEST_LISTED))
+
+
+def _is_dice(name: str) -> bool:
+    try:
+        parse(name)
+    except Refusal as refusal:
+        return not isinstance(refusal, Misspelt)
+    return True
