@@ -27,6 +27,7 @@ _NOTATION = notation(
 _LEADING_NUMBER = re.compile(r"[\W_]*(?!\d+(?:st|nd|rd|th)\b)[\d¼-¾²³¹⁰-⁹⅐-⅞]+")
 _STRAY = notation(r"[!)\]\[]|[-+*/^%<>=]+$|[dkex]$")
 _PLAIN_D20 = notation(r"(?<![0-9])1?d20(?![0-9k])")
+_COMPARING = notation(r"(?:under|vs|versus)\b")
 _PLAIN_END = notation(r"d[0-9%f][0-9a-z!<>=]*$")
 _MODIFIED = notation(r"d\d+[kdpre!]")
 
@@ -114,6 +115,8 @@ def _advice(
             return f"Type {moved(f' + {typed}')} to add it, {moved(f'; {typed}')} for two rolls"
         case "arithmetic" if first:
             return "Make one comparison, with + - * and / for its arithmetic"
+        case "arithmetic" if _COMPARING.match(scanner.plain, start):
+            return "Compare with a number, or with a score of the character that you are playing"
         case "arithmetic":
             return f"Type {moved(f' {typed}')} to count it"
         case "modifier" if first and _PLAIN_END.search(rolled):

@@ -24,12 +24,14 @@ DIVIDES_BY_ZERO = "That could divide by zero. Divide by something that is always
 ARITHMETIC = {"+": add, "-": sub, "*": mul, "/": floordiv}
 
 
-def check_size(rolls: tuple[Roll, ...], pools: list[list[Pool]]) -> None:
-    """Refuse a command that asks for too much. `pools` has the pools of each roll."""
+def check_size(rolls: tuple[Roll, ...]) -> None:
+    """Refuse a command that asks for too many rolls or dice."""
     repeats, dice = 0, 0.0
-    for roll, its_pools in zip(rolls, pools, strict=True):
+    for roll in rolls:
         repeats += roll.repeats
-        dice += roll.repeats * sum(map(_average_dice, its_pools))
+        for leaf in roll.leaves():
+            if isinstance(leaf, Pool):
+                dice += roll.repeats * _average_dice(leaf)
     if repeats > MAX_REPEATS:
         raise Refusal(TOO_MANY_ROLLS)
     if dice > MAX_DICE:

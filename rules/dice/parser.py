@@ -55,7 +55,6 @@ class _Parser:
         self.scores = ScoreReader(scanner, scores)
         self.depth = 0
         self.in_target = False
-        self.pools: list[list[Pool]] = []
 
     def line(self) -> tuple[Roll, ...]:
         scanner = self.scanner
@@ -64,11 +63,10 @@ class _Parser:
         while scanner.take(_NEXT_ROLL) and not scanner.finished:
             found.append(self.roll())
         rolls = tuple(found)
-        limits.check_size(rolls, self.pools)
+        limits.check_size(rolls)
         return rolls
 
     def roll(self) -> Roll:
-        self.pools.append([])
         self.in_target = False
         repeats = self.repeats()
         term = self.side()
@@ -165,9 +163,7 @@ class _Parser:
         if found["number"]:
             return int(found["number"])
         if found["dice"]:
-            pool = read_pool(self.scanner, found)
-            self.pools[-1].append(pool)
-            return pool
+            return read_pool(self.scanner, found)
         return self.bracket(found) if found["bracket"] else self.scores.take_after(found)
 
     def bracket(self, opening: re.Match[str]) -> Term:

@@ -14,6 +14,7 @@ from bot.core.text import Text, bold, dotted, gm_only, lines, md, percent, small
 from rules.dice.intervals import Interval, RandomTable, chance_of, draw, read_intervals
 from rules.dice.positions import Axis, position, read_space
 from rules.names import Name, exact, pick
+from rules.refusal import Refusal
 from storage.journal import Audience, Kind
 
 _LIST_ROOM = 1_100
@@ -50,10 +51,12 @@ class DrawOutcome(Command):
 
     def _saved_table(self, ctx: Context) -> RandomTable | None:
         tables = random_tables.saved(ctx)
-        if tables and (exact(self.outcomes, tables) or _SEPARATORS.isdisjoint(self.outcomes)):
-            hint = "/random list shows them. For a list of outcomes, put commas between."
-            return tables[pick(self.outcomes, tables, "random table", hint)]
-        return None
+        if exact(self.outcomes, tables) is None and not _SEPARATORS.isdisjoint(self.outcomes):
+            return None
+        commas = "Put commas between outcomes, as in fight 60, warn 35, surrender 5."
+        if not tables:
+            raise Refusal(f"{commas} Only a GM can draw from a saved table.")
+        return tables[pick(self.outcomes, tables, "random table", commas)]
 
 
 @command("random position", examples=["/random position 10 x 8", "/random position 5-30 feet"])

@@ -23,7 +23,7 @@ from rules.refusal import Refusal
 TIME_LIMIT = 2.5  # seconds, so that even a refusal comes inside Discord's three
 MOST_COMPARED = 5
 _LONGEST_FORMULA = 120
-_LONGEST_FRACTION = 15
+_LONGEST_FRACTION = 7  # digits
 
 
 @command(
@@ -83,7 +83,7 @@ def _figures(roll: Roll, odds: Odds) -> Text:
     mean = f"{float(odds.mean):,.2f}".rstrip("0").removesuffix(".").replace("-", "−")
     spread = dotted(
         md("{} **{}**", "Left side's average" if odds.opposed else "Average", mean),
-        md("{} to {}", number(odds.low), number(odds.high)),
+        f"{odds.low:,} to {odds.high:,}".replace("-", "−"),
         f"standard deviation {odds.deviation:,.2f}",
     )
     notes = [

@@ -12,6 +12,7 @@ from bot.core.character import AnyCharacter
 from bot.core.context import Context
 from bot.core.game import GAMES
 from rules.dice.echo import formula
+from rules.dice.limits import check_size
 from rules.dice.parser import parse
 from rules.dice.scores import may_name_a_score
 from rules.names import listed, resembling
@@ -65,10 +66,14 @@ def _without_scores(typed: str) -> Plan:
 
 
 def _read_saved(name: str, dice: str, rest: str, character: AnyCharacter | None) -> Plan:
-    *earlier, last = read_notation(dice, character).rolls
-    label = last.label or name
-    if rest:
-        if earlier or last.comparison:
-            raise Refusal(f"{name} is more than one sum, so nothing can be added. Roll it alone.")
-        *earlier, last = read_notation(f"{last.repeats}#({formula(last)}){rest}", character).rolls
-    return Plan((*earlier, replace(last, label=last.label or label)))
+    *earlier, saved = read_notation(dice, character).rolls
+    written = formula(saved)
+    if rest and not saved.comparison and not rest.lstrip().startswith(("+", "-")):
+        written = f"({written})"  # so that “sword x 2” doubles all of it
+    rolled, *later = read_notation(written + rest, character).rolls
+    if (earlier or saved.comparison) and formula(rolled) != formula(saved):
+        raise Refusal(f"{name} is more than one sum, so only a label can be added to it.")
+    label = ", ".join(filter(None, [saved.label or name, rolled.label]))
+    rolls = (*earlier, replace(rolled, repeats=saved.repeats, label=label), *later)
+    check_size(rolls)
+    return Plan(rolls)

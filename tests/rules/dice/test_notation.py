@@ -224,6 +224,7 @@ def test_the_rulebooks_formulas_paste_in(typed, highest):
         ("climb 3d6", "climb", "“3d6 climb”"),
         ("d10 + Strength", "Strength", "“d10 + @Strength”"),
         ("d10 @Strength", "@Strength", "“d10 + @Strength”"),
+        ("3d6 under Luck - 3", "- 3", "with a score of the character"),
         ("d20 adv", "adv", "“2d20kh1 adv”"),
         ("d20+3 with disadvantage", "disadvantage", "2d20kl1+3"),
         ("4d6 drop lowest", "drop lowest", "4d6kh3"),
