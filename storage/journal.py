@@ -46,6 +46,7 @@ class Entry(NamedTuple):
     dice: str | None  # JSON: [[sides, [face, ...]], ...] in the order drawn
     data: str | None  # JSON, particular to the kind
     void: int = 0
+    owner: int | None = None  # whose character the speaker was
 
 
 COLUMNS = ", ".join(Entry._fields)

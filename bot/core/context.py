@@ -7,7 +7,7 @@ import orjson
 
 from bot.core import sessions
 from bot.core.audience import Viewer
-from bot.core.character import AnyCharacter
+from bot.core.character import AnyCharacter, Character
 from bot.core.draft import Draft
 from bot.core.host import Host
 from bot.core.reply import Reply
@@ -100,12 +100,13 @@ class Context(Draft):
                 audience=audience.value,
                 user=self.actor.id,
                 user_name=self.actor.name,
-                speaker=who if who is None or isinstance(who, str) else who.name,
+                speaker=who.name if isinstance(who, Character) else who,
                 text=text.shown,
                 gm_text=text.full if text.hides else None,
                 brief=brief.shown if brief else None,
                 dice=orjson.dumps(drawn).decode() if drawn else None,
                 data=orjson.dumps(data).decode() if data else None,
+                owner=who.owner if isinstance(who, Character) else None,
             )
         )
 

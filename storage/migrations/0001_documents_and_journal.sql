@@ -42,6 +42,7 @@ CREATE TABLE entries (
     dice      TEXT,
     data      TEXT,
     void      INTEGER NOT NULL,
+    owner     INTEGER,
     UNIQUE (action, step),
     FOREIGN KEY (server, channel, session) REFERENCES sessions DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
