@@ -112,6 +112,8 @@ def _obstacles(attack: Attack, sheet: Sheet3d6) -> Iterator[str]:
     yield from unable(sheet)
     if given.reaction:
         yield from no_reaction(attack.turn)
+        if attack.gear not in hands.held(attack.attacker):
+            yield f"A reaction shot takes a weapon that is already in hand, and the {name} is not."
     elif not attack.is_off_hand:
         yield from no_action(attack.turn)
     if name in attack.turn.unready:

@@ -38,6 +38,13 @@ def on_offer(content: Content, level: Technology) -> list[str]:
     return own + [g.name for g in book if _rank(g) <= level.rank and not exact(g.name, own)]
 
 
+def common_names(content: Content) -> list[str]:
+    """Every name, and also without its level where it has one: Ancient Sword, Sword."""
+    gear = all_gear(content)
+    bare = [name.removeprefix(f"{g.figures.technology} ") for name, g in gear.items() if g.figures]
+    return [*gear, *bare]
+
+
 def look_up(typed: str, content: Content, level: Technology) -> Gear | None:
     """The weapon or armour that `typed` names in full, if any.
 

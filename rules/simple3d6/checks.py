@@ -7,7 +7,7 @@ from functools import cache
 
 from rules.dice.enumeration import chance
 from rules.dice.source import Dice
-from rules.names import exact, pick
+from rules.names import exact, fold, pick
 from rules.refusal import Impossible, Refusal
 from rules.score_line import MAX_SCORE
 from rules.sheet import Modifier
@@ -19,6 +19,7 @@ from rules.simple3d6.switches import Switches
 DIFFICULTIES = {"Simple": 0, "Average": -3, "Challenging": -6, "Difficult": -9}
 POINT_BLANK = 10
 LEARNING_TARGET = 9
+_TESTED_BY = {"poison": "Endurance", "disease": "Endurance", "strain": "Willpower", "spot": "Watch"}
 _LOWEST, _HIGHEST = 3, 18
 
 
@@ -105,7 +106,9 @@ def score_names(sheet: Sheet3d6, content: Content) -> list[str]:
 
 def find_score(typed: str, sheet: Sheet3d6, content: Content) -> str:
     names = score_names(sheet, content)
-    if not exact(typed, names) and (lacking := exact(typed, content.all_characteristics())):
+    if name := exact(typed, names) or _TESTED_BY.get(fold(typed)):
+        return name
+    if lacking := exact(typed, content.all_characteristics()):
         raise Refusal(f"This character has no {lacking}. A GM can add it with /character edit.")
     return pick(typed, names, "skill or characteristic", "The sheet lists what can be rolled.")
 

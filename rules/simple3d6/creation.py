@@ -93,7 +93,8 @@ def spend(sheet: Sheet3d6, scores: Mapping[str, int], content: Content) -> Sheet
     points, skill_points = creation.points, creation.skill_points
     for name, score in scores.items():
         if name in sheet.characteristics:
-            _check_bounds(name, score, creation)
+            if score != sheet.characteristics[name]:
+                _check_bounds(name, score, creation)
             points -= score - sheet.characteristics[name]
             sheet = sheet.with_characteristic(name, score)
         else:

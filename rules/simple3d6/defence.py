@@ -7,7 +7,7 @@ from rules.dice.source import Dice
 from rules.refusal import Refusal
 from rules.sheet import Modifier
 from rules.simple3d6 import hands
-from rules.simple3d6.checks import Attempt, Check, attempt, darkness, forbid
+from rules.simple3d6.checks import Attempt, Check, attempt, darkness
 from rules.simple3d6.content import Content
 from rules.simple3d6.harm import Blow, protection
 from rules.simple3d6.rounds import Turn, no_reaction, unable
@@ -27,6 +27,12 @@ class Defence(Term):
 def fitting(blow: Blow) -> Defence:
     """Melee is parried. Shots and blasts are dodged."""
     return Defence.PARRY if blow.melee and blow.area == 1 else Defence.DODGE
+
+
+def require_fitting(blow: Blow, defence: Defence) -> None:
+    if defence not in (Defence.NONE, fitting(blow)):
+        kind = "A shot or a blast" if defence is Defence.PARRY else "A melee attack"
+        raise Refusal(f"{kind} cannot be met with a {defence}. Choose {fitting(blow)} or none.")
 
 
 def hindrances(target: Sheet3d6, turn: Turn, blow: Blow) -> Iterator[str]:
@@ -59,16 +65,10 @@ def defend(
     defence: Defence,
     switches: Switches,
     dice: Dice,
-    *,
-    force: bool = False,
 ) -> tuple[Check | None, Turn]:
     """Roll the defence. A dodge costs the next turn even if it fails, and a parry is free."""
     if defence is Defence.NONE:
         return None, turn
-    if defence is not fitting(blow):
-        kind = "A shot or a blast" if defence is Defence.PARRY else "A melee attack"
-        raise Refusal(f"{kind} cannot be met with a {defence}. Choose {fitting(blow)} or none.")
-    forbid(hindrances(target, turn, blow), force)
     check = defence_attempt(target, turn, blow, switches).roll(dice)
     if defence is Defence.DODGE:
         return check, turn.but(owes_turn=True)

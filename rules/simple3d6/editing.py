@@ -8,7 +8,7 @@ from rules.score_line import MAX_SCORE, TypedScore, read_list, read_scores
 from rules.simple3d6.checks import score_names, skill_of
 from rules.simple3d6.content import Content
 from rules.simple3d6.creation import spend
-from rules.simple3d6.scores import Trait, size_of
+from rules.simple3d6.scores import SKILLS, Trait, size_of
 from rules.simple3d6.sheet import Sheet3d6, Skill
 
 _SHORT_FORMS = {"spd": "Speed", "dex": "Agility", "wp": "Willpower", "agl": "Agility"}
@@ -53,13 +53,14 @@ def set_line(sheet: Sheet3d6, line: str, content: Content) -> Sheet3d6:
 
 def as_line(sheet: Sheet3d6) -> str:
     """The scores as they would be typed."""
-    skills = [
-        f"{name} {skill.level}" + (f" ({skill.speciality})" if skill.speciality else "")
-        for name, skill in sheet.skills.items()
-    ]
-    return ", ".join(
-        [*(f"{name} {score}" for name, score in sheet.characteristics.items()), *skills]
-    )
+    if sheet.object_size:
+        return f"Size {sheet.object_size}"
+    scores = [f"{name} {score}" for name, score in sheet.characteristics.items()]
+    for name, skill in sheet.skills.items():
+        usual = SKILLS.get(name) == skill.characteristic
+        note = skill.speciality or (None if usual else skill.characteristic)
+        scores.append(f"{name} {skill.level} ({note})" if note else f"{name} {skill.level}")
+    return ", ".join(scores)
 
 
 def _separate(line: str) -> tuple[dict[Trait, bool], int | None, str]:

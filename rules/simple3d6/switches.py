@@ -42,6 +42,9 @@ class Switches(Record):
     darkness: int = Field(
         default=3, ge=0, le=18, description="House rule: the penalty for acting in darkness"
     )
+    npc_parries: bool = Field(
+        default=False, description="NPCs parry by themselves, without waiting for the GM"
+    )
 
     @property
     def optional_characteristics(self) -> list[str]:

@@ -8,7 +8,14 @@ from rules.refusal import Impossible, Refusal
 from rules.simple3d6 import hands, rounds
 from rules.simple3d6.circumstances import read_circumstances
 from rules.simple3d6.damage import DamageDice
-from rules.simple3d6.defence import Defence, defence_attempt, defend, suffer
+from rules.simple3d6.defence import (
+    Defence,
+    defence_attempt,
+    defend,
+    hindrances,
+    require_fitting,
+    suffer,
+)
 from rules.simple3d6.gear import Armour, Gear
 from rules.simple3d6.harm import protection
 from rules.simple3d6.movement import Gait
@@ -155,12 +162,10 @@ def test_a_failed_dodge_still_costs_the_turn_and_only_one_is_owed():
     shot, dice = blow_of("bow"), ScriptedDice([6] * 6)
     check, turn = defend(someone(), Turn(), shot, Defence.DODGE, USUAL, dice)
     assert (check.success, turn.owes_turn) == (False, True)
-    with pytest.raises(Impossible):
-        defend(someone(), turn, shot, Defence.DODGE, USUAL, dice)
+    assert "already spent" in next(hindrances(someone(), turn, shot))
     with pytest.raises(Refusal, match="Choose dodge or none"):
-        defend(someone(), Turn(), shot, Defence.PARRY, USUAL, dice)
-    with pytest.raises(Impossible, match="edge of the blast"):
-        defend(someone("Speed 1"), Turn(), blow_of("grenade"), Defence.DODGE, USUAL, dice)
+        require_fitting(shot, Defence.PARRY)
+    assert "edge of the blast" in next(hindrances(someone("Speed 1"), Turn(), blow_of("grenade")))
 
 
 @pytest.mark.parametrize(

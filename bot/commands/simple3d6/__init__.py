@@ -1,0 +1,1 @@
+"""The commands of the Simple 3d6 System."""

@@ -1,0 +1,174 @@
+"""/attack: the weapon, the circumstances and the roll to hit."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from bot.commands import naming
+from bot.commands.checks import AttackOptions
+from bot.commands.fight import named
+from bot.commands.simple3d6 import blows, gear, rounds, setting, working
+from bot.commands.simple3d6.check import Difficulty, Spaces, difficulty_of
+from bot.commands.simple3d6.setting import GAME, Person
+from bot.core.command import Access, Command, command
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Blank, Form, Reply
+from bot.core.text import Text, bold, join, lines, md, small
+from rules.names import exact
+from rules.refusal import Refusal
+from rules.score_line import read_list
+from rules.simple3d6 import catalogue, hands
+from rules.simple3d6.attack import Attack, Launched, launch
+from rules.simple3d6.checks import forbid
+from rules.simple3d6.circumstances import CHOICES, Circumstances, read_circumstances
+from rules.simple3d6.defence import Defence
+from rules.simple3d6.gear import Gear
+from rules.simple3d6.movement import pace
+
+
+def _weapons(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    return [item.name for item in hands.usable(naming.given_character(ctx, given).sheet)]
+
+
+def _circumstances(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
+    return naming.list_suggestions(typed, list(CHOICES))
+
+
+ChosenDefence = Annotated[Defence | None, Option("GM: how the target defends")]
+
+
+def targets_of(ctx: Context, names: str, area: int) -> list[Person]:
+    """One target, or for an area a list, in which `Guard` stands for all the numbered guards."""
+    if area == 1:
+        if len(read_list(names)) > 1:
+            raise Refusal("Only something with an area can take several targets. Name one.")
+        return [setting.target(ctx, names)]
+    targets = named(ctx, names)
+    if not targets:
+        raise Refusal("Name who is in the area, with commas between them.")
+    return targets
+
+
+def names_of(targets: list[Person]) -> Text:
+    return join(", ", [bold(target.name) for target in targets])
+
+
+@command(
+    "attack",
+    game=GAME,
+    access=Access.TABLE,
+    examples=["/attack Guard", '/attack Guard weapon:bow range:30 circumstances:"aim, half cover"'],
+)
+class MakeAttack(AttackOptions):
+    """Attack someone. A player answers with a tap, unless the GM gives the defence."""
+
+    target: Annotated[str, Option("Who is attacked", naming.several)]
+    weapon: Annotated[str | None, Option("With what; the weapon in hand if left out", _weapons)] = (
+        None
+    )
+    defense: ChosenDefence = None
+    range: Spaces = None  # type: ignore[assignment]
+    circumstances: Annotated[
+        str, Option("Aim, cover, darkness, charge, two weapons, size…", _circumstances)
+    ] = ""
+    difficulty: Difficulty = None
+
+    def run(self, ctx: Context) -> Reply:
+        attacker = setting.acting(ctx, self.who)
+        weapon, given = self._weapon(ctx, attacker), read_circumstances(self.circumstances)
+        targets = targets_of(ctx, self.target, weapon.weapon.area if weapon.weapon else 1)
+        attack = Attack(
+            attacker.sheet,
+            weapon,
+            self.range,
+            given,
+            pace(targets[0].sheet, given.target_gait or rounds.turn_of(ctx, targets[0]).gait),
+            rounds.turn_of(ctx, attacker),
+        )
+        self._vet(ctx, attacker, targets, attack)
+        launched = launch(attack, setting.switches(ctx), force=self.force)
+        blows.vet_defence(ctx, targets, launched.blow, self.defense, self.force)
+        check = launched.to_hit.modified(difficulty_of(self.difficulty)).roll(ctx.dice)
+        attacker = setting.store(ctx, attacker, launched.attacker)
+        rounds.keep_turn(ctx, attacker, launched.turn)
+        deed = md(
+            "**{}** {} {} with {}", attacker.name, _verb(attack), names_of(targets), weapon.name
+        )
+        story = lines(md("{}: {}", deed, working.rolled(attacker, check)), _cost(launched, given))
+        if not check.success:
+            astray = small("The GM says where it lands.") if launched.blow.area > 1 else None
+            missed = md("{}, and misses", deed)
+            return blows.missed(ctx, attacker, targets[0], lines(story, astray), missed)
+        lessons = tuple(working.lessons_from(attacker, check))
+        hit = blows.Hit(id=ctx.request.id, blow=launched.blow, lessons=lessons)
+        # The attacker may stand in their own blast, and their sheet has just changed.
+        targets = [setting.by_id(ctx, target.id) for target in targets]
+        return blows.land(ctx, attacker, targets, hit, story, self.defense, self.force)
+
+    def _weapon(self, ctx: Context, attacker: Person) -> Gear:
+        usable = hands.usable(attacker.sheet)
+        typed = self.weapon or rounds.turn_of(ctx, attacker).off_hand
+        if typed is None:
+            return usable[0]
+        carried = exact(typed, [w.name for w in usable]) or catalogue.answering_to(typed, usable)
+        if not carried and (other := gear.look_up(ctx, typed)) and other.weapon:
+            forbid([f"{attacker.name} has no {other.name}. /gear add gets one."], self.force)
+            return other
+        return catalogue.choose(typed, usable, "weapon")
+
+    def _vet(self, ctx: Context, attacker: Person, targets: list[Person], attack: Attack) -> None:
+        given, area = attack.circumstances, attack.weapon.area
+        if given.ignore_armour:
+            ctx.require_gm("rule that armour is ignored")
+        reasons = []
+        if not given.reaction:
+            advice = "A ready weapon can be fired now with the circumstance “reaction”."
+            reasons += rounds.out_of_turn(ctx, attacker, "" if attack.melee else advice)
+        elif rounds.has_the_turn(ctx, attacker):
+            reasons.append("A reaction answers someone else's move. On your own turn, just shoot.")
+        if area == 1 and targets[0].id == attacker.id:
+            reasons.append(f"{attacker.name} is the attacker. Name someone else as the target.")
+        if len(targets) > area**2:
+            reasons.append(f"The blast has room for {area**2}, not {len(targets)}.")
+        forbid(reasons, self.force)
+
+
+def _verb(attack: Attack) -> str:
+    if attack.melee:
+        return "charges" if attack.circumstances.charge else "attacks"
+    return "throws at" if attack.weapon.range_per_strength == 1 else "shoots at"
+
+
+def _cost(launched: Launched, given: Circumstances) -> Text:
+    name = launched.blow.name
+    notes = [
+        "A reaction: it costs the next turn." if given.reaction else None,
+        f"The {name} now needs readying." if name in launched.turn.unready else None,
+    ]
+    return small(join(" ", notes))
+
+
+@command("3d6-strike", access=Access.TABLE, typed=False)
+class Strike(Command):
+    """Attack from the fight's card: at once in melee, and after asking the range for a shot."""
+
+    who: str
+    target: str
+
+    def run(self, ctx: Context) -> Reply:
+        attacker, target = setting.acting(ctx, self.who), setting.target(ctx, self.target)
+        attack = MakeAttack(who=self.who, target=self.target)
+        weapon = hands.usable(attacker.sheet)[0]
+        if Attack(attacker.sheet, weapon).melee and len(hands.held(attacker.sheet)) < 2:
+            return attack.run(ctx)
+        blanks = [
+            Blank("weapon", "Weapon", weapon.name, required=False),
+            Blank("range", "Range, in spaces", hint="No penalty up to 10", required=False),
+            Blank(
+                "circumstances",
+                "Circumstances",
+                hint="aim, half cover, two weapons",
+                required=False,
+            ),
+        ]
+        return Reply(form=Form(f"Attack {target.name}", attack, blanks), private=True)

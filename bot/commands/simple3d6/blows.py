@@ -1,0 +1,202 @@
+"""A blow that has hit, from a weapon or a spell: the defences, the damage and the wounds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.commands.health import health, with_health_data
+from bot.commands.simple3d6 import rounds, setting, working
+from bot.commands.simple3d6.setting import Person
+from bot.commands.simple3d6.tracker import turn_buttons
+from bot.core import fight
+from bot.core.audience import hidden, veiled
+from bot.core.command import Call
+from bot.core.context import Context
+from bot.core.fight import PendingAttack
+from bot.core.reply import Button, Reply
+from bot.core.text import Text, bold, dotted, gm_only, join, lines, md, percent, small
+from rules.refusal import Refusal
+from rules.sheet import Record
+from rules.simple3d6 import defence
+from rules.simple3d6.checks import Check, forbid
+from rules.simple3d6.damage import DamageRoll
+from rules.simple3d6.defence import Defence, Injury
+from rules.simple3d6.harm import Blow
+
+
+class Hit(Record):
+    """A blast's targets share an `id`, and one damage `roll`, made when it is first needed."""
+
+    id: int
+    blow: Blow
+    roll: DamageRoll | None = None
+    lessons: tuple[working.Lesson, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _Answer:
+    target: Person
+    choice: Defence
+    check: Check | None
+
+    @property
+    def succeeded(self) -> bool:
+        return self.check is not None and self.check.success
+
+
+def vet_defence(
+    ctx: Context, targets: Sequence[Person], blow: Blow, choice: Defence | None, force: bool
+) -> None:
+    """Refuse a defence that cannot be made, before any die is rolled."""
+    if choice is None:
+        return
+    if not ctx.is_gm:
+        raise Refusal("The target chooses their own defence. Leave “defense” out.")
+    defence.require_fitting(blow, choice)
+    if choice is not Defence.NONE and len(targets) == 1:
+        forbid(defence.hindrances(targets[0].sheet, rounds.turn_of(ctx, targets[0]), blow), force)
+
+
+def missed(ctx: Context, attacker: Person, target: Person, story: Text, brief: Text) -> Reply:
+    reply = Reply(story, data={"hit": False, "damage": 0})
+    reply.buttons = _next_steps(ctx, attacker, target)
+    return ctx.announce(reply, who=attacker, brief=brief)
+
+
+def land(
+    ctx: Context,
+    attacker: Person,
+    targets: Sequence[Person],
+    hit: Hit,
+    story: Text,
+    choice: Defence | None,
+    force: bool,
+) -> Reply:
+    """Settle it at once for targets who have no choice to make, and ask the others."""
+    decided = {t.id: _decided(ctx, t, hit.blow, choice, force) for t in targets}
+    answers = [_answer(ctx, t, hit.blow, made) for t in targets if (made := decided[t.id])]
+    waiting = [target for target in targets if decided[target.id] is None]
+    if not answers and len(waiting) == 1:
+        on_target = md("**{}**'s {}: on target", attacker.name, hit.blow.name)
+        ctx.record(story, who=attacker, brief=on_target)
+        return _ask(ctx, attacker, waiting[0], hit, story)
+    reply, hit = _settle(ctx, attacker, answers, hit, story)
+    caught = md("**{}**'s {} is upon them.", attacker.name, hit.blow.name)
+    reply.then = [_ask(ctx, attacker, target, hit, caught) for target in waiting]
+    return reply
+
+
+def defend(ctx: Context, attack: PendingAttack, choice: str) -> Reply:
+    hit, attacker = Hit.model_validate(attack.details), setting.by_id(ctx, attack.attacker)
+    target, chosen = setting.by_id(ctx, attack.defender), Defence(choice)
+    if chosen is not Defence.NONE:
+        for reason in defence.hindrances(target.sheet, rounds.turn_of(ctx, target), hit.blow):
+            raise Refusal(f"{reason} Choose “Take it”.")
+    reply, hit = _settle(ctx, attacker, [_answer(ctx, target, hit.blow, chosen)], hit, None)
+    for other in fight.pending_attacks(ctx):
+        if other.details.get("id") == hit.id:
+            ctx.save(other.but(details=hit.model_dump(mode="json")))
+    return reply
+
+
+def _decided(
+    ctx: Context, target: Person, blow: Blow, choice: Defence | None, force: bool
+) -> Defence | None:
+    hindered = any(defence.hindrances(target.sheet, rounds.turn_of(ctx, target), blow))
+    if hindered and not (choice and force):
+        return Defence.NONE
+    parries = target.is_npc and defence.fitting(blow) is Defence.PARRY
+    return choice or (Defence.PARRY if parries and setting.switches(ctx).npc_parries else None)
+
+
+def _ask(ctx: Context, attacker: Person, target: Person, hit: Hit, story: Text) -> Reply:
+    choice, turn = defence.fitting(hit.blow), rounds.turn_of(ctx, target)
+    chance = defence.defence_attempt(target.sheet, turn, hit.blow, setting.switches(ctx)).chance
+    odds = dotted(
+        md("A {} has a {} chance", choice.value, percent(chance)),
+        "it costs the next turn" if choice is Defence.DODGE else None,
+    )
+    story = lines(story, None if hidden(target) else small(odds))
+    choices = {choice.value: choice.capitalize(), Defence.NONE.value: "Take it"}
+    return fight.await_defence(ctx, attacker, target, story, choices, hit)
+
+
+def _answer(ctx: Context, target: Person, blow: Blow, choice: Defence) -> _Answer:
+    turn, switches = rounds.turn_of(ctx, target), setting.switches(ctx)
+    check, turn = defence.defend(target.sheet, turn, blow, choice, switches, ctx.dice)
+    rounds.keep_turn(ctx, target, turn)
+    return _Answer(target, choice, check)
+
+
+def _settle(
+    ctx: Context, attacker: Person, answers: Sequence[_Answer], hit: Hit, story: Text | None
+) -> tuple[Reply, Hit]:
+    """Roll damage if anyone needs it, wound them, and record it all as one entry."""
+    blow, lessons, reply = hit.blow, list(hit.lessons), Reply(data={"hit": True, "damage": 0})
+    told, briefs = [story], []
+    for answer in answers:
+        if answer.check:
+            how = answer.choice.capitalize()
+            roll = working.rolled(answer.target, answer.check)
+            told.append(md("**{}** · {}: {}", answer.target.name, how, roll))
+            lessons += working.lessons_from(answer.target, answer.check)
+        if defence.escapes(blow, answer.succeeded):
+            briefs.append(md("**{}** dodges", answer.target.name))
+    struck = [answer for answer in answers if not defence.escapes(blow, answer.succeeded)]
+    for answer in struck:
+        damage = hit.roll or blow.dice.roll(ctx.dice)
+        hit = hit.but(roll=damage)
+        sheet, switches = answer.target.sheet, setting.switches(ctx)
+        injury = defence.suffer(sheet, blow, damage.total, answer.succeeded, switches)
+        target = setting.store(ctx, answer.target, injury.target)
+        line, brief = _wound(attacker, target, blow, damage, injury, reply)
+        told.append(line)
+        briefs.append(brief)
+    reply.text = lines(*told)
+    steps = _next_steps(ctx, attacker, answers[0].target) if answers else []
+    reply.buttons = [*steps, *working.award_buttons(lessons)]
+    brief = md("**{}**'s {}: {}", attacker.name, blow.name, join(", ", briefs or ["on target"]))
+    return ctx.announce(reply, who=attacker, brief=brief), hit.but(lessons=())
+
+
+def _wound(
+    attacker: Person, target: Person, blow: Blow, roll: DamageRoll, injury: Injury, reply: Reply
+) -> tuple[Text, Text]:
+    """The damage line and its brief form. The figures join `reply`'s data.
+
+    The roll less what got through is a hidden NPC's armour or Strength, so players get only one
+    of the two: what got through, or for a blast, whose roll they may see elsewhere, the roll.
+    """
+    telling = hidden(target) and bool(injury.armour or injury.parried or injury.swatted)
+    hides_wound = telling and blow.area > 1
+    rolled = veiled(attacker, working.damage_rolled(roll), bold(roll.total))
+    sums = dotted(
+        md("Damage {}", rolled),
+        veiled(target, md("the parry takes {}", injury.borne)) if injury.borne else None,
+        *(veiled(target, md("{} stops {}", each.reason, each.amount)) for each in injury.armour),
+    )
+    if injury.parried:
+        result = md("**{}**'s parry holds", target.name)
+    elif not injury.damage:
+        result = md("**{}** is unharmed", target.name)
+    else:
+        result = md("**{}** takes **{}**", target.name, injury.damage)
+        result = gm_only(result, md("**{}** is wounded", target.name)) if hides_wound else result
+    line = dotted(
+        gm_only(sums) if telling and not hides_wound else sums,
+        "the parry is swatted aside" if injury.swatted else None,
+        md("the {} flies from their hand", injury.dropped) if injury.dropped else None,
+        result,
+        health(target, bar=False) if injury.damage else None,
+    )
+    reply.gm_data["damage"] = reply.gm_data.get("damage", 0) + injury.damage
+    reply.data["damage"] += 0 if hides_wound else injury.damage
+    with_health_data(reply, target)
+    return line, result
+
+
+def _next_steps(ctx: Context, attacker: Person, target: Person) -> list[Button]:
+    buttons = turn_buttons(ctx, attacker)
+    if buttons and (weapon := rounds.turn_of(ctx, attacker).off_hand):
+        second = Call("attack", {"who": attacker.ref, "target": target.ref, "weapon": weapon})
+        buttons.insert(0, Button(f"Second attack: {weapon}", second))
+    return buttons

@@ -1,0 +1,176 @@
+"""/magic cast, list and end: using spells and powers."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from bot.commands import naming
+from bot.commands.health import health
+from bot.commands.simple3d6 import blows, rounds, setting, spellcraft, working
+from bot.commands.simple3d6.attack import ChosenDefence, names_of, targets_of
+from bot.commands.simple3d6.check import Difficulty, Spaces, difficulty_of
+from bot.commands.simple3d6.setting import GAME, Person
+from bot.commands.simple3d6.tracker import turn_buttons
+from bot.core.audience import hidden, veiled
+from bot.core.command import Command, Force, command
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Blank, Button, Card, Form, Reply, menus_of
+from bot.core.text import Text, bold, counted, dotted, gm_only, lines, md, small
+from rules.names import pick
+from rules.refusal import Refusal
+from rules.simple3d6 import magic
+from rules.simple3d6.checks import Check, forbid
+from rules.simple3d6.powers import Impact, Power
+
+
+@command("magic cast", game=GAME, examples=['/magic cast Fireball target:"Guard 1, Guard 2"'])
+class Cast(Command):
+    """Cast a spell, or use an innate power."""
+
+    spell: Annotated[str, Option("Which spell or power", spellcraft.known_powers)]
+    target: Annotated[str | None, Option("On whom; yourself if left out", naming.several)] = None
+    range: Spaces = None
+    difficulty: Difficulty = None
+    defense: ChosenDefence = None
+    who: naming.Who = None
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        caster = setting.acting(ctx, self.who)
+        name = spellcraft.known_power(caster, self.spell)
+        power = magic.known(caster.sheet)[name]
+        targets = self._targets(ctx, caster, name, power)
+        forbid(rounds.out_of_turn(ctx, caster), self.force)
+        turn, distance = rounds.turn_of(ctx, caster), self.range or 0
+        sheet, turn = magic.invoke(
+            caster.sheet, turn, name, len(targets), distance, force=self.force
+        )
+        attempt, difficulty = magic.casting(sheet, name), difficulty_of(self.difficulty)
+        check = attempt.modified(difficulty).roll(ctx.dice) if attempt else None
+        caster = setting.store(ctx, caster, sheet)
+        rounds.keep_turn(ctx, caster, turn)
+        targets = [setting.by_id(ctx, target.id) for target in targets]
+        on = md(" on {}", names_of(targets)) if self.target else ""
+        deed = md("**{}** {} {}{}", caster.name, "casts" if check else "uses", name, on)
+        story = _story(caster, deed, check)
+        # A spell is no skill, so what it teaches is Magic.
+        lessons = [(pupil, "Magic") for pupil, _ in working.lessons_from(caster, check)]
+        if check and not check.success:
+            reply = blows.missed(ctx, caster, targets[0], story, md("{}, and fails", deed))
+        elif power.impact is Impact.DAMAGE:
+            blow = magic.blow(sheet, name, power)
+            hit = blows.Hit(id=ctx.request.id, blow=blow, lessons=tuple(lessons))
+            reply = blows.land(ctx, caster, targets, hit, story, self.defense, self.force)
+        else:
+            reply = Reply(lines(story, *_take_effect(ctx, caster, targets, name, power)))
+            reply.buttons = [*turn_buttons(ctx, caster), *working.award_buttons(lessons)]
+            reply = ctx.announce(reply, who=caster, brief=deed)
+        return working.with_check_data(reply, caster, check) if check else reply
+
+    def _targets(self, ctx: Context, caster: Person, name: str, power: Power) -> list[Person]:
+        harms = power.impact is Impact.DAMAGE
+        if harms or (power.area > 1 and self.target):
+            ctx.open_table()
+        if harms and not self.target:
+            raise Refusal(f"Say who {name} is aimed at, with “target”.")
+        targets = targets_of(ctx, self.target, power.area) if self.target else [caster]
+        if harms:
+            blow = magic.blow(caster.sheet, name, power)
+            blows.vet_defence(ctx, targets, blow, self.defense, self.force)
+        elif self.defense:
+            raise Refusal(f"{name} does no damage, so there is no defence against it.")
+        return targets
+
+
+def _story(caster: Person, deed: Text, check: Check | None) -> Text:
+    if check is None:
+        return deed
+    left = small(f"{counted(caster.sheet.magic_points, 'magic point')} left")
+    return lines(md("{}: {}", deed, working.rolled(caster, check)), veiled(caster, left))
+
+
+def _take_effect(
+    ctx: Context, caster: Person, targets: list[Person], name: str, power: Power
+) -> list[Text]:
+    told = [small(power.description)]
+    if power.impact is Impact.HEALING:
+        roll = magic.potency(caster.sheet, power).roll(ctx.dice)
+        told.append(md("Heals {}", veiled(caster, working.damage_rolled(roll), bold(roll.total))))
+        targets = [setting.store(ctx, t, t.sheet.healed(roll.total)) for t in targets]
+        told += [dotted(bold(target.name), health(target, bar=False)) for target in targets]
+    if effect := magic.lingering(caster.sheet, name, power):
+        for target in targets:
+            setting.store(ctx, target, magic.affect(target.sheet, effect))
+        # A ward is as strong as its caster's score.
+        ward = md("armour {}", effect.armour) if effect.armour else None
+        told.append(
+            dotted(
+                md("Lasts {}", counted(effect.rounds, "more round")),
+                gm_only(ward) if ward and hidden(caster) else ward,
+                spellcraft.parts(power)[-1] if effect.skill else None,
+            )
+        )
+    return told
+
+
+@command("magic list", game=GAME, private=True, examples=["/magic list"])
+class ListPowers(Command):
+    """See a character's spells and powers, and cast from the list."""
+
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = setting.acting(ctx, self.who)
+        sheet, known = character.sheet, magic.known(character.sheet)
+        described = [spellcraft.summary(n, p, innate=n in sheet.powers) for n, p in known.items()]
+        casts = [Button(name, Aim(spell=name, who=character.ref)) for name in known]
+        return Reply(
+            card=Card(
+                f"{character.name}'s magic",
+                lines(*described) or md("None yet. `/magic design` makes a spell or a power."),
+                footer=counted(sheet.magic_points, "magic point"),
+            ),
+            menus=menus_of("Cast", casts),
+            private=True,
+            data={"spells": list(known), "magic_points": sheet.magic_points},
+        )
+
+
+@command("3d6-aim", typed=False)
+class Aim(Command):
+    """Ask who a spell from the list is meant for."""
+
+    spell: str
+    who: str
+
+    def run(self, ctx: Context) -> Reply:
+        blanks = [
+            Blank("target", "On whom", hint="Yourself if left empty", required=False),
+            Blank("range", "Range, in spaces", required=False),
+        ]
+        return Reply(
+            form=Form(self.spell, Cast(spell=self.spell, who=self.who), blanks), private=True
+        )
+
+
+def _at_work(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    return [effect.name for effect in naming.given_character(ctx, given).sheet.effects]
+
+
+@command("magic end", game=GAME, examples=["/magic end Ward"])
+class EndEffect(Command):
+    """End a spell or power that is still at work on someone."""
+
+    spell: Annotated[str, Option("Which spell or power", _at_work)]
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = setting.acting(ctx, self.who)
+        effects = {effect.name: effect for effect in character.sheet.effects}
+        if not effects:
+            raise Refusal(f"No spell or power is at work on {character.name}.")
+        name = pick(self.spell, effects, "effect")
+        if ctx.table and effects[name].bonus < 0:
+            ctx.require_gm("lift a curse")
+        character = setting.store(ctx, character, magic.dispel(character.sheet, name))
+        return ctx.announce(md("{} ends on **{}**.", name, character.name), who=character)

@@ -1,0 +1,46 @@
+"""The Simple 3d6 System's entry in the registry of games."""
+
+from bot.commands.simple3d6 import blows, check, creation, gear, rounds, sheet_card, tracker
+from bot.commands.simple3d6.setting import GAME
+from bot.commands.simple3d6.topics import TOPICS
+from bot.core.game import FightHooks, Game, GearHooks, SheetHooks, register
+from rules.simple3d6.content import Content
+from rules.simple3d6.editing import as_line
+from rules.simple3d6.sheet import Sheet3d6
+from rules.simple3d6.switches import Switches
+
+register(
+    Game(
+        id=GAME,
+        title="Simple 3d6",
+        standard_roll="3d6",
+        sheet=Sheet3d6,
+        switches=Switches,
+        content=Content,
+        topics=TOPICS,
+        sheets=SheetHooks(
+            create=creation.create,
+            guide=creation.guide,
+            npc=creation.npc,
+            random_scores=creation.random_scores,
+            edit=creation.edit,
+            score_line=as_line,
+            sections=sheet_card.sections,
+            checks=check.rollable,
+        ),
+        gear=GearHooks(
+            currency="coins",
+            catalogue=gear.on_offer,
+            make=gear.make,
+            describe=gear.describe,
+            equip=gear.equip,
+            burden=gear.burden,
+        ),
+        fights=FightHooks(
+            reorder=rounds.reorder,
+            tracker=tracker.tracker,
+            finish=rounds.finish,
+            defend=blows.defend,
+        ),
+    )
+)

@@ -1,0 +1,147 @@
+"""This game's gear: finding it, describing it and buying it."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.commands import naming
+from bot.commands.gear import Quantity, in_catalogue, money, receive, some
+from bot.commands.simple3d6 import setting
+from bot.commands.simple3d6.setting import GAME
+from bot.core.approval import ask_gm, needs_approval
+from bot.core.command import Command, Force, command
+from bot.core.context import Context
+from bot.core.options import Option
+from bot.core.reply import Reply
+from bot.core.text import Text, dotted, md
+from rules import inventory
+from rules.names import MAX_NAME, Name, listed, resembling
+from rules.refusal import Refusal
+from rules.score_line import read_list
+from rules.sheet import MAX_MONEY
+from rules.simple3d6 import catalogue, hands
+from rules.simple3d6.checks import forbid
+from rules.simple3d6.gear import Gear, Weapon
+from rules.simple3d6.scores import lift
+from rules.simple3d6.sheet import Sheet3d6
+
+_RATED = re.compile(r"(.*\D)\s*(?:(\d{1,3})|\(\s*(\d{1,3})\s*\))")
+
+
+def on_offer(ctx: Context) -> list[str]:
+    return catalogue.on_offer(setting.content(ctx), setting.switches(ctx).technology)
+
+
+def look_up(ctx: Context, name: str) -> Gear | None:
+    """A weapon or an armour by name. A number after an armour is its rating: `steel mail 12`."""
+    content, level = setting.content(ctx), setting.switches(ctx).technology
+    if gear := catalogue.look_up(name, content, level):
+        return gear
+    rated = _RATED.fullmatch(name)
+    if rated and (suit := catalogue.look_up(rated[1], content, level)) and suit.armour:
+        return suit.but(armour=suit.armour.but(rating=int(rated[2] or rated[3])))
+    return None
+
+
+def make(ctx: Context, _sheet: Sheet3d6, name: str) -> Gear:
+    return look_up(ctx, name) or Gear(name=name)
+
+
+def equip(sheet: Sheet3d6, item: Gear) -> Sheet3d6:
+    return hands.equip(sheet, item.name)
+
+
+def outfit(ctx: Context, sheet: Sheet3d6, names: str) -> Sheet3d6:
+    """An NPC's gear, all in hand or worn. A slip would leave them unarmed, so it is refused."""
+    for name in read_list(names):
+        if len(name) > MAX_NAME:
+            raise Refusal(f"Separate gear with commas. A name has at most {MAX_NAME} characters.")
+        item = make(ctx, sheet, name)
+        known = catalogue.common_names(setting.content(ctx))
+        if not item.figures and (close := resembling(name, known)):
+            raise Refusal(
+                f"There is no weapon or armour called “{name}”. Did you mean {listed(close, 'or')}?"
+                " Anything else can be given afterwards with /gear add."
+            )
+        sheet, _ = inventory.with_item(sheet, item.but(equipped=item.figures is not None))
+    return sheet
+
+
+def describe(sheet: Sheet3d6, item: Gear) -> str:
+    figures = item.figures
+    if figures is None:
+        return ""
+    if isinstance(figures, Weapon):
+        words = _weapon_words(figures, sheet.strength)
+    else:
+        words = [f"stops {figures.protection(sheet.strength)}"]
+    age = f"early {figures.technology}" if figures.transitional else figures.technology
+    return ", ".join([*words, age])
+
+
+def _weapon_words(weapon: Weapon, strength: int) -> list[str]:
+    words = {
+        str(weapon.damage_dice(strength)).replace("-", "−"): True,
+        f"reach {weapon.reach}": weapon.reach > 1,
+        f"range {weapon.longest_range(strength)}": weapon.longest_range(strength),
+        f"{weapon.area} × {weapon.area} area": weapon.area > 1,
+        "two-handed": weapon.hands > 1,
+        "heavy": weapon.heavy,
+        "blunt": weapon.blunt,
+        "slow loading": weapon.slow_loading,
+        f"rate of fire {weapon.rate_of_fire}": weapon.rate_of_fire,
+    }
+    return [word for word, applies in words.items() if applies]
+
+
+def burden(_ctx: Context, sheet: Sheet3d6) -> Text:
+    slowed = md("armour costs {} Speed", sheet.burden) if sheet.burden else None
+    return dotted(f"Lifts {lift(sheet.strength):,} lb", slowed)
+
+
+@command("gear buy", game=GAME, examples=["/gear buy sword price:10"])
+class Buy(Command):
+    """Buy something."""
+
+    item: Annotated[Name, Option("From the list, or anything else", in_catalogue)]
+    quantity: Quantity = 1
+    price: Annotated[int | None, Option("The usual price of one"), Field(ge=0, le=MAX_MONEY)] = None
+    who: naming.Who = None
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        character = setting.acting(ctx, self.who)
+        item, level = make(ctx, character.sheet, self.item), setting.switches(ctx).technology
+        usual = catalogue.listed_price(item, setting.content(ctx))
+        price = usual if self.price is None else self.price
+        if price is None:
+            raise Refusal("The book has no prices. Give one with “price”, for the GM to approve.")
+        item = self._as_sold(ctx, item)
+        each = catalogue.asking_price(item, price, level)
+        sheet = inventory.paid(character.sheet, each * self.quantity, force=self.force)
+        why = "transitional, so double" if each > price else "older technology, so half"
+        deal = md(
+            "{} for {}{}",
+            some(self.quantity, item.name),
+            money(character, each * self.quantity),
+            f" ({why} price)" if each != price else "",
+        )
+        if needs_approval(ctx) and price != usual:
+            wish = md("**{}** would buy {}.", character.name, deal)
+            return ask_gm(ctx, wish, self.model_copy(update={"who": character.ref}))
+        news = md(
+            "**{}** buys {}, and has {}.", character.name, deal, money(character, sheet.money)
+        )
+        return receive(ctx, character.but(sheet=sheet), item.but(quantity=self.quantity), news)
+
+    def _as_sold(self, ctx: Context, item: Gear) -> Gear:
+        """Gear of the next level is transitional here. Anything later is not to be had."""
+        figures, level = item.figures, setting.switches(ctx).technology
+        if figures is None or figures.technology.rank <= level.rank:
+            return item
+        if figures.technology.rank > level.rank + 1 and not figures.transitional:
+            reason = f"{item.name} is {figures.technology} technology, and this table is {level}."
+            forbid([reason], self.force)
+        early = figures.but(transitional=True)
+        return item.but(weapon=early) if item.weapon else item.but(armour=early)

@@ -1,0 +1,164 @@
+"""/improve: earning experience, spending it, study, and veterans."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bot.commands import naming
+from bot.commands.character import audience_for
+from bot.commands.checks import rollable
+from bot.commands.simple3d6 import setting
+from bot.commands.simple3d6.setting import GAME, Person
+from bot.commands.simple3d6.working import Lesson
+from bot.core.approval import ask_gm, needs_approval
+from bot.core.command import Command, Force, command
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Button, Pressed, Reply, menus_of
+from bot.core.text import Text, counted, dotted, lines, md
+from rules.refusal import Refusal
+from rules.simple3d6 import checks, experience
+from rules.simple3d6.sheet import Sheet3d6
+
+MAX_AWARD = 1000
+MAX_YEARS = 1000
+
+
+def _gained(ctx: Context, character: Person, sheet: Sheet3d6, news: Text) -> Reply:
+    character = setting.store(ctx, character, sheet)
+    reply = Reply(dotted(news, f"{sheet.experience:,} XP to spend"))
+    reply.buttons = [Button("Spend XP", Spend(who=character.ref))] if sheet.experience else []
+    return ctx.announce(reply, who=character, audience=audience_for(character), brief=news)
+
+
+def _score(ctx: Context, character: Person, typed: str) -> str:
+    return checks.find_score(typed, character.sheet, setting.content(ctx))
+
+
+@command("improve award", game=GAME, examples=["/improve award who:Mira what:Climb"])
+class Award(Command):
+    """Give experience. At a table, the GM approves."""
+
+    who: naming.Who = None
+    points: Annotated[int, Option("How many points"), Field(ge=1, le=MAX_AWARD)] = 1
+    what: Annotated[str | None, Option("The skill it was learned in, if any", rollable)] = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = setting.acting(ctx, self.who)
+        learned = _score(ctx, character, self.what) if self.what else None
+        gain = md("{} XP{}", self.points, f" from {learned}" if learned else "")
+        if needs_approval(ctx):
+            wish = md("**{}** asks for {}.", character.name, gain)
+            return ask_gm(ctx, wish, self.model_copy(update={"who": character.ref}))
+        sheet = experience.award(character.sheet, self.points, learned, setting.content(ctx))
+        return _gained(ctx, character, sheet, md("**{}** gains {}", character.name, gain))
+
+
+@command("3d6-lessons", typed=False)
+class AwardLessons(Command):
+    """Confirm that something was at stake in a roll that was hard enough to learn from."""
+
+    lessons: list[Lesson]
+
+    def run(self, ctx: Context) -> Reply:
+        if ctx.table:
+            ctx.require_gm("judge the stakes and award experience")
+        first, *rest = [
+            Award(who=f"#{pupil}", what=score).run(ctx) for pupil, score in self.lessons
+        ]
+        first.then = rest
+        return first
+
+
+def _improvable(ctx: Context, sheet: Sheet3d6) -> list[str]:
+    content = setting.content(ctx)
+    names = checks.score_names(sheet, content)
+    return [name for name in names if experience.can_improve(sheet, name, content)]
+
+
+def _affordable(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    return _improvable(ctx, naming.given_character(ctx, given).sheet)
+
+
+@command("improve spend", game=GAME, examples=["/improve spend", "/improve spend climb"])
+class Spend(Command):
+    """Spend experience: 1 point on a skill, or 5 on a characteristic."""
+
+    what: Annotated[str | None, Option("What to raise; a menu if left out", _affordable)] = None
+    who: naming.Who = None
+    force: Force = False
+
+    @classmethod
+    def answers_privately(cls, given: Mapping[str, Any]) -> bool:
+        return not given.get("what")
+
+    def run(self, ctx: Context) -> Reply:
+        character = setting.acting(ctx, self.who)
+        if self.what is None:
+            return _choices(ctx, character)
+        name = _score(ctx, character, self.what)
+        sheet = experience.improve(character.sheet, name, setting.content(ctx), force=self.force)
+        now = sheet.characteristics.get(name) or sheet.skills[name].level
+        reply = _gained(
+            ctx, character, sheet, md("**{}** raises {} to **{}**", character.name, name, now)
+        )
+        reply.pressed = Pressed.RETIRE
+        return reply
+
+
+def _choices(ctx: Context, character: Person) -> Reply:
+    sheet = character.sheet
+    raises = [
+        Button(name, Spend(what=name, who=character.ref), note=f"{experience.cost(sheet, name)} XP")
+        for name in _improvable(ctx, sheet)
+    ]
+    text = lines(
+        md("**{}** has **{} XP**.", character.name, sheet.experience),
+        "A skill takes 1 XP and a learning experience in it. A characteristic takes 5 XP.",
+    )
+    return Reply(text, menus=menus_of("Raise by one", raises), private=True)
+
+
+@command("improve study", game=GAME, examples=["/improve study what:climb trainer:Guard"])
+class Study(Command):
+    """Study a skill for a long time, as a learning experience. At a table, the GM approves."""
+
+    what: Annotated[str, Option("Which skill", rollable)]
+    trainer: Annotated[str, Option("Who teaches it", naming.at_hand)]
+    who: naming.Who = None
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        pupil, trainer = setting.acting(ctx, self.who), setting.target(ctx, self.trainer)
+        skill = _score(ctx, pupil, self.what)
+        if skill in pupil.sheet.characteristics:
+            raise Refusal(f"{skill} is a characteristic. Study is for skills.")
+        if pupil.id == trainer.id:
+            raise Refusal("Name someone else as the trainer.")
+        lesson = md("{} with **{}**", skill, trainer.name)
+        # The trainer is tested only once the GM approves, so a refusal tells a player nothing.
+        if needs_approval(ctx):
+            approved = Study(what=skill, trainer=trainer.ref, who=pupil.ref)
+            return ask_gm(ctx, md("**{}** would study {}.", pupil.name, lesson), approved)
+        content = setting.content(ctx)
+        sheet = experience.study(pupil.sheet, skill, trainer.sheet, content, force=self.force)
+        return _gained(ctx, pupil, sheet, md("**{}** studies {}", pupil.name, lesson))
+
+
+@command("improve veteran", game=GAME, examples=["/improve veteran years:6 who:Guard"])
+class Veteran(Command):
+    """Give a character years of experience, at 3 points a year. At a table, the GM approves."""
+
+    years: Annotated[int, Option("Years of career"), Field(ge=1, le=MAX_YEARS)]
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character, career = setting.acting(ctx, self.who), counted(self.years, "year")
+        sheet = experience.make_veteran(character.sheet, self.years)
+        if needs_approval(ctx):
+            wish = md("**{}** would be a veteran of {}.", character.name, career)
+            return ask_gm(ctx, wish, Veteran(years=self.years, who=character.ref))
+        return _gained(
+            ctx, character, sheet, md("**{}** is a veteran of {}", character.name, career)
+        )

@@ -1,0 +1,252 @@
+"""/magic design, learn and forget: pricing a power, and getting it onto a sheet."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import ValidationError
+
+from bot.commands import naming
+from bot.commands.character import audience_for
+from bot.commands.simple3d6 import setting
+from bot.commands.simple3d6.setting import GAME, Person
+from bot.core.approval import ask_gm, needs_approval
+from bot.core.command import Command, Force, command
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Tone
+from bot.core.text import Text, counted, dotted, join, lines, md, signed, small
+from bot.core.validation import explain
+from rules.names import Name, exact, pick
+from rules.refusal import Refusal
+from rules.simple3d6 import creation, magic
+from rules.simple3d6.checks import forbid
+from rules.simple3d6.powers import MAX_MULTIPLE, Impact, Power
+
+_IMPACT_NOTES = {
+    Impact.TRIVIAL: "Cosmetic, such as changing a colour",
+    Impact.DAMAGE: "Minor: dice from the characteristic",
+    Impact.HEALING: "Minor: dice from the characteristic",
+    Impact.ARMOUR: "Minor: as much as the characteristic",
+    Impact.SKILL: "Minor: changes a skill",
+    Impact.MINOR: "Any other minor effect",
+    Impact.MAJOR: "Such as flight or invisibility",
+    Impact.INCREDIBLE: "Such as teleporting or changing shape",
+}
+
+
+def _range_words(times: int, characteristic: str) -> str:
+    return f"{characteristic} × {times} spaces".replace(" × 1 ", " ") if times else "touch"
+
+
+def _area_words(side: int) -> str:
+    return f"{side} × {side} spaces" if side > 1 else "one space"
+
+
+def _duration_words(rounds: int) -> str:
+    return counted(rounds, "round") if rounds else "instant"
+
+
+def parts(power: Power) -> list[str]:
+    """A power's range, area, duration and impact, in the order of its price."""
+    impact = f"{power.skill} {signed(power.bonus)}" if power.skill else power.impact.value
+    return [
+        _range_words(power.range, power.characteristic),
+        _area_words(power.area),
+        _duration_words(power.rounds),
+        impact if power.times == 1 else f"{impact} × {power.times}",
+    ]
+
+
+def rating(power: Power, *, innate: bool) -> str:
+    return f"innate, {counted(power.cost, 'point')}" if innate else f"level {power.cost}"
+
+
+def summary(name: str, power: Power, *, innate: bool) -> Text:
+    figures = md("**{}** ({}): {}", name, rating(power, innate=innate), join(", ", parts(power)))
+    return dotted(figures, power.description)
+
+
+def _characteristics(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
+    return setting.content(ctx).all_characteristics()
+
+
+def _skills(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
+    return setting.content(ctx).all_skills()
+
+
+@command(
+    "magic design",
+    game=GAME,
+    private=True,
+    examples=["/magic design Fireball impact:damage range:1 area:3"],
+)
+class Design(Command):
+    """Build a spell or an innate power, and see what it costs."""
+
+    name: Annotated[Name, Option("What it is called")]
+    impact: Annotated[Impact, Option("What it does")] = Impact.TRIVIAL
+    range: Annotated[int, Option("In multiples of the characteristic; 0 is touch")] = 0
+    area: Annotated[int, Option("The side of its square, in spaces")] = 1
+    rounds: Annotated[int, Option("How long it lasts; 0 is an instant")] = 0
+    times: Annotated[int, Option("Multiplies a minor effect")] = 1
+    skill: Annotated[str | None, Option("The skill that it changes", _skills)] = None
+    bonus: Annotated[int, Option("How much it changes the skill")] = 1
+    innate: Annotated[bool, Option("A power paid for in points, not a spell")] = False
+    characteristic: Annotated[
+        str | None, Option("What an innate power is based on", _characteristics)
+    ] = None
+    level: Annotated[int | None, Option("Replaces the calculated cost")] = None
+    description: Annotated[str, Option("What it looks like, in your words")] = ""
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        if self.impact is Impact.SKILL and self.skill is None:
+            blank = Blank("skill", "Which skill does it change?", hint="Sneak")
+            return Reply(form=Form(self.name, self, [blank]), private=True)
+        power = self._power(ctx)
+        priced = [
+            md("{}, {}: **{}**", part.reason.capitalize(), words, part.amount)
+            for part, words in zip(power.price(), parts(power), strict=True)
+        ]
+        total = md(
+            "{} = **{}**",
+            join(" + ", [part.amount for part in power.price()]),
+            sum(part.amount for part in power.price()),
+        )
+        use = (
+            f"It takes {counted(power.cost, 'characteristic point')}, and is then free to use."
+            if self.innate
+            else f"Level {power.cost}: cast at Magic − {power.cost}, for that many magic points."
+        )
+        return Reply(
+            card=Card(self.name, lines(*priced, total, small(use))),
+            menus=self._menus(power),
+            buttons=self._buttons(power),
+            private=True,
+            pressed=Pressed.REPLACE,
+            data={"cost": power.cost},
+        )
+
+    def _power(self, ctx: Context) -> Power:
+        content = setting.content(ctx)
+        figures = self.model_dump(exclude={"name", "innate", "who"})
+        based_on = self.characteristic or ("Willpower" if self.innate else "Magic")
+        figures["characteristic"] = pick(based_on, content.all_characteristics(), "characteristic")
+        if not self.innate and figures["characteristic"] != "Magic":
+            raise Refusal("A spell is based on Magic. For another characteristic, set “innate”.")
+        if self.skill:
+            figures["skill"] = pick(self.skill, content.all_skills(), "skill")
+            figures["impact"] = Impact.SKILL if self.impact is Impact.TRIVIAL else self.impact
+        if figures["impact"] in (Impact.ARMOUR, Impact.SKILL):
+            figures["rounds"] = self.rounds or 1
+        try:
+            return Power.model_validate(figures)
+        except ValidationError as error:
+            raise Refusal(explain(error)) from error
+
+    def _with(self, label: str, note: str = "", **changes: Any) -> Button:
+        return Button(label[0].upper() + label[1:], self.model_copy(update=changes), note=note)
+
+    def _menus(self, power: Power) -> list[Menu]:
+        impacts = [
+            self._with(impact, note, impact=impact, times=1, skill=None)
+            for impact, note in _IMPACT_NOTES.items()
+        ]
+        ranges = [
+            self._with(_range_words(n, power.characteristic), range=n) for n in (0, 1, 2, 4, 8)
+        ]
+        areas = [self._with(_area_words(side), area=side) for side in range(1, 6)]
+        durations = [self._with(_duration_words(n), rounds=n) for n in (0, 1, 2, 4, 8, 16, 32)]
+        return [
+            Menu("Impact", impacts),
+            Menu("Range", ranges),
+            Menu("Area", areas),
+            Menu("Duration", durations),
+        ]
+
+    def _buttons(self, power: Power) -> list[Button]:
+        learn = Learn(name=self.name, who=self.who, design=power, innate=self.innate)
+        buttons = [Button("Learn it", learn, Tone.MAIN)]
+        if power.impact.is_minor and 2 * self.times <= MAX_MULTIPLE:
+            buttons.append(self._with("Double the effect", times=2 * self.times))
+        if self.times > 1:
+            buttons.append(self._with("Halve it", times=self.times // 2))
+        other_kind = "Make it a spell" if self.innate else "Make it innate"
+        return [*buttons, self._with(other_kind, innate=not self.innate, characteristic=None)]
+
+
+def _in_setting(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
+    return [*setting.content(ctx).spells, *setting.content(ctx).powers]
+
+
+@command("magic learn", game=GAME, examples=["/magic learn Fireball"])
+class Learn(Command):
+    """Learn a spell or power from the setting. At a table, the GM approves."""
+
+    name: Annotated[Name, Option("Which spell or power", _in_setting)]
+    who: naming.Who = None
+    force: Force = False
+    design: Power | None = None
+    innate: bool = False
+
+    def run(self, ctx: Context) -> Reply:
+        character = setting.acting(ctx, self.who)
+        name, power, innate = self._wanted(ctx)
+        sheet = character.sheet
+        if known := exact(name, magic.known(sheet)):
+            raise Refusal(f"{character.name} has {known} already. /magic forget removes it.")
+        if innate and sheet.creation:
+            sheet = creation.pay_for_power(sheet, power.cost)
+        elif innate and not character.is_npc and not needs_approval(ctx) and ctx.table:
+            late = "An innate power is bought with a new character's points, and this one is made."
+            forbid([late], self.force)
+        described = summary(name, power, innate=innate)
+        if needs_approval(ctx):
+            approved = Learn(name=name, who=character.ref, design=power, innate=innate)
+            return ask_gm(ctx, md("**{}** would learn {}", character.name, described), approved)
+        book = "powers" if innate else "spells"
+        sheet = sheet.but(**{book: getattr(sheet, book) | {name: power}})
+        return _changed(ctx, character.but(sheet=sheet), md("learns {}", described))
+
+    def _wanted(self, ctx: Context) -> tuple[str, Power, bool]:
+        if self.design:
+            return self.name, self.design, self.innate
+        content = setting.content(ctx)
+        offered = content.powers | content.spells
+        name = pick(self.name, offered, "spell in this setting", "/magic design makes one.")
+        return name, offered[name], name not in content.spells
+
+
+def known_powers(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    return magic.known(naming.given_character(ctx, given).sheet)
+
+
+def known_power(character: Person, typed: str) -> str:
+    known = magic.known(character.sheet)
+    if not known:
+        raise Refusal(f"{character.name} has no spells or powers. /magic design makes one.")
+    return pick(typed, known, f"spell or power of {character.name}'s")
+
+
+@command("magic forget", game=GAME, examples=["/magic forget Fireball"])
+class Forget(Command):
+    """Give up a spell or power."""
+
+    name: Annotated[str, Option("Which spell or power", known_powers)]
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = setting.acting(ctx, self.who)
+        name, sheet = known_power(character, self.name), character.sheet
+        if sheet.creation and name in sheet.powers:
+            sheet = creation.pay_for_power(sheet, -sheet.powers[name].cost)
+        sheet = sheet.but(
+            spells={each: spell for each, spell in sheet.spells.items() if each != name},
+            powers={each: power for each, power in sheet.powers.items() if each != name},
+        )
+        return _changed(ctx, character.but(sheet=sheet), md("gives up {}.", name))
+
+
+def _changed(ctx: Context, character: Person, news: Text) -> Reply:
+    news = md("**{}** {}", ctx.save(character).name, news)
+    return ctx.announce(news, who=character, audience=audience_for(character))

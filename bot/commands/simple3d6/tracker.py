@@ -1,0 +1,141 @@
+"""The fight's card, and passing the turn on. The card shows the order, and never the Speeds."""
+
+from collections.abc import Sequence
+
+from bot.commands.health import health
+from bot.commands.simple3d6 import rounds
+from bot.commands.simple3d6.rounds import Round
+from bot.commands.simple3d6.setting import GAME, Person
+from bot.core import fight, roster
+from bot.core.audience import hidden
+from bot.core.command import Access, Call, Command, Force, command
+from bot.core.context import Context
+from bot.core.fight import Fight
+from bot.core.reply import Button, Card, Menu, Pressed, Reply, Tone, menus_of
+from bot.core.text import Text, bold, dotted, lines, md
+from rules.refusal import Refusal
+from rules.sheet import Status
+from rules.simple3d6.checks import forbid
+from rules.simple3d6.movement import Gait
+from rules.simple3d6.scores import Trait
+
+MOVING = {
+    Gait.STAND: "",
+    Gait.WALK: "moving",
+    Gait.RUN: "running",
+    Gait.FLY: "flying",
+    Gait.FLY_HARD: "flying hard",
+}
+
+
+def tracker(ctx: Context, _roster: Fight | None = None) -> Reply:
+    now = _round(ctx)
+    order = rounds.in_order(ctx, now)
+    card = Card(f"Round {now.number}", lines(*(_line(now, character) for character in order)))
+    reply = Reply(card=card, data={"round": now.number, "order": [c.name for c in order]})
+    reply.buttons = [_end_turn(now, on_card=True)]
+    current = next((character for character in order if character.id == now.current), None)
+    if current is None:
+        reply.text = md("Nobody has the turn.")
+    else:
+        reply.text = md("It is **{}**'s turn.", current.name)
+        reply.data["turn"] = current.name
+        reply.pings = [user for user in _players(ctx, current) if user != ctx.actor.id]
+        reply.menus = _actions(ctx, current)
+        reply.buttons[:0] = [
+            Button(f"Ready {weapon}", Call("fight ready", {"weapon": weapon, "who": current.ref}))
+            for weapon in list(now.turns[current.id].unready)[:2]
+        ]
+    reply.buttons.append(Button("End fight", Call("fight end", {})))
+    return reply
+
+
+def turn_buttons(ctx: Context, character: Person) -> list[Button]:
+    """What someone whose turn it is may want next, for the foot of a result."""
+    now = rounds.round_with(ctx, character)
+    return [_end_turn(now, on_card=False)] if now and now.current == character.id else []
+
+
+def _round(ctx: Context) -> Round:
+    fight.current_fight(ctx)
+    now = rounds.round_here(ctx)
+    assert now is not None  # it is made with the fight
+    return now
+
+
+def _players(ctx: Context, character: Person) -> Sequence[int]:
+    return [character.owner] if character.owner else ctx.open_table().gms
+
+
+def _end_turn(now: Round, *, on_card: bool) -> Button:
+    return Button("End turn", NextTurn(ending=now.moment, on_card=on_card), Tone.MAIN)
+
+
+def _line(now: Round, character: Person) -> Text:
+    turn = now.turns[character.id]
+    mark = "▶" if character.id == now.current else "✓" if character.id in now.done else "•"
+    if character.sheet.status is not Status.OK:
+        return dotted(md("✕ ~~{}~~", character.name), health(character, bar=False))
+    return dotted(
+        md("{} {}", mark, bold(character.name)),
+        health(character, bar=False),
+        MOVING[turn.gait],
+        "mounted" if character.sheet.mounted else None,
+        "loses next turn" if turn.owes_turn else None,
+        *(f"{weapon} not ready" for weapon in turn.unready),
+        *(effect.name for effect in character.sheet.effects),
+    )
+
+
+def _actions(ctx: Context, current: Person) -> list[Menu]:
+    others = [
+        other
+        for other in fight.fighters(ctx, fight.current_fight(ctx))
+        if other.id != current.id and other.sheet.status is Status.OK
+    ]
+    others.sort(key=lambda other: other.is_npc == current.is_npc)
+    strikes = [
+        Button(other.name, Call("3d6-strike", {"who": current.ref, "target": other.ref}))
+        for other in others
+    ]
+    flies = Trait.WINGS in current.sheet.traits and not hidden(current)
+    moves = [
+        Button(
+            gait.capitalize(),
+            Call("fight move", {"how": gait.value, "who": current.ref}),
+            note="Takes the action too" if gait.takes_action else "",
+        )
+        for gait in Gait
+        if gait is not Gait.STAND and (flies or not gait.airborne)
+    ]
+    return [*menus_of("Attack", strikes), Menu("Move", moves)]
+
+
+@command("fight next", game=GAME, access=Access.TABLE, examples=["/fight next"])
+class NextTurn(Command):
+    """End the turn, and call on whoever is next."""
+
+    force: Force = False
+    ending: str = ""  # the turn that a button meant
+    on_card: bool = False
+
+    def run(self, ctx: Context) -> Reply:
+        now = _round(ctx)
+        if self.ending not in ("", now.moment):
+            raise Refusal("That turn is over already. /fight show posts the card again.")
+        current = next((c for c in rounds.in_order(ctx, now) if c.id == now.current), None)
+        if not ctx.is_gm and not (current and roster.controls(ctx, current)):
+            raise Refusal("Only the GM, or the player whose turn it is, can end the turn.")
+        if any(attack.attacker == now.current for attack in fight.pending_attacks(ctx)):
+            forbid(["This turn's attack has yet to be answered."], self.force)
+        after, news = rounds.advance(ctx, now)
+        ctx.save(after)
+        reply = tracker(ctx)
+        reply.text = lines(*news, reply.text)
+        ctx.record(
+            lines(md("Round {}.", after.number) if after.number > now.number else None, reply.text)
+        )
+        if self.on_card:
+            # Discord notifies nobody of an edit, so a ping needs a new message.
+            reply.pressed = Pressed.RETIRE if reply.pings else Pressed.REPLACE
+        return reply

@@ -1,0 +1,85 @@
+"""How a 3d6 roll reads.
+
+Of a hidden NPC's roll, players get the total and the verdict. The target, the margin and the
+chance would each give its score away.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from bot.commands.checks import chance_text, verdict
+from bot.commands.simple3d6.setting import Person
+from bot.core.audience import hidden, veiled
+from bot.core.command import Call
+from bot.core.reply import Button, Reply, Tone
+from bot.core.text import Text, bold, dotted, join, md, signed, text
+from rules.sheet import Modifier
+from rules.simple3d6.checks import Attempt, Check
+from rules.simple3d6.damage import DamageRoll
+
+# A character's id, and the score in which they had a learning experience.
+Lesson = tuple[int, str]
+
+
+def added(faces: Iterable[int]) -> Text:
+    return join(" + ", faces)
+
+
+def steps(attempt: Attempt) -> Text:
+    """`Agility 10, Shoot +2, range −2`."""
+    first, *rest = attempt.scores + attempt.modifiers
+    return join(", ", [md("{} {}", first.reason, first.amount), *map(step, rest)])
+
+
+def step(modifier: Modifier) -> Text | None:
+    return md("{} {}", modifier.reason, signed(modifier.amount)) if modifier.amount else None
+
+
+def outcome(check: Check) -> Text:
+    return bold("Success" if check.success else "Failure")
+
+
+def rolled(character: Person, check: Check) -> Text:
+    """`3 + 4 + 2 = 9 against 12 (Agility 10, Climb +2) · Success by 3 · 74.1% chance`."""
+    attempt = check.attempt
+    roll = md("{} = **{}** against **{}**", added(check.faces), check.total, attempt.target)
+    full = dotted(
+        md("{} ({})", roll, steps(attempt)),
+        md("**Automatic success** (house rule)")
+        if check.automatic
+        else verdict(check.success, check.margin),
+        chance_text(attempt.chance),
+        text("learning experience") if lessons_from(character, check) else None,
+    )
+    return veiled(character, full, dotted(bold(check.total), outcome(check)))
+
+
+def damage_rolled(roll: DamageRoll) -> Text:
+    """`3d6+1 (4, 5, 2) = 12`."""
+    if not roll.faces:
+        return bold(roll.total)
+    faces = join(", ", roll.faces) if len(roll.faces) <= 30 else md("{} dice", len(roll.faces))
+    return md("{} ({}) = **{}**", str(roll.dice).replace("-", "−"), faces, roll.total)
+
+
+def with_check_data(reply: Reply, character: Person, check: Check) -> Reply:
+    telling: dict[str, Any] = {
+        "margin": check.margin,
+        "chance": str(check.attempt.chance),
+        "target": check.attempt.target,
+    }
+    reply.data |= {"success": check.success, "roll": check.total}
+    (reply.gm_data if hidden(character) else reply.data).update(telling)
+    return reply
+
+
+def lessons_from(character: Person, check: Check | None) -> list[Lesson]:
+    if check is None or character.is_npc or not check.is_learning_experience:
+        return []
+    return [(character.id, check.attempt.name)]
+
+
+def award_buttons(lessons: Sequence[Lesson]) -> list[Button]:
+    """The GM's one tap for every learning experience in a result."""
+    call = Call("3d6-lessons", {"lessons": list(lessons)})
+    return [Button("Award XP", call, Tone.GOOD, once=True)] if lessons else []
