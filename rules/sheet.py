@@ -64,6 +64,11 @@ class Sheet(Record, Generic[ItemT]):
     def status(self) -> Status: ...
 
     @property
+    def condition(self) -> str:
+        """The status as the table would say it. A door is broken, not incapacitated."""
+        return self.status.value
+
+    @property
     @abstractmethod
     def max_health(self) -> int:
         """The wounds that empty the health bar."""

@@ -80,7 +80,7 @@ def _edit(ctx: Context, before: AnyCharacter, scores: str, notes: str, portrait:
     after = ctx.save(before.but(sheet=sheet, notes=notes, portrait=_picture_link(portrait)))
     if after == before:
         raise Refusal(f"That is what {before.name}'s sheet says already.")
-    changed = dotted(bold(after.name), _differences(before, after))
+    changed = dotted(bold(after.name), _differences(before, after) or scores)
     if after.sheet != before.sheet:
         return ctx.announce(changed, who=after, audience=audience_for(after))
     ctx.record(changed, who=after, audience=Audience.SECRET)
@@ -104,7 +104,7 @@ def _differences(before: AnyCharacter, after: AnyCharacter) -> Text:
         for part in ("notes", "portrait")
         if getattr(before, part) != getattr(after, part)
     ]
-    return join(", ", changes or ["sheet changed"])
+    return join(", ", changes)
 
 
 def _picture_link(typed: str) -> str | None:

@@ -23,7 +23,7 @@ _BAR_LENGTH = 10
 def health_word(sheet: Sheet[Any]) -> str:
     """All that players learn of a hidden NPC's health."""
     if sheet.status is not Status.OK:
-        return sheet.status.value
+        return sheet.condition
     if not sheet.wounds:
         return "unhurt"
     return "badly hurt" if 2 * sheet.wounds >= sheet.max_health else "hurt"
@@ -35,7 +35,7 @@ def health(character: AnyCharacter, *, bar: bool = True) -> Text:
     left = sheet.max_health - sheet.wounds
     filled = ceil(_BAR_LENGTH * max(left, 0) / max(sheet.max_health, 1))
     drawn = "▰" * filled + "▱" * (_BAR_LENGTH - filled) if bar else None
-    status = None if sheet.status is Status.OK else bold(sheet.status.value)
+    status = None if sheet.status is Status.OK else bold(sheet.condition)
     figures = join(" ", [drawn, md("{}/{}", left, sheet.max_health), status])
     return veiled(character, figures, status or health_word(sheet))
 
