@@ -35,11 +35,12 @@ def parrying_weapons(sheet: Sheet3d6) -> int:
 
 
 def usable(sheet: Sheet3d6) -> list[Gear]:
-    """Everything to attack with, likeliest first: in hand, natural, packed, then Fist and Kick."""
-    packed = [item for item in sheet.items if item.weapon]
+    """Everything to attack with, likeliest first. Nobody draws a grenade without saying so."""
+    carried = [item for item in sheet.items if item.weapon]
+    packed = [item for item in carried if item.weapon and item.weapon.area == 1]
     bare = [book_gear()[name] for name in UNARMED_BLOWS]
     weapons: dict[str, Gear] = {}
-    for item in (*held(sheet), *natural_weapons(sheet), *packed, *bare):
+    for item in (*held(sheet), *natural_weapons(sheet), *packed, *bare, *carried):
         weapons.setdefault(item.name, item)
     return list(weapons.values())
 

@@ -43,4 +43,4 @@ def _scaled(name: str, points: int, made: Technology, blow: Blow) -> Modifier:
     if blow.technology is None or blow.technology is made:
         return Modifier(name, points)
     scaled = "halved" if blow.technology.rank > made.rank else "doubled"
-    return Modifier(f"{name}, {scaled}", protection_against(points, made, blow.technology))
+    return Modifier(f"{name} ({scaled})", protection_against(points, made, blow.technology))

@@ -23,6 +23,15 @@ def reach(sheet: Sheet3d6, power: Power) -> int:
     return max(power.range * sheet.score(power.characteristic), TOUCH)
 
 
+def lacking(sheet: Sheet3d6, name: str, power: Power, *, innate: bool) -> Iterator[str]:
+    needed = power.characteristic if innate else "Magic"
+    if not exact(needed, sheet.characteristics):
+        yield (
+            f"{name} takes {needed}, which this character lacks. Once the GM turns it on with "
+            "/table rule, /character edit rolls it."
+        )
+
+
 def casting(sheet: Sheet3d6, name: str) -> Attempt | None:
     """A spell is cast on Magic less its level. An innate power is paid for, and needs no roll."""
     if name not in sheet.spells:
@@ -46,9 +55,7 @@ def _obstacles(
     power = known(sheet)[name]
     yield from unable(sheet)
     yield from no_action(turn)
-    needed = "Magic" if name in sheet.spells else power.characteristic
-    if not exact(needed, sheet.characteristics):
-        yield f"{name} takes the {needed} characteristic, which this character lacks."
+    yield from lacking(sheet, name, power, innate=name in sheet.powers)
     if name in sheet.spells and power.cost > sheet.magic_points:
         yield (
             f"{name} costs {power.cost} in magic points, with {sheet.magic_points} left. "

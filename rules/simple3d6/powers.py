@@ -78,10 +78,14 @@ class Power(Record):
 
 
 class Effect(Record):
-    """A power that is still at work on someone, for this round and `rounds` more."""
+    """A power that is still at work on someone, for this round and `rounds` more.
+
+    A ward is as strong as its maker's score, so it is `secret` if their scores are.
+    """
 
     name: Name
     rounds: int = Field(ge=0, le=MAX_ROUNDS)
     armour: int = Field(default=0, ge=0)
     skill: Name | None = None
     bonus: int = 0
+    secret: bool = False

@@ -98,6 +98,11 @@ class Sheet3d6(Sheet[Gear]):
         return Status.INCAPACITATED if 2 * self.wounds >= self.max_health else Status.OK
 
     @property
+    def condition(self) -> str:
+        broken = {Status.INCAPACITATED: "broken", Status.DEAD: "destroyed"}
+        return broken.get(self.status, self.status) if self.object_size else self.status
+
+    @property
     def worn(self) -> dict[str, Armour]:
         return {item.name: item.armour for item in self.items if item.equipped and item.armour}
 

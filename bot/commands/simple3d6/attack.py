@@ -91,9 +91,7 @@ class MakeAttack(AttackOptions):
         check = launched.to_hit.modified(difficulty_of(self.difficulty)).roll(ctx.dice)
         attacker = setting.store(ctx, attacker, launched.attacker)
         rounds.keep_turn(ctx, attacker, launched.turn)
-        deed = md(
-            "**{}** {} {} with {}", attacker.name, _verb(attack), names_of(targets), weapon.name
-        )
+        deed = _deed(attacker, targets, attack)
         story = lines(md("{}: {}", deed, working.rolled(attacker, check)), _cost(launched, given))
         if not check.success:
             astray = small("The GM says where it lands.") if launched.blow.area > 1 else None
@@ -133,17 +131,22 @@ class MakeAttack(AttackOptions):
         forbid(reasons, self.force)
 
 
-def _verb(attack: Attack) -> str:
+def _deed(attacker: Person, targets: list[Person], attack: Attack) -> Text:
+    foes, weapon = names_of(targets), attack.gear.name
     if attack.melee:
-        return "charges" if attack.circumstances.charge else "attacks"
-    return "throws at" if attack.weapon.range_per_strength == 1 else "shoots at"
+        verb = "charges" if attack.circumstances.charge else "attacks"
+    elif attack.weapon.range_per_strength == 1:
+        return md("**{}** throws {} at {}", attacker.name, weapon, foes)
+    else:
+        verb = "shoots at"
+    return md("**{}** {} {} with {}", attacker.name, verb, foes, weapon)
 
 
 def _cost(launched: Launched, given: Circumstances) -> Text:
     name = launched.blow.name
     notes = [
         "A reaction: it costs the next turn." if given.reaction else None,
-        f"The {name} now needs readying." if name in launched.turn.unready else None,
+        f"The {name} has to be readied before it is used again." if name in launched.turn.unready else None,
     ]
     return small(join(" ", notes))
 

@@ -166,14 +166,18 @@ def _wound(
     The roll less what got through is a hidden NPC's armour or Strength, so players get only one
     of the two: what got through, or for a blast, whose roll they may see elsewhere, the roll.
     """
-    telling = hidden(target) and bool(injury.armour or injury.parried or injury.swatted)
-    hides_wound = telling and blow.area > 1
-    rolled = veiled(attacker, working.damage_rolled(roll), bold(roll.total))
+    resisted = bool(injury.armour or injury.parried or injury.swatted)
+    warded = any(effect.secret and effect.armour for effect in target.sheet.effects)
+    telling = resisted and (hidden(target) or warded)
+    hides_wound = telling and hidden(target) and blow.area > 1
+    rolled = md("Damage {}", veiled(attacker, working.damage_rolled(roll), bold(roll.total)))
     sums = dotted(
-        md("Damage {}", rolled),
-        veiled(target, md("the parry takes {}", injury.borne)) if injury.borne else None,
-        *(veiled(target, md("{} stops {}", each.reason, each.amount)) for each in injury.armour),
+        rolled,
+        md("the parry takes {}", injury.borne) if injury.borne else None,
+        *(md("{} stops {}", layer.reason, layer.amount) for layer in injury.armour),
     )
+    if telling:
+        sums = gm_only(sums, rolled if hides_wound else "")
     if injury.parried:
         result = md("**{}**'s parry holds", target.name)
     elif not injury.damage:
@@ -182,9 +186,9 @@ def _wound(
         result = md("**{}** takes **{}**", target.name, injury.damage)
         result = gm_only(result, md("**{}** is wounded", target.name)) if hides_wound else result
     line = dotted(
-        gm_only(sums) if telling and not hides_wound else sums,
-        "the parry is swatted aside" if injury.swatted else None,
-        md("the {} flies from their hand", injury.dropped) if injury.dropped else None,
+        sums,
+        "Parry swatted aside" if injury.swatted else None,
+        md("{} knocked from their hand", injury.dropped) if injury.dropped else None,
         result,
         health(target, bar=False) if injury.damage else None,
     )

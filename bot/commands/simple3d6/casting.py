@@ -15,7 +15,7 @@ from bot.core.command import Command, Force, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Button, Card, Form, Reply, menus_of
-from bot.core.text import Text, bold, counted, dotted, gm_only, lines, md, small
+from bot.core.text import Text, bold, counted, dotted, lines, md, small
 from rules.names import pick
 from rules.refusal import Refusal
 from rules.simple3d6 import magic
@@ -99,14 +99,14 @@ def _take_effect(
         targets = [setting.store(ctx, t, t.sheet.healed(roll.total)) for t in targets]
         told += [dotted(bold(target.name), health(target, bar=False)) for target in targets]
     if effect := magic.lingering(caster.sheet, name, power):
+        effect = effect.but(secret=hidden(caster))
         for target in targets:
             setting.store(ctx, target, magic.affect(target.sheet, effect))
-        # A ward is as strong as its caster's score.
         ward = md("armour {}", effect.armour) if effect.armour else None
         told.append(
             dotted(
                 md("Lasts {}", counted(effect.rounds, "more round")),
-                gm_only(ward) if ward and hidden(caster) else ward,
+                veiled(caster, ward) if ward else None,
                 spellcraft.parts(power)[-1] if effect.skill else None,
             )
         )

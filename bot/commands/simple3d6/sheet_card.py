@@ -56,10 +56,9 @@ def skills(ctx: Context, sheet: Sheet3d6) -> Section:
 
 def _fighting(ctx: Context, sheet: Sheet3d6) -> Text:
     ready = [item for item in sheet.items if item.equipped and item.figures]
-    packed = [some(item.quantity, item.name) for item in sheet.items if item not in ready]
     if not any(item.weapon for item in ready):
-        bare = hands.natural_weapons(sheet) or hands.usable(sheet.but(items=()))
-        ready = bare[:1] + ready
+        ready.insert(0, hands.usable(sheet)[0])
+    packed = [some(item.quantity, item.name) for item in sheet.items if item not in ready]
     return lines(
         *(dotted(bold(some(item.quantity, item.name)), describe(sheet, item)) for item in ready),
         md("Also carrying: {}", join(", ", packed)) if packed else None,

@@ -35,7 +35,7 @@ _IMPACT_NOTES = {
 
 
 def _range_words(times: int, characteristic: str) -> str:
-    return f"{characteristic} × {times} spaces".replace(" × 1 ", " ") if times else "touch"
+    return f"as far as {characteristic} × {times}".removesuffix(" × 1") if times else "touch"
 
 
 def _area_words(side: int) -> str:
@@ -195,6 +195,7 @@ class Learn(Command):
         sheet = character.sheet
         if known := exact(name, magic.known(sheet)):
             raise Refusal(f"{character.name} has {known} already. /magic forget removes it.")
+        forbid(magic.lacking(sheet, name, power, innate=innate), self.force)
         if innate and sheet.creation:
             sheet = creation.pay_for_power(sheet, power.cost)
         elif innate and not character.is_npc and not needs_approval(ctx) and ctx.table:
