@@ -1,0 +1,186 @@
+"""Getting one reply to whoever asked: in time, with the right visibility, whatever fails."""
+
+import asyncio
+import logging
+from dataclasses import replace
+from enum import Enum, auto
+
+import discord
+
+from bot.core.command import Call
+from bot.core.dispatcher import Dispatcher
+from bot.core.reply import Form, Pressed, Reply
+from bot.discord_ui import failures
+from bot.discord_ui.components import modal_of
+from bot.discord_ui.failures import UNDELIVERED
+from bot.discord_ui.pages import Page, mentions, pages_of
+
+PATIENCE_SECONDS = 2.0  # of Discord's three; the rest is for the network
+
+log = logging.getLogger(__name__)
+
+
+class Stage(Enum):
+    UNANSWERED = auto()
+    PUBLIC_PLACEHOLDER = auto()  # "thinking…", whose visibility can never change
+    PRIVATE_PLACEHOLDER = auto()
+    ANSWERED = auto()  # anything more is a follow-up, with a visibility of its own
+    LOST = auto()  # the interaction has expired, or Discord cannot be reached through it
+
+
+class Answer:
+    """Defers by itself if `deliver` is not called in time."""
+
+    __slots__ = ("_deferring", "_dispatcher", "_stage", "_timer", "call", "interaction")
+
+    def __init__(self, interaction: discord.Interaction, dispatcher: Dispatcher) -> None:
+        self.interaction = interaction
+        self.call: Call | None = None  # for the forecast of who will see the reply
+        self._dispatcher = dispatcher
+        self._stage = Stage.UNANSWERED
+        self._deferring: asyncio.Task[None] | None = None
+        self._timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._run_late)
+
+    def abandon(self) -> None:
+        self._timer.cancel()
+
+    async def deliver(self, reply: Reply) -> None:
+        self._timer.cancel()
+        if self._deferring:
+            await self._deferring
+        if reply.form:
+            await self._show(reply.form)
+            return
+        pages = pages_of(reply)
+        if reply.pressed is not Pressed.KEEP:
+            pages = await self._change_pressed(reply.pressed, pages)
+        for page in pages:
+            await self._send(page)
+        if self._stage is not Stage.ANSWERED:
+            await self._say_nothing()
+
+    async def hold(self) -> None:
+        """Stop Discord's clock, in a way that can be left without a trace."""
+        self._timer.cancel()
+        if self._deferring is None:
+            self._deferring = asyncio.create_task(self._defer(private=True))
+        await self._deferring
+
+    def _run_late(self) -> None:
+        private = self.call is None or self._dispatcher.answers_privately(self.call)
+        self._deferring = asyncio.create_task(self._defer(private=private), name="defer")
+
+    async def _defer(self, *, private: bool) -> None:
+        try:
+            if self.interaction.message:
+                # A press can be acknowledged silently, which commits to no visibility.
+                await self.interaction.response.defer()
+                self._stage = Stage.ANSWERED
+            else:
+                await self.interaction.response.defer(ephemeral=private, thinking=True)
+                self._stage = Stage.PRIVATE_PLACEHOLDER if private else Stage.PUBLIC_PLACEHOLDER
+        except UNDELIVERED as error:
+            self._lose(error)
+
+    async def _show(self, form: Form) -> None:
+        if self._stage is not Stage.UNANSWERED:
+            await self._send(Page(True, "I was too slow to open the form. Please try again."))
+            return
+        try:
+            await self.interaction.response.send_modal(modal_of(form))
+        except UNDELIVERED as error:
+            await self._recover(error, Page(True))
+
+    async def _change_pressed(self, pressed: Pressed, pages: list[Page]) -> list[Page]:
+        """Replace or retire the message that was pressed. Returns the pages still to send."""
+        replacing = pressed is Pressed.REPLACE and bool(pages)
+        changes = pages[0].to_edit() if replacing else {"view": None}
+        try:
+            if self._stage is Stage.UNANSWERED:
+                await self.interaction.response.edit_message(**changes)
+                self._stage = Stage.ANSWERED
+            elif self._stage is Stage.ANSWERED:
+                await self.interaction.edit_original_response(**changes)
+            else:
+                return pages
+        except UNDELIVERED as error:
+            log.info("Could not change a pressed message: %s", failures.describe(error))
+            return pages
+        return _notice_of(pages[0]) + pages[1:] if replacing else pages
+
+    async def _send(self, page: Page) -> None:
+        interaction = self.interaction
+        try:
+            if self._stage is Stage.UNANSWERED:
+                await interaction.response.send_message(ephemeral=page.private, **page.to_send())
+                self._stage = Stage.ANSWERED
+            elif self._stage is Stage.ANSWERED:
+                await interaction.followup.send(ephemeral=page.private, **page.to_send())
+            elif self._stage is Stage.LOST:
+                await self._send_another_way(page)
+            else:
+                await self._fill_placeholder(page)
+        except UNDELIVERED as error:
+            await self._recover(error, page)
+
+    async def _fill_placeholder(self, page: Page) -> None:
+        if page.private == (self._stage is Stage.PRIVATE_PLACEHOLDER):
+            await self.interaction.edit_original_response(**page.to_edit())
+            self._stage = Stage.ANSWERED
+            for notice in _notice_of(page):
+                await self._send(notice)
+            return
+        # Until the placeholder is filled, a follow-up would land in it and take its visibility.
+        await self.interaction.edit_original_response(content="…")
+        self._stage = Stage.ANSWERED
+        await self._send(page)
+        await self._remove_placeholder()
+
+    async def _say_nothing(self) -> None:
+        if self._stage is Stage.UNANSWERED:
+            await self._defer(private=True)
+        if self._stage in (Stage.PUBLIC_PLACEHOLDER, Stage.PRIVATE_PLACEHOLDER):
+            await self._remove_placeholder()
+
+    async def _remove_placeholder(self) -> None:
+        try:
+            await self.interaction.delete_original_response()
+        except UNDELIVERED as error:
+            log.info("Could not remove a placeholder: %s", failures.describe(error))
+
+    async def _recover(self, error: BaseException, page: Page) -> None:
+        if failures.code_of(error) == failures.ALREADY_ANSWERED:
+            self._stage = Stage.ANSWERED  # a retry, of a request that had in fact got through
+        elif failures.is_rejection(error) and page is not _REJECTED:
+            log.error("Discord rejected a reply: %s", failures.describe(error))
+            await self._send(_REJECTED)
+        else:
+            self._lose(error)
+            await self._send_another_way(page)
+
+    def _lose(self, error: BaseException) -> None:
+        log.warning("Could not answer an interaction: %s", failures.describe(error))
+        self._stage = Stage.LOST
+
+    async def _send_another_way(self, page: Page) -> None:
+        """What was done stays done, so its result goes to the channel, or in a DM if private."""
+        channel = self.interaction.channel
+        try:
+            if page.private and (page.content or page.embed or page.files):
+                await self.interaction.user.send(**replace(page, rows=None).to_send())
+            elif not page.private and isinstance(channel, discord.abc.Messageable):
+                await channel.send(**page.to_send())
+        except UNDELIVERED as error:
+            log.warning("Could not deliver a reply at all: %s", failures.describe(error))
+
+
+_REJECTED = Page(
+    True,
+    "Discord would not show my answer, though what you asked for was done."
+    " Any roll or change is in the transcript.",
+)
+
+
+def _notice_of(edited: Page) -> list[Page]:
+    """An edit notifies nobody, so its mentions are made again."""
+    return [Page(False, f"↑ {mentions(edited.pings)}", pings=edited.pings)] if edited.pings else []

@@ -1,0 +1,102 @@
+"""Buttons, menus and forms. Each carries its token, so none is kept in memory once it is sent."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import discord
+
+from bot.core.reply import MENU_LENGTH, Button, Form, Menu, Reply, Tone
+from bot.discord_ui.fitting import clip
+
+Component = dict[str, Any]
+
+ROWS_PER_MESSAGE = 5
+_BUTTONS_PER_ROW = 5
+_ROW, _BUTTON, _SELECT = 1, 2, 3
+_STYLES = {Tone.MAIN: 1, Tone.PLAIN: 2, Tone.GOOD: 3, Tone.BAD: 4}
+_LONGEST_INPUT = 4000
+
+
+class Rows(discord.ui.View):
+    """Ready-made rows. discord.py sends a finished view without listening for its presses."""
+
+    timeout = None
+
+    def __init__(self, rows: list[Component]) -> None:
+        self._rows = rows  # View's own set-up is all for listening, and costs more than a roll
+
+    def to_components(self) -> list[Component]:
+        return self._rows
+
+    def has_components_v2(self) -> bool:
+        return False
+
+    def is_dispatchable(self) -> bool:
+        return False
+
+    def is_finished(self) -> bool:
+        return True
+
+
+def rows_of(reply: Reply) -> list[Component]:
+    buttons = [_button(number, button) for number, button in enumerate(reply.buttons)]
+    rows = [[select] for n, menu in enumerate(reply.menus) for select in _selects(n, menu)]
+    rows += [buttons[n : n + _BUTTONS_PER_ROW] for n in range(0, len(buttons), _BUTTONS_PER_ROW)]
+    return [{"type": _ROW, "components": row} for row in rows]
+
+
+def token_in(numbered: str) -> str:
+    """The token in a button's id or a menu's value."""
+    return numbered.partition(":")[2]
+
+
+def modal_of(form: Form) -> discord.ui.Modal:
+    modal = discord.ui.Modal(title=clip(form.title, 45), custom_id=_numbered(0, form.token))
+    for blank in form.blanks:
+        box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+            custom_id=blank.name,
+            style=discord.TextStyle.paragraph if blank.long else discord.TextStyle.short,
+            default=clip(blank.value, _LONGEST_INPUT) or None,
+            placeholder=clip(blank.hint, 100) or None,
+            required=blank.required,
+        )
+        modal.add_item(discord.ui.Label(text=clip(blank.label, 45), component=box))
+    modal.stop()
+    return modal
+
+
+def filled_in(submitted: Sequence[Component]) -> dict[str, str]:
+    boxes = [label["component"] for label in submitted]
+    return {box["custom_id"]: box.get("value") or "" for box in boxes}
+
+
+def _numbered(number: int, token: str) -> str:
+    # Discord wants a message's ids to differ, though two buttons may do the same thing.
+    return f"{number}:{token}"
+
+
+def _button(number: int, button: Button) -> Component:
+    return {
+        "type": _BUTTON,
+        "style": _STYLES[button.tone],
+        "label": clip(button.label, 80),
+        "custom_id": _numbered(number, button.token),
+    }
+
+
+def _selects(number: int, menu: Menu) -> list[Component]:
+    options = [_choice(n, choice) for n, choice in enumerate(menu.choices) if choice.token]
+    return [
+        {
+            "type": _SELECT,
+            "custom_id": f"menu {number} {start}",
+            "placeholder": clip(menu.prompt, 150),
+            "options": options[start : start + MENU_LENGTH],
+        }
+        for start in range(0, len(options), MENU_LENGTH)
+    ]
+
+
+def _choice(number: int, choice: Button) -> Component:
+    option = {"label": clip(choice.label, 100), "value": _numbered(number, choice.token)}
+    return option | {"description": clip(choice.note, 100)} if choice.note else option

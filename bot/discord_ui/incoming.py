@@ -1,0 +1,104 @@
+"""Reading an interaction: who asked, where, and for what."""
+
+from typing import Any
+
+import discord
+from discord import AppCommandOptionType as OptionType
+
+from bot.core.command import Call
+from bot.core.options import MAX_UPLOAD_BYTES
+from bot.core.request import (
+    DEFAULT_UPLOAD_LIMIT,
+    NO_SERVER,
+    Actor,
+    File,
+    Member,
+    Place,
+    Request,
+    Role,
+)
+from bot.discord_ui.failures import UNDELIVERED
+from rules.refusal import Refusal
+
+Payload = dict[str, Any]
+
+_SUBCOMMAND = OptionType.subcommand.value
+_USER, _ROLE, _UPLOAD = OptionType.user.value, OptionType.role.value, OptionType.attachment.value
+
+_MANAGE_CHANNELS = discord.Permissions.manage_channels.flag
+_MANAGE_SERVER = discord.Permissions.manage_guild.flag
+_READ_HISTORY = discord.Permissions.read_message_history.flag
+_SEND = discord.Permissions.send_messages.flag
+_SEND_IN_THREADS = discord.Permissions.send_messages_in_threads.flag
+
+
+def request_of(interaction: discord.Interaction) -> Request:
+    user, channel, message = interaction.user, interaction.channel, interaction.message
+    on_private = message.flags.ephemeral if message else None
+    # For a user's own install, discord.py makes up a guild that the bot is not in.
+    guild = interaction.client.get_guild(interaction.guild_id or NO_SERVER)
+    if guild is None or channel is None or not isinstance(user, discord.Member):
+        place = Place(NO_SERVER, interaction.channel_id or 0, "", None, interaction.filesize_limit)
+        return Request(interaction.id, Actor(user.id, user.display_name), place, on_private)
+    allowed = interaction.permissions.value
+    actor = Actor(
+        user.id,
+        user.display_name,
+        frozenset([role.id for role in user.roles]),
+        bool(allowed & _MANAGE_CHANNELS),
+        bool(allowed & _MANAGE_SERVER),
+        bool(allowed & _READ_HISTORY),
+        bool(allowed & (_SEND_IN_THREADS if isinstance(channel, discord.Thread) else _SEND)),
+    )
+    place = place_of(guild.id, channel, interaction.filesize_limit)
+    return Request(interaction.id, actor, place, on_private)
+
+
+def place_of(server: int, channel: Any, upload_limit: int = DEFAULT_UPLOAD_LIMIT) -> Place:
+    public_thread = isinstance(channel, discord.Thread) and not channel.is_private()
+    parent = channel.parent_id if public_thread else None
+    return Place(server, channel.id, getattr(channel, "name", ""), parent, upload_limit)
+
+
+def typed(data: Payload) -> tuple[str, list[Payload]]:
+    """A slash command's whole name, and its options as Discord sent them."""
+    name, options = data["name"], data.get("options", [])
+    if options and options[0]["type"] == _SUBCOMMAND:
+        return f"{name} {options[0]['name']}", options[0].get("options", [])
+    return name, options
+
+
+def call_of(data: Payload) -> Call:
+    """The call, without any uploads."""
+    name, options = typed(data)
+    values = {}
+    resolved = data.get("resolved", {})
+    for option in options:
+        kind, value = option["type"], option["value"]
+        if kind not in (_USER, _ROLE, _UPLOAD):
+            values[option["name"]] = value
+        elif kind == _USER and (user := resolved.get("users", {}).get(value)):
+            nick = resolved.get("members", {}).get(value, {}).get("nick")
+            shown = nick or user.get("global_name") or user["username"]
+            values[option["name"]] = Member(int(value), shown)
+        elif kind == _ROLE and (role := resolved.get("roles", {}).get(value)):
+            values[option["name"]] = Role(int(value), role["name"])
+    return Call(name, values)
+
+
+async def with_uploads(client: discord.Client, call: Call, data: Payload) -> Call:
+    values = dict(call.options)
+    for option in typed(data)[1]:
+        if option["type"] == _UPLOAD:
+            upload = data["resolved"]["attachments"][option["value"]]
+            values[option["name"]] = await _download(client, upload)
+    return Call(call.name, values)
+
+
+async def _download(client: discord.Client, upload: Payload) -> File:
+    if upload["size"] > MAX_UPLOAD_BYTES:
+        raise Refusal(f"That file is too large. The limit is {MAX_UPLOAD_BYTES:,} bytes.")
+    try:
+        return File(upload["filename"], await client.http.get_from_cdn(upload["url"]))
+    except UNDELIVERED as error:
+        raise Refusal("I could not fetch that file from Discord. Please try again.") from error

@@ -1,0 +1,97 @@
+"""A reply as the messages that carry it, each within Discord's limits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+
+import discord
+
+from bot.core.reply import Reply
+from bot.core.request import DEFAULT_UPLOAD_LIMIT, File
+from bot.discord_ui.cards import embeds_of
+from bot.discord_ui.components import ROWS_PER_MESSAGE, Component, Rows, rows_of
+from bot.discord_ui.fitting import split
+
+MESSAGE_LENGTH = 2000
+_MOST_TEXTS = 5  # the rest is attached: an app that a user installed gets only five follow-ups
+_MOST_FILES = 10
+_MOST_PINGS = 100
+
+
+@dataclass(slots=True)
+class Page:
+    private: bool
+    content: str = ""
+    embed: discord.Embed | None = None
+    rows: list[Component] | None = None
+    files: Sequence[File] = ()
+    pings: Sequence[int] = ()
+
+    def to_send(self) -> dict[str, Any]:
+        """Arguments for any of discord.py's ways to send. A file can be sent only once."""
+        parts: dict[str, Any] = {"content": self.content} if self.content else {}
+        if self.embed is not None:
+            parts["embed"] = self.embed
+        if self.rows:
+            parts["view"] = Rows(self.rows)
+        if self.files:
+            parts["files"] = self._uploads()
+        if self.pings:
+            users = [discord.Object(user) for user in self.pings]
+            parts["allowed_mentions"] = discord.AllowedMentions(users=users)
+        return parts
+
+    def to_edit(self) -> dict[str, Any]:
+        """Arguments that leave nothing of the message as it was."""
+        return {
+            "content": self.content or None,
+            "embed": self.embed,
+            "view": Rows(self.rows) if self.rows else None,
+            "attachments": self._uploads(),
+        }
+
+    def _uploads(self) -> list[discord.File]:
+        return [discord.File(BytesIO(file.content), file.name) for file in self.files]
+
+
+def pages_of(reply: Reply) -> list[Page]:
+    """The reply's own pages, then those of the replies that follow it."""
+    pages = _own_pages(reply)
+    for later in reply.then:
+        pages += pages_of(later)
+    return pages
+
+
+def mentions(users: Sequence[int]) -> str:
+    return " ".join(f"<@{user}>" for user in users)
+
+
+def _own_pages(reply: Reply) -> list[Page]:
+    private, files = reply.private, reply.files
+    texts = split(reply.text.shown, MESSAGE_LENGTH)
+    if len(texts) > _MOST_TEXTS:
+        files = [File("continued.md", "\n".join(texts[_MOST_TEXTS:]).encode()), *files]
+    pages = [Page(private, text) for text in texts[:_MOST_TEXTS]] or [Page(private)]
+    if reply.pings and not private:
+        pings = list(dict.fromkeys(reply.pings))[:_MOST_PINGS]
+        ending = f"{pages.pop().content}\n{mentions(pings)}".lstrip("\n")
+        pages += [Page(private, text, pings=pings) for text in split(ending, MESSAGE_LENGTH)]
+    if reply.card:
+        pages[-1].embed, *others = embeds_of(reply.card)
+        pages += [Page(private, embed=embed) for embed in others]
+    for file in files:
+        if not _has_room(pages[-1].files, file):
+            pages.append(Page(private))
+        pages[-1].files = [*pages[-1].files, file]
+    rows = rows_of(reply)
+    for start in range(0, len(rows), ROWS_PER_MESSAGE):
+        if start:
+            pages.append(Page(private))
+        pages[-1].rows = rows[start : start + ROWS_PER_MESSAGE]
+    return [page for page in pages if page.content or page.embed or page.rows or page.files]
+
+
+def _has_room(files: Sequence[File], another: File) -> bool:
+    size = sum(len(file.content) for file in (*files, another))
+    return not files or (len(files) < _MOST_FILES and size <= DEFAULT_UPLOAD_LIMIT)

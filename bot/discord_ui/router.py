@@ -1,0 +1,99 @@
+"""From an interaction of any kind to the dispatcher, and back."""
+
+import logging
+from contextlib import suppress
+from typing import cast
+
+import discord
+from discord import AppCommandOptionType as OptionType
+from discord import InteractionType
+from discord.app_commands import Choice
+
+from bot.core.dispatcher import Dispatcher
+from bot.core.options import Suggestion
+from bot.core.refusals import refused
+from bot.core.reply import Reply
+from bot.discord_ui import components, failures, incoming
+from bot.discord_ui.answer import Answer
+from bot.discord_ui.failures import UNDELIVERED
+from bot.discord_ui.fitting import clip, units
+from bot.discord_ui.flood import FloodGate
+from bot.discord_ui.incoming import Payload
+from rules.refusal import Refusal
+
+_KEYSTROKES_PER_COMMAND = 10
+_FLOOD_WARNINGS = 3  # after these, a flood gets no answer at all
+_CHOICE_LENGTH = 100
+_NUMBERS = {OptionType.integer.value: int, OptionType.number.value: float}
+
+log = logging.getLogger(__name__)
+
+
+class Router:
+    def __init__(self, dispatcher: Dispatcher, commands_per_minute: int) -> None:
+        self.stopping = False
+        self._dispatcher = dispatcher
+        self._commands = FloodGate(commands_per_minute)
+        self._keystrokes = FloodGate(commands_per_minute * _KEYSTROKES_PER_COMMAND)
+
+    async def route(self, interaction: discord.Interaction) -> None:
+        data = cast("Payload", interaction.data)
+        if interaction.type is InteractionType.autocomplete:
+            await self._complete(interaction, data)
+            return
+        excess = self._commands.excess(interaction.user.id, interaction.id)
+        if excess > _FLOOD_WARNINGS:
+            return
+        answer = Answer(interaction, self._dispatcher)
+        try:
+            if excess > 0:
+                raise Refusal("That is too many commands at once. Try again in a minute.")
+            if self.stopping:
+                raise Refusal("I am restarting, so nothing happened. Try again in a moment.")
+            reply = await self._ask(answer, data)
+        except Refusal as refusal:
+            reply = refused(str(refusal))
+        except Exception:
+            log.exception("Could not read an interaction")
+            reply = refused("Something went wrong on my side. Nothing changed, and it is logged.")
+        if reply is None:
+            answer.abandon()
+        else:
+            await answer.deliver(reply)
+
+    async def _ask(self, answer: Answer, data: Payload) -> Reply | None:
+        interaction = answer.interaction
+        request = incoming.request_of(interaction)
+        if interaction.type is InteractionType.application_command:
+            call = answer.call = incoming.call_of(data)
+            if "resolved" in data:
+                call = await incoming.with_uploads(interaction.client, call, data)
+            return await self._dispatcher.run(request, call)
+        token = components.token_in(data["values"][0] if "values" in data else data["custom_id"])
+        filled = components.filled_in(data["components"]) if "components" in data else None
+        return await self._dispatcher.press(request, token, filled)
+
+    async def _complete(self, interaction: discord.Interaction, data: Payload) -> None:
+        if self._keystrokes.excess(interaction.user.id, interaction.id) > 0:
+            return
+        focused = next(option for option in incoming.typed(data)[1] if option.get("focused"))
+        request, call = incoming.request_of(interaction), incoming.call_of(data)
+        offered = await self._dispatcher.complete(request, call, focused["name"])
+        try:
+            await interaction.response.autocomplete(_choices(offered, focused["type"]))
+        except UNDELIVERED as error:
+            level = logging.ERROR if failures.is_rejection(error) else logging.INFO
+            log.log(level, "Could not offer suggestions: %s", failures.describe(error))
+
+
+def _choices(offered: list[Suggestion], option_type: int) -> list[Choice[str | int | float]]:
+    """The suggestions that Discord can carry. A value cut short would mean something else."""
+    convert = _NUMBERS.get(option_type, str)
+    choices: list[Choice[str | int | float]] = []
+    for label, value in offered:
+        if 0 < units(value) <= _CHOICE_LENGTH:
+            with suppress(ValueError):
+                choices.append(
+                    Choice(name=clip(label or value, _CHOICE_LENGTH), value=convert(value))
+                )
+    return choices

@@ -1,0 +1,79 @@
+import pytest
+
+from bot.core.catalogue import catalogue
+from bot.discord_ui.definitions import definitions, fingerprint
+from tests.support.server import serving
+
+
+async def test_a_roll_is_answered_at_once_and_can_be_rolled_again_after_a_restart(server):
+    server.dice(6, 5, 4)
+    rolled = await server.mira("/roll", dice="3d6")
+    assert "15" in rolled.text
+    assert not rolled.private
+    assert not rolled.result.deferred
+
+    await server.restart()
+    server.dice(1, 1, 2)
+    again = await server.tom.click(rolled, "Roll again")
+    assert "**4**" in again.text
+    assert [entry.user for entry in await server.entries()] == [server.mira.id, server.tom.id]
+
+
+async def test_a_refusal_is_private(server):
+    refusal = await server.mira("/table open", system="3d6")
+    assert refusal.private
+    assert "Manage Channels" in refusal.text
+
+
+async def test_autocomplete(server):
+    assert "table open" in " ".join(await server.mira.suggestions("/help", "about", "table o"))
+
+
+async def test_a_dm_can_roll_and_stores_nothing(server):
+    result = await server.mira.member.user.slash("roll", dice="1d1+6")
+    assert "7" in result.response.content
+    assert await server.entries() == []
+
+
+async def test_no_button_is_held_in_memory(server):
+    await server.mira("/roll", dice="d6")
+    store = server.client._connection._view_store
+    assert not store._views
+    assert not store._synced_message_views
+
+
+async def test_a_flood_is_refused_then_ignored_and_others_play_on(tmp_path):
+    async with serving(tmp_path / "bot.db", commands_per_minute=5) as server:
+        member, channel = server.mira.member, server.channel
+        results = [await member.slash(channel, "roll", dice="d6") for _ in range(10)]
+        assert [result.acknowledged for result in results] == [True] * 8 + [False] * 2
+        assert "too many" in results[5].response.content
+        assert not (await server.tom("/roll", dice="d6")).private
+        await server.env.advance_time(60)
+        assert not (await server.mira("/roll", dice="d6")).private
+        assert len(await server.entries()) == 7
+
+
+def test_every_listed_command_is_defined():
+    defined = set()
+    for top in definitions(user_install=True):
+        children = [option["name"] for option in top["options"] if option["type"] == 1]
+        defined |= {f"{top['name']} {child}" for child in children} or {top["name"]}
+    assert defined == set(catalogue())
+
+
+@pytest.mark.parametrize(
+    ("user_install", "contexts", "installs"), [(True, [0, 1, 2], [0, 1]), (False, [0, 1], [0])]
+)
+def test_only_commands_that_work_anywhere_leave_servers(user_install, contexts, installs):
+    reach = {
+        top["name"]: (top["contexts"], top["integration_types"])
+        for top in definitions(user_install=user_install)
+    }
+    assert reach["roll"] == (contexts, installs)
+    assert reach["table"] == ([0], [0])
+
+
+def test_the_fingerprint_follows_the_definitions():
+    one, same, other = (fingerprint(definitions(user_install=u)) for u in (True, True, False))
+    assert one == same != other

@@ -1,0 +1,106 @@
+"""People on the simulated server, and what they are shown."""
+
+from simcord.components import walk_components
+
+
+class Shown:
+    """Every message that one command or press produced, as they are now."""
+
+    def __init__(self, server, result):
+        assert result.acknowledged, "Discord was left without an answer"
+        self.server = server
+        self.result = result
+
+    @property
+    def messages(self):
+        return [m for m in (self.result.response, *self.result.followups) if m]
+
+    @property
+    def text(self):
+        """The markdown of the messages and their cards."""
+        return "\n".join(part for message in self.messages for part in _texts(message) if part)
+
+    @property
+    def private(self):
+        return all(message.ephemeral for message in self.messages)
+
+    @property
+    def labels(self):
+        """Of the buttons, and of the choices in menus."""
+        return [label for label, _message, _control, _value in self.controls()]
+
+    @property
+    def files(self):
+        attachments = [a for message in self.messages for a in message.attachments]
+        return {a.filename: self.server.download(a) for a in attachments}
+
+    @property
+    def form(self):
+        return self.result.modal
+
+    def controls(self):
+        for message in self.messages:
+            for control in walk_components(message.components):
+                if "label" in control:
+                    yield control["label"], message, control["custom_id"], None
+                for choice in control.get("options", []):
+                    yield choice["label"], message, control["custom_id"], choice["value"]
+
+
+class Person:
+    def __init__(self, server, member, channel):
+        self.server = server
+        self.member = member  # simcord's actor, for anything not offered here
+        self.channel = channel
+        self.id = member.id
+
+    def at(self, channel):
+        return Person(self.server, self.member, channel)
+
+    async def __call__(self, command, /, **options):
+        """Use a slash command. Pass a person for a member, and (name, bytes) for a file."""
+        options = {k: v.member if isinstance(v, Person) else v for k, v in options.items()}
+        result = await self.member.slash(self.channel, command.lstrip("/"), **options)
+        return Shown(self.server, result)
+
+    async def click(self, shown, label):
+        """Press the button, or pick the choice, with this label or else one that starts so."""
+        controls = list(shown.controls())
+        found = [c for c in controls if c[0] == label] or [
+            c for c in controls if c[0].startswith(label)
+        ]
+        assert found, f"no “{label}” among {shown.labels}"
+        _label, message, custom_id, value = found[0]
+        if value is None:
+            return Shown(self.server, await self.member.click(message, custom_id=custom_id))
+        return Shown(self.server, await self.member.select(message, [value], custom_id=custom_id))
+
+    async def fill(self, shown, /, **blanks):
+        """Submit the form that `shown` opened. Other blanks stay as they were."""
+        boxes = [label["component"] for label in shown.form["components"]]
+        values = {box["custom_id"]: box["value"] for box in boxes if box.get("value")} | blanks
+        return Shown(self.server, await self.member.submit_modal(shown.result, values))
+
+    async def suggestions(self, command, option, typed="", /, **others):
+        name = command.lstrip("/")
+        choices = await self.member.autocomplete(self.channel, name, option, typed, **others)
+        return [choice["value"] for choice in choices]
+
+    async def say(self, words="", **extras):
+        """Send an ordinary message, perhaps with `reply_to` or `attachments`."""
+        return await self.member.send(self.channel, words, **extras)
+
+    def sees(self):
+        """The text of everything in the channel that this person can see."""
+        history = self.channel.history(viewer=self.member)
+        return "\n".join(part for message in history for part in _texts(message) if part)
+
+
+def _texts(message):
+    yield message.content
+    for embed in message.embeds:
+        yield embed.title
+        yield embed.description
+        for field in embed.fields:
+            yield from (field.name, field.value)
+        yield embed.footer.text

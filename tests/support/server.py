@@ -1,0 +1,141 @@
+"""A simulated Discord server with the real client in it. The `server` fixture provides one."""
+
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import discord
+import pytest
+import simcord
+from simcord.builders import ChannelHandle
+
+from bot.core.dispatcher import dispatching
+from bot.core.host import Host
+from bot.core.system_dice import SystemDice
+from bot.discord_ui.client import PERMISSIONS, Client
+from rules.dice.source import ScriptedDice
+from storage import journal
+from storage.database import open_database
+from tests.support import simcord_fixes
+from tests.support.people import Person
+
+# What @everyone may do. The bot gets nothing from it but what its invite asks for.
+_PLAYERS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    read_message_history=True,
+    attach_files=True,
+    use_application_commands=True,
+)
+
+
+class SyncingClient(Client):
+    async def setup_hook(self):
+        await super().setup_hook()
+        await self.sync_commands()
+
+
+class Server:
+    """A guild with one channel, #table, and three people: `gm`, `mira` and `tom`."""
+
+    def __init__(self, path, commands_per_minute=10_000, **host_options):
+        self.path = path
+        self.host_options = host_options
+        self._commands_per_minute = commands_per_minute
+        self._running = AsyncExitStack()
+
+    def populate(self, env):
+        self.env = env
+        self.guild = self.add_guild("Home")
+        self.channel = self.guild.create_text_channel("table")
+        self.gm = self.join("gm", manage_channels=True)
+        self.mira = self.join("mira")
+        self.tom = self.join("tom")
+
+    def add_guild(self, name):
+        guild = self.env.create_guild(name)
+        self.env.backend.edit_role(guild.id, guild.id, {"permissions": 0})
+        self.set_bot_permissions(PERMISSIONS, guild)
+        return guild
+
+    def join(self, name, channel=None, **permissions):
+        """Add a member, who acts in `channel` unless told otherwise."""
+        channel = channel or self.channel
+        allowed = _PLAYERS | discord.Permissions(**permissions)
+        role = channel.guild.create_role(f"{name}'s role", permissions=allowed)
+        member = channel.guild.add_member(self.env.create_user(name), roles=[role])
+        return Person(self, member, channel)
+
+    def set_bot_permissions(self, permissions, guild=None):
+        guild = guild or self.guild
+        roles = self.env.backend.get_guild(guild.id).roles.values()
+        own = next(role for role in roles if role.managed)
+        self.env.backend.edit_role(guild.id, own.id, {"permissions": permissions.value})
+
+    async def thread(self, name, *, private=False):
+        kind = discord.ChannelType.private_thread if private else discord.ChannelType.public_thread
+        thread = self.env.backend.create_thread(self.channel.id, name, self.gm.id, type=kind.value)
+        if private:
+            for user in (self.env.backend.bot_user, self.gm, self.mira):
+                self.env.backend.add_thread_member(thread.id, user.id)
+        await self.env.settle()
+        return ChannelHandle(self.env, self.guild, thread)
+
+    def dice(self, *faces):
+        """The next dice show these faces."""
+        self.dispatcher.host.dice = ScriptedDice(list(faces), SystemDice())
+
+    async def new_client(self):
+        self.database = await self._running.enter_async_context(open_database(self.path))
+        host = Host(self.database, **self.host_options)
+        self.dispatcher = await self._running.enter_async_context(dispatching(host))
+        self.client = SyncingClient(
+            self.dispatcher, shard_count=1, commands_per_minute=self._commands_per_minute
+        )
+        return self.client
+
+    async def stop(self):
+        """Take the bot down. People can still chat."""
+        await self.env.restart_bot(discord.Client(intents=discord.Intents.none()))
+        await self.close_database()
+
+    async def start(self):
+        await self.env.restart_bot(await self.new_client())
+
+    async def restart(self):
+        await self.stop()
+        await self.start()
+
+    async def close_database(self):
+        await self._running.aclose()
+
+    async def entries(self):
+        """The whole journal, in the order of a transcript."""
+        order = "server, channel, session, action, step"
+        rows = await self.database.fetch(f"SELECT {journal.COLUMNS} FROM entries ORDER BY {order}")
+        return [journal.Entry._make(row) for row in rows]
+
+    def download(self, attachment):
+        return self.env.backend.cdn.get(attachment.url)
+
+
+@asynccontextmanager
+async def serving(path, **options):
+    """A `Server` with other settings: `commands_per_minute`, or those of `Host`."""
+    simcord_fixes.install()
+    server = Server(path, **options)
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(server.close_database)
+        # `simcord.run` must end in the context where it began, which a fixture does not.
+        env = simcord.Env(await server.new_client(), settle_timeout=20)
+        await env.start()
+        stack.push_async_callback(env.shutdown)
+        server.populate(env)
+        await env.settle()
+        yield server
+    env.raise_errors()
+
+
+@pytest.fixture
+async def server(tmp_path):
+    async with serving(tmp_path / "bot.db") as running:
+        yield running
