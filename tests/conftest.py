@@ -6,6 +6,8 @@ from hypothesis import settings
 from bot import commands
 from tests.support.table import Table
 
+pytest_plugins = ["tests.support.server"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
