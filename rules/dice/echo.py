@@ -72,7 +72,7 @@ def _written(term: Term, escape: Escape | None) -> str:
             written += f" {_SIGNS[operator]} {_part(part, term, escape)}"
         return written
     inner = _written(term.term, escape)
-    if isinstance(term.term, Chain | Negative):
+    if isinstance(term.term, (Chain, Negative)):
         inner = f"({inner})"
     if isinstance(term, Tagged):
         return f"{inner} {escape(f'[{term.tag}]') if escape else f'[{term.tag}]'}"

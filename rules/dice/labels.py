@@ -10,6 +10,7 @@ from rules.refusal import Misspelt
 
 _OPENING = notation(r"[.,:]?(?:[ ]![ ]?(?=[^!=])|[ ]|$)|(?=[#;])")
 _WORDS = notation(r"(?:<\#\d+>|[^#;])*")
+_ONE_WORD = notation(r"(?!adv|dis)[a-z]{3,}")  # the usual label, which needs no closer look
 _CHUNK = notation(r"[^ ]*")
 # Mentions, custom emoji and an area such as the grenade's `3 x 3 area` hold harmless numbers.
 _HARMLESS = notation(r"<(?:[@#][!&]?|a?:\w+:)\d+>|(?<=,[ ])\d+[ ]?[x*][ ]?\d+(?=[ ][a-z]{3})")
@@ -40,7 +41,7 @@ def read_label(scanner: Scanner, score_names: Collection[str]) -> str:
         raise _attached(scanner)
     start = scanner.position
     scanner.take(_WORDS)
-    if scanner.position > start:
+    if scanner.position > start and not _ONE_WORD.fullmatch(scanner.plain, start, scanner.position):
         _check(scanner, ended, start, score_names)
     if scanner.plain.startswith("#", scanner.position):
         start += scanner.position == start
@@ -113,18 +114,16 @@ def _advice(
             return f"Type {moved(typed)} to drop dice, {moved(f' + {typed}')} to add a die"
         case "dice":
             return f"Type {moved(f' + {typed}')} to add it, {moved(f'; {typed}')} for two rolls"
-        case "arithmetic" if first:
-            return "Make one comparison, with + - * and / for its arithmetic"
         case "arithmetic" if _COMPARING.match(scanner.plain, start):
             return "Compare with a number, or with a score of the character that you are playing"
-        case "arithmetic":
+        case "arithmetic" if not first:
             return f"Type {moved(f' {typed}')} to count it"
         case "modifier" if first and _PLAIN_END.search(rolled):
             return f"Type {moved(typed)} to change the dice"
         case "modifier" | "selection" if first or not _MODIFIED.search(rolled):
             return f"{MODIFIER_HELP} Put one straight after the dice, as in 4d6kh3"
-        case "spelt":
-            return "Use + - * or / before the label"
+        case "arithmetic" | "spelt":
+            return "Use + - * or / for arithmetic, with at most one comparison"
         case "target":
             number = re.sub(r"[^0-9]", "", found[0])
             return f"Type {moved(f' <= {number}')} or {moved(f' >= {number}')} to compare"

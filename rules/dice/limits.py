@@ -41,7 +41,7 @@ def check_size(rolls: tuple[Roll, ...]) -> None:
 def _average_dice(pool: Pool) -> float:
     held = drawn = float(pool.count)
     for modifier in pool.modifiers:
-        if isinstance(modifier, Explode | Reroll):
+        if isinstance(modifier, (Explode, Reroll)):
             chance = modifier.when.count_in(pool.faces) / len(pool.faces)
             once = isinstance(modifier, Reroll) and modifier.once
             extra = held * (chance if once else chance / (1 - chance))
@@ -88,9 +88,11 @@ def _allowed(low: int, high: int) -> tuple[int, int]:
 def _pool_bounds(pool: Pool) -> tuple[int, int]:
     fewest = most = pool.count
     low, high = bottom, top = pool.faces[0], pool.faces[-1]
+    if not pool.modifiers and not pool.counting:
+        return low * most, high * most
     for modifier in pool.modifiers:
         if isinstance(modifier, Select):
-            fewest, most = (len(range(size)[modifier.survivors(size)]) for size in (fewest, most))
+            fewest, most = modifier.left_of(fewest), modifier.left_of(most)
         elif isinstance(modifier, Clamp):
             low, high = modifier.applied_to(low), modifier.applied_to(high)
         elif isinstance(modifier, Explode) and modifier.compound:

@@ -28,12 +28,14 @@ _REPEATS = notation(
     rf"(\d+) (?: [ ]?\#[ ]?{_OPERAND} | [ ](?=\d+d) | (?P<unclear>[ ])(?=d[0-9%]|\() )"
 )
 _SIGNS = notation(r"[-+ ]*")
-_ATOM = notation(rf"(?P<dice>{_DICE}) | (?P<number>\d+) | (?P<bracket>\() | (?P<score>@)")
+_ATOM = notation(rf"(?P<dice>{_DICE}) | (?P<number>\d+) | (?P<bracket>\([ ]?) | (?P<score>@)")
 _CLOSE = notation(r"[ ]?\)")
-_TAG = notation(r"[ ]?\[([^\[\]]*[^\[\] ][^\[\]]*)\]")
 _NOT_A_TAG = notation(r"[ ]*(?:[-+]|\d*d[0-9%])[-+*/ d0-9%]*")
-_ADD = notation(r"[ ]?([-+])")
-_MULTIPLY = notation(r"[ ]?(\*|//?|x(?=[ ]?(?:-?[0-9(@]|d[0-9%])))")
+_OPERATOR = notation(
+    r"""[ ]? (?: (?P<add>[-+]) [ ]?
+    | (?P<multiply> \* | //? | x(?=[ ]?(?:-?[0-9(@]|d[0-9%])) ) [ ]?
+    | \[ (?P<tag> [ ]? [^\[\] ] [^\[\]]* ) \] )"""
+)
 _COMPARE = notation(
     rf"[ ]?(?:(?!<[@#]\W?\d|<a?:)(?P<sign>{SIGN})|(?P<word>vs\.?|versus|under))[ ]?"
 )
@@ -53,6 +55,7 @@ class _Parser:
     def __init__(self, scanner: Scanner, scores: Mapping[str, int]) -> None:
         self.scanner = scanner
         self.scores = ScoreReader(scanner, scores)
+        self.operator: re.Match[str] | None = None  # what follows the last factor, not yet taken
         self.depth = 0
         self.in_target = False
 
@@ -128,34 +131,44 @@ class _Parser:
 
     def sum(self) -> Term:
         first, rest = self.product(), []
-        while found := self.scanner.take(_ADD):
-            rest.append((found[1], self.product()))
+        while (found := self.operator) and found["add"]:
+            self.scanner.position = found.end()
+            rest.append((found["add"], self.product()))
         return Chain(first, tuple(rest)) if rest else first
 
     def product(self) -> Term:
         first, rest = self.factor(), []
-        while found := self.scanner.take(_MULTIPLY):
-            rest.append(("/" if "/" in found[1] else "*", self.factor()))
+        while (found := self.operator) and found["multiply"]:
+            self.scanner.position = found.end()
+            rest.append(("/" if "/" in found[0] else "*", self.factor()))
         return Chain(first, tuple(rest)) if rest else first
 
     def factor(self) -> Term:
         scanner = self.scanner
-        signs = scanner.take(_SIGNS)
+        signs = (
+            scanner.take(_SIGNS) if scanner.plain.startswith(("-", "+"), scanner.position) else None
+        )
         term = self.atom()
-        while found := scanner.take(_TAG):
-            if _NOT_A_TAG.fullmatch(found[1]):
-                message = "Square brackets hold a tag, as in 2d6[fire]. Use round ones to group."
-                raise scanner.fault(message, *found.span(1))
-            tag = scanner.text[found.start(1) : found.end(1)].strip()
-            term = (
-                Tagged(term.term, f"{term.tag}, {tag}")
-                if isinstance(term, Tagged)
-                else Tagged(term, tag)
-            )
+        while (found := scanner.peek(_OPERATOR)) and found["tag"]:
+            term = self.tagged(term, found)
+        self.operator = found
         return Negative(term) if signs and signs[0].count("-") % 2 else term
 
+    def tagged(self, term: Term, found: re.Match[str]) -> Tagged:
+        scanner = self.scanner
+        if _NOT_A_TAG.fullmatch(found["tag"]):
+            message = "Square brackets hold a tag, as in 2d6[fire]. Use round ones to group."
+            raise scanner.fault(message, *found.span("tag"))
+        scanner.position = found.end()
+        tag = scanner.text[found.start("tag") : found.end("tag")].strip()
+        return (
+            Tagged(term.term, f"{term.tag}, {tag}")
+            if isinstance(term, Tagged)
+            else Tagged(term, tag)
+        )
+
     def atom(self) -> Term:
-        if self.in_target and (score := self.scores.take_in_full()):
+        if self.in_target and self.scores.names and (score := self.scores.take_in_full()):
             return score
         found = self.scanner.take(_ATOM)
         if found is None:

@@ -81,7 +81,7 @@ class _ModifierReader:
         return self._reroll(found) if found["word"].startswith("r") else self._explode(found)
 
     def _add(self, modifier: PoolModifier, found: re.Match[str]) -> None:
-        if isinstance(modifier, Explode | Reroll):
+        if isinstance(modifier, (Explode, Reroll)):
             # Other bots merge ro1ro2 into one test, where left to right would reroll twice.
             if self.modifiers and type(self.modifiers[-1]) is type(modifier):
                 message = "Give one test that covers all the faces, such as ro<3 or !>=9."

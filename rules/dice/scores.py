@@ -23,7 +23,7 @@ class ScoreReader:
     def __init__(self, scanner: Scanner, scores: Mapping[str, int]) -> None:
         self._scanner = scanner
         self._scores = scores
-        self.names = {fold(name): name for name in scores}
+        self.names = {fold(name): name for name in scores} if scores else {}
 
     def in_full(self) -> tuple[str, int] | None:
         """The longest name that is written out at the cursor, and where it ends."""

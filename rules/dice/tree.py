@@ -21,9 +21,9 @@ class Condition:
     def count_in(self, faces: range) -> int:
         """How many of `faces` meet it, without visiting a million of them."""
         below = min(max(self.number - faces.start, 0), len(faces))
-        equal = int(self.number in faces)
-        counts = {"<": below, "=": equal, ">": len(faces) - below - equal}
-        return sum(counts[part] for part in self.sign)
+        equal = self.number in faces
+        above = len(faces) - below - equal
+        return below * ("<" in self.sign) + equal * ("=" in self.sign) + above * (">" in self.sign)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +34,12 @@ class Select:
     highest: bool
     count: int
 
+    def left_of(self, size: int) -> int:
+        return min(self.count, size) if self.keep else max(size - self.count, 0)
+
     def survivors(self, size: int) -> slice:
         """Which of `size` dice remain, when they are sorted from low to high."""
-        kept = min(self.count, size) if self.keep else max(size - self.count, 0)
+        kept = self.left_of(size)
         return slice(size - kept, size) if self.keep == self.highest else slice(0, kept)
 
 
@@ -151,9 +154,14 @@ class Roll:
 
 def leaves_of(term: Term) -> list[int | Pool | Score]:
     """The numbers, pools and scores of a term, from left to right."""
-    if isinstance(term, Chain):
-        return leaves_of(term.first) + [leaf for _, part in term.rest for leaf in leaves_of(part)]
-    return leaves_of(term.term) if isinstance(term, Negative | Tagged) else [term]
+    if isinstance(term, (int, Pool, Score)):
+        return [term]
+    if not isinstance(term, Chain):
+        return leaves_of(term.term)
+    leaves = leaves_of(term.first)
+    for _operator, part in term.rest:
+        leaves += leaves_of(part)
+    return leaves
 
 
 def pools_in(term: Term) -> list[Pool]:

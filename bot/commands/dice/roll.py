@@ -69,10 +69,8 @@ def roll_and_record(
     )
     if answer is reply and len(worked) > LONGEST_WORKING:
         _shorten(ctx, reply, worked, name + totals(plan, results, formulas=not veil))
-    elif plan.echo.isdigit():
-        answer.text = lines(
-            answer.text, small(f"No dice were rolled. For a die, type d{plan.echo}.")
-        )
+    elif answer is reply and len(results) == 1 and not results[0].pools and not veil:
+        reply.text = lines(reply.text, small("No dice were rolled. A die is written like d20."))
     return answer
 
 

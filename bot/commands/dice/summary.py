@@ -13,6 +13,8 @@ _QUOTED = 200  # characters of notation and labels, shared among a command's rol
 
 def totals(plan: Plan, results: list[Rolled], *, formulas: bool) -> str:
     """Every total, with whether it succeeded. At most 3,500 characters, whatever was rolled."""
+    if len(results) == 1 and not formulas and not plan.rolls[0].label:
+        return _total(results[0], 1)
     room = _QUOTED // len(plan.rolls)
     parts, remaining = [], iter(results)
     for roll in plan.rolls:

@@ -5,6 +5,7 @@ goes through `escape` once, when the `Plan` is made.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bot.commands.checks import verdict
 from bot.core.audience import hidden
@@ -80,11 +81,16 @@ class _Layout:
         if result.against is None or result.margin is None:
             return line
         against = _side(self.right, pools, result.against)
-        return f"{line}{self.needs}{against} · {verdict(result.success, result.margin).shown}"
+        return f"{line}{self.needs}{against} · {_verdict(result.margin)}"
 
 
 def number(value: int) -> str:
     return str(value) if value >= 0 else f"−{-value}"
+
+
+@lru_cache(maxsize=256)
+def _verdict(margin: int) -> str:
+    return verdict(margin >= 0, margin).shown
 
 
 def _pieces(term: Term) -> list[str]:

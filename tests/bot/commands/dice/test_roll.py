@@ -1,0 +1,141 @@
+import json
+import re
+
+import pytest
+
+from bot.core.command import Call
+from bot.core.request import NO_SERVER
+
+
+@pytest.mark.parametrize(
+    ("dice", "faces", "line"),
+    [
+        ("3D6+2 climb", "5 1 5", "climb: 3d6 (5, 1, 5) + 2 = **13**"),
+        ("3d6<=12", "6 5 4", "3d6 (6, 5, 4) = **15** · needs ≤ **12** · **Failure** by 3"),
+        (
+            "d10+5 vs d10",
+            "3 8",
+            "1d10 (3) + 5 = **8** against 1d10 (8) = **8** · **Success** by 0",
+        ),
+        ("2d6!kh1", "6 5 4", "2d6!kh1 (6!, ~~5~~, ~~4~~) = **6**"),
+        ("2d6ro1!!", "1 2 6 3", "2d6ro1!! (1→6+3, 2) = **11**"),
+        ("3d10t7", "7 6 9", "3d10cs>=7 (**7**, 6, **9**) = **2**"),
+        ("3dF-1", "1 2 3", "3dF (− 0 +) − 1 = **−1**"),
+        ("d4 hit; d8", "1 2", "2 rolls\nhit: 1d4 (1) = **1**\n1d8 (2) = **2**"),
+        ("2#d4 stats", "1 2", "2 rolls\nstats:\n1d4 (1) = **1**\n1d4 (2) = **2**"),
+        ("d4[*a*] # _b_ @everyone", "1", r"\_b\_ \@everyone: 1d4 (1) \[\*a\*\] = **1**"),
+    ],
+)
+async def test_the_reply_shows_what_was_understood_and_is_recorded(table, dice, faces, line):
+    seen = await table(f":dice {faces}\n/roll {dice}")
+    [entry] = await table.entries()
+    assert seen.reply.text.shown == entry.text == f"**gm** · {line}"
+
+
+async def test_data_for_scripts(table):
+    seen = await table(":dice 6 5 4\n/roll 3d6<=12")
+    assert seen.data == {"notation": "3d6 ≤ 12", "totals": [15], "success": False, "margin": -3}
+    seen = await table(":dice 1 6 3\n/roll 2#d6>3; d4")
+    assert (seen.data["totals"], seen.data["margins"]) == ([1, 6, 3], [-3, 2, None])
+
+
+async def test_a_refusal_marks_the_spot(table):
+    assert "3d6 climb +2\n          ^^" in (await table.refused("/roll 3d6 climb +2")).text
+
+
+async def test_a_roll_with_no_dice_says_so(table):
+    assert "No dice were rolled" in (await table("/roll 20")).text
+
+
+async def test_a_bare_roll_is_the_games_standard_one(game):
+    assert (await game("mira> /roll")).data["notation"] == "3d6"
+    assert (await game(":channel lobby\nbob> /roll")).data["notation"] == "1d20"
+
+
+async def test_roll_again_survives_a_restart_and_belongs_to_whoever_presses(table):
+    await table("/roll 2d6 # " + "a long label " * 20)
+    await table.restart()
+    seen = await table(":dice 1 2\nbob> :click Roll again")
+    assert seen.text.startswith("bob · a long label")
+    assert seen.data["totals"] == [3]
+
+
+async def test_a_secret_roll_stays_secret_when_rolled_again(game):
+    seen = await game("mira> /roll d6 visibility:secret\nmira> :click Roll again")
+    assert seen.private
+    assert [entry.audience for entry in await game.entries()][-2:] == ["secret", "secret"]
+
+
+@pytest.mark.parametrize("dice", ["d1000", "5000d1000", "977"])
+async def test_a_blind_roll_gives_the_player_only_a_receipt(game, dice):
+    seen = await game(f":dice 977\nmira> /roll {dice} visibility:blind")
+    assert (seen.private, seen.data, seen.labels) == (True, {}, [])
+    assert not re.search(r"\d", seen.text)
+    assert "977" in (await game.entries())[-1].text
+
+
+async def test_the_gm_rolls_for_an_absent_player_with_her_live_sheet(game):
+    await game('/character edit who:Mira scores:"Agility 9"')
+    seen = await game(":dice 4\n/roll d6 + @agi who:Mira")
+    assert seen.text == "Mira · 1d6 (4) + Agility (9) = 13"
+    entry = (await game.entries())[-1]
+    assert (entry.speaker, entry.user_name) == ("Mira", "gm")
+    await game.refused("mira> /roll d6 + @Agility who:Guard")
+
+
+async def test_a_hidden_npcs_score_is_shown_only_to_the_gm(game):
+    seen = await game(":dice 1 1 1\n/roll 3d6 under Agility who:Guard")
+    assert seen.text == "Guard · 3 · Success"
+    assert "Agility (17)" in (await game(":click GM view")).text
+    assert json.loads((await game.entries())[-1].data) == {"totals": [3], "success": True}
+
+
+@pytest.mark.parametrize(
+    "dice",
+    [
+        "10000d1000000",
+        "100#100d1000000",
+        "100#-d1000000*1000000000 < 0 # " + "*" * 950,
+        ";".join(["d6 a_b_c"] * 100),
+        ";".join(["5#-d1000000*1000000000>0 a" + "_" * 20] * 20),
+    ],
+    ids=lambda dice: dice[:30],
+)
+async def test_the_largest_rolls_fit_one_message_with_every_total(game, dice):
+    seen = await game(f'mira> /roll dice:"{dice}" visibility:secret')
+    assert len(seen.reply.text.shown) <= 2000
+    assert len(seen.card.body.shown if seen.card else "") <= 4096
+    shown = [int(total.replace("−", "-")) for total in re.findall(r"−?\d+", seen.text)]
+    remaining = iter(shown)
+    assert all(total in remaining for total in seen.data["totals"])
+    assert "only you and the GM" in seen.text
+    entry = (await game.entries())[-1]
+    for _sides, faces in json.loads(entry.dice):
+        assert ", ".join(map(str, faces)) in entry.text
+
+
+@pytest.mark.parametrize("name", ["roll", "odds"])
+async def test_where_the_bot_is_not_a_member_nothing_is_recorded(table, name):
+    def elsewhere():
+        request = table.room.request(table.interpreter.speaker("/roll")[0])
+        return request._replace(place=request.place._replace(server=NO_SERVER))
+
+    reply = await table.dispatcher.run(elsewhere(), Call(name, {"dice": "2d6"}))
+    again = await table.dispatcher.press(elsewhere(), reply.buttons[0].token)
+    assert 2 <= again.data["totals"][0] <= 12
+    offered = await table.dispatcher.complete(elsewhere(), Call(name, {"dice": "4d"}), "dice")
+    assert [offer.value for offer in offered] == ["4d", "4d6kh3"]
+    assert await table.snapshot() == ([], [(0,)])
+
+
+async def test_autocomplete_offers_what_is_typed_then_saved_then_ones_own_recent_rolls(game):
+    await game(
+        """mira> /saved add name:Sword dice:d8
+        mira> /roll 2d6+1 swim
+        mira> /roll 2d4
+        mira> /roll 2d12 visibility:blind
+        /roll 2d100 ambush visibility:secret"""
+    )
+    assert await game.suggestions("mira> /roll", "dice") == ["Sword", "2d4", "2d6 + 1 # swim"]
+    assert await game.suggestions("mira> /roll sw", "dice") == ["Sword", "2d6 + 1 # swim"]
+    assert await game.suggestions("mira> /roll 2d6", "dice") == ["2d6", "2d6 + 1 # swim"]
