@@ -24,7 +24,8 @@ _ITEM = re.compile(r"""(?:["“][^"“”\n]*["”]|\([^()\n]*\)|[^,;|\n、])+""
 _BULLET = re.compile(r" *(?:[-*•] )?")
 _QUOTED = re.compile(r"""["“]([^"“”]*)["”]""")
 _NUMBER = r"(?P<weight>[0-9]{1,9}(?:\.[0-9]{1,4})?|\.[0-9]{1,4}) ?(?P<percent>%)?"
-_WEIGHT_LAST = re.compile(rf"(?P<name>.+?)(?: ?[:=] ?| - | | ?\()(?P<minus>-)?{_NUMBER}\)?\.?")
+_BEFORE_WEIGHT = r"(?: ?[:=] ?| - | | ?\(|(?<=[^\W\d])(?=[0-9.]{1,14}%))"
+_WEIGHT_LAST = re.compile(rf"(?P<name>.+?){_BEFORE_WEIGHT}(?P<minus>-)?{_NUMBER}\)?\.?")
 _WEIGHT_FIRST = re.compile(rf"(?P<minus>-)?{_NUMBER}(?: ?[:=] ?| - | )(?P<name>.+)")
 
 

@@ -16,7 +16,7 @@ _CHUNK = notation(r"[^ ]*")
 _HARMLESS = notation(r"<(?:[@#][!&]?|a?:\w+:)\d+>|(?<=,[ ])\d+[ ]?[x*][ ]?\d+(?=[ ][a-z]{3})")
 _NOTATION = notation(
     r"""(?P<dice> (?<![a-z0-9]) (?: x?\d*d(?:\d+|%|f\b) | \d+d\b ) )
-    | (?P<arithmetic> (?: [-+*/^<>=≤≥≠±]+ | \bx ) [ ]? \(? (?:\d+|(?<!<)@\w+) )
+    | (?P<arithmetic> (?: [-+*/^<>=≤≥≠±]{1,2} | \bx ) [ ]? \(? (?:\d+|(?<!<)@\w+) )
     | (?P<modifier> \b (?: (?:k[hl]?|[dp][hl]|r[or]?|i[er]|min?|max?|cs|[tef])\d+ | [kd][hl] ) \b )
     | (?P<selection> \b (?:keep|drop) [ ] (?:the[ ])? (?:\d+|(?:high|low)(?:est)?$|(?:high|low)est
         |best|worst) | \b (?:reroll|explode|exploding) (?:[ ]on)? [ ] \d+ )

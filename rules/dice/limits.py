@@ -8,6 +8,7 @@ from rules.refusal import Refusal
 MAX_LENGTH = 1_000
 MAX_DICE = 10_000
 MAX_SIDES = 1_000_000
+MAX_MODIFIERS = 6  # on one pool: each visits every die
 MAX_REPEATS = 100
 MAX_DEPTH = 32
 MAX_RESULT = 10**15

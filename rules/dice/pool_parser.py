@@ -3,7 +3,7 @@
 import re
 from typing import cast
 
-from rules.dice.limits import MAX_DICE, MAX_SIDES, TOO_MANY_DICE
+from rules.dice.limits import MAX_DICE, MAX_MODIFIERS, MAX_SIDES, TOO_MANY_DICE
 from rules.dice.scanner import Scanner, notation
 from rules.dice.tree import Clamp, Condition, Explode, Pool, PoolModifier, Reroll, Select, Sign
 from rules.refusal import Misspelt
@@ -81,6 +81,9 @@ class _ModifierReader:
         return self._reroll(found) if found["word"].startswith("r") else self._explode(found)
 
     def _add(self, modifier: PoolModifier, found: re.Match[str]) -> None:
+        if len(self.modifiers) == MAX_MODIFIERS:
+            message = f"One pool of dice can have at most {MAX_MODIFIERS} modifiers."
+            raise self.scanner.fault(message, *found.span())
         if isinstance(modifier, (Explode, Reroll)):
             # Other bots merge ro1ro2 into one test, where left to right would reroll twice.
             if self.modifiers and type(self.modifiers[-1]) is type(modifier):

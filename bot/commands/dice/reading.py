@@ -15,7 +15,7 @@ from rules.dice.echo import formula
 from rules.dice.limits import check_size
 from rules.dice.parser import parse
 from rules.dice.scores import may_name_a_score
-from rules.names import listed, resembling
+from rules.names import exact, listed, resembling
 from rules.refusal import Misspelt, Refusal, Unclear
 
 WITHOUT_A_GAME = "d20"
@@ -48,6 +48,9 @@ def read(ctx: Context, typed: str, character: AnyCharacter | None) -> Plan:
         if found := saved_rolls.named_in(typed, saved):
             name, rest = found
             return _read_saved(name, saved[name], rest, character)
+        if character and (score := exact(typed, character.sheet.current_scores())):
+            message = f"To test {score}, use /check. To add it to dice, type d10 + @{score}."
+            raise Refusal(message) from None
         if close := resembling(typed, saved):
             message = f"That is neither dice nor a saved roll. Did you mean {listed(close, 'or')}?"
             raise Unclear(message, typed, close) from None

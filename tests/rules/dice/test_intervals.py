@@ -16,6 +16,7 @@ GUARD = {"fight": range(1, 61), "warn": range(61, 96), "surrender": range(96, 10
         "fight 60, warn 35, surrender 5",
         "fight 60%,warn 35 %,surrender 5%.",
         "60% fight; 35% warn; 5% surrender",
+        "fight60%, warn35%, surrender5%",
         "60 fight, 35 warn, 5 surrender",
         "fight: 60 | warn=35 | surrender (5)",
         "fight 60%, warn 35%, surrender",

@@ -43,6 +43,10 @@ async def test_a_refusal_marks_the_spot(table):
     assert "3d6 climb +2\n          ^^" in (await table.refused("/roll 3d6 climb +2")).text
 
 
+async def test_a_score_alone_points_to_check(game):
+    assert "To test Agility, use /check" in (await game.refused("mira> /roll agility")).text
+
+
 async def test_a_roll_with_no_dice_says_so(table):
     assert "No dice were rolled" in (await table("/roll 20")).text
 
