@@ -117,3 +117,28 @@ def damage_to(victim: SimgensSheet, arm: Arm, margin: int, *, hard: bool = False
     armour = worn.armour if (worn := victim.worn_armour) else None
     glanced = bool(armour and armour.metal and arm.figures.soft and not (hard or arm.bonus))
     return Damage(margin, arm, armour.absorbs if armour else 0, glanced)
+
+
+def _slot(item: Gear) -> str | None:
+    """What a thing displaces when it is taken up. Claws and hide displace nothing."""
+    if item.figures.natural:
+        return None
+    if item.figures.shield:
+        return "shield"
+    return "hand" if item.weapon else "body" if item.armour else None
+
+
+def equip(sheet: SimgensSheet, item: Gear) -> SimgensSheet:
+    """It goes first on the list, which makes a weapon the one that is used unless told."""
+    others = (
+        other.but(equipped=False) if _slot(item) and _slot(other) == _slot(item) else other
+        for other in sheet.items
+        if other.name != item.name
+    )
+    return sheet.but(items=(item.but(equipped=True), *others))
+
+
+def as_acquired(sheet: SimgensSheet, item: Gear) -> Gear:
+    """A first weapon, shield or suit of armour is put to use at once."""
+    taken = {_slot(other) for other in sheet.items if other.equipped}
+    return item.but(equipped=item.figures.natural or _slot(item) not in (None, *taken))

@@ -1,5 +1,6 @@
 """What a setting adds to the book's lists, or replaces in them (§6.1)."""
 
+import re
 from collections.abc import Mapping
 from typing import Self, TypeVar
 
@@ -22,6 +23,8 @@ from rules.simgens.spells import Spell
 MAX_ADDED_ABILITIES = 6
 MAX_ENTRIES = 500
 
+_SCORE_NAME = re.compile(r"[^\W\d_][^\d,;:=()+]*")
+
 Entry = TypeVar("Entry")
 
 
@@ -33,6 +36,7 @@ class Content(Record):
         default_factory=dict
     )  # the book's name, then the setting's
     skills: dict[Name, Name] = Field(default={}, max_length=MAX_ENTRIES)
+    trained_only: tuple[Name, ...] = ()  # skills that cannot be attempted at 0 (§3.4)
     weapons: dict[Name, Weapon] = Field(default={}, max_length=MAX_ENTRIES)
     armour: dict[Name, Armour] = Field(default={}, max_length=MAX_ENTRIES)
     items: dict[Name, Goods] = Field(default={}, max_length=MAX_ENTRIES)
@@ -54,13 +58,28 @@ class Content(Record):
                 raise ValueError(f"{ability} is not an ability; use {listed(own, 'or')}")
         return self
 
+    @model_validator(mode="after")
+    def _scores_can_be_typed(self) -> Self:
+        for name in (*self.abilities, *self.replaced_abilities.values(), *self.all_skills()):
+            if not _SCORE_NAME.fullmatch(name):
+                raise ValueError(
+                    f"{name} cannot be the name of a score, which starts with a letter and has no "
+                    "digits, brackets or commas; a weapon can name another with `skill`"
+                )
+        return self
+
     def all_skills(self) -> dict[str, str]:
         """Each common skill and its correlated ability. Every weapon has a skill (§3.5)."""
         arms = {
             weapon.skill or name: STRENGTH if weapon.strikes else COORDINATION
             for name, weapon in _over(presets.WEAPONS, self.weapons).items()
         }
-        return _over(arms | BOOK_SKILLS | HOUSE_SKILLS, self.skills)
+        return _over(dict(sorted((arms | BOOK_SKILLS | HOUSE_SKILLS).items())), self.skills)
+
+    def common_skills(self) -> dict[str, str]:
+        """The skills to offer a person, who has no claws or tentacles."""
+        bestial = {name for name, weapon in presets.WEAPONS.items() if weapon.natural} - {"Fist"}
+        return {name: ability for name, ability in self.all_skills().items() if name not in bestial}
 
     def all_goods(self) -> dict[str, Goods]:
         book: dict[str, Goods] = {**presets.WEAPONS, **presets.ARMOUR, **presets.GOODS}

@@ -35,7 +35,8 @@ class Declaration(Record):
     seconds: float = Field(default=TURN_SECONDS, ge=0, le=3600)  # that the deed takes
     escape: bool = False
     spell: Name | None = None
-    target: int | None = None  # of the spell if there is one, else of the blows
+    affects: tuple[int, ...] = ()  # the spell's targets
+    target: int | None = None
     weapon: Name | None = None
     circumstances: Circumstances = Circumstances()
     defence: Defence | None = None  # None: the usual one
@@ -45,7 +46,7 @@ class Declaration(Record):
 
     @property
     def attacks(self) -> bool:
-        return self.target is not None and self.spell is None
+        return self.target is not None
 
     @property
     def idle(self) -> bool:

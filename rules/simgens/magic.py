@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rules import inventory
 from rules.dice.source import Dice
 from rules.names import exact, pick, resembling, starting_with
 from rules.refusal import Impossible, Refusal
@@ -32,7 +33,7 @@ def _skill_in(sheet: SimgensSheet, spell: Spell) -> int:
 
 
 def learn(student: Fighter, name: str, spell: Spell, *, forced: bool = False) -> SimgensSheet:
-    """Starting levels pay for a spell. Past those it takes lore or a master, so the GM's word."""
+    """Starting levels pay for a spell while they last. They are no cap on what is learned later."""
     sheet = student.sheet
     if exact(name, sheet.spells):
         raise Refusal(f"{student.name} already knows {name}.")
@@ -40,10 +41,10 @@ def learn(student: Fighter, name: str, spell: Spell, *, forced: bool = False) ->
         raise Refusal(f"A sheet holds at most {MAX_SPELLS} spells. Forget one first.")
     if not forced and (skill := _skill_in(sheet, spell)) < spell.level:
         raise Impossible(f"{name} needs {spell.skill} {spell.level}; {student.name} has {skill}.")
-    if not forced and spell.level > sheet.spell_levels:
+    if not forced and sheet.creating and spell.level > sheet.spell_levels:
         raise Impossible(
             f"{name} is level {spell.level} and {student.name} has {sheet.spell_levels} starting "
-            "levels left. More spells come from lore or a master, on the GM's word."
+            "levels left. Once the character is finished, more come from lore or a master."
         )
     left = max(sheet.spell_levels - spell.level, 0)
     return sheet.but(spells=sheet.spells | {name: spell}, spell_levels=left)
@@ -71,9 +72,7 @@ class Casting:
             return sheet.but(levels_cast=sheet.levels_cast + self.spell.level)
         if not self.item.figures.single_use:
             return sheet
-        spent = self.item.name
-        left = (it.but(quantity=it.quantity - (it.name == spent)) for it in sheet.items)
-        return sheet.but(items=tuple(item for item in left if item.quantity))
+        return inventory.without(sheet, inventory.carried(sheet, self.item.name), 1)
 
 
 def castable(sheet: SimgensSheet) -> list[str]:

@@ -74,6 +74,10 @@ class Switches(Record):
         default=False,
         description="The die that gets past cover or a defence is kept for the blow (§5.5)",
     )
+    npcs_answer: bool = Field(
+        default=False,
+        description="An NPC meets an attack with its usual defence, without waiting for the GM",
+    )
 
 
 AS_PRINTED = Switches()

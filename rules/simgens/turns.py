@@ -183,7 +183,7 @@ class _Melee:
         casting = prepare_casting(
             caster, spell, self.content, self.switches, forced=declared.forced
         )
-        targets = [] if declared.target is None else [self.fighters[declared.target]]
+        targets = [self.fighters[who] for who in declared.affects if who in self.fighters]
         result = cast(casting, targets, self.switches, self.dice)
         self._change(caster.id, casting.paid_for)
         for touched in result.touched:

@@ -4,7 +4,6 @@ from fractions import Fraction
 from math import ceil
 
 from rules.dice.source import Dice
-from rules.refusal import Impossible
 from rules.simgens.equipment import Goods
 from rules.simgens.sheet import SimgensSheet
 from rules.simgens.switches import Switches
@@ -33,13 +32,6 @@ def price_of(goods: Goods, buyer: SimgensSheet, switches: Switches, markup: int 
     starting = buyer.creating and switches.starting_prices == "worth"
     price = goods.worth if starting else value_points(goods.worth)
     return ceil(Fraction(price * (100 + markup), 100))
-
-
-def pay(sheet: SimgensSheet, payer: str, cost: int, *, forced: bool = False) -> SimgensSheet:
-    """When `forced`, whatever is in the purse is enough."""
-    if cost > sheet.money and not forced:
-        raise Impossible(f"That costs {cost:,} value points and {payer} has {sheet.money:,}.")
-    return sheet.but(money=max(sheet.money - cost, 0))
 
 
 def after_fee(value: int, percent: int) -> int:

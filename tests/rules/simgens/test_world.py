@@ -39,7 +39,7 @@ def test_knowing_a_spell_takes_skill_and_starting_levels(fighter):
     with pytest.raises(Impossible, match="needs Magic 5"):
         magic.learn(mage, "Fire", Spell(level=5))
     with pytest.raises(Impossible, match="lore or a master"):
-        magic.learn(fighter("Magic 4"), "Sleep", Spell(level=4))
+        magic.learn(fighter("Magic 4", creating=True), "Sleep", Spell(level=4))
 
 
 def test_a_failed_casting_spends_the_budget(fighter):

@@ -1,0 +1,1 @@
+"""SIMGENS at the table: its commands, its cards and its pages of `/rules`."""

@@ -1,0 +1,181 @@
+"""/attack: the whole chain of one attack, pausing for the defender's choice (§5.5)."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.commands.checks import AttackOptions
+from bot.commands.health import health, with_health_data
+from bot.commands.simgens import blows, circumstances, here, tracker
+from bot.commands.simgens.here import GAME, Person
+from bot.core import roster
+from bot.core.audience import hidden
+from bot.core.command import Access, Call, command
+from bot.core.context import Context
+from bot.core.fight import PendingAttack, await_defence
+from bot.core.options import Option
+from bot.core.reply import Button, Reply
+from bot.core.text import Text, dotted, lines, md, small
+from rules.refusal import Impossible, Refusal
+from rules.sheet import Record, Status
+from rules.simgens.arms import Arm
+from rules.simgens.attack import Attack, Circumstances, prepare_attack, ready_answer, resolve_attack
+from rules.simgens.declarations import Declaration
+from rules.simgens.defence import Defence, can_defend, fending_off, open_defences
+from storage.journal import Kind
+
+_LABELS = {
+    Defence.DUEL: "Duel",
+    Defence.PARRY: "Parry",
+    Defence.EVADE: "Evade",
+    Defence.SHIELD: "Shield",
+    Defence.NONE: "No defence",
+}
+
+
+class Swing(Record):
+    """An attack that is waiting for its defence."""
+
+    arm: Arm
+    circumstances: Circumstances
+    forced: bool
+
+
+@command(
+    "attack",
+    game=GAME,
+    access=Access.TABLE,
+    examples=["/attack target:Guard who:Mira", "/attack target:Mira who:Guard defense:evade"],
+)
+class AttackCommand(AttackOptions):
+    """Attack someone. A player answers with a tap, unless the GM gives the defence."""
+
+    weapon: circumstances.WeaponName = None
+    defense: Annotated[str | None, Option("GM: how the target defends", circumstances.defences)] = (
+        None
+    )
+    range: circumstances.Range = None
+    cover: circumstances.Cover = 0
+    foes: Annotated[int, Option("How many the target is fending off"), Field(ge=1, le=99)] = 1
+    modifier: Annotated[int, Option("A bonus, or a penalty"), Field(ge=-99, le=99)] = 0
+    situation: circumstances.Flags = None
+    now: Annotated[bool, Option("In a fight: strike at once, outside the turn")] = False
+
+    def run(self, ctx: Context) -> Reply:
+        attacker, defender = here.acting(ctx, self.who), here.target(ctx, self.target)
+        if attacker.id == defender.id:
+            raise Refusal(f"{attacker.name} cannot be on both sides. Name another target.")
+        arm = circumstances.read_arm(ctx, attacker, self.weapon, bool(self.range), self.force)
+        around = circumstances.read_circumstances(
+            arm,
+            self.range,
+            self.situation,
+            cover=self.cover,
+            foes=self.foes,
+            modifier=self.modifier,
+        )
+        wanted = circumstances.read_defence(self.defense) if self.defense else None
+        if not (self.now or wanted) and tracker.in_fight(ctx, attacker, defender):
+            named = arm.name if self.weapon else None
+            declared = Declaration(
+                target=defender.id, weapon=named, circumstances=around, forced=self.force
+            )
+            return tracker.declare(ctx, [(attacker, declared)])
+        attack = prepare_attack(
+            here.fighter(attacker), arm, around, here.switches(ctx), forced=self.force
+        )
+        if wanted and roster.controls(ctx, defender):
+            if not self.force:
+                _require_possible(ctx, attack, defender, wanted)
+            return _resolve(ctx, attack, attacker, defender, wanted)
+        return self._offer(ctx, attack, attacker, defender)
+
+    def _offer(self, ctx: Context, attack: Attack, attacker: Person, defender: Person) -> Reply:
+        switches, around = here.switches(ctx), attack.circumstances
+        choices = open_defences(attacker.sheet, attack.arm, attack.melee, defender.sheet, switches)
+        if around.undefended:  # on a player's word alone, the GM may yet allow a defence
+            choices = [Defence.NONE, *([] if ctx.is_gm else choices[:-1])]
+        if len(choices) == 1 or (
+            defender.is_npc and switches.npcs_answer and not around.undefended
+        ):
+            return _resolve(ctx, attack, attacker, defender, choices[0])
+        story = blows.heading(attack, attacker, defender)
+        ctx.record(story, kind=Kind.CHANGE, who=attacker)
+        if not hidden(defender):
+            story = lines(story, small(_choices(ctx, attack, defender, choices)))
+        labels = {choice.value: _LABELS[choice] for choice in choices}
+        swing = Swing(arm=attack.arm, circumstances=around, forced=self.force)
+        return await_defence(ctx, attacker, defender, story, labels, swing)
+
+
+def _choices(ctx: Context, attack: Attack, defender: Person, choices: list[Defence]) -> Text:
+    switches, notes = here.switches(ctx), []
+    for choice in choices:
+        if level := fending_off(defender.sheet, choice, attack.circumstances.foes, switches):
+            notes.append(f"{_LABELS[choice]} at +{level.value}")
+        elif choice is Defence.DUEL:
+            level = ready_answer(here.fighter(defender), switches).competency.as_named_skill(
+                switches
+            )
+            notes.append(f"Duel at +{level.value} and strike back if you win, or only parry")
+    return dotted(*notes)
+
+
+def _require_possible(ctx: Context, attack: Attack, defender: Person, defence: Defence) -> None:
+    """Whether two weapons are alike enough for a duel is left to whoever asks for one."""
+    if defence is Defence.NONE:
+        return
+    if not can_defend(defender.sheet, here.switches(ctx)):
+        raise Impossible(f"{defender.name} is in no state to defend. Use defense:none.")
+    if attack.circumstances.undefended:
+        raise Impossible("An attack from behind or by surprise is undefended. Use defense:none.")
+    if defence is Defence.SHIELD and defender.sheet.shield is None:
+        raise Impossible(f"{defender.name} has no shield in hand. Use defense:evade.")
+    if defence.crosses_weapons and not attack.melee:
+        raise Impossible("A missile cannot be met with a weapon. Use evade or shield.")
+
+
+def defend(ctx: Context, pending: PendingAttack, choice: str) -> Reply:
+    swing, switches = Swing.model_validate(pending.details), here.switches(ctx)
+    attacker, defender = here.by_id(ctx, pending.attacker), here.by_id(ctx, pending.defender)
+    if not swing.forced and attacker.sheet.status_under(switches) is not Status.OK:
+        lost = md("**{}** falls before the attack on **{}** lands.", attacker.name, defender.name)
+        return ctx.announce(Reply(lost, data={"damage": 0}), who=attacker)
+    attack = prepare_attack(
+        here.fighter(attacker), swing.arm, swing.circumstances, switches, forced=True
+    )
+    defence = Defence(choice) if can_defend(defender.sheet, switches) else Defence.NONE
+    if defence is Defence.SHIELD and defender.sheet.shield is None:
+        raise Refusal(f"{defender.name} no longer has a shield in hand. Choose another defence.")
+    return _resolve(ctx, attack, attacker, defender, defence)
+
+
+def _resolve(
+    ctx: Context, attack: Attack, attacker: Person, defender: Person, defence: Defence
+) -> Reply:
+    switches = here.switches(ctx)
+    answer = ready_answer(here.fighter(defender), switches)
+    exchange = resolve_attack(attack, answer, defence, switches, ctx.dice)
+    attacker = here.store(ctx, attacker, exchange.to_attacker.applied_to(attacker.sheet, switches))
+    defender = here.store(ctx, defender, exchange.to_defender.applied_to(defender.sheet, switches))
+    struck = ((defender, exchange.to_defender), (attacker, exchange.to_attacker))
+    hurt = [person for person, effects in struck if effects.wounds]
+    reply = Reply(
+        lines(
+            blows.report(exchange, attacker, defender),
+            *(md("**{}**: {}", person.name, health(person)) for person in hurt),
+        ),
+        data={
+            "damage": exchange.to_defender.wounds,
+            "hit": exchange.to_defender.damage is not None,
+            "counter_damage": exchange.to_attacker.wounds,
+        },
+        buttons=[
+            Button(f"Treat {person.name}", Call("time treat", {"patient": person.ref}))
+            for person in hurt
+            if person.sheet.status is Status.DYING and not person.is_npc
+        ],
+    )
+    (reply.gm_data if hidden(attacker, defender) else reply.data)["chance"] = str(exchange.chance)
+    brief = blows.outcome(exchange, attacker, defender)
+    return ctx.announce(with_health_data(reply, defender), who=attacker, brief=brief)

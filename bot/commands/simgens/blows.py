@@ -1,0 +1,128 @@
+"""How an attack reads: a line for each roll, and then what it did."""
+
+from bot.commands.simgens import wording
+from bot.commands.simgens.here import Person
+from bot.core.audience import veiled
+from bot.core.text import NOTHING, Text, bold, dotted, join, lines, md, signed, small, text
+from rules.simgens.arms import Damage
+from rules.simgens.attack import Attack, Effects, Exchange
+from rules.simgens.chain import Stage
+from rules.simgens.defence import Defence
+from rules.simgens.opposed import Opposed
+
+_STAGES = {
+    "cover": ("Cover", "clear", "stopped by the cover"),
+    "evade": ("Evasion", "gets through", "evaded"),
+    "shield": ("Shield", "gets through", "blocked"),
+}
+
+
+def heading(attack: Attack, attacker: Person, defender: Person) -> Text:
+    around = attack.circumstances
+    notes = (
+        around.distance and f"{around.distance:.4g} {attack.arm.figures.range_unit}",
+        around.cover and f"cover {around.cover}",
+        around.rear and "from behind",
+        around.unaware and "by surprise",
+        around.grab and "to grab",
+        around.parry and "only to parry",
+        around.hard and "a hard blow",
+    )
+    who = md("**{}** attacks **{}**", attacker.name, defender.name)
+    return dotted(who, ", ".join([attack.arm.name, *(note for note in notes if note)]))
+
+
+def report(exchange: Exchange, attacker: Person, defender: Person, *, terse: bool = False) -> Text:
+    """The chance and the working are left out when `terse`, as they are for a whole turn."""
+    title = heading(exchange.attack, attacker, defender)
+    if exchange.defence.crosses_weapons:
+        title = md("{} against {}", title, exchange.answer.arm.name)
+    odds = NOTHING if terse else wording.chance(exchange.chance, attacker, defender)
+    return lines(
+        dotted(title, "undefended" if exchange.defence is Defence.NONE else None, odds),
+        *(_roll_line(exchange, stage, attacker, defender) for stage in exchange.rolls),
+        *_aftermath(exchange.to_defender, defender),
+        *_aftermath(exchange.to_attacker, attacker),
+        None if terse else small(_working(exchange, attacker, defender)),
+    )
+
+
+def outcome(exchange: Exchange, attacker: Person, defender: Person) -> Text:
+    """The attack in a sentence."""
+    if exchange.to_defender.damage:
+        return md(
+            "**{}** hits **{}** for {}", attacker.name, defender.name, exchange.to_defender.wounds
+        )
+    if exchange.to_attacker.damage:
+        return md(
+            "**{}** hits back at **{}** for {}",
+            defender.name,
+            attacker.name,
+            exchange.to_attacker.wounds,
+        )
+    return md("**{}** attacks **{}** and does no harm", attacker.name, defender.name)
+
+
+def _roll_line(exchange: Exchange, stage: Stage, attacker: Person, defender: Person) -> Text:
+    roll = exchange.rolls[stage]
+    if stage == "duel":
+        winner = attacker if roll.margin > 0 else defender
+        strikes = "blow" in exchange.rolls or "counter" in exchange.rolls
+        result = md("{} {}", winner.name, "wins" if strikes else "turns it aside")
+        sides = wording.versus(roll, attacker, defender)
+        return md("Duel: {} · {}", sides, result if roll.margin else "neither gets through")
+    if stage == "blow":
+        return _blow_line("Blow", roll, attacker, defender, exchange.to_defender.damage)
+    if stage == "counter":
+        label = f"{defender.name}'s blow"
+        return _blow_line(label, roll, defender, attacker, exchange.to_attacker.damage)
+    label, passed, stopped = _STAGES[stage]
+    sides = wording.versus(roll, attacker, None if stage == "cover" else defender)
+    return md("{}: {} · {}", label, sides, passed if roll.success else bold(stopped))
+
+
+def _blow_line(
+    label: str, roll: Opposed, striker: Person, victim: Person, damage: Damage | None
+) -> Text:
+    sides = md("{}: {}", label, wording.versus(roll, striker, striker))
+    if damage is None:
+        return dotted(sides, bold("Miss"))
+    if damage.glanced:
+        return dotted(sides, md("**Hit**, but a soft blow does nothing to metal"))
+    absorbed = md(" ({} − {} armour)", damage.before_armour, damage.armour)
+    dealt = md("**{} damage**{}", damage.dealt, veiled(victim, absorbed) if damage.armour else "")
+    return dotted(sides, md("**Hit** by {}", roll.margin), dealt)
+
+
+def _aftermath(effects: Effects, person: Person) -> list[Text]:
+    # A test for breakage follows only a 1, so for an NPC even the fact of it is hidden.
+    strains = [
+        veiled(
+            person,
+            md(
+                "A 1 strains {}'s {}: {} · {}",
+                person.name,
+                strain.item,
+                wording.versus(strain.roll, None, None),
+                "it holds" if strain.roll.success else bold("damaged"),
+            ),
+        )
+        for strain in effects.strains
+    ]
+    held = md("**{}** is held by {}.", person.name, effects.held_by) if effects.held_by else NOTHING
+    return [held, *strains]
+
+
+def _working(exchange: Exchange, attacker: Person, defender: Person) -> Text:
+    first, *others = exchange.attack.difficulty
+    steps = [md("{} difficulty {}", first.reason, first.amount)]
+    steps += [text(f"{signed(step.amount)} {step.reason}") for step in others]
+    if damage := exchange.to_defender.damage:
+        figures = damage.arm.figures
+        steps.append(text(f"deadliness {figures.deadliness}" if figures.damage is None else ""))
+        steps.append(text(f"{signed(damage.arm.bonus)} damage" if damage.arm.bonus else ""))
+    return dotted(
+        wording.working(attacker, exchange.attack.competency),
+        wording.working(defender, exchange.guard) if exchange.guard else None,
+        veiled(attacker, join(", ", steps)) if "blow" in exchange.rolls else None,
+    )

@@ -1,0 +1,45 @@
+"""SIMGENS as the shared commands see it."""
+
+from bot.commands.simgens import attack, card, guide, here, scores, tracker
+from bot.commands.simgens.topics import TOPICS
+from bot.core.game import FightHooks, Game, GearHooks, SheetHooks, register
+from rules.simgens.arms import equip
+from rules.simgens.content import Content
+from rules.simgens.sheet import SimgensSheet
+from rules.simgens.switches import Switches
+
+SIMGENS = register(
+    Game(
+        id=here.GAME,
+        title="SIMGENS",
+        standard_roll="d10",
+        sheet=SimgensSheet,
+        switches=Switches,
+        content=Content,
+        topics=TOPICS,
+        sheets=SheetHooks(
+            create=scores.create,
+            guide=guide.guide,
+            npc=scores.npc,
+            random_scores=scores.random_scores,
+            edit=scores.edit,
+            score_line=card.score_line,
+            sections=card.sections,
+            checks=card.checks,
+        ),
+        gear=GearHooks(
+            currency="VP",
+            catalogue=lambda ctx: here.content(ctx).all_goods(),
+            make=scores.make_gear,
+            describe=card.describe,
+            equip=equip,
+            burden=card.burden,
+        ),
+        fights=FightHooks(
+            reorder=tracker.reorder,
+            tracker=tracker.show,
+            finish=tracker.finish,
+            defend=attack.defend,
+        ),
+    )
+)

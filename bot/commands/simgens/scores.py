@@ -1,0 +1,72 @@
+"""New sheets, and who may change which score."""
+
+from bot.commands.simgens import here
+from bot.commands.simgens.here import Person
+from bot.core.context import Context
+from bot.core.text import Text, dotted, md
+from rules import inventory
+from rules.refusal import Impossible
+from rules.score_line import read_list, read_scores
+from rules.simgens import creation
+from rules.simgens.arms import as_acquired
+from rules.simgens.equipment import Gear
+from rules.simgens.gear_line import read_gear, split_quantity
+from rules.simgens.sheet import SimgensSheet
+
+
+def create(ctx: Context, scores: str | None) -> SimgensSheet:
+    sheet, pools = creation.new_character(ctx.dice, here.content(ctx), here.switches(ctx))
+    ctx.record(md("A new character starts with {}", dotted(*map(_rolled, pools))))
+    try:
+        return _bought(ctx, sheet, scores or "")
+    except Impossible as refusal:
+        raise Impossible(
+            f"{refusal} Abilities start at 5, and the points to spend are rolled: "
+            "leave “scores” out to see yours first."
+        ) from None
+
+
+def _rolled(pool: creation.Pool) -> Text:
+    faces = " + ".join(map(str, pool.faces))
+    if pool.halved:
+        faces = f"({faces}) ÷ 2" if len(pool.faces) > 1 else f"{faces} ÷ 2"
+    return md("{} + {} = **{}** {}", pool.base, faces, pool.total, pool.name)
+
+
+def _bought(ctx: Context, sheet: SimgensSheet, line: str) -> SimgensSheet:
+    """Paid for from the pools. What they cannot pay for, a GM may simply set."""
+    scores, content = read_scores(line), here.content(ctx)
+    try:
+        return creation.spend(sheet, scores, content, here.switches(ctx))
+    except Impossible:
+        if not ctx.is_gm:
+            raise
+        return creation.assign(sheet, scores, content)
+
+
+def edit(ctx: Context, person: Person, line: str) -> SimgensSheet:
+    """Away from a table there is no GM to ask, so a finished sheet is its player's to change."""
+    if not person.sheet.creating and (ctx.is_gm or ctx.table is None):
+        return creation.assign(person.sheet, read_scores(line), here.content(ctx))
+    return _bought(ctx, person.sheet, line)
+
+
+def npc(ctx: Context, scores: str, gear: str) -> SimgensSheet:
+    content, switches = here.content(ctx), here.switches(ctx)
+    sheet = creation.assign(creation.average_sheet(content, switches), read_scores(scores), content)
+    for typed in read_list(gear):
+        quantity, name = split_quantity(typed)
+        item = read_gear(name, content, switches)
+        in_use = bool(item.weapon or item.armour or item.figures.shield)
+        sheet, _ = inventory.with_item(sheet, item.but(quantity=quantity, equipped=in_use))
+    return sheet
+
+
+def random_scores(ctx: Context) -> str:
+    """Each ability is the mean of two d10, so that most people are near average."""
+    names = creation.average_sheet(here.content(ctx), here.switches(ctx)).abilities
+    return ", ".join(f"{name} {sum(ctx.dice.pool(2, 10)) // 2}" for name in names)
+
+
+def make_gear(ctx: Context, sheet: SimgensSheet, typed: str) -> Gear:
+    return as_acquired(sheet, read_gear(typed, here.content(ctx), here.switches(ctx)))
