@@ -21,7 +21,7 @@ WEAPONS = {
     "Sling": Weapon(seconds=1.5, difficulty=1, deadliness=2, range=100, worth=1),
     "Bow": Weapon(seconds=1.5, difficulty=5, deadliness=3, range=100),
     "Crossbow": Weapon(seconds=3, difficulty=3, deadliness=4, range=100),
-    "Heavy crossbow": Weapon(seconds=6, difficulty=3, deadliness=6, range=100),
+    "Heavy crossbow": Weapon(seconds=6, difficulty=3, deadliness=6, range=100, skill="Crossbow"),
     "Javelin": Weapon(seconds=3, difficulty=3, deadliness=4, range=100, thrown=True, worth=1),
     "Spear": Weapon(
         seconds=3, difficulty=3, deadliness=4, reach=2, range=100, thrown=True, worth=1

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from bot.commands.checks import AttackOptions
 from bot.commands.health import health, with_health_data
-from bot.commands.simgens import blows, circumstances, here, tracker
+from bot.commands.simgens import attack_options, blows, here, tracker
 from bot.commands.simgens.here import GAME, Person
 from bot.core import roster
 from bot.core.audience import hidden
@@ -50,31 +50,31 @@ class Swing(Record):
 class AttackCommand(AttackOptions):
     """Attack someone. A player answers with a tap, unless the GM gives the defence."""
 
-    weapon: circumstances.WeaponName = None
-    defense: Annotated[str | None, Option("GM: how the target defends", circumstances.defences)] = (
-        None
-    )
-    range: circumstances.Range = None
-    cover: circumstances.Cover = 0
+    weapon: attack_options.WeaponName = None
+    defense: Annotated[
+        str | None, Option("GM: how the target defends", attack_options.defences)
+    ] = None
+    range: attack_options.Range = None
+    cover: attack_options.Cover = 0
     foes: Annotated[int, Option("How many the target is fending off"), Field(ge=1, le=99)] = 1
     modifier: Annotated[int, Option("A bonus, or a penalty"), Field(ge=-99, le=99)] = 0
-    situation: circumstances.Flags = None
+    circumstances: attack_options.Flags = None
     now: Annotated[bool, Option("In a fight: strike at once, outside the turn")] = False
 
     def run(self, ctx: Context) -> Reply:
         attacker, defender = here.acting(ctx, self.who), here.target(ctx, self.target)
         if attacker.id == defender.id:
             raise Refusal(f"{attacker.name} cannot be on both sides. Name another target.")
-        arm = circumstances.read_arm(ctx, attacker, self.weapon, bool(self.range), self.force)
-        around = circumstances.read_circumstances(
+        arm = attack_options.read_arm(ctx, attacker, self.weapon, bool(self.range), self.force)
+        around = attack_options.read_circumstances(
             arm,
             self.range,
-            self.situation,
+            self.circumstances,
             cover=self.cover,
             foes=self.foes,
             modifier=self.modifier,
         )
-        wanted = circumstances.read_defence(self.defense) if self.defense else None
+        wanted = attack_options.read_defence(self.defense) if self.defense else None
         if not (self.now or wanted) and tracker.in_fight(ctx, attacker, defender):
             named = arm.name if self.weapon else None
             declared = Declaration(

@@ -130,9 +130,7 @@ class Check(CheckOptions):
             Button(name, self.model_copy(update={"what": f"{unpaired.skill} ({name})"}), once=True)
             for name in unpaired.abilities
         ]
-        question = (
-            f"There is no skill called “{unpaired.skill}” yet. To try it untrained: {unpaired}"
-        )
+        question = f"{unpaired.skill} is not on the sheet, so it is tried untrained. {unpaired}"
         return Reply(text(question), buttons=buttons, private=True, ok=False)
 
     def _opposition(
