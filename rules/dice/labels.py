@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from rules.dice.pool_parser import MODIFIER_HELP, TWO_WAYS
+from rules.dice.pool_parser import TWO_WAYS
 from rules.dice.scanner import Scanner, notation
 from rules.names import fold
 from rules.refusal import Misspelt
@@ -29,7 +29,7 @@ _LEADING_NUMBER = re.compile(r"[\W_]*(?!\d+(?:st|nd|rd|th)\b)[\d¼-¾²³¹⁰-�
 _STRAY = notation(r"[!)\]\[]|[-+*/^%<>=]+$|[dkex]$")
 _PLAIN_D20 = notation(r"(?<![0-9])1?d20(?![0-9k])")
 _COMPARING = notation(r"(?:under|vs|versus)\b")
-_PLAIN_END = notation(r"d[0-9%f][0-9a-z!<>=]*$")
+_POOL_END = notation(r"d[0-9%f][0-9a-z!<>=]*$")
 _MODIFIED = notation(r"d\d+[kdpre!]")
 
 
@@ -103,33 +103,41 @@ def _advice(
 ) -> str | None:
     """How to make `found` part of the roll, or None if it is only a word after all."""
     rolled, first = scanner.plain[:ended], found.start() == start
-    typed = scanner.text[found.start() : found.end()]
+    words = scanner.text[start : found.start()].rstrip()
+
+    def joined(by: str) -> str:
+        return scanner.respelt(ended, found.start(), by)
 
     def moved(spelling: str) -> str:
-        words = scanner.text[start : found.start()].rstrip()
         return scanner.respelt(ended, found.end(), f"{spelling} {words}".rstrip())
 
     match found.lastgroup:
-        case "dice" if first and re.fullmatch(r"d[0-9]", found[0]) and "d" in rolled:
-            return f"Type {moved(typed)} to drop dice, {moved(f' + {typed}')} to add a die"
+        case "dice" if first and re.fullmatch(r"d[0-9]", found[0]) and _POOL_END.search(rolled):
+            return f"Type {joined('')} to drop dice, {joined(' + ')} to add a die"
         case "dice":
-            return f"Type {moved(f' + {typed}')} to add it, {moved(f'; {typed}')} for two rolls"
+            return f"Type {joined(' + ')} to add it, {joined(f' {words}'.rstrip() + '; ')} for two rolls"
         case "arithmetic" if _COMPARING.match(scanner.plain, start):
             return "Compare with a number, or with a score of the character that you are playing"
         case "arithmetic" if not first:
-            return f"Type {moved(f' {typed}')} to count it"
-        case "modifier" if first and _PLAIN_END.search(rolled):
-            return f"Type {moved(typed)} to change the dice"
-        case "modifier" | "selection" if first or not _MODIFIED.search(rolled):
-            return f"{MODIFIER_HELP} Put one straight after the dice, as in 4d6kh3"
+            last = found.end() == len(found.string)
+            fix = (
+                moved(f" {scanner.text[found.start() : found.end()]}")
+                if last
+                else joined(f" [{words}] ")
+            )
+            return f"Type {fix} to count it"
         case "arithmetic" | "spelt":
             return "Use + - * or / for arithmetic, with at most one comparison"
+        case "modifier" if first and _POOL_END.search(rolled):
+            return f"Type {joined('')} to change the dice"
+        case "modifier" | "selection" if first or not _MODIFIED.search(rolled):
+            return "Put a modifier straight after its dice, as in 2d6!, 2d6ro1, 4d6dl1 or 4d6kh3"
         case "target":
             number = re.sub(r"[^0-9]", "", found[0])
             return f"Type {moved(f' <= {number}')} or {moved(f' >= {number}')} to compare"
         case "advantage" if d20 := _PLAIN_D20.search(rolled):
             spelling = "2d20kl1" if found[0].startswith("dis") else "2d20kh1"
             return f"Type {scanner.respelt(*d20.span(), spelling)} to roll two dice"
-        case "score" if fold(typed[1:]) in score_names:
-            return f"Type {moved(f' + {typed}')} to add it"
+        case "score" if fold(scanner.text[found.start() + 1 : found.end()]) in score_names:
+            return f"Type {joined(' + ')} to add it"
     return None

@@ -201,7 +201,7 @@ class _Parser:
         if start == 0 and (dice := _DICE_LATER.search(scanner.plain)):
             swapped = f"{dice[0]} {scanner.text[: dice.start()].strip(' :')}"
             advice = f"The label goes last: {scanner.respelt(0, dice.end(), swapped)}."
-        elif word and start:
+        elif word and start and len(word[0]) > 2:
             advice = (
                 f"For a score, type {scanner.respelt(start, start, '@')}. A label can follow #."
             )

@@ -11,7 +11,6 @@ from rules.refusal import Misspelt
 FATE_FACES = range(-1, 2)
 SIGN = r"<=|>=|=<|=>|==|[<>=≤≥]"
 TWO_WAYS = "That can be read two ways."
-MODIFIER_HELP = "Dice can take kh, kl, dh, dl, !, !!, ro, rr, mi, ma and cs."
 
 _SIGNS = {"=<": "<=", "≤": "<=", "=>": ">=", "≥": ">=", "==": "="}
 _MODIFIER = notation(
@@ -174,7 +173,7 @@ class _ModifierReader:
         if attached[0] == "x":
             fix = scanner.respelt(*attached.span(), "!")
             return scanner.fault(f"Here x multiplies. To explode, type {fix}.", *attached.span())
-        advice = MODIFIER_HELP
+        advice = "Dice can take kh, kl, dh, dl, !, !!, ro, rr, mi, ma and cs."
         if _LONG_WORD.match(scanner.plain, start):
             advice = f"For a label, leave a space: {scanner.respelt(start, start, ' ')}."
         return scanner.fault(f"That is not a dice modifier. {advice}", start, attached.end())

@@ -14,6 +14,7 @@ from bot.core.reply import Button, Card, Reply
 from bot.core.request import NO_SERVER
 from bot.core.text import Text, escape, lines, markdown, small
 from rules.dice.results import Rolled
+from rules.dice.tree import Pool
 from storage.journal import Audience, Kind
 
 # Discord takes 2,000 characters, and a secret roll gains a line saying so.
@@ -69,9 +70,23 @@ def roll_and_record(
     )
     if answer is reply and len(worked) > LONGEST_WORKING:
         _shorten(ctx, reply, worked, name + totals(plan, results, formulas=not veil))
-    elif answer is reply and len(results) == 1 and not results[0].pools and not veil:
-        reply.text = lines(reply.text, small("No dice were rolled. A die is written like d20."))
+    elif answer is reply and not veil and (doubt := _other_meaning(results[0])):
+        reply.text = lines(reply.text, small(doubt))
     return answer
+
+
+def _other_meaning(result: Rolled) -> str | None:
+    """A pointer, for a roll that was probably meant as another bot would read it."""
+    if not result.pools:
+        return "No dice were rolled. A die is written like d20."
+    roll, pool = result.roll, result.roll.term
+    if roll.comparison and roll.comparison.sign in (">", ">=") and isinstance(pool, Pool):
+        sign, target = roll.comparison.sign, roll.comparison.against
+        plain = pool.count > 2 and not pool.modifiers and not pool.counting and not pool.fate
+        if plain and isinstance(target, int) and target in pool.faces:
+            counting = f"{pool.count}d{len(pool.faces)}cs{sign}{target}"
+            return f"That compares the total. To count dice instead, type {counting}."
+    return None
 
 
 def _data(plan: Plan, results: list[Rolled]) -> dict[str, Any]:

@@ -58,7 +58,7 @@ class SaveRoll(Command):
             "Saved **{}** for {}: {}", self.name, owner.name if owner else "you", _short(dice)
         )
         was = md("It replaces {}.", _short(kept.rolls[replaced])) if replaced else None
-        hint = small(md("Type /roll {}, or add to it: /roll {} + 2", self.name, self.name))
+        hint = small(md("To make it, type /roll {}", self.name))
         button = Button("Roll it", _rolling(self.name, owner))
         return Reply(lines(said, was, hint), private=True, buttons=[button])
 

@@ -74,6 +74,9 @@ class _Layout:
             self.right = _pieces(comparison.against)
             sign = comparison.sign
             self.needs = " against " if sign == "vs" else f" · needs {echo.sign(sign)} "
+            if isinstance(comparison.against, Score):
+                self.needs += f"{escape(comparison.against.name)} "
+                self.right = []
 
     def line(self, result: Rolled) -> str:
         pools = iter(result.pools)

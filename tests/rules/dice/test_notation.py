@@ -182,6 +182,7 @@ def test_the_rulebooks_formulas_paste_in(typed, highest):
     [
         ("3d6 climb +2", "+2", "“3d6 +2 climb”"),
         ("3d6 ! climb +2", "+2", "“3d6 # climb +2”"),
+        ("d8 slashing + 1d6 fire", "+ 1", "“d8 [slashing] + 1d6 fire”"),
         ("4d6 d1", "d1", "“4d6d1”"),
         ("4d6 k3", "k3", "“4d6k3”"),
         ("6d10 t7", "t7", "“6d10t7”"),

@@ -47,7 +47,9 @@ async def test_a_score_alone_points_to_check(game):
     assert "To test Agility, use /check" in (await game.refused("mira> /roll agility")).text
 
 
-async def test_a_roll_with_no_dice_says_so(table):
+async def test_a_habit_from_another_bot_gets_a_pointer(table):
+    assert "type 6d10cs>=7" in (await table("/roll 6d10>=7")).text
+    assert "\n" not in (await table("/roll 3d6>=11")).text
     assert "No dice were rolled" in (await table("/roll 20")).text
 
 
@@ -143,3 +145,14 @@ async def test_autocomplete_offers_what_is_typed_then_saved_then_ones_own_recent
     assert await game.suggestions("mira> /roll", "dice") == ["Sword", "2d4", "2d6 + 1 # swim"]
     assert await game.suggestions("mira> /roll sw", "dice") == ["Sword", "2d6 + 1 # swim"]
     assert await game.suggestions("mira> /roll 2d6", "dice") == ["2d6", "2d6 + 1 # swim"]
+
+
+async def test_in_discord_a_saved_roll_is_offered_rolled_again_and_counted(server):
+    await server.mira("/saved add", name="Sword", dice="d8+2")
+    assert "Sword" in str(await server.mira.suggestions("/roll", "dice", "sw"))
+    server.dice(5, 8)
+    shown = await server.mira("/roll", dice="Sword")
+    assert "1d8 (5) + 2" in shown.text
+    assert "1d8 (8) + 2" in (await server.tom.click(shown, "Roll again")).text
+    assert "8.00" in (await server.mira("/stats", player=server.tom)).text
+    assert len((await server.mira("/roll", dice="100#100d1000000")).messages) == 1
