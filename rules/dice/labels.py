@@ -108,23 +108,17 @@ def _advice(
     def joined(by: str) -> str:
         return scanner.respelt(ended, found.start(), by)
 
-    def moved(spelling: str) -> str:
-        return scanner.respelt(ended, found.end(), f"{spelling} {words}".rstrip())
-
     match found.lastgroup:
         case "dice" if first and re.fullmatch(r"d[0-9]", found[0]) and _POOL_END.search(rolled):
             return f"Type {joined('')} to drop dice, {joined(' + ')} to add a die"
         case "dice":
-            return f"Type {joined(' + ')} to add it, {joined(f' {words}'.rstrip() + '; ')} for two rolls"
+            apart = joined(f" {words}; " if words else "; ")
+            return f"Type {joined(' + ')} to add it, {apart} for two rolls"
         case "arithmetic" if _COMPARING.match(scanner.plain, start):
             return "Compare with a number, or with a score of the character that you are playing"
         case "arithmetic" if not first:
-            last = found.end() == len(found.string)
-            fix = (
-                moved(f" {scanner.text[found.start() : found.end()]}")
-                if last
-                else joined(f" [{words}] ")
-            )
+            moved = scanner.respelt(ended, found.end(), f" {found[0]} {words}")
+            fix = moved if found.end() == len(found.string) else joined(f" [{words}] ")
             return f"Type {fix} to count it"
         case "arithmetic" | "spelt":
             return "Use + - * or / for arithmetic, with at most one comparison"
@@ -134,7 +128,11 @@ def _advice(
             return "Put a modifier straight after its dice, as in 2d6!, 2d6ro1, 4d6dl1 or 4d6kh3"
         case "target":
             number = re.sub(r"[^0-9]", "", found[0])
-            return f"Type {moved(f' <= {number}')} or {moved(f' >= {number}')} to compare"
+            under, over = (
+                scanner.respelt(ended, found.end(), f" {sign} {number} {words}".rstrip())
+                for sign in ("<=", ">=")
+            )
+            return f"Type {under} or {over} to compare"
         case "advantage" if d20 := _PLAIN_D20.search(rolled):
             spelling = "2d20kl1" if found[0].startswith("dis") else "2d20kh1"
             return f"Type {scanner.respelt(*d20.span(), spelling)} to roll two dice"

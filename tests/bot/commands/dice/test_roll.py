@@ -92,7 +92,7 @@ async def test_the_gm_rolls_for_an_absent_player_with_her_live_sheet(game):
 async def test_a_hidden_npcs_score_is_shown_only_to_the_gm(game):
     seen = await game(":dice 1 1 1\n/roll 3d6 under Agility who:Guard")
     assert seen.text == "Guard · 3 · Success"
-    assert "Agility (17)" in (await game(":click GM view")).text
+    assert "Agility 17" in (await game(":click GM view")).text
     assert json.loads((await game.entries())[-1].data) == {"totals": [3], "success": True}
 
 
