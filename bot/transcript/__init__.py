@@ -1,0 +1,1 @@
+"""Entries, as one reader may see them, set as Markdown, HTML, EPUB or JSON."""

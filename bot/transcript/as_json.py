@@ -1,0 +1,76 @@
+"""The JSON format, for other programs. docs/transcripts.md describes it."""
+
+from typing import IO, Any
+
+import orjson
+
+from bot.transcript.edition import Attachment, Edition, Line
+from bot.transcript.markup import moment_of
+from bot.transcript.outline import SPOKEN
+
+FORMAT = "tablescribe-transcript"
+VERSION = 1
+
+
+def write(edition: Edition, out: IO[bytes]) -> None:
+    order, outline = edition.order, edition.outline
+    cast = outline.players | outline.others
+    head = {
+        "format": FORMAT,
+        "version": VERSION,
+        "title": edition.title,
+        "game": order.game,
+        "edition": "gm" if order.for_gm else "players",
+        "part": order.part,
+        "cast": [{"name": name, "player": player or None} for name, player in cast.items()],
+    }
+    out.write(opened(head, "sessions"))
+    for position, (act, lines) in enumerate(edition.acts()):
+        session = {
+            "number": act.number,
+            "began": moment_of(act.began),
+            "ended": moment_of(act.ended),
+        }
+        out.write((b",\n" if position else b"\n") + opened(session, "entries"))
+        for count, line in enumerate(lines):
+            out.write((b",\n" if count else b"\n") + dumped(described(line, brief=order.brief)))
+        out.write(b"\n]}")
+    out.write(b"\n]}\n")
+
+
+def dumped(value: object) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_UTC_Z)
+
+
+def opened(fields: dict[str, Any], list_name: str) -> bytes:
+    """An object whose last field is a list, left open so that its items can be streamed."""
+    return dumped(fields | {list_name: []}).removesuffix(b"]}")
+
+
+def described(line: Line, *, brief: bool = False) -> dict[str, Any]:
+    """A line, without the fields that do not apply to it."""
+    entry = line.entry
+    in_full = not brief and entry.kind not in SPOKEN
+    drawn = orjson.loads(entry.dice) if entry.dice and not brief else ()
+    fields = {
+        "at": moment_of(entry.at),
+        "kind": entry.kind,
+        "audience": entry.audience,
+        "user": entry.user_name,
+        "character": entry.speaker,
+        "for_player": line.by is not None,
+        "void": bool(entry.void),
+        "dice": [{"sides": sides, "faces": faces} for sides, faces in drawn],
+        "data": orjson.Fragment(entry.data) if entry.data and in_full else None,
+        "thread": line.thread,
+        "reply_to": line.reply_to and {"name": line.reply_to.name, "text": line.reply_to.words},
+        "forwarded": line.forwarded,
+        "attachments": [_attachment(attachment) for attachment in line.attachments],
+    }
+    return {name: value for name, value in fields.items() if value} | {"text": line.text}
+
+
+def _attachment(attachment: Attachment) -> dict[str, str]:
+    if attachment.image is None:
+        return {"name": attachment.name, "missing": attachment.missing}
+    return {"name": attachment.name, "url": attachment.address}

@@ -1,0 +1,152 @@
+"""CommonMark that reads well unrendered, and in which nothing typed can become HTML."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from tempfile import TemporaryFile
+from typing import IO
+
+from bot.transcript import markup
+from bot.transcript.edition import Attachment, Edition, Line
+from bot.transcript.markup import Block, Token
+from bot.transcript.outline import SPOKEN
+from storage.journal import Kind
+
+_ACTIVE = re.compile(r"[\\`*\[\]<~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\|(?=\|)")
+_OPENS_BLOCK = re.compile(r"^[ \t]*(?:([#>=]|[-+](?![^\W_]))|(\d+)([.)])(?!\S))?", re.MULTILINE)
+_MARKS = {
+    "strong": ("**", "**"),
+    "italic": ("*", "*"),
+    "strike": ("~~", "~~"),
+    "underline": ("<u>", "</u>"),
+    "spoiler": ("||", "||"),
+}
+
+
+def write(edition: Edition, out: IO[bytes]) -> None:
+    with TemporaryFile() as pictures:
+        for paragraph in _Manuscript(edition, pictures).paragraphs():
+            out.write(f"{paragraph}\n\n".encode())
+        pictures.seek(0)
+        shutil.copyfileobj(pictures, out)
+
+
+class _Manuscript:
+    """Pictures are defined at the foot of the file, where they do not get in a reader's way."""
+
+    def __init__(self, edition: Edition, pictures: IO[bytes]) -> None:
+        self._edition = edition
+        self._pictures = pictures
+        self._picture_count = 0
+
+    def paragraphs(self) -> Iterator[str]:
+        edition, outline = self._edition, self._edition.outline
+        yield f"# {_escaped(edition.title)}"
+        yield f"*{' · '.join([*edition.imprint, outline.dates])}*"
+        cast = [
+            f"- **{_escaped(name)}**" + (f", played by {_escaped(player)}" if player else "")
+            for name, player in (outline.players | outline.others).items()
+        ]
+        if cast:
+            yield from ("## Cast", "\n".join(cast))
+        for act, lines in edition.acts():
+            yield from (f"## Session {act.number}", f"*{act.dates}*")
+            thread = None
+            for line in lines:
+                if line.entry.thread != thread:
+                    thread = line.entry.thread
+                    yield f"*— {_escaped(line.thread or 'Back at the table')} —*"
+                yield _set(line)
+                yield from map(self._attachment, line.attachments)
+
+    def _attachment(self, attachment: Attachment) -> str:
+        name = _escaped(attachment.name)
+        if attachment.image is None:
+            return f"*({name}: {attachment.missing})*"
+        self._picture_count += 1
+        self._pictures.write(f"[picture-{self._picture_count}]: {attachment.address}\n".encode())
+        return f"![{name}][picture-{self._picture_count}]"
+
+
+def _set(line: Line) -> str:
+    entry, name = line.entry, _escaped(line.name)
+    if entry.kind == Kind.SCENE:
+        return f"### {_escaped(markup.plain(line.text))}"
+    blocks = list(markup.parse(line.text))
+    body = "\n\n".join(map(_block, blocks))
+    notes = line.marks
+    if entry.kind in SPOKEN:
+        notes += ["out of character"] * (entry.kind == Kind.OOC) + ["forwarded"] * line.forwarded
+        notes += [f"to {_escaped(line.reply_to.name)}"] if line.reply_to else []
+        speaker = "" if entry.kind == Kind.NARRATION else f"**{name}:**"
+        return _led_by([speaker, _marked("*(", ", ".join(notes), ")*")], blocks, body)
+    die = "🎲" if entry.kind == Kind.ROLL else ""
+    cue = [die, _marked("*(", ", ".join(notes), ")*"), f"**{name}** ·" if line.unnamed else ""]
+    aside = _led_by(cue, blocks, body)
+    return _quoted(f"{aside}  \n*({_escaped(line.credit)})*" if line.by else aside)
+
+
+def _led_by(cue: list[str], blocks: list[Block], body: str) -> str:
+    runs_on = not blocks or (blocks[0].kind in ("paragraph", "subtext") and not blocks[0].quoted)
+    return (" " if runs_on else "\n\n").join(filter(None, (" ".join(filter(None, cue)), body)))
+
+
+def _block(block: Block) -> str:
+    if block.kind == "code":
+        fence = _fence(block.tokens[0]["raw"], 3)
+        body = f"{fence}\n{block.tokens[0]['raw']}\n{fence}"
+    else:
+        body = _OPENS_BLOCK.sub(_defused, _inline(block.tokens))
+        if block.kind == "heading":
+            body = _marked("**", body, "**")
+        elif block.kind == "item":
+            body = f"{block.marker} {body}"
+    return _quoted(body) if block.quoted else body
+
+
+def _inline(tokens: list[Token]) -> str:
+    written = ""
+    for token in tokens:
+        if token["type"] == "link" and written.endswith("!"):
+            written = written[:-1] + "\\!"  # or the link would load as an image
+        written += _token(token)
+    return written
+
+
+def _token(token: Token) -> str:
+    kind = token["type"]
+    if kind == "text":
+        return _escaped(token["raw"])
+    if kind in _MARKS:
+        opening, closing = _MARKS[kind]
+        return _marked(opening, _inline(token["children"]), closing)
+    if kind == "codespan":
+        fence, gap = _fence(token["raw"], 1), " " * ("`" in token["raw"])
+        return f"{fence}{gap}{token['raw']}{gap}{fence}"
+    if kind == "link":
+        label, address = token["raw"], token["address"]
+        return f"<{address}>" if label == address else f"[{_escaped(label)}](<{address}>)"
+    return "  \n"
+
+
+def _marked(opening: str, words: str, closing: str) -> str:
+    """CommonMark, unlike Discord, wants a mark to touch its words."""
+    core = words.strip()
+    return words.replace(core, f"{opening}{core}{closing}", 1) if core else words
+
+
+def _escaped(words: str) -> str:
+    return _ACTIVE.sub(r"\\\g<0>", words).replace("\n", " ")
+
+
+def _defused(start: re.Match[str]) -> str:
+    sign, number, stop = start.groups()
+    return f"\\{sign}" if sign else f"{number}\\{stop}" if number else ""
+
+
+def _fence(code: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", code))])
+
+
+def _quoted(body: str) -> str:
+    return "\n".join(f"> {line}" if line else ">" for line in body.split("\n"))

@@ -1,0 +1,84 @@
+"""The front matter of an edition: its cast, its sessions and their scenes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from bot.transcript import markup
+from storage.journal import Entry, Kind
+
+SPOKEN = frozenset({Kind.CHAT, Kind.NARRATION, Kind.OOC})
+
+
+@dataclass
+class Act:
+    """A session."""
+
+    number: int
+    began: int
+    ended: int
+    scenes: list[str] = field(default_factory=list)
+    lines: int = 0
+    rolls: int = 0
+
+    @property
+    def dates(self) -> str:
+        return dates(self.began, self.ended)
+
+
+@dataclass
+class Outline:
+    acts: list[Act] = field(default_factory=list)
+    players: dict[str, str] = field(default_factory=dict)  # each PC, and who plays them if known
+    others: dict[str, None] = field(default_factory=dict)  # everyone else who speaks, in order
+    narrators: dict[str, None] = field(default_factory=dict)
+    length: int = 0  # in entries
+
+    @property
+    def dates(self) -> str:
+        return dates(self.acts[0].began, self.acts[-1].ended) if self.acts else ""
+
+
+def outline_of(entries: Iterable[Entry]) -> Outline:
+    outline = Outline()
+    act = None
+    for entry in entries:
+        if act is None or act.number != entry.session:
+            act = Act(entry.session, entry.at, entry.at)
+            outline.acts.append(act)
+        act.ended = entry.at
+        outline.length += 1
+        if entry.kind == Kind.ROLL:
+            act.rolls += 1
+        elif entry.kind == Kind.SCENE:
+            act.scenes.append(markup.plain(entry.text))
+        elif entry.kind in SPOKEN:
+            act.lines += 1
+        _cast(outline, entry)
+    clean = markup.clean
+    outline.others = {clean(name): None for name in outline.others if name not in outline.players}
+    outline.players = {clean(name): clean(user) for name, user in outline.players.items()}
+    outline.narrators = dict.fromkeys(map(clean, outline.narrators))
+    return outline
+
+
+def _cast(outline: Outline, entry: Entry) -> None:
+    if entry.kind == Kind.NARRATION:
+        if entry.user_name:
+            outline.narrators[entry.user_name] = None
+    elif entry.speaker is None:
+        return
+    elif entry.owner is None:
+        if entry.kind == Kind.CHAT:
+            outline.others[entry.speaker] = None
+    elif entry.user == entry.owner:
+        outline.players[entry.speaker] = entry.user_name
+    else:
+        outline.players.setdefault(entry.speaker, "")
+
+
+def dates(began: int, ended: int) -> str:
+    """`3 May 2026`, `3 – 9 May 2026` or `3 May – 1 June 2026`, in UTC."""
+    first, last = (markup.day(markup.moment_of(at)).split() for at in (began, ended))
+    while first and first[-1] == last[len(first) - 1]:
+        first.pop()
+    return " – ".join(" ".join(words) for words in (first, last) if words)

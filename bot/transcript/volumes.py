@@ -1,0 +1,106 @@
+"""Fitting an export under an upload limit: whole, then compressed, then in volumes."""
+
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count, groupby
+from math import ceil
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from bot.core.request import File
+from bot.transcript.edition import Edition, Order
+from bot.transcript.formats import Format, file_stem
+from bot.transcript.outline import Outline
+from rules.refusal import Refusal
+from storage.snapshot import Mark, Snapshot, Span, open_snapshot
+
+MAX_TOTAL_MEGABYTES = 100  # every file is held in memory until Discord has taken it
+_SLACK = 1.15  # volumes are never quite equal, and each has a title page
+_PART_ALLOWANCE = 400  # bytes kept free, since a volume is measured before it has its number
+
+
+class Export(NamedTuple):
+    outline: Outline
+    files: list[File]
+
+
+def export(path: Path, order: Order, form: Format, limit: int) -> Export:
+    """Files of at most `limit` bytes each; none if this reader can see nothing."""
+    with open_snapshot(path) as snapshot:
+        edition = Edition(snapshot, order)
+        if not edition.outline.acts:
+            return Export(edition.outline, [])
+        stem = file_stem(edition)
+        with TemporaryFile() as whole:
+            form.write(edition, whole)
+            fitted = fit(f"{stem}.{form}", whole, limit)
+        if isinstance(fitted, File):
+            return Export(edition.outline, [fitted])
+        spans = list(_divide(snapshot, order, form, limit, fitted))
+        files = []
+        for number, span in enumerate(spans, 1):
+            volume = replace(order, span=span, part=f"{number} of {len(spans)}")
+            with TemporaryFile() as written:
+                form.write(Edition(snapshot, volume), written)
+                files += cut_to_fit(f"{stem}-part-{number}.{form}", written, limit)
+        return Export(edition.outline, files)
+
+
+def fit(name: str, written: IO[bytes], limit: int) -> File | int:
+    """The file, zipped if it must be; or if even that is too large, its zipped size."""
+    if written.tell() <= limit:
+        written.seek(0)
+        return File(name, written.read())
+    with _zipped(name, written) as archive:
+        size = archive.tell()
+        archive.seek(0)
+        return File(f"{name}.zip", archive.read()) if size <= limit else size
+
+
+def cut_to_fit(name: str, written: IO[bytes], limit: int) -> list[File]:
+    """What cannot be divided any other way is sent as numbered pieces of one zip."""
+    if isinstance(fitted := fit(name, written, limit), File):
+        return [fitted]
+    with _zipped(name, written) as archive:
+        archive.seek(0)
+        pieces = iter(lambda: archive.read(limit), b"")
+        return [File(f"{name}.zip.{n:03}", piece) for n, piece in zip(count(1), pieces)]
+
+
+def _zipped(name: str, written: IO[bytes]) -> IO[bytes]:
+    archive = TemporaryFile()  # noqa: SIM115 - the caller closes it
+    written.seek(0)
+    with ZipFile(archive, "w", ZIP_DEFLATED) as zipped, zipped.open(name, "w") as member:
+        shutil.copyfileobj(written, member)
+    if archive.tell() > MAX_TOTAL_MEGABYTES * 2**20:
+        archive.close()
+        raise Refusal(
+            f"That comes to over {MAX_TOTAL_MEGABYTES} MB, which is more than I send at once."
+            " Ask for less or leave the pictures out, or ask whoever hosts me to export it."
+        )
+    return archive
+
+
+def _divide(
+    snapshot: Snapshot, order: Order, form: Format, limit: int, size: int
+) -> Iterator[Span]:
+    """Spans that each fit, or are a single message. `size` is that of the whole, zipped."""
+    places = (Mark(entry.session, entry.action) for entry in Edition(snapshot, order).entries())
+    marks = [mark for mark, _entries in groupby(places)]
+    if len(marks) == 1:
+        yield order.span
+        return
+    each = ceil(len(marks) / ceil(_SLACK * size / limit))
+    for start in range(0, len(marks), each):
+        last = marks[min(start + each, len(marks)) - 1]
+        volume = replace(order, span=order.span._replace(first=marks[start], last=last))
+        with TemporaryFile() as written:
+            form.write(Edition(snapshot, volume), written)
+            fitted = fit("volume", written, limit - _PART_ALLOWANCE)
+        if isinstance(fitted, File):
+            yield volume.span
+        else:
+            yield from _divide(snapshot, volume, form, limit, fitted)

@@ -1,0 +1,108 @@
+"""The database at one moment, read on a connection of its own in any thread or process."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from storage import schema
+from storage.errors import StorageError
+from storage.journal import COLUMNS, Entry
+
+LARGEST = 2**63 - 1
+
+
+class Mark(NamedTuple):
+    """A place in a channel's transcript."""
+
+    session: int
+    action: int
+
+
+class Span(NamedTuple):
+    """A stretch of a channel's transcript, with both of its ends."""
+
+    server: int
+    channel: int
+    first: Mark = Mark(0, 0)
+    last: Mark = Mark(LARGEST, LARGEST)
+
+    def session(self, number: int) -> "Span":
+        return self._replace(first=Mark(number, 0), last=Mark(number, LARGEST))
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        """What `WITHIN` takes."""
+        return self.server, self.channel, *self.first, *self.last
+
+
+class Image(NamedTuple):
+    media_type: str
+    content: bytes
+
+
+WITHIN = """server = ?1 AND channel = ?2
+    AND (session, action) >= (?3, ?4) AND (session, action) <= (?5, ?6)"""
+
+
+class Snapshot:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def rows(self, sql: str, values: Sequence[object] = ()) -> Iterator[Any]:
+        return self._connection.execute(sql, values)
+
+    def entries(self, span: Span, *, newest_first: bool = False) -> Iterator[Entry]:
+        """Entries are read as they are asked for, so a span of any length takes little memory."""
+        way = "DESC" if newest_first else "ASC"
+        sql = f"""SELECT {COLUMNS} FROM entries WHERE {WITHIN}
+            ORDER BY session {way}, action {way}, step {way}"""
+        return map(Entry._make, self.rows(sql, span.values))
+
+    def of_action(self, span: Span, action: int) -> Iterator[Entry]:
+        """An action's entries, from anywhere in the span's channel."""
+        sql = f"""SELECT {COLUMNS} FROM entries
+            WHERE action = ? AND +server = ? AND +channel = ? ORDER BY step"""
+        return map(Entry._make, self.rows(sql, (action, span.server, span.channel)))
+
+    def sessions(self, span: Span) -> list[int]:
+        """The numbers of the channel's sessions, newest first."""
+        sql = "SELECT number FROM sessions WHERE server = ? AND channel = ? ORDER BY number DESC"
+        return [number for (number,) in self.rows(sql, (span.server, span.channel))]
+
+    def channels(self) -> list[Span]:
+        """Every channel that has a transcript."""
+        return [Span(*row) for row in self.rows("SELECT DISTINCT server, channel FROM sessions")]
+
+    def documents(self, server: int, kind: str) -> list[str]:
+        sql = "SELECT body FROM documents WHERE server = ? AND kind = ? ORDER BY rowid"
+        return [body for (body,) in self.rows(sql, (server, kind))]
+
+    def image(self, server: int, image_id: int) -> Image | None:
+        sql = "SELECT media_type, content FROM images WHERE id = ? AND server = ?"
+        return next(map(Image._make, self.rows(sql, (image_id, server))), None)
+
+    def weight(self, span: Span, most: int) -> int:
+        """How much work a span is to set, in short lines. Counting stops soon after `most`."""
+        ((weight,),) = self.rows(
+            f"""SELECT total(1 + length(text) / 100 + iif(instr(data, '"attachments"'), 500, 0))
+                FROM (SELECT text, data FROM entries WHERE {WITHIN} LIMIT ?7 + 1)""",
+            (*span.values, most),
+        )
+        return int(weight)
+
+
+@contextmanager
+def open_snapshot(path: Path) -> Iterator[Snapshot]:
+    """Read only, so it works beside a running bot and never holds up its writer."""
+    address = f"{path.resolve().as_uri()}?mode=ro"
+    try:
+        with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as connection:
+            connection.execute("BEGIN")
+            ((version,),) = connection.execute("PRAGMA user_version")
+            if version != max(schema.migrations()):
+                raise StorageError(f"{path} is not a database of this version of Tablescribe")
+            yield Snapshot(connection)
+    except sqlite3.Error as error:
+        raise StorageError(f"cannot read {path}: {error}") from error
