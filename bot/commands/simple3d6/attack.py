@@ -14,11 +14,12 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Form, Reply
 from bot.core.text import Text, bold, join, lines, md, small
-from rules.names import exact
+from rules.names import starting_with
 from rules.refusal import Refusal
 from rules.score_line import read_list
-from rules.simple3d6 import catalogue, hands
+from rules.simple3d6 import hands
 from rules.simple3d6.attack import Attack, Launched, launch
+from rules.simple3d6.catalogue import answering_to, choose
 from rules.simple3d6.checks import forbid
 from rules.simple3d6.circumstances import CHOICES, Circumstances, read_circumstances
 from rules.simple3d6.defence import Defence
@@ -108,11 +109,11 @@ class MakeAttack(AttackOptions):
         typed = self.weapon or rounds.turn_of(ctx, attacker).off_hand
         if typed is None:
             return usable[0]
-        carried = exact(typed, [w.name for w in usable]) or catalogue.answering_to(typed, usable)
+        carried = starting_with(typed, [w.name for w in usable]) or answering_to(typed, usable)
         if not carried and (other := gear.look_up(ctx, typed)) and other.weapon:
             forbid([f"{attacker.name} has no {other.name}. /gear add gets one."], self.force)
             return other
-        return catalogue.choose(typed, usable, "weapon")
+        return choose(typed, usable, "weapon")
 
     def _vet(self, ctx: Context, attacker: Person, targets: list[Person], attack: Attack) -> None:
         given, area = attack.circumstances, attack.weapon.area
@@ -146,7 +147,9 @@ def _cost(launched: Launched, given: Circumstances) -> Text:
     name = launched.blow.name
     notes = [
         "A reaction: it costs the next turn." if given.reaction else None,
-        f"The {name} has to be readied before it is used again." if name in launched.turn.unready else None,
+        f"The {name} has to be readied before it is used again."
+        if name in launched.turn.unready
+        else None,
     ]
     return small(join(" ", notes))
 

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.commands.health import health, with_health_data
 from bot.commands.simple3d6 import rounds, setting, working
 from bot.commands.simple3d6.setting import Person
 from bot.commands.simple3d6.tracker import turn_buttons
+from bot.commands.simple3d6.wounds import Wound, report, with_wound_data
 from bot.core import fight
-from bot.core.audience import hidden, veiled
+from bot.core.audience import hidden
 from bot.core.command import Call
 from bot.core.context import Context
 from bot.core.fight import PendingAttack
 from bot.core.reply import Button, Reply
-from bot.core.text import Text, bold, dotted, gm_only, join, lines, md, percent, small
+from bot.core.text import Text, dotted, join, lines, md, percent, small
 from rules.refusal import Refusal
 from rules.sheet import Record
 from rules.simple3d6 import defence
 from rules.simple3d6.checks import Check, forbid
 from rules.simple3d6.damage import DamageRoll
-from rules.simple3d6.defence import Defence, Injury
+from rules.simple3d6.defence import Defence
 from rules.simple3d6.harm import Blow
 
 
@@ -142,15 +142,13 @@ def _settle(
         if defence.escapes(blow, answer.succeeded):
             briefs.append(md("**{}** dodges", answer.target.name))
     struck = [answer for answer in answers if not defence.escapes(blow, answer.succeeded)]
-    for answer in struck:
+    if struck:
         damage = hit.roll or blow.dice.roll(ctx.dice)
         hit = hit.but(roll=damage)
-        sheet, switches = answer.target.sheet, setting.switches(ctx)
-        injury = defence.suffer(sheet, blow, damage.total, answer.succeeded, switches)
-        target = setting.store(ctx, answer.target, injury.target)
-        line, brief = _wound(attacker, target, blow, damage, injury, reply)
-        told.append(line)
-        briefs.append(brief)
+        wounds = [_inflict(ctx, answer, blow, damage) for answer in struck]
+        told.append(report(attacker, damage, wounds))
+        briefs += [wound.outcome for wound in wounds]
+        with_wound_data(reply, wounds)
     reply.text = lines(*told)
     steps = _next_steps(ctx, attacker, answers[0].target) if answers else []
     reply.buttons = [*steps, *working.award_buttons(lessons)]
@@ -158,44 +156,10 @@ def _settle(
     return ctx.announce(reply, who=attacker, brief=brief), hit.but(lessons=())
 
 
-def _wound(
-    attacker: Person, target: Person, blow: Blow, roll: DamageRoll, injury: Injury, reply: Reply
-) -> tuple[Text, Text]:
-    """The damage line and its brief form. The figures join `reply`'s data.
-
-    The roll less what got through is a hidden NPC's armour or Strength, so players get only one
-    of the two: what got through, or for a blast, whose roll they may see elsewhere, the roll.
-    """
-    resisted = bool(injury.armour or injury.parried or injury.swatted)
-    warded = any(effect.secret and effect.armour for effect in target.sheet.effects)
-    telling = resisted and (hidden(target) or warded)
-    hides_wound = telling and hidden(target) and blow.area > 1
-    rolled = md("Damage {}", veiled(attacker, working.damage_rolled(roll), bold(roll.total)))
-    sums = dotted(
-        rolled,
-        md("the parry takes {}", injury.borne) if injury.borne else None,
-        *(md("{} stops {}", layer.reason, layer.amount) for layer in injury.armour),
-    )
-    if telling:
-        sums = gm_only(sums, rolled if hides_wound else "")
-    if injury.parried:
-        result = md("**{}**'s parry holds", target.name)
-    elif not injury.damage:
-        result = md("**{}** is unharmed", target.name)
-    else:
-        result = md("**{}** takes **{}**", target.name, injury.damage)
-        result = gm_only(result, md("**{}** is wounded", target.name)) if hides_wound else result
-    line = dotted(
-        sums,
-        "Parry swatted aside" if injury.swatted else None,
-        md("{} knocked from their hand", injury.dropped) if injury.dropped else None,
-        result,
-        health(target, bar=False) if injury.damage else None,
-    )
-    reply.gm_data["damage"] = reply.gm_data.get("damage", 0) + injury.damage
-    reply.data["damage"] += 0 if hides_wound else injury.damage
-    with_health_data(reply, target)
-    return line, result
+def _inflict(ctx: Context, answer: _Answer, blow: Blow, damage: DamageRoll) -> Wound:
+    sheet, switches = answer.target.sheet, setting.switches(ctx)
+    injury = defence.suffer(sheet, blow, damage.total, answer.succeeded, switches)
+    return Wound(setting.store(ctx, answer.target, injury.target), injury, in_blast=blow.area > 1)
 
 
 def _next_steps(ctx: Context, attacker: Person, target: Person) -> list[Button]:

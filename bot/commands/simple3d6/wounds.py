@@ -1,0 +1,76 @@
+"""How damage reads.
+
+The roll less what got through is the target's armour or Strength. Where that is hidden, players
+get only one of the two: what got through, or for a blast, whose roll others share, the roll.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.commands.health import health, with_health_data
+from bot.commands.simple3d6.setting import Person
+from bot.commands.simple3d6.working import damage_rolled
+from bot.core.audience import hidden, veiled
+from bot.core.reply import Reply
+from bot.core.text import Text, bold, dotted, gm_only, lines, md
+from rules.simple3d6.damage import DamageRoll
+from rules.simple3d6.defence import Injury
+
+
+@dataclass(frozen=True, slots=True)
+class Wound:
+    target: Person
+    injury: Injury
+    in_blast: bool
+
+    @property
+    def telling(self) -> bool:
+        """Whether a hidden number stood between the roll and the wound."""
+        resisted = bool(self.injury.armour or self.injury.parried or self.injury.swatted)
+        warded = any(effect.secret and effect.armour for effect in self.target.sheet.effects)
+        return resisted and (hidden(self.target) or warded)
+
+    @property
+    def withheld(self) -> bool:
+        return self.in_blast and self.telling and hidden(self.target)
+
+    @property
+    def outcome(self) -> Text:
+        name, damage = self.target.name, self.injury.damage
+        if self.injury.parried:
+            return md("**{}**'s parry holds", name)
+        if not damage:
+            return md("**{}** is unharmed", name)
+        taken = md("**{}** takes **{}**", name, damage)
+        return gm_only(taken, md("**{}** is wounded", name)) if self.withheld else taken
+
+    @property
+    def line(self) -> Text:
+        injury = self.injury
+        stopped = dotted(
+            md("the parry takes {}", injury.borne) if injury.borne else None,
+            *(md("{} stops {}", layer.reason, layer.amount) for layer in injury.armour),
+        )
+        return dotted(
+            "Parry swatted aside" if injury.swatted else None,
+            md("{} knocked from their hand", injury.dropped) if injury.dropped else None,
+            gm_only(stopped) if self.telling else stopped,
+            self.outcome,
+            health(self.target, bar=False) if injury.damage else None,
+        )
+
+
+def report(attacker: Person, roll: DamageRoll, wounds: Sequence[Wound]) -> Text:
+    """The number of dice follows from Strength, so a hidden attacker shows only the total."""
+    rolled = md("Damage {}", veiled(attacker, damage_rolled(roll), bold(roll.total)))
+    first = wounds[0]
+    if first.in_blast:
+        return lines(rolled, *(wound.line for wound in wounds))
+    return dotted(gm_only(rolled) if first.telling else rolled, first.line)
+
+
+def with_wound_data(reply: Reply, wounds: Sequence[Wound]) -> None:
+    reply.gm_data["damage"] = sum(wound.injury.damage for wound in wounds)
+    reply.data["damage"] = sum(wound.injury.damage for wound in wounds if not wound.withheld)
+    if len(wounds) == 1:
+        with_health_data(reply, wounds[0].target)

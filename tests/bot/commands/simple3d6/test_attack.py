@@ -1,0 +1,99 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("defense", "faces", "damage"),
+    [
+        ("none", "6 6 3", 0),
+        ("none", "3 3 3  5 5 4", 5),
+        ("parry", "3 3 3  3 3 3  3 3 3", 0),
+        ("parry", "3 3 3  3 3 3  4 4 3", 2),
+        ("parry", "3 3 3  4 3 3  6 6 6", 9),
+    ],
+)
+async def test_the_gm_settles_an_attack_at_once(party, defense, faces, damage):
+    seen = await party(f":dice {faces}\n/attack Guard who:Mira defense:{defense}")
+    assert seen.data["damage"] == damage
+    assert not party.dispatcher.host.dice.faces
+    assert (await party("/sheet Guard")).data["wounds"] == damage
+
+
+async def test_a_player_defends_with_a_tap_and_the_gm_can_undo_it(party):
+    seen = await party(":dice 3 3 3\n/attack Mira who:Guard")
+    assert "A parry has a 62.5% chance" in seen.text
+    await party.refused("bo> :click Parry")
+    await party.restart()
+    seen = await party(":dice 6 6 6 3 3 3\nmira> :click Parry")
+    assert (seen.data["damage"], seen.data["status"]) == (10, "incapacitated")
+    assert "Parry" in (await party("/undo")).labels
+    assert (await party("mira> /sheet")).data["wounds"] == 0
+
+
+async def test_a_good_dodge_rolls_no_damage(party):
+    seen = await party(":dice 3 3 3 2 2 3 6\n/attack Guard who:Mira weapon:bow defense:dodge")
+    assert (seen.data["damage"], list(party.dispatcher.host.dice.faces)) == (0, [6])
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("mira> /attack Guard defense:none", "chooses their own"),
+        ("/attack Guard who:Mira defense:dodge", "cannot be met with a dodge"),
+        ("mira> /attack Guard range:2", "reach of 1"),
+        ("mira> /attack Guard weapon:bow range:61", "range of 60"),
+        ("mira> /attack Guard weapon:musket", "has no Musket"),
+        ("mira> /attack Mira", "Name someone else"),
+        ('mira> /attack "Guard, Mira"', "several targets"),
+        ('mira> /attack Guard circumstances:"ignore armor"', "Only this table's GM"),
+        ("mira> /attack Guard circumstances:uphill", "no circumstance"),
+        ("mira> /attack Guard range:far", "whole number"),
+        ("mira> /attack Guard difficulty:hard", "no difficulty"),
+        ("mira> /attack Guard range:2 force:true", "force"),
+    ],
+)
+async def test_refusals(party, line, reason):
+    assert reason in (await party.refused(line)).text
+
+
+async def test_the_gm_can_force_an_attack_and_ignore_armour(party):
+    await party.refused('/attack Guard who:Mira range:5 defense:none circumstances:"ignore armour"')
+    assert (await party(":dice 3 3 3 1 1 1\n:click Force it")).data["damage"] == 4
+
+
+async def test_a_rider_is_held_to_ride(party):
+    seen = await party("mira> /fight mount\n:dice 6 6 6\nmira> /attack Guard")
+    assert "against 12" in seen.text
+    assert "against 14" in (await party("mira> /fight mount\nmira> /attack Guard")).text
+
+
+async def test_a_blast_has_one_damage_roll_and_separate_dodges(party):
+    await party('/npc add "Guard 2"\n/gear add grenade who:Mira\n:dice 3 3 3')
+    await party('mira> /attack "Guard, Mira" weapon:grenade range:8')
+    assert (await party(":dice 1 1 1\nmira> :click Dodge")).data["damage"] == 0
+    first = await party(":dice 2 2 2 2 1\n/fight defend none who:Guard")
+    second = await party(':dice 6 6 6 6 6 6 6 6\n/fight defend dodge who:"Guard 2"')
+    assert (first.data["damage"], second.data["damage"]) == (9 - 5, 9)
+    assert "Grenade" not in (await party("mira> /gear list")).data["items"]
+
+
+async def test_an_object_cannot_defend_and_breaks_at_its_size(party):
+    await party('/npc add Door stats:"100 lb"')
+    blow = ":dice 3 3 3 3 3 3\nmira> /attack Door weapon:kick"
+    assert "broken" in (await party(blow)).text
+    assert "destroyed" in (await party(blow)).text
+    await party.refused("/attack Mira who:Door")
+
+
+async def test_npcs_can_parry_by_themselves(party):
+    await party('/table rule "npc parries" value:on\n:dice 3 3 3 3 3 3 1 1 1')
+    assert "Guard's parry holds" in (await party("mira> /attack Guard")).text
+
+
+async def test_autocomplete(party):
+    weapons = await party.suggestions("mira> /attack Guard", "weapon")
+    assert weapons == ["Medieval Sword", "Long Bow", "Fist", "Kick"]
+    line = 'mira> /attack Guard circumstances:"aim, half"'
+    assert await party.suggestions(line, "circumstances") == ["aim, half cover", "aim, half size"]
+    assert await party.suggestions("mira> /check climb difficulty:c", "difficulty") == [
+        "Challenging"
+    ]

@@ -1,0 +1,35 @@
+import pytest
+
+
+@pytest.mark.parametrize(("item", "left"), [("mace", 20), ("bronze axe", 25), ("musket", 10)])
+async def test_prices_follow_technology(party, item, left):
+    await party(f'/gear money 30 who:Mira\nmira> /gear buy "{item}" price:10\n:click Approve')
+    assert (await party("mira> /gear list")).data["money"] == left
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [("mace", "no prices"), ("mace price:1", "they have 0"), ("smg price:0", "Modern technology")],
+)
+async def test_purchases_that_cannot_be_made(party, options, reason):
+    assert reason in (await party.refused(f"mira> /gear buy {options}")).text
+
+
+async def test_what_is_offered_follows_the_tables_level(party):
+    assert "Laser Rifle" not in await party.suggestions("mira> /gear add laser", "item")
+    await party("/table rule technology value:master")
+    assert "Laser Rifle" in await party.suggestions("mira> /gear add laser", "item")
+
+
+async def test_custom_gear_fights_like_any_other(party):
+    await party('mira> /gear weapon Arbalest range:"Str x 9" tags:heavy technology:modern')
+    await party(":click Approve")
+    seen = await party(":dice 1 1 1 2 2 2\n/attack Guard who:Mira weapon:arb range:90 defense:none")
+    assert seen.data["damage"] == 2 + 2 + 2 + 4 - 5
+    await party("/gear armour Cuirass rating:13 who:Mira\n:click Equip")
+    assert (await party("mira> /sheet")).data["scores"]["Speed"] == 9
+
+
+@pytest.mark.parametrize("options", ["damage:2d8", "range:far", "reach:0", "tags:sharp", "area:0"])
+async def test_custom_weapons_are_checked(party, options):
+    await party.refused(f"/gear weapon Zap who:Mira {options}")
