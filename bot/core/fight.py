@@ -47,6 +47,7 @@ class PendingAttack(exchange.Exchange):
 
     def prompt(self, ctx: Context) -> Reply:
         defender = ctx.get(Character, self.defender)
+        answering = [defender.owner] if defender and defender.owner else ctx.open_table().gms
         buttons = [
             Button(
                 label,
@@ -61,7 +62,7 @@ class PendingAttack(exchange.Exchange):
                 self.story, md("{}, how do you answer?", bold(defender.name) if defender else "GM")
             ),
             buttons=buttons,
-            pings=[defender.owner] if defender and defender.owner else (),
+            pings=[user for user in answering if user != ctx.actor.id],
             data={"pending": True},
         )
 
