@@ -14,7 +14,19 @@ from rules.simple3d6.sheet import Sheet3d6, Skill
 _SHORT_FORMS = {"spd": "Speed", "dex": "Agility", "wp": "Willpower", "agl": "Agility"}
 _TRAIT = re.compile(r"(?P<without>no |not |-)?\s*(?P<name>.+?)\.?")
 _POUNDS = re.compile(r"(?:pounds|weight) ?[:=]? ?(\d{1,9})|(\d{1,9}) ?(?:lbs?|pounds)")
+_TRAIT_HINT = f"A score needs a number, as in Agility 11. Traits are {listed(list(Trait))}."
 _HINT = "To invent a skill, name its characteristic too: Pilot 2 (Perception)."
+
+
+def race_in(line: str, content: Content) -> tuple[str, str]:
+    """The race that a new character's line names, or else Human, and the rest of the line."""
+    parts = {part: exact(part, content.all_races()) for part in read_list(line)}
+    races = [race for race in parts.values() if race]
+    if len(races) > 1:
+        raise Refusal(f"Name one race, not {listed(races)}.")
+    if not races:
+        return "Human", line
+    return races[0], ", ".join(part for part, race in parts.items() if not race)
 
 
 def spend_line(sheet: Sheet3d6, line: str, content: Content) -> Sheet3d6:
@@ -69,8 +81,9 @@ def _separate(line: str) -> tuple[dict[Trait, bool], int | None, str]:
     pounds, rest = None, []
     for part in read_list(line):
         worded = _TRAIT.fullmatch(fold(part))
-        if worded and exact(worded["name"], Trait):
-            traits[Trait(worded["name"])] = not worded["without"]
+        if worded and not any(letter.isdigit() for letter in part):
+            name = pick(worded["name"].replace("-", " "), Trait, "trait", _TRAIT_HINT)
+            traits[Trait(name)] = not worded["without"]
         elif weighed := _POUNDS.fullmatch(fold(part)):
             pounds = int(weighed[1] or weighed[2])
         else:

@@ -94,12 +94,14 @@ class MakeAttack(AttackOptions):
         rounds.keep_turn(ctx, attacker, launched.turn)
         deed = _deed(attacker, targets, attack)
         story = lines(md("{}: {}", deed, working.rolled(attacker, check)), _cost(launched, given))
+        again = {"who": attacker.ref, "weapon": launched.turn.off_hand, "defense": None}
+        second = self.model_copy(update=again).call() if launched.turn.off_hand else None
         if not check.success:
             astray = small("The GM says where it lands.") if launched.blow.area > 1 else None
             missed = md("{}, and misses", deed)
-            return blows.missed(ctx, attacker, targets[0], lines(story, astray), missed)
+            return blows.missed(ctx, attacker, lines(story, astray), missed, second)
         lessons = tuple(working.lessons_from(attacker, check))
-        hit = blows.Hit(id=ctx.request.id, blow=launched.blow, lessons=lessons)
+        hit = blows.Hit(id=ctx.request.id, blow=launched.blow, lessons=lessons, second=second)
         # The attacker may stand in their own blast, and their sheet has just changed.
         targets = [setting.by_id(ctx, target.id) for target in targets]
         return blows.land(ctx, attacker, targets, hit, story, self.defense, self.force)

@@ -30,6 +30,7 @@ class Hit(Record):
     blow: Blow
     roll: DamageRoll | None = None
     lessons: tuple[working.Lesson, ...] = ()
+    second: Call | None = None  # the same attack with the other of two weapons
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +57,11 @@ def vet_defence(
         forbid(defence.hindrances(targets[0].sheet, rounds.turn_of(ctx, targets[0]), blow), force)
 
 
-def missed(ctx: Context, attacker: Person, target: Person, story: Text, brief: Text) -> Reply:
+def missed(
+    ctx: Context, attacker: Person, story: Text, brief: Text, second: Call | None = None
+) -> Reply:
     reply = Reply(story, data={"hit": False, "damage": 0})
-    reply.buttons = _next_steps(ctx, attacker, target)
+    reply.buttons = _next_steps(ctx, attacker, second)
     return ctx.announce(reply, who=attacker, brief=brief)
 
 
@@ -150,7 +153,7 @@ def _settle(
         briefs += [wound.outcome for wound in wounds]
         with_wound_data(reply, wounds)
     reply.text = lines(*told)
-    steps = _next_steps(ctx, attacker, answers[0].target) if answers else []
+    steps = _next_steps(ctx, attacker, hit.second) if answers else []
     reply.buttons = [*steps, *working.award_buttons(lessons)]
     brief = md("**{}**'s {}: {}", attacker.name, blow.name, join(", ", briefs or ["on target"]))
     return ctx.announce(reply, who=attacker, brief=brief), hit.but(lessons=())
@@ -162,9 +165,8 @@ def _inflict(ctx: Context, answer: _Answer, blow: Blow, damage: DamageRoll) -> W
     return Wound(setting.store(ctx, answer.target, injury.target), injury, in_blast=blow.area > 1)
 
 
-def _next_steps(ctx: Context, attacker: Person, target: Person) -> list[Button]:
+def _next_steps(ctx: Context, attacker: Person, second: Call | None) -> list[Button]:
     buttons = turn_buttons(ctx, attacker)
-    if buttons and (weapon := rounds.turn_of(ctx, attacker).off_hand):
-        second = Call("attack", {"who": attacker.ref, "target": target.ref, "weapon": weapon})
-        buttons.insert(0, Button(f"Second attack: {weapon}", second))
+    if buttons and second:
+        buttons.insert(0, Button(f"Second attack: {second.options['weapon']}", second))
     return buttons

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from bot.commands import naming
 from bot.commands.health import health
-from bot.commands.simple3d6 import blows, rounds, setting, spellcraft, working
+from bot.commands.simple3d6 import blows, rounds, setting, spellbook, working
 from bot.commands.simple3d6.attack import ChosenDefence, names_of, targets_of
 from bot.commands.simple3d6.check import Difficulty, Spaces, difficulty_of
 from bot.commands.simple3d6.setting import GAME, Person
@@ -27,7 +27,7 @@ from rules.simple3d6.powers import Impact, Power
 class Cast(Command):
     """Cast a spell, or use an innate power."""
 
-    spell: Annotated[str, Option("Which spell or power", spellcraft.known_powers)]
+    spell: Annotated[str, Option("Which spell or power", spellbook.known_powers)]
     target: Annotated[str | None, Option("On whom; yourself if left out", naming.several)] = None
     range: Spaces = None
     difficulty: Difficulty = None
@@ -37,7 +37,7 @@ class Cast(Command):
 
     def run(self, ctx: Context) -> Reply:
         caster = setting.acting(ctx, self.who)
-        name = spellcraft.known_power(caster, self.spell)
+        name = spellbook.known_power(caster, self.spell)
         power = magic.known(caster.sheet)[name]
         targets = self._targets(ctx, caster, name, power)
         forbid(rounds.out_of_turn(ctx, caster), self.force)
@@ -56,7 +56,7 @@ class Cast(Command):
         # A spell is no skill, so what it teaches is Magic.
         lessons = [(pupil, "Magic") for pupil, _ in working.lessons_from(caster, check)]
         if check and not check.success:
-            reply = blows.missed(ctx, caster, targets[0], story, md("{}, and fails", deed))
+            reply = blows.missed(ctx, caster, story, md("{}, and fails", deed))
         elif power.impact is Impact.DAMAGE:
             blow = magic.blow(sheet, name, power)
             hit = blows.Hit(id=ctx.request.id, blow=blow, lessons=tuple(lessons))
@@ -107,7 +107,7 @@ def _take_effect(
             dotted(
                 md("Lasts {}", counted(effect.rounds, "more round")),
                 veiled(caster, ward) if ward else None,
-                spellcraft.parts(power)[-1] if effect.skill else None,
+                spellbook.parts(power)[-1] if effect.skill else None,
             )
         )
     return told
@@ -122,7 +122,7 @@ class ListPowers(Command):
     def run(self, ctx: Context) -> Reply:
         character = setting.acting(ctx, self.who)
         sheet, known = character.sheet, magic.known(character.sheet)
-        described = [spellcraft.summary(n, p, innate=n in sheet.powers) for n, p in known.items()]
+        described = [spellbook.summary(n, p, innate=n in sheet.powers) for n, p in known.items()]
         casts = [Button(name, Aim(spell=name, who=character.ref)) for name in known]
         return Reply(
             card=Card(

@@ -1,6 +1,6 @@
 """The Simple 3d6 System's entry in the registry of games."""
 
-from bot.commands.simple3d6 import blows, check, creation, gear, rounds, sheet_card, tracker
+from bot.commands.simple3d6 import blows, check, creation, gear, guide, rounds, sheet_card, tracker
 from bot.commands.simple3d6.setting import GAME
 from bot.commands.simple3d6.topics import TOPICS
 from bot.core.game import FightHooks, Game, GearHooks, SheetHooks, register
@@ -20,7 +20,7 @@ register(
         topics=TOPICS,
         sheets=SheetHooks(
             create=creation.create,
-            guide=creation.guide,
+            guide=guide.guide,
             npc=creation.npc,
             random_scores=creation.random_scores,
             edit=creation.edit,

@@ -16,7 +16,7 @@ from bot.core.options import Option
 from bot.core.reply import Reply
 from bot.core.text import Text, dotted, md
 from rules import inventory
-from rules.names import MAX_NAME, Name, listed, resembling
+from rules.names import MAX_NAME, Name, fold, listed, resembling
 from rules.refusal import Refusal
 from rules.score_line import read_list
 from rules.sheet import MAX_MONEY
@@ -26,6 +26,7 @@ from rules.simple3d6.gear import Gear, Weapon
 from rules.simple3d6.scores import lift
 from rules.simple3d6.sheet import Sheet3d6
 
+_AND = re.compile(r"\s(?:and|&)\s", re.IGNORECASE)
 _RATED = re.compile(r"(.*\D)\s*(?:(\d{1,3})|\(\s*(\d{1,3})\s*\))")
 
 
@@ -45,7 +46,12 @@ def look_up(ctx: Context, name: str) -> Gear | None:
 
 
 def make(ctx: Context, _sheet: Sheet3d6, name: str) -> Gear:
-    return look_up(ctx, name) or Gear(name=name)
+    """A name that ends in a known one, such as `rusty sword`, is kept, with that one's figures."""
+    if gear := look_up(ctx, name):
+        return gear
+    words = name.split()
+    endings = (look_up(ctx, " ".join(words[start:])) for start in range(1, len(words)))
+    return next((like.but(name=name) for like in endings if like), Gear(name=name))
 
 
 def equip(sheet: Sheet3d6, item: Gear) -> Sheet3d6:
@@ -54,18 +60,29 @@ def equip(sheet: Sheet3d6, item: Gear) -> Sheet3d6:
 
 def outfit(ctx: Context, sheet: Sheet3d6, names: str) -> Sheet3d6:
     """An NPC's gear, all in hand or worn. A slip would leave them unarmed, so it is refused."""
-    for name in read_list(names):
+    for name in read_list(_AND.sub(",", names)):
         if len(name) > MAX_NAME:
             raise Refusal(f"Separate gear with commas. A name has at most {MAX_NAME} characters.")
         item = make(ctx, sheet, name)
-        known = catalogue.common_names(setting.content(ctx))
-        if not item.figures and (close := resembling(name, known)):
-            raise Refusal(
-                f"There is no weapon or armour called “{name}”. Did you mean {listed(close, 'or')}?"
-                " Anything else can be given afterwards with /gear add."
-            )
+        _refuse_a_slip(ctx, name, item)
         sheet, _ = inventory.with_item(sheet, item.but(equipped=item.figures is not None))
     return sheet
+
+
+def _refuse_a_slip(ctx: Context, name: str, item: Gear) -> None:
+    words = name.split()
+    if item.figures:
+        splits = [(" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words))]
+        if not look_up(ctx, name) and any(look_up(ctx, a) and look_up(ctx, b) for a, b in splits):
+            raise Refusal(f"“{name}” reads as two things. Put a comma between them.")
+        return
+    known = catalogue.common_names(setting.content(ctx))
+    mentioned = [each for each in known if f" {fold(each)} " in f" {fold(name)} "]
+    if close := mentioned[:1] or resembling(name, known):
+        raise Refusal(
+            f"There is no weapon or armour called “{name}”. Did you mean {listed(close, 'or')}? "
+            "Anything else can be given afterwards with /gear add."
+        )
 
 
 def describe(sheet: Sheet3d6, item: Gear) -> str:

@@ -15,6 +15,7 @@ from bot.core.reply import Button, Card, Menu, Pressed, Reply, Tone, menus_of
 from bot.core.text import Text, bold, dotted, lines, md
 from rules.refusal import Refusal
 from rules.sheet import Status
+from rules.simple3d6 import magic
 from rules.simple3d6.checks import forbid
 from rules.simple3d6.movement import Gait
 from rules.simple3d6.scores import Trait
@@ -44,8 +45,10 @@ def tracker(ctx: Context, _roster: Fight | None = None) -> Reply:
         reply.menus = _actions(ctx, current)
         reply.buttons[:0] = [
             Button(f"Ready {weapon}", Call("fight ready", {"weapon": weapon, "who": current.ref}))
-            for weapon in list(now.turns[current.id].unready)[:2]
+            for weapon in list(now.turns[current.id].unready)[:1]
         ]
+        if magic.known(current.sheet) and not hidden(current):
+            reply.buttons.insert(0, Button("Magic", Call("magic list", {"who": current.ref})))
     reply.buttons.append(Button("End fight", Call("fight end", {})))
     return reply
 
@@ -108,7 +111,13 @@ def _actions(ctx: Context, current: Person) -> list[Menu]:
         for gait in Gait
         if gait is not Gait.STAND and (flies or not gait.airborne)
     ]
-    return [*menus_of("Attack", strikes), Menu("Move", moves)]
+    charge = {"who": current.ref, "circumstances": "charge"}
+    moves += [
+        Button(f"Charge {other.name}", Call("attack", charge | {"target": other.ref}))
+        for other in others
+        if other.is_npc != current.is_npc
+    ]
+    return [*menus_of("Attack", strikes, most=2), *menus_of("Move", moves, most=1)]
 
 
 @command("fight next", game=GAME, access=Access.TABLE, examples=["/fight next"])

@@ -33,3 +33,24 @@ async def test_custom_gear_fights_like_any_other(party):
 @pytest.mark.parametrize("options", ["damage:2d8", "range:far", "reach:0", "tags:sharp", "area:0"])
 async def test_custom_weapons_are_checked(party, options):
     await party.refused(f"/gear weapon Zap who:Mira {options}")
+
+
+@pytest.mark.parametrize(
+    "gear",
+    [
+        "medieval sword, steel mail",
+        "\ufeff Medieval  SWORD ;Steel-Mail,",
+        "sword and chainmail and shield",
+        "a short sword & steel mail armor",
+        "sword,\u00a0mail (10)",
+    ],
+)
+async def test_an_npcs_gear_as_people_type_it(party, gear):
+    text = (await party(f'/npc add Sentry gear:"{gear}"')).text
+    assert "word · 3d6+1, blunt, Medieval" in text
+    assert "Steel Mail · stops 10, Medieval" in text
+
+
+@pytest.mark.parametrize("gear", ["sword of the north", "2 daggers", "longsword", "axe steel mail"])
+async def test_an_npc_is_never_left_unarmed_by_a_name_that_is_nearly_known(party, gear):
+    assert f"“{gear}”" in (await party.refused(f'/npc add Sentry gear:"{gear}"')).text

@@ -11,15 +11,21 @@ async def test_the_card_orders_by_speed_and_pings_whoever_is_next(party):
     assert (await party("/fight show")).data["turn"] == "Guard"
 
 
-async def test_a_turn_has_one_action_and_an_old_button_cannot_end_another(party):
+async def test_a_turn_has_one_action(party):
     await party("/fight start")
     assert "not Guard's turn" in (await party.refused("/attack Mira who:Guard")).text
     await party(":dice 3 3 3\nmira> :click Guard")
     assert "yet to be answered" in (await party.refused("mira> /fight next")).text
     await party(":dice 1 1 1\n:click Take it")
     assert "already spent" in (await party.refused("mira> /attack Guard")).text
-    await party("mira> /fight next\n/fight end\n/fight start\n/fight leave Guard")
-    assert (await party("mira> :click End turn")).data["round"] == 2
+
+
+async def test_an_old_button_cannot_end_another_turn(party):
+    card = await party("/fight start")
+    token = next(button.token for button in card.buttons if button.label == "End turn")
+    await party("/fight next\n/fight next")
+    reply = await party.dispatcher.press(party.room.request("mira"), token)
+    assert "over already" in reply.text.shown
 
 
 async def test_a_dodge_costs_the_next_turn_and_cannot_be_owed_twice(party):
@@ -72,3 +78,18 @@ async def test_those_who_are_down_are_passed_over(party):
     assert "Nobody has the turn" in (await party("/fight next")).text
     await party("/heal Guard amount:1")
     assert (await party("/fight next")).data["turn"] == "Guard"
+
+
+async def test_a_second_shot_keeps_the_range_and_the_circumstances(party):
+    await party('/gear add "auto pistol" quantity:2 who:Mira\n:click Equip\n/fight start')
+    await party("mira> /gear drop sword\n:dice 6 6 6 6 6 6")
+    await party('mira> /attack Guard weapon:auto range:30 circumstances:"two weapons, darkness"')
+    await party("mira> :click Second attack: Auto Pistol")
+    assert "range −2, darkness −3)" in (await party.entries())[-1].text
+    await party.refused("mira> /attack Guard")
+
+
+async def test_a_charge_from_the_card(party):
+    seen = await party("/fight start\n:dice 6 6 6\nmira> :click Charge Guard")
+    assert "Mira charges Guard" in seen.text
+    assert "running" in (await party("/fight show")).text
