@@ -1,33 +1,176 @@
 """/npc: the GM's characters."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from bot.commands import naming, numbering
+from bot.commands.fight import named
+from bot.commands.setting.records import setting_here
+from bot.commands.setting.templates import sheet_from, with_gear
 from bot.commands.sheet import sheet_reply
-from bot.core import roster
-from bot.core.command import Access, Command, command, group
+from bot.core import invocation, roster
+from bot.core.character import AnyCharacter, Character
+from bot.core.command import Access, Call, Command, command, group
 from bot.core.context import Context
+from bot.core.fight import fight_here
 from bot.core.game import GAMES
-from bot.core.options import Option
-from bot.core.reply import Reply
-from bot.core.text import dotted, md
-from rules.names import Name
-from storage.journal import Audience
+from bot.core.options import Offered, Option
+from bot.core.reply import Button, Reply, Tone
+from bot.core.text import bold, dotted, join, md
+from rules.names import Name, exact, pick
+from rules.refusal import Refusal
+from rules.sheet import Sheet, Status
+from storage.journal import Audience, Kind
+
+MAX_AT_ONCE = 30
 
 group("npc", "The GM's characters")
 
 
-@command("npc add", access=Access.GM, private=True, examples=['/npc add Guard stats:"Strength 6"'])
-class AddNpc(Command):
-    """Make an NPC in one line. Players never see its numbers."""
+def npc_names(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
+    return [npc.name for npc in roster.npcs(ctx)]
 
-    name: Annotated[Name, Option("Its name")]
-    stats: Annotated[str, Option("Strength 6, Club 4, …; the rest are average")] = ""
-    gear: Annotated[str, Option("What it holds and wears: sword, leather")] = ""
+
+def _templates(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
+    return list(setting_here(ctx).npcs)
+
+
+def _models(ctx: Context, typed: str, given: Mapping[str, Any]) -> list[str]:
+    return _templates(ctx, typed, given) + npc_names(ctx, typed, given)
+
+
+def _several_npcs(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
+    return naming.list_suggestions(typed, npc_names(ctx, typed, given))
+
+
+Stats = Annotated[str, Option("Strength 6, Club 4, …; the rest are average")]
+Gear = Annotated[str, Option("What it holds and wears: sword, leather")]
+Model = Annotated[str | None, Option("One of the setting's templates, or an NPC to copy", _models)]
+
+
+def sheet_like(ctx: Context, model: str, stats: str, gear: str) -> Sheet[Any]:
+    """A template's sheet, or an NPC's without its wounds, with `stats` and `gear` on top."""
+    table, templates = ctx.open_table(), setting_here(ctx).npcs
+    npcs = {npc.name: npc for npc in roster.npcs(ctx)}
+    name = pick(model, [*templates, *npcs], "template", "/setting show lists them.")
+    if name in templates:
+        sheet = sheet_from(ctx, templates[name])
+    else:
+        sheet = npcs[name].sheet.healed(npcs[name].sheet.wounds)
+        if sheet.status is not Status.OK:
+            raise Refusal(f"{name} is {sheet.status.value}. Copy one who is standing.")
+    if stats:
+        draft: AnyCharacter = Character(
+            id=0, name=name, system=table.system, sheet=sheet, table=table.id
+        )
+        sheet = GAMES[table.system].sheets.edit(ctx, draft, stats)
+    return with_gear(ctx, sheet, gear, displace=True)
+
+
+def add_npcs(
+    ctx: Context, names: list[str], sheet: Sheet[Any], notes: str = ""
+) -> list[AnyCharacter]:
+    game = GAMES[ctx.open_table().system]
+    npcs: list[AnyCharacter] = [roster.add(ctx, name, game.id, sheet, npc=True) for name in names]
+    if notes:
+        npcs = [ctx.save(npc.but(notes=notes)) for npc in npcs]
+    made = md("New {}: {}", "NPCs" if len(npcs) > 1 else "NPC", join(", ", map(bold, names)))
+    made = dotted(made, notes, game.sheets.score_line(sheet))
+    ctx.record(made, kind=Kind.CHANGE, who=npcs[0], audience=Audience.BLIND)
+    return npcs
+
+
+@command(
+    "npc add",
+    access=Access.GM,
+    private=True,
+    examples=['/npc add Bandit stats:"Strength 6" gear:dagger count:3'],
+)
+class AddNpc(Command):
+    """Make an NPC, or several alike, in one line. Players never see their numbers."""
+
+    name: Annotated[Name, Option("Its name; a template's name alone is enough", _templates)]
+    stats: Stats = ""
+    gear: Gear = ""
+    count: Annotated[int, Option("How many"), Field(ge=1, le=MAX_AT_ONCE)] = 1
+    template: Model = None
 
     def run(self, ctx: Context) -> Reply:
-        game = GAMES[ctx.open_table().system]
-        sheet = game.sheets.npc(ctx, self.stats, self.gear)
-        npc = roster.add(ctx, self.name, game.id, sheet, npc=True)
-        made = dotted(md("New NPC: **{}**", npc.name), game.sheets.score_line(sheet))
-        ctx.record(made, who=npc, audience=Audience.BLIND)
-        return sheet_reply(ctx, npc)
+        templates = setting_here(ctx).npcs
+        listed_as = exact(self.name, templates)
+        model = self.template or listed_as
+        if model:
+            sheet = sheet_like(ctx, model, self.stats, self.gear)
+        else:
+            sheet = GAMES[ctx.open_table().system].sheets.npc(ctx, self.stats, self.gear)
+        name = listed_as or self.name
+        names = numbering.numbered(ctx, name, self.count) if model or self.count > 1 else [name]
+        source = templates.get(exact(model or "", templates) or "")
+        npcs = add_npcs(ctx, names, sheet, source.about if source else "")
+        reply = sheet_reply(ctx, npcs[0])
+        like = md(", from the {} template", listed_as) if listed_as and not self.template else ""
+        reply.text = md("Added {}{}.", join(", ", map(bold, names)), like)
+        foes = ", ".join(npc.ref for npc in npcs)
+        joins = Call("fight join", {"names": foes})
+        fight = joins if fight_here(ctx) else Call("fight start", {"foes": foes})
+        reply.buttons = [
+            *reply.buttons,
+            Button("Join the fight" if fight is joins else "Fight", fight, Tone.BAD),
+        ]
+        return reply
+
+
+@command("npc open", access=Access.GM, examples=["/npc open Guard"])
+class OpenNpc(Command):
+    """Let the players see an NPC's numbers from now on, or hide them again."""
+
+    names: Annotated[str, Option("Which NPCs", _several_npcs)]
+    hide: Annotated[bool, Option("Hide them again")] = False
+
+    def run(self, ctx: Context) -> Reply:
+        changing = [npc for npc in _npcs_named(ctx, self.names) if npc.opened == self.hide]
+        if not changing:
+            raise Refusal(f"Those numbers are {'hidden' if self.hide else 'open'} already.")
+        for npc in changing:
+            ctx.save(npc.but(opened=not self.hide))
+        names = join(", ", [bold(npc.name) for npc in changing])
+        how = "hidden again" if self.hide else "open to the table"
+        reply = ctx.announce(md("The numbers of {} are {}.", names, how))
+        if not self.hide:
+            reply.buttons = [
+                Button(f"Sheet: {n.name}", Call("sheet", {"who": n.ref})) for n in changing[:5]
+            ]
+        return reply
+
+
+@command("npc remove", access=Access.GM, private=True, examples=["/npc remove Guard"])
+class RemoveNpcs(Command):
+    """Delete NPCs by name, or all who have fallen. Guard stands for Guard 1, Guard 2 and so on."""
+
+    names: Annotated[str | None, Option("Which NPCs", _several_npcs)] = None
+    fallen: Annotated[bool, Option("All who are down or dead")] = False
+
+    def run(self, ctx: Context) -> Reply:
+        if not (self.names or self.fallen):
+            raise Refusal("Say which NPCs with “names”, or choose “fallen”.")
+        npcs = _npcs_named(ctx, self.names) if self.names else roster.npcs(ctx)
+        going = [npc for npc in npcs if not self.fallen or npc.sheet.status is not Status.OK]
+        if not going:
+            raise Refusal("None of them has fallen.")
+        fight = fight_here(ctx)
+        if leaving := [npc.ref for npc in going if fight and npc.id in fight.fighters]:
+            invocation.run_now(ctx, Call("fight leave", {"names": ", ".join(leaving)}))
+        for npc in going:
+            ctx.delete(npc)
+        gone = md("Removed {}.", join(", ", [bold(npc.name) for npc in going]))
+        ctx.record(gone, audience=Audience.BLIND)
+        return Reply(md("{} `/undo` brings them back.", gone), private=True)
+
+
+def _npcs_named(ctx: Context, names: str) -> list[AnyCharacter]:
+    found = named(ctx, names)
+    if pc := next((character for character in found if not character.is_npc), None):
+        raise Refusal(f"{pc.name} is a player's character, not an NPC.")
+    return found

@@ -1,18 +1,45 @@
-"""/table: opening and closing a table."""
+"""/table: opening, showing and closing a table."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from bot.commands import naming
+from bot.commands.setting import library
+from bot.commands.setting.adoption import adopt
+from bot.commands.welcome import welcome
 from bot.core.command import Access, Command, command, group
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Reply
-from bot.core.table import Table
-from bot.core.text import lines, md, small
-from rules.names import MAX_NAME, Name
+from bot.core.table import GmRole, Table
+from bot.core.text import Text, lines, md, small
+from rules.names import MAX_NAME, Name, tidy
 from rules.refusal import Refusal
 
 group("table", "Open, close and set up the game in this channel")
+
+
+def closed_tables(ctx: Context) -> list[Table]:
+    """This channel's earlier tables, the latest first."""
+    here = ctx.request.place.channel
+    return [
+        table for table in reversed(ctx.every(Table)) if table.channel == here and not table.open
+    ]
+
+
+def reopen(ctx: Context, table: Table) -> Table:
+    ctx.delete(table)
+    return ctx.save(table.but(open=True))
+
+
+def _recording(ctx: Context) -> Text:
+    if ctx.host.reads_chat:
+        return md("Chat here is recorded in this table's transcript. `/privacy` says what is kept.")
+    return md(
+        "Only rolls and my own lines, such as `/say`, will be recorded here: Discord is not letting"
+        " me read chat. To fix that, whoever hosts me turns on **Message Content Intent** on the"
+        " Bot page of Discord's Developer Portal, and restarts me."
+    )
 
 
 @command("table open", examples=["/table open system:simgens"])
@@ -21,31 +48,72 @@ class OpenTable(Command):
 
     system: Annotated[str, Option("Which game", naming.systems)]
     name: Annotated[Name | None, Option("The campaign's title, for its transcript")] = None
+    setting: Annotated[str | None, Option("A ready-made setting", library.suggestions)] = None
 
     def run(self, ctx: Context) -> Reply:
-        game, place = naming.game_named(self.system), ctx.request.place
-        if ctx.get(Table, place.channel):
+        game = naming.game_named(self.system)
+        if ctx.get(Table, ctx.request.place.channel):
             raise Refusal("A table is open here already. Its GM closes it with /table close.")
-        if not ctx.actor.manages_channels:
-            raise Refusal("Opening a table takes the Manage Channels permission.")
-        table = _own_closed_table(ctx, game.id)
-        if table:
-            ctx.delete(table)
-        else:
-            table = Table(
-                id=ctx.next_id(),
-                channel=place.channel,
-                name=place.name[:MAX_NAME],
-                system=game.id,
-                gms=(ctx.actor.id,),
-            )
-        table = ctx.save(table.but(open=True, name=self.name or table.name))
+        _require_opener(ctx)
+        # Anyone else who opens a table here starts afresh, without the last GM's secrets.
+        own = [t for t in closed_tables(ctx) if t.system == game.id and ctx.actor.id in t.gms]
+        table = reopen(ctx, own[0]) if own else _new_table(ctx, game.id)
+        table = ctx.save(table.but(name=self.name or table.name))
         ctx.find_table()
-        reply = ctx.announce(
-            md("{} opens **{}**, a {} table.", ctx.actor.name, table.name, game.title)
-        )
-        reply.text = lines(reply.text, small("Chat here is recorded in its transcript."))
+        verb = "reopens" if own else "opens"
+        news = md("{} {} **{}**, a {} table.", ctx.actor.name, verb, table.name, game.title)
+        ctx.record(news)
+        if self.setting:
+            ctx.record(adopt(ctx, library.named(game, self.setting)))
+        reply = welcome(ctx)
+        reply.text = lines(news, _recording(ctx))
         return reply
+
+
+def _require_opener(ctx: Context) -> None:
+    role = ctx.get(GmRole, 0)
+    if ctx.actor.manages_channels or (role and role.role in ctx.actor.roles):
+        return
+    other = f"the {role.name} role" if role else "a role that an admin names with /table gm-role"
+    raise Refusal(f"Opening a table takes the Manage Channels permission, or {other}.")
+
+
+def _new_table(ctx: Context, system: str) -> Table:
+    place = ctx.request.place
+    try:
+        name = tidy(place.name[:MAX_NAME])
+    except ValueError:  # Discord allows a channel a name with nothing visible in it
+        name = "The table"
+    table = Table(id=ctx.next_id(), channel=place.channel, name=name, system=system, gms=())
+    return table.run_by({ctx.actor.id: ctx.actor.name})
+
+
+@command("table show", access=Access.TABLE, examples=["/table show"])
+class ShowTable(Command):
+    """See who is playing here, and join in."""
+
+    everyone: Annotated[bool, Option("Post the card for the whole channel")] = False
+
+    @classmethod
+    def answers_privately(cls, given: Mapping[str, Any]) -> bool:
+        return not given.get("everyone")
+
+    def run(self, ctx: Context) -> Reply:
+        reply = welcome(ctx)
+        reply.text, reply.private = small(_recording(ctx)), not self.everyone
+        return reply
+
+
+@command("table rename", access=Access.GM, examples=["/table rename The Long Winter"])
+class RenameTable(Command):
+    """Change the campaign's title."""
+
+    name: Annotated[Name, Option("The new title")]
+
+    def run(self, ctx: Context) -> Reply:
+        table = ctx.open_table()
+        ctx.save(table.but(name=self.name))
+        return ctx.announce(md("**{}** is now **{}**.", table.name, self.name))
 
 
 @command("table close", access=Access.GM, examples=["/table close"])
@@ -57,10 +125,6 @@ class CloseTable(Command):
         reply = ctx.announce(md("{} closes **{}**.", ctx.actor.name, table.name))
         ctx.delete(table)
         ctx.save(table.but(open=False))
+        after = md("Chat is no longer recorded. `/table open` takes the game up where it stopped.")
+        reply.text = lines(reply.text, small(after))
         return reply
-
-
-def _own_closed_table(ctx: Context, system: str) -> Table | None:
-    """Anyone else who opens a table here starts afresh, without the last GM's secrets."""
-    here = (table for table in ctx.every(Table) if table.channel == ctx.request.place.channel)
-    return next((t for t in here if t.system == system and ctx.actor.id in t.gms), None)

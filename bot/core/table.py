@@ -17,6 +17,7 @@ class Table(Document):
     name: Name
     system: str
     gms: tuple[int, ...] = Field(max_length=MAX_GMS)
+    gm_names: dict[int, str] = Field(default_factory=dict)  # as they were when appointed
     open: bool = True
     quiet_hours: int | None = DEFAULT_QUIET_HOURS  # None: sessions never end by themselves
     switches: dict[str, bool | int | str] = Field(default_factory=dict)
@@ -25,6 +26,27 @@ class Table(Document):
     def key(self) -> int | str:
         """An open table is found by its channel. A closed one waits for its GMs to return."""
         return self.channel if self.open else f"closed:{self.id}"
+
+    def run_by(self, gms: dict[int, str]) -> "Table":
+        return self.but(gms=tuple(gms), gm_names=gms)
+
+    @property
+    def named_gms(self) -> dict[int, str]:
+        return {gm: self.gm_names.get(gm, "someone") for gm in self.gms}
+
+
+class GmRole(Document):
+    """The role whose members may open tables on a server."""
+
+    kind = "gm-role"
+    undoable = False  # it is the server's, so no table's GM may take it back
+
+    role: int
+    name: str
+
+    @property
+    def key(self) -> int:
+        return 0
 
 
 class Seat(Document):

@@ -1,0 +1,65 @@
+"""/gm party: everyone at the table on one card."""
+
+from bot.commands.health import health
+from bot.commands.sheet import ShowSheet
+from bot.core import exchange, roster
+from bot.core.character import AnyCharacter
+from bot.core.command import Access, Call, Command, command
+from bot.core.context import Context
+from bot.core.reply import Button, Card, Pressed, Reply, Section, menus_of
+from bot.core.text import Text, bold, dotted, lines, small
+
+LISTED_NPCS = 50
+
+
+@command("gm party", access=Access.GM, private=True, examples=["/gm party"])
+class Party(Command):
+    """See the party and your NPCs at a glance, and what the table is waiting on."""
+
+    def run(self, ctx: Context) -> Reply:
+        party, npcs = roster.party(ctx), roster.npcs(ctx)
+        newest = npcs[-LISTED_NPCS:]
+        players = {seat.user: seat.user_name for seat in roster.seats(ctx)}
+        parts = {
+            "Party": _listed(party, [players.get(pc.owner or 0) for pc in party]),
+            "NPCs": _listed(newest, ["open to the players" if n.opened else None for n in newest]),
+            "Waiting": lines(*(waits.summary(ctx) for waits in exchange.waiting(ctx))),
+        }
+        sheets = [Button(c.name, ShowSheet(who=c.ref)) for c in party + newest]
+        return Reply(
+            card=Card(
+                ctx.open_table().name,
+                lines(None if sheets else "Nobody is here yet. /npc add makes an NPC."),
+                [Section(title, body) for title, body in parts.items() if body],
+                footer="/character list has the older NPCs." if npcs != newest else "",
+            ),
+            buttons=[
+                Button("Refresh", Party()),
+                Button("Secrets", Call("gm secrets", {})),
+                Button("Notes", Call("gm note", {})),
+            ],
+            menus=menus_of("Open a sheet", sheets),
+            private=True,
+            pressed=Pressed.REPLACE,
+            data={"party": [pc.name for pc in party], "npcs": [npc.name for npc in npcs]},
+        )
+
+
+def _listed(characters: list[AnyCharacter], remarks: list[str | None]) -> Text:
+    """Two lines each. A run of look-alikes, such as three guards, shares its second."""
+    figures = [_figures(character) for character in characters]
+    rows = []
+    for character, remark, own, following in zip(
+        characters, remarks, figures, [*figures[1:], None], strict=False
+    ):
+        rows.append(dotted(bold(character.name), health(character, bar=False), remark))
+        if own != following or not character.is_npc:
+            rows.append(small(own))
+    return lines(*rows)
+
+
+def _figures(character: AnyCharacter) -> Text:
+    sheet = character.sheet
+    held = ", ".join(item.name for item in sheet.items if item.equipped)
+    scores = ", ".join(f"{name} {score}" for name, score in sheet.current_scores().items() if score)
+    return dotted(scores, held)

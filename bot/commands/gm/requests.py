@@ -1,0 +1,250 @@
+"""Roll requests: one card that shows who has yet to roll, and that each answers with a tap."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from bot.commands import naming
+from bot.commands.fight import named
+from bot.core import exchange, invocation, roster
+from bot.core.character import AnyCharacter, Character
+from bot.core.command import Access, Call, Command, command
+from bot.core.context import Context
+from bot.core.game import GAMES
+from bot.core.options import Offered, Option
+from bot.core.reply import MENU_LENGTH, Button, Menu, Pressed, Reply, Tone
+from bot.core.system_dice import SystemDice
+from bot.core.text import Text, bold, dotted, gm_only, join, lines, md, small, text
+from rules.dice.source import RecordingDice
+from rules.names import exact
+from rules.refusal import Impossible, Refusal, Unclear
+from storage.journal import Kind
+
+MAX_ASKED = MENU_LENGTH - 1  # the menu also has a line for them all
+
+Secrecy = Literal["public", "secret", "blind", "half-secret"]
+
+
+class RollRequest(exchange.Exchange):
+    kind = "request"
+    undoable = False  # dice are never taken back, so neither is an answer
+
+    gm: int
+    heading: Text
+    secrecy: Secrecy
+    check: dict[str, Any]  # the options of /check, but for `who`
+    asked: tuple[int, ...]
+    answers: dict[int, Text] = Field(default_factory=dict)
+
+    def call_for(self, character: AnyCharacter) -> Call:
+        return Call("check", self.check | {"who": character.ref})
+
+    def characters(self, ctx: Context) -> list[AnyCharacter]:
+        return [character for asked in self.asked if (character := ctx.get(Character, asked))]
+
+    def outstanding(self, ctx: Context) -> list[AnyCharacter]:
+        return [c for c in self.characters(ctx) if c.id not in self.answers]
+
+    def summary(self, ctx: Context) -> Text:
+        names = join(", ", [bold(character.name) for character in self.outstanding(ctx)])
+        return md("{} to roll {}.", names or "Nobody is left", self.check["what"])
+
+    def card(self, ctx: Context, unanswered: str = "waiting") -> Text:
+        rows = [
+            md("{} {} · {}", "☑" if answer else "☐", bold(character.name), answer or unanswered)
+            for character in self.characters(ctx)
+            for answer in [self.answers.get(character.id)]
+        ]
+        return lines(self.heading, *rows)
+
+    def prompt(self, ctx: Context) -> Reply:
+        left = self.outstanding(ctx)
+        absentees = [Button(c.name, Answer(request=self.id, character=c.id)) for c in left]
+        if len(left) > 1:
+            absentees.append(Button("Everyone left", Answer(request=self.id, everyone=True)))
+        return Reply(
+            self.card(ctx),
+            buttons=[
+                Button("Roll", Answer(request=self.id), Tone.MAIN),
+                Button("Nudge", Nudge(request=self.id)),
+                Button("Cancel", Cancel(request=self.id)),
+            ],
+            menus=[Menu("GM: roll for…", absentees)] if absentees else [],
+            pings=list(dict.fromkeys(character.owner for character in left if character.owner)),
+            data={"pending": True, "waiting": [character.name for character in left]},
+        )
+
+
+def _checks(ctx: Context, characters: list[AnyCharacter]) -> list[str]:
+    checks = GAMES[ctx.open_table().system].sheets.checks
+    return [name for character in characters for name in checks(ctx, character.sheet)]
+
+
+def _party_checks(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
+    return _checks(ctx, roster.party(ctx)[:MAX_ASKED])
+
+
+@command("gm request", access=Access.GM, examples=["/gm request Strength"])
+class RequestRolls(Command):
+    """Call for a check from the party, or some of it. Each player answers with one tap."""
+
+    what: Annotated[str, Option("The skill or ability", _party_checks), Field(max_length=100)]
+    difficulty: Annotated[str | None, Option("How hard it is"), Field(max_length=100)] = None
+    players: Annotated[
+        str | None, Option("Whose characters; the whole party if left out", naming.several)
+    ] = None
+    visibility: Annotated[
+        Secrecy, Option("Secret: each sees only their own. Blind: only you see the results")
+    ] = "public"
+    against: Annotated[str | None, Option("Who opposes it", naming.at_hand)] = None
+
+    @classmethod
+    def answers_privately(cls, given: Mapping[str, Any]) -> bool:
+        return False  # the card is public, however secret its rolls
+
+    def run(self, ctx: Context) -> Reply:
+        wanted = named(ctx, self.players) if self.players else roster.party(ctx)
+        if not wanted:
+            raise Refusal("Nobody is playing here yet. Players join from /table show.")
+        if len(wanted) > MAX_ASKED:
+            raise Refusal(f"A request can go to {MAX_ASKED}. Name fewer in “players”.")
+        request = self._request(ctx, exact(self.what, _checks(ctx, wanted)) or self.what)
+        asked, left_out = [], []
+        for character in wanted:
+            try:
+                self._rehearse(ctx, request.call_for(character))
+                asked.append(character)
+            except Impossible as reason:
+                left_out.append(f"{character.name} cannot roll. {reason}")
+        if left_out and (self.players or not asked):
+            raise Refusal(left_out[0])
+        ctx.record(dotted(request.heading, join(", ", [c.name for c in asked])), kind=Kind.OOC)
+        reply = exchange.begin(ctx, request.but(asked=tuple(c.id for c in asked)))
+        reply.then = [Reply(lines(*left_out), private=True)] if left_out else []
+        return reply
+
+    def _request(self, ctx: Context, what: str) -> RollRequest:
+        rival = roster.find(ctx, self.against) if self.against else None
+        check = {"what": what, "difficulty": self.difficulty, "against": rival and rival.ref}
+        half = self.visibility == "half-secret"
+        secrecy: dict[str, Any] = {"half_secret": True} if half else {"visibility": self.visibility}
+        terms = dotted(
+            md("difficulty {}", self.difficulty) if self.difficulty else None,
+            md("against {}", rival.name) if rival else None,
+        )
+        if self.visibility != "public":
+            terms = dotted(gm_only(terms), self.visibility)
+        return RollRequest(
+            id=ctx.next_id(),
+            table=ctx.open_table().id,
+            gm=ctx.actor.id,
+            heading=dotted(md("{} calls for {}", ctx.actor.name, bold(what)), terms),
+            secrecy=self.visibility,
+            check={option: value for option, value in check.items() if value} | secrecy,
+            asked=(),
+        )
+
+    def _rehearse(self, ctx: Context, call: Call) -> None:
+        """Try a check and throw it away, so that the GM meets any refusal and no player does."""
+        rehearsal = Context(ctx.host, ctx.state, ctx.request)
+        rehearsal.dice = RecordingDice(SystemDice())
+        reply = invocation.run_now(rehearsal, call)
+        if not reply.ok:
+            calls = (
+                b.action.call() if isinstance(b.action, Command) else b.action
+                for b in reply.buttons
+            )
+            readings = [str(call.options["what"]) for call in calls]
+            raise Unclear(
+                f"Not everyone has {self.what}. What does it go with?", self.what, readings
+            )
+
+
+def _open_request(ctx: Context, number: int) -> RollRequest:
+    request = ctx.get(RollRequest, number)
+    if request is None or request.table != ctx.open_table().id:
+        raise Refusal("That request is over.")
+    return request
+
+
+@command("request-roll", access=Access.TABLE, typed=False)
+class Answer(Command):
+    """Roll what was asked for: for your own character, or as GM for an absent player's."""
+
+    request: int
+    character: int | None = None
+    everyone: bool = False
+
+    def run(self, ctx: Context) -> Reply:
+        request = _open_request(ctx, self.request)
+        results = []
+        for character in self._rolling(ctx, request):
+            result = invocation.run_now(ctx, request.call_for(character))
+            answer = _answer(ctx, request, character, result)
+            request = request.but(answers=request.answers | {character.id: answer})
+            results.append(result)
+        if request.outstanding(ctx):
+            reply = ctx.save(request).prompt(ctx)
+        else:
+            ctx.delete(request)
+            reply = Reply(request.card(ctx), data={"pending": False})
+            if request.secrecy in ("secret", "blind"):
+                reply.buttons = [Button("GM: results", Call("gm secrets", {}))]
+            if not ctx.is_gm:
+                done = small(md("Everyone has rolled {}.", request.check["what"]))
+                results.append(Reply(done, pings=[request.gm]))
+        reply.pressed, reply.then = Pressed.REPLACE, results
+        if request.secrecy == "public":
+            reply.data = results[0].data | reply.data
+        return reply
+
+    def _rolling(self, ctx: Context, request: RollRequest) -> list[AnyCharacter]:
+        left = request.outstanding(ctx)
+        if self.everyone:
+            ctx.require_gm("roll for everyone")
+            chosen = left
+        elif self.character is not None:
+            chosen = [character for character in left if character.id == self.character]
+        else:
+            chosen = [character for character in left if character.owner == ctx.actor.id]
+            if not chosen and all(c.owner != ctx.actor.id for c in request.characters(ctx)):
+                hint = " Use the menu to roll for a player." if ctx.is_gm else ""
+                raise Refusal(f"No character of yours was asked.{hint}")
+        if not chosen:
+            raise Refusal("That has been rolled already.")
+        return chosen
+
+
+def _answer(ctx: Context, request: RollRequest, character: AnyCharacter, result: Reply) -> Text:
+    """What the card says of a roll: the verdict only if everyone has seen it."""
+    success = result.data.get("success") if request.secrecy == "public" else None
+    verdict = "rolled" if success is None else "success" if success else "failure"
+    stand_in = character.owner not in (None, ctx.actor.id)
+    return md("{} (by {})", verdict, ctx.actor.name) if stand_in else text(verdict)
+
+
+@command("request-nudge", access=Access.GM, typed=False)
+class Nudge(Command):
+    """Post a request again, and notify those who have yet to roll."""
+
+    request: int
+
+    def run(self, ctx: Context) -> Reply:
+        reply = _open_request(ctx, self.request).prompt(ctx)
+        reply.pressed = Pressed.RETIRE
+        return reply
+
+
+@command("request-cancel", access=Access.GM, typed=False)
+class Cancel(Command):
+    """Stop waiting on a request. The rolls already made stand."""
+
+    request: int
+
+    def run(self, ctx: Context) -> Reply:
+        request = _open_request(ctx, self.request)
+        ctx.delete(request)
+        called_off = md("{} stops waiting for {}.", ctx.actor.name, bold(request.check["what"]))
+        ctx.record(called_off, kind=Kind.OOC)
+        return Reply(request.card(ctx, "cancelled"), pressed=Pressed.REPLACE)

@@ -1,0 +1,121 @@
+"""The card that a table opens with: from it a newcomer reaches a first check by taps alone."""
+
+from itertools import islice
+
+from bot.commands import numbering
+from bot.commands.setting import library
+from bot.commands.setting.kits import Outfitted
+from bot.commands.setting.records import Template, setting_here
+from bot.commands.setting.templates import sheet_from
+from bot.commands.sheet import ShowSheet
+from bot.core import roster
+from bot.core.command import Access, Call, Command, command
+from bot.core.context import Context
+from bot.core.game import GAMES
+from bot.core.house import content
+from bot.core.reply import Blank, Button, Card, Form, Reply, Section, Tone, menus_of
+from bot.core.text import bold, dotted, join, lines, md, small, text
+from rules.refusal import Refusal
+from rules.sheet import Record
+
+_QUICK_CHECKS = 4
+_ONE_ROW = 5
+
+
+def ready_made(ctx: Context) -> tuple[dict[str, Template], Record]:
+    """The characters on offer, and the content that their spells come from.
+
+    A table with no setting borrows those of its game's first shipped one.
+    """
+    setting, game = setting_here(ctx), GAMES[ctx.open_table().system]
+    starter = next(iter(library.shipped(game.id).values()), None)
+    if setting.characters or setting.name or starter is None:
+        return setting.characters, content(ctx, game.content)
+    return starter.characters, starter
+
+
+def welcome(ctx: Context) -> Reply:
+    table, setting = ctx.open_table(), setting_here(ctx)
+    characters, _content = ready_made(ctx)
+    players = {seat.user: seat.user_name for seat in roster.seats(ctx)}
+    playing = [md("{} ({})", bold(pc.name), players[pc.owner or 0]) for pc in roster.party(ctx)]
+    parts = {
+        "Take a character": lines(*(dotted(bold(n), t.about) for n, t in characters.items())),
+        "Playing": join(", ", playing),
+    }
+    card = Card(
+        table.name,
+        lines(dotted(GAMES[table.system].title, setting.name), setting.about),
+        [Section(title, body) for title, body in parts.items() if body],
+        footer=f"GM: {', '.join(table.named_gms.values())}",
+        tone=Tone.MAIN,
+    )
+    takes = [Button(n, Take(name=n), Tone.MAIN, note=t.about) for n, t in characters.items()]
+    buttons = [Button("Make my own", StartOwn(), Tone.GOOD), Button("Bring mine", Bring())]
+    if setting.name:
+        buttons.append(Button("Setting", Call("setting show", {})))
+    if len(takes) <= _ONE_ROW:
+        reply = Reply(card=card, buttons=takes + buttons)
+    else:
+        reply = Reply(card=card, buttons=buttons, menus=menus_of("Take a character", takes))
+    if not setting.name:
+        reply.menus = [*reply.menus, *library.menus(ctx)]
+    return reply
+
+
+@command("take", access=Access.TABLE, typed=False)
+class Take(Command):
+    """Take a pregenerated character."""
+
+    name: str
+
+    def run(self, ctx: Context) -> Reply:
+        characters, source = ready_made(ctx)
+        template, game = characters.get(self.name), GAMES[ctx.open_table().system]
+        if template is None:
+            raise Refusal("That character is no longer on offer. /table show has those that are.")
+        own = {pc.name: pc for pc in roster.owned(ctx) if pc.system == game.id}
+        if again := numbering.in_band(self.name, own):
+            character = own[again[0]]
+            roster.sit(ctx, character)
+        else:
+            [name] = numbering.numbered(ctx, self.name, 1)
+            character = roster.add(ctx, name, game.id, sheet_from(ctx, template, source))
+            ctx.save(Outfitted(character=character.id))
+        news = md("{} is playing **{}**", ctx.actor.name, character.name)
+        reply = ctx.announce(dotted(news, template.about), who=character, brief=news)
+        checks = islice(game.sheets.checks(ctx, character.sheet), _QUICK_CHECKS)
+        who = character.ref
+        reply.text = lines(reply.text, small("Try a check, or open the sheet."))
+        reply.buttons = [
+            *(Button(c, Call("check", {"what": c, "who": who}), Tone.MAIN) for c in checks),
+            Button("Sheet", ShowSheet(who=who)),
+        ]
+        return reply
+
+
+@command("start-own", access=Access.TABLE, typed=False, private=True)
+class StartOwn(Command):
+    """Ask for a name, and start making that character."""
+
+    def run(self, ctx: Context) -> Reply:
+        name = Blank("name", "What are they called?")
+        return Reply(
+            form=Form("A new character", Call("character create", {}), [name]), private=True
+        )
+
+
+@command("bring", access=Access.TABLE, typed=False, private=True)
+class Bring(Command):
+    """Offer the characters that this user already has for this game."""
+
+    def run(self, ctx: Context) -> Reply:
+        game = GAMES[ctx.open_table().system]
+        own = [pc for pc in roster.owned(ctx) if pc.system == game.id]
+        if not own:
+            raise Refusal(
+                f"You have no {game.title} character on this server. /character copy brings one"
+                " from another server, and /character import from a file."
+            )
+        choices = [Button(pc.name, Call("character use", {"name": pc.ref})) for pc in own]
+        return Reply(text("Who will you play?"), menus=menus_of("Yours", choices), private=True)
