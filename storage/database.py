@@ -8,18 +8,12 @@ from typing import Any
 
 import aiosqlite
 
-from storage import schema
+from storage import files, schema
+from storage.backups import Backups, Reason
 from storage.errors import StorageError
 from storage.writer import Writer
 
 LOCK_WAIT_SECONDS = 1.5  # well inside Discord's three
-
-_DURABLE = """
-    PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = FULL;
-    PRAGMA foreign_keys = ON;
-    PRAGMA secure_delete = ON;
-"""
 
 
 class Database:
@@ -38,25 +32,48 @@ class Database:
 
 
 @asynccontextmanager
-async def open_database(path: Path) -> AsyncIterator[Database]:
-    """Open the file, creating and migrating it as needed. Only its owner can read it."""
+async def open_database(path: Path, backups: Path | None = None) -> AsyncIterator[Database]:
+    """Claim the file for this process, creating and migrating it as needed.
+
+    An old format is first copied to the `backups` folder, by default one beside the file.
+    """
     async with AsyncExitStack() as stack:
-        try:
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not path.exists():  # noqa: ASYNC240 - once, before anyone is waiting
-                path.touch(mode=0o600)  # noqa: ASYNC240
+        with files.explained(f"open the database {path}"):
+            stack.enter_context(files.claimed(path))
+            _bring_up_to_date(path, Backups(path, backups))
             writing = await stack.enter_async_context(_connect(path))
-            version = await schema.version_of(writing)
-            await writing.executescript(_DURABLE)
-            await schema.migrate(writing, version)
+            await writing.executescript(files.DURABLE)
             reading = await stack.enter_async_context(_connect(path))
             await reading.execute("PRAGMA query_only = ON")
-        except (OSError, sqlite3.Error, StorageError) as error:
-            raise StorageError(f"Cannot open the database {path}: {error}.") from error
         writer = Writer(writing)
         stack.push_async_callback(writer.settled)
         yield Database(path, writer, reading)
 
 
+@asynccontextmanager
+async def read_database(path: Path) -> AsyncIterator[Database]:
+    """Open a database or a backup without changing it, even beside a running bot."""
+    with files.explained(f"read the database {path}"), files.connect(path) as connection:
+        if schema.version_of(connection) < schema.latest():
+            raise StorageError("it is in an older format. Start the bot on it once to upgrade it")
+    async with _connect(path) as reading:
+        await reading.execute("PRAGMA query_only = ON")
+        yield Database(path, Writer(reading), reading)
+
+
+def _bring_up_to_date(path: Path, backups: Backups) -> None:
+    files.create(path)
+    with files.connect(path) as connection:
+        version = schema.version_of(connection)
+        files.make_private(path)
+        if version < schema.latest():
+            if version:
+                backups.take(Reason.UPGRADE)
+            connection.executescript(files.DURABLE)
+            schema.migrate(connection, version)
+
+
 def _connect(path: Path) -> aiosqlite.Connection:
-    return aiosqlite.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level="IMMEDIATE")
+    return aiosqlite.connect(
+        path.absolute(), timeout=LOCK_WAIT_SECONDS, isolation_level="IMMEDIATE"
+    )

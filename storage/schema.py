@@ -1,30 +1,38 @@
 """Numbered migrations. SQLite's `user_version` holds the number of the last one applied."""
 
+import sqlite3
+from functools import cache
 from importlib.resources import files
-
-import aiosqlite
 
 from storage.errors import StorageError
 
 
+@cache
 def migrations() -> dict[int, str]:
     scripts = (files("storage") / "migrations").iterdir()
     found = {int(s.name[:4]): s.read_text("utf-8") for s in scripts if s.name.endswith(".sql")}
     return dict(sorted(found.items()))
 
 
-async def version_of(connection: aiosqlite.Connection) -> int:
-    """The database's format. One from a newer Tablescribe is refused before it is touched."""
-    ((version,),) = await connection.execute_fetchall("PRAGMA user_version")
-    if version > max(migrations()):
+def latest() -> int:
+    return max(migrations())
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    """The database's format, 0 if it is empty. One that is not ours to change is refused."""
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if version > latest():
         raise StorageError("a newer Tablescribe wrote it. Upgrade Tablescribe to open it")
+    names = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+    if (names or version) and not (version and {"documents", "entries"} <= names):
+        raise StorageError("it belongs to another program")
     return int(version)
 
 
-async def migrate(connection: aiosqlite.Connection, version: int) -> None:
+def migrate(connection: sqlite3.Connection, version: int) -> None:
     """Apply each migration after `version`, in a transaction of its own."""
     for number, script in migrations().items():
         if number > version:
-            await connection.executescript(
+            connection.executescript(
                 f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {number};\nCOMMIT;"
             )
