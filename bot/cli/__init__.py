@@ -1,17 +1,43 @@
-"""The `tablescribe` command."""
+"""The `tablescribe` command. Each subcommand imports what it needs when it runs, to start fast."""
+
+import sys
 
 import typer
 
+from bot.cli.backups import backup, restore
+from bot.cli.doctor import doctor
+from bot.cli.move import move
 from bot.cli.play import play
+from bot.cli.run import run
+from bot.hosting.errors import SetupError, Unreachable
+from storage.errors import StorageError
+
+TRY_AGAIN = 1
+NEEDS_A_PERSON = 2  # also the status for a wrong option
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(play)
+for command in (run, play, doctor, backup, restore, move):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"Tablescribe {version('tablescribe')}")
+        raise typer.Exit
 
 
 @app.callback()
-def tablescribe() -> None:
+def tablescribe(
+    version: bool = typer.Option(False, "--version", callback=_show_version, help="Show it."),
+) -> None:
     """Run SIMGENS and the Simple 3d6 System in Discord, and keep the transcript."""
 
 
 def main() -> None:
-    app()
+    try:
+        app(prog_name="tablescribe")
+    except (SetupError, StorageError, Unreachable) as error:
+        typer.echo(error, err=True)
+        sys.exit(TRY_AGAIN if isinstance(error, Unreachable) else NEEDS_A_PERSON)

@@ -1,0 +1,52 @@
+"""`tablescribe backup` and `tablescribe restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import ConfigFile, DatabaseFile
+from bot.hosting.errors import SetupError
+
+
+def backup(
+    to: Annotated[
+        Path | None, typer.Argument(help="A new file, or a folder. By default, with the others.")
+    ] = None,
+    config: ConfigFile = None,
+    db: DatabaseFile = None,
+) -> None:
+    """Copy the database, even while the bot runs, and print where the copy is."""
+    from bot.config import load
+    from storage.backups import Backups, Reason, copy
+
+    settings = load(config, db)
+    if to is None or to.is_dir():
+        to = Backups(settings.database, to or settings.backups.folder).take(Reason.MANUAL)
+    else:
+        copy(settings.database, to)
+    typer.echo(to)
+
+
+def restore(
+    backup: Annotated[Path | None, typer.Argument(help="Leave it out to list them.")] = None,
+    config: ConfigFile = None,
+    db: DatabaseFile = None,
+) -> None:
+    """Replace the database with a backup, keeping the old one. Stop the bot first."""
+    from bot.config import load
+    from storage.backups import Backups
+
+    settings = load(config, db)
+    backups = Backups(settings.database, settings.backups.folder)
+    if backup is None:
+        if not (listed := backups.listed()):
+            raise SetupError(f"There are no backups of {backups.database} in {backups.folder}.")
+        typer.echo("\n".join(map(str, listed)))
+        raise SetupError("Nothing was restored. Name one of these: tablescribe restore FILE")
+    if not backup.exists() and (backups.folder / backup).exists():
+        backup = backups.folder / backup
+    kept = backups.restore(backup)
+    typer.echo(f"Restored {backups.database} from {backup}.")
+    if kept:
+        typer.echo(f"The database that it replaced is kept as {kept}.")

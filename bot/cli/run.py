@@ -1,0 +1,59 @@
+"""`tablescribe run`."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import typer
+
+from bot.cli.options import ConfigFile, DatabaseFile
+from bot.hosting.errors import SetupError, Unreachable
+
+PORTAL_STEPS = """\
+Tablescribe needs a bot account on Discord, which takes two minutes to make:
+
+  1. Open https://discord.com/developers/applications and press New Application.
+  2. On its Bot page, switch on Message Content Intent and save. This lets transcripts
+     hold chat as well as rolls.
+  3. On the same page, press Reset Token and copy the token.
+"""
+
+
+def run(config: ConfigFile = None, db: DatabaseFile = None) -> None:
+    """Connect to Discord. With no token in DISCORD_TOKEN or the config file, it asks."""
+    import asyncio
+
+    from bot.config import load, locate
+
+    settings = load(config, db)
+    if not settings.token:
+        _ask_for_token(locate(config))
+        settings = load(config, db)
+
+    from bot.discord_ui.launch import serve
+    from bot.hosting import logs
+
+    logs.start(settings.log_level, settings.token.get_secret_value())
+    asyncio.run(serve(settings))
+
+
+def _ask_for_token(path: Path) -> None:
+    """Save a token unless Discord rejects it. The portal shows one only once."""
+    import asyncio
+
+    from bot.config import TOKEN_VARIABLE, clean_token, save_token
+
+    typer.echo(PORTAL_STEPS)
+    if not sys.stdin.isatty():
+        raise SetupError(f"There is no token. Set {TOKEN_VARIABLE}, or `token` in {path}.")
+    try:
+        token = clean_token(typer.prompt("Paste the token (it will not show)", hide_input=True))
+    except ValueError as error:
+        raise SetupError(f"That is not a token: {error}.") from None
+
+    from bot.discord_ui.launch_login import look_up
+
+    with suppress(Unreachable):
+        asyncio.run(look_up(token))
+    save_token(path, token)
+    typer.echo(f"Saved in {path}, which only you can read.")

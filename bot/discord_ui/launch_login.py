@@ -1,0 +1,75 @@
+"""A first login with no gateway: is the token good, and what does the portal allow?
+
+A client's intents cannot change once it is made, so this comes before the real one.
+"""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+from pydantic import SecretStr
+
+from bot.discord_ui.client import PERMISSIONS
+from bot.hosting.application import Application
+from bot.hosting.errors import SetupError, Unreachable
+from bot.hosting.logins import Logins
+
+_PATIENCE_SECONDS = 20
+_BAD_TOKEN = (
+    "Discord rejected the token. Press Reset Token on the Bot page at"
+    " https://discord.com/developers/applications, and put the new one in DISCORD_TOKEN"
+    " or the config file."
+)
+_CLOSE_CODES = {
+    4004: _BAD_TOKEN,
+    4010: "Discord refused the shards. Check `shard_count` and `shard_ids`.",
+    4011: "Discord wants more shards for this many servers. Raise `shard_count`, or leave it out.",
+}
+
+# The bot never joins a voice channel, so advice on voice libraries would only mislead.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+async def look_up(token: SecretStr) -> Application:
+    with explained():
+        async with (
+            asyncio.timeout(_PATIENCE_SECONDS),
+            discord.AutoShardedClient(intents=discord.Intents(guilds=True)) as client,
+        ):
+            await client.login(token.get_secret_value())
+            shards, _gateway, allowance = await client.http.get_bot_gateway()
+    info, flags = client.application, client.application_flags
+    assert info is not None  # loaded by the login
+    return Application(
+        id=info.id,
+        name=info.name,
+        reads_chat=flags.gateway_message_content or flags.gateway_message_content_limited,
+        has_endpoint=bool(info.interactions_endpoint_url),
+        advised_shards=shards,
+        logins=Logins(allowance["total"], allowance["remaining"], allowance["reset_after"] / 1000),
+        invite=discord.utils.oauth_url(info.id, permissions=PERMISSIONS),
+    )
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn each way of failing to connect into one line."""
+    try:
+        yield
+    except discord.LoginFailure:
+        raise SetupError(_BAD_TOKEN) from None
+    except discord.PrivilegedIntentsRequired:
+        raise Unreachable(
+            "Message Content Intent has just been switched off. Start again to run without it."
+        ) from None
+    except discord.ConnectionClosed as error:
+        if error.code in _CLOSE_CODES:
+            raise SetupError(_CLOSE_CODES[error.code]) from None
+        raise Unreachable(f"Discord closed the connection with code {error.code}.") from None
+    except discord.HTTPException as error:
+        raise Unreachable(f"Discord answered with error {error.status}. Try again later.") from None
+    except (aiohttp.ClientError, OSError) as error:
+        why = getattr(error, "strerror", None) or str(error) or "no answer in time"
+        raise Unreachable(f"Cannot reach Discord ({why}). Check the network.") from None

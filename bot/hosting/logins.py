@@ -1,0 +1,23 @@
+"""Making Discord's daily allowance of logins last. Going over it resets the bot's token.
+
+The count is Discord's own, so it holds across crashes, containers and machines.
+"""
+
+from typing import NamedTuple
+
+_RESERVE = 20  # for reconnections, which cannot wait
+
+
+class Logins(NamedTuple):
+    total: int
+    remaining: int
+    reset_seconds: float
+
+    def pause(self, needed: int) -> float:
+        """Seconds to wait before using some. Once half are gone, the rest are spread out."""
+        spare = self.remaining - _RESERVE
+        if spare < needed:
+            return self.reset_seconds
+        if self.remaining > self.total / 2:
+            return 0
+        return self.reset_seconds * needed / spare

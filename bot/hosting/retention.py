@@ -1,0 +1,45 @@
+"""Purging a server's data, a stated time after the bot is removed from it."""
+
+import logging
+from collections.abc import Set
+
+from bot.core.dispatcher import Dispatcher
+from storage import servers
+
+DAY = 86_400_000
+
+log = logging.getLogger(__name__)
+
+
+async def removed(dispatcher: Dispatcher, server: int, now: int) -> None:
+    await dispatcher.host.database.writer.commit([servers.mark_removed(server, now)])
+    log.info(
+        "Removed from server %d. Its data will be purged in %d days unless I am invited back.",
+        server,
+        dispatcher.host.limits.purge_after_days,
+    )
+
+
+async def invited(dispatcher: Dispatcher, server: int) -> None:
+    await dispatcher.host.database.writer.commit([servers.mark_present(server)])
+    log.info("Added to server %d.", server)
+
+
+async def review(dispatcher: Dispatcher, present: Set[int], now: int) -> None:
+    """Act on Discord's whole list of the bot's servers, which shows what changed while it was off.
+
+    This is the only way to a purge, so none happens unless Discord has just confirmed the removal.
+    """
+    database = dispatcher.host.database
+    removals = await servers.removals(database)
+    for server in await servers.stored(database) - present - removals.keys():
+        await removed(dispatcher, server, now)
+    for server, since in removals.items():
+        if server in present:
+            await invited(dispatcher, server)
+        elif now - since >= dispatcher.host.limits.purge_after_days * DAY:
+            try:
+                await servers.purge(database, server)
+            finally:
+                dispatcher.servers.forget(server)
+            log.info("Purged the data of server %d.", server)
