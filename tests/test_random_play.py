@@ -1,0 +1,96 @@
+"""Random play in both games, with undo and restarts. An internal error fails it through the log."""
+
+import os
+import re
+
+import pytest
+
+from bot.core.document import KINDS
+from bot.discord_ui.fitting import units
+from bot.discord_ui.pages import pages_of
+from rules.dice.source import Dice
+from tests.support.improviser import Improviser
+
+SEEDS = int(os.environ.get("RANDOM_PLAY_SEEDS", "2"))
+STEPS = 700
+OPENINGS = {
+    "simgens": """
+        /npc add Guard stats:"Strength 6, Fitness 9, Sword 4" gear:"sword, leather"
+        /npc add Witch stats:"Fitness 9, Magic 7 (Reasoning)" gear:"bow, shield"
+        """,
+    "3d6": """
+        /npc add Guard stats:"Agility 11, Fight 2" gear:"medieval sword, steel mail"
+        /npc add Witch stats:"Magic 14, Shoot 2" gear:"crossbow"
+        """,
+}
+# These end the game or start a process, and have tests of their own.
+LEFT_OUT = ("table close", "odds")
+
+
+class SeededDice(Dice):
+    def __init__(self, random):
+        self.random = random
+
+    def roll(self, sides):
+        return self.random.randint(1, sides)
+
+
+async def undoable_state(table):
+    rows = await table.database.fetch("SELECT kind, key, body FROM documents")
+    return {(kind, key): body for kind, key, body in rows if KINDS[kind].undoable}
+
+
+def check_limits(reply):
+    for page in pages_of(reply):
+        assert units(page.content) <= 2000
+        assert not page.embed or (len(page.embed) <= 6000 and len(page.embed.fields) <= 25)
+        assert len(page.rows or ()) <= 5
+        controls = [control for row in page.rows or () for control in row["components"]]
+        assert len({control["custom_id"] for control in controls}) == len(controls)
+        for control in controls:
+            assert 0 < units(control["custom_id"]) <= 100
+            assert 0 < units(control.get("label") or control["placeholder"]) <= 150
+            assert all(units(option["value"]) <= 100 for option in control.get("options", ()))
+
+
+def check_pings(reply):
+    for page in pages_of(reply):
+        outside_code = re.sub(r"```.*?```|`[^`]*`", "", page.content, flags=re.DOTALL)
+        assert not re.search(r"(?<!\\)@(everyone|here)", outside_code) or reply.speech
+        mentioned = {int(user) for user in re.findall(r"(?<!\\)<@(\d+)>", outside_code)}
+        assert mentioned <= set(page.pings) or reply.speech
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("system", OPENINGS)
+async def test_random_play(table, system, seed):
+    improviser = Improviser(table, seed, leaving_out=LEFT_OUT)
+    table.dispatcher.host.dice = dice = SeededDice(improviser.random)
+    await table(f"""
+        /table open {system}
+        mira> /character create Mira
+        tam> /character create Tam
+        {OPENINGS[system]}
+        /gear add sword who:Mira
+        /gear money 500 who:Tam
+        /fight start
+    """)
+    undone = 0
+    for step in range(STEPS):
+        before = await undoable_state(table)
+        action, request, reply = await improviser.act()
+        print(step, request.actor.name, repr(action)[:300], reply.ok)
+        check_limits(reply)
+        check_pings(reply)
+        after = await undoable_state(table)
+        assert reply.ok or (reply.private and after == before)
+        journalled = await table.database.fetch("SELECT 1 FROM changes WHERE action = ?", [request.id])
+        if journalled and improviser.random.random() < 0.3:
+            undo = await table.attempt("/undo")
+            assert await undoable_state(table) == (before if undo.ok else after)
+            undone += undo.ok
+        if step % 150 == 149:
+            await table.restart()
+            table.dispatcher.host.dice = dice
+            assert await table.database.fetch("PRAGMA foreign_key_check") == []
+    assert undone
