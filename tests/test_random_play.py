@@ -84,7 +84,9 @@ async def test_random_play(table, system, seed):
         check_pings(reply)
         after = await undoable_state(table)
         assert reply.ok or (reply.private and after == before)
-        journalled = await table.database.fetch("SELECT 1 FROM changes WHERE action = ?", [request.id])
+        journalled = await table.database.fetch(
+            "SELECT 1 FROM changes WHERE action = ?", [request.id]
+        )
         if journalled and improviser.random.random() < 0.3:
             undo = await table.attempt("/undo")
             assert await undoable_state(table) == (before if undo.ok else after)

@@ -77,7 +77,7 @@ def _edit(ctx: Context, before: AnyCharacter, scores: str, notes: str, portrait:
     sheets = GAMES[before.system].sheets
     rescored = scores.strip() not in ("", sheets.score_line(before.sheet))
     sheet = sheets.edit(ctx, before, scores) if rescored else before.sheet
-    after = ctx.save(before.but(sheet=sheet, notes=notes, portrait=_picture_link(portrait)))
+    after = ctx.save(before.but(sheet=sheet, notes=notes, portrait=picture_link(portrait)))
     if after == before:
         raise Refusal(f"That is what {before.name}'s sheet says already.")
     changed = dotted(bold(after.name), _differences(before, after) or scores)
@@ -107,7 +107,7 @@ def _differences(before: AnyCharacter, after: AnyCharacter) -> Text:
     return join(", ", changes)
 
 
-def _picture_link(typed: str) -> str | None:
+def picture_link(typed: str) -> str | None:
     if not typed:
         return None
     try:

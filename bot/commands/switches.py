@@ -30,7 +30,10 @@ def _spoken(switch: str) -> str:
 
 
 def _value(ctx: Context, game: Game[Any], switch: str) -> str:
-    value = getattr(switches(ctx, game.switches), switch)
+    return spoken_value(getattr(switches(ctx, game.switches), switch))
+
+
+def spoken_value(value: object) -> str:
     return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 

@@ -9,7 +9,7 @@ from pydantic import Field, create_model
 
 from bot.commands import naming
 from bot.commands.character import audience_for
-from bot.commands.editing import _picture_link
+from bot.commands.editing import picture_link
 from bot.commands.gear import money, some
 from bot.commands.sheet import ShowSheet, sheet_reply
 from bot.commands.toml_files import as_file, game_of, parse, validated, value_of, written
@@ -79,7 +79,7 @@ def _arrive(
     except Refusal as refusal:
         raise Refusal(f"{refusal} The “name” option takes one.") from refusal
     character = roster.add(ctx, name, game.id, packed.sheet, npc=npc)
-    portrait = _picture_link(packed.portrait or "")
+    portrait = picture_link(packed.portrait or "")
     character = ctx.save(character.but(notes=packed.notes, portrait=portrait))
     sheet = character.sheet
     news = md("{} {} **{}**", ctx.actor.name, how, character.name)

@@ -14,7 +14,7 @@ from bot.core.command import Call
 from bot.terminal import syntax
 from bot.terminal.interpreter import DIRECTIVES, Interpreter
 from bot.terminal.output import JsonOutput, ReadableOutput
-from rules.names import starting_with
+from rules.names import fold, starting_with
 from rules.refusal import Refusal
 
 _HINTS = (
@@ -65,7 +65,7 @@ class TableCompleter(Completer):
             *(
                 Completion(f'"{value}"' if ":" in value else value, -len(typed), display=label)
                 for label, value in values
-                if not typed.endswith(" ") or value.strip() != typed.strip()
+                if not fold(typed + "-").startswith(f"{fold(value)} ")  # past it already
             ),
             *(
                 Completion(

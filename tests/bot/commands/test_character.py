@@ -27,7 +27,9 @@ async def test_each_channel_has_its_own_active_character(table):
     assert (await table("mira> /sheet")).card.title == "Rook"
     assert "this table plays" in (await table.refused("mira> /character use Mira")).text
     assert (await table(":channel table\nmira> /sheet")).card.title == "Vane"
-    assert (await table("mira> /character use mi\n:thread cellar\nmira> /sheet")).card.title == "Mira"
+    assert (
+        await table("mira> /character use mi\n:thread cellar\nmira> /sheet")
+    ).card.title == "Mira"
 
 
 async def test_nothing_crosses_between_servers(table):
@@ -57,7 +59,9 @@ async def test_someone_elses_character_is_out_of_reach(table, line):
 
 
 async def test_a_button_follows_a_character_through_a_renaming(table):
-    await table("mira> /character create Mira system:3d6\nmira> /sheet\nmira> /character rename Vane")
+    await table(
+        "mira> /character create Mira system:3d6\nmira> /sheet\nmira> /character rename Vane"
+    )
     assert "Vane" in (await table("mira> :click Agility")).text
 
 

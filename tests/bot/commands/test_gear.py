@@ -3,7 +3,9 @@ import pytest
 
 @pytest.fixture(params=["simgens", "3d6"])
 async def game(table, request):
-    await table(f"/table open {request.param}\nmira> /character create Mira\ntam> /character create Tam")
+    await table(
+        f"/table open {request.param}\nmira> /character create Mira\ntam> /character create Tam"
+    )
     return table
 
 
@@ -41,7 +43,9 @@ async def test_giving_moves_everything_or_nothing(game):
 
 
 async def test_like_things_stack(game):
-    await game("/gear add Candle who:Mira\n/gear add candle quantity:2 who:Mira\nmira> /gear drop can")
+    await game(
+        "/gear add Candle who:Mira\n/gear add candle quantity:2 who:Mira\nmira> /gear drop can"
+    )
     assert "Candle ×2" in (await game("mira> /gear list")).text
 
 
