@@ -7,7 +7,7 @@ from typing import Any, cast
 import discord
 
 from bot.core.dispatcher import Dispatcher
-from bot.discord_ui import definitions
+from bot.discord_ui.definitions import Definition, definitions
 from bot.discord_ui.router import Router
 
 PERMISSIONS = discord.Permissions(
@@ -48,13 +48,14 @@ class Client(discord.AutoShardedClient):
         self._router = Router(dispatcher, commands_per_minute)
         self._in_hand: set[asyncio.Task[Any]] = set()
 
-    def fingerprint(self) -> str:
-        """Changes when the commands need syncing. Call it after logging in."""
-        return f"{self.application_id}:{definitions.fingerprint(self._definitions())}"
+    def definitions(self) -> list[Definition]:
+        """The slash commands. Call it after logging in, which says how the app is installed."""
+        user_install = bool(self.application and self.application.user_integration_config)
+        return definitions(user_install=user_install)
 
     async def sync_commands(self) -> None:
         assert self.application_id is not None  # known from logging in
-        payload: list[Any] = self._definitions()
+        payload: list[Any] = self.definitions()
         await self.http.bulk_upsert_global_commands(self.application_id, payload)
 
     async def close(self) -> None:
@@ -74,7 +75,3 @@ class Client(discord.AutoShardedClient):
             await work
         finally:
             self._in_hand.discard(task)
-
-    def _definitions(self) -> list[definitions.Definition]:
-        user_install = bool(self.application and self.application.user_integration_config)
-        return definitions.definitions(user_install=user_install)

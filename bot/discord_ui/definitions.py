@@ -1,10 +1,8 @@
 """The catalogue as Discord's slash command definitions."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from typing import Any
 
-import orjson
 from discord import AppCommandOptionType as OptionType
 
 from bot.core.catalogue import Listing, catalogue
@@ -39,10 +37,6 @@ def definitions(*, user_install: bool) -> list[Definition]:
         _top_level(name, listings) | _reach(listings, user_install)
         for name, listings in families.items()
     ]
-
-
-def fingerprint(commands: Sequence[Definition]) -> str:
-    return sha256(orjson.dumps(commands, option=orjson.OPT_SORT_KEYS)).hexdigest()
 
 
 def _top_level(name: str, listings: Sequence[Listing]) -> Definition:

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.core.catalogue import catalogue
-from bot.discord_ui.definitions import definitions, fingerprint
+from bot.discord_ui.definitions import definitions
 from tests.support.server import serving
 
 
@@ -72,8 +72,3 @@ def test_only_commands_that_work_anywhere_leave_servers(user_install, contexts, 
     }
     assert reach["roll"] == (contexts, installs)
     assert reach["table"] == ([0], [0])
-
-
-def test_the_fingerprint_follows_the_definitions():
-    one, same, other = (fingerprint(definitions(user_install=u)) for u in (True, True, False))
-    assert one == same != other
