@@ -1,7 +1,5 @@
 """Battles between whole forces, each reduced to one strength (§5.9)."""
 
-from collections.abc import Sequence
-
 from pydantic import Field
 
 from rules.dice.source import Dice
@@ -45,16 +43,12 @@ def clash(battle: Battle, one: str, other: str, dice: Dice) -> tuple[Battle, Opp
     return Battle(forces=forces, minutes=battle.minutes + MINUTES_PER_CLASH), roll
 
 
-def split(battle: Battle, name: str, parts: Sequence[tuple[str, int]]) -> Battle:
-    """Detach `parts` from a force. Each keeps a strength of at least 1, and the total holds."""
+def split(battle: Battle, name: str, part: str, strength: int) -> Battle:
+    """Detach a part of a force. Each keeps a strength of at least 1, and the total holds."""
     force = battle.forces[name]
-    left = force.strength - sum(strength for _, strength in parts)
-    if left < 0 or any(strength < 1 for _, strength in parts):
+    if not 0 < strength < force.strength:
         raise Refusal(f"{name} has {force.strength} to share, and each part needs at least 1.")
-    forces = battle.forces | {name: force.but(strength=left)}
-    battle = battle.but(forces={n: f for n, f in forces.items() if n != name or left})
-    for part, strength in parts:
-        if exact(part, battle.forces):
-            raise Refusal(f"There is already a force called {part}. Choose another name.")
-        battle = battle.with_force(part, strength)
-    return battle
+    if exact(part, battle.forces):
+        raise Refusal(f"There is already a force called {part}. Choose another name.")
+    weakened = battle.forces | {name: force.but(strength=force.strength - strength)}
+    return battle.but(forces=weakened).with_force(part, strength)

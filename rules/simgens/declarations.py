@@ -52,6 +52,12 @@ class Declaration(Record):
     def idle(self) -> bool:
         return not (self.move or self.deed or self.escape or self.spell or self.attacks)
 
+    def following(self, earlier: "Declaration") -> "Declaration":
+        """A choice of defence stands until it is changed, and a repeat loses no progress."""
+        guard = {"defence": self.defence or earlier.defence, "foes": self.foes or earlier.foes}
+        repeat = earlier.but(**guard, turns_spent=0) == self.but(**guard, turns_spent=0)
+        return self.but(**guard, turns_spent=earlier.turns_spent if repeat else 0)
+
 
 @dataclass(frozen=True, slots=True)
 class Beat:

@@ -30,7 +30,7 @@ _NUMBERS = (
     *("deadliness", "difficulty", "seconds", "range", "reach", "bonus", "damage"),
     *("absorbs", "worth", "weight"),
 )
-_SHORT = {"df": "deadliness", "speed": "seconds", "armor": "absorbs"}
+_SHORT = {"df": "deadliness", "speed": "seconds", "armor": "absorbs", "rating": "absorbs"}
 _UNITS = {
     "weight": ("lb", "lbs", "kg"),
     "range": ("ft", "feet", "yd", "yards"),
@@ -43,25 +43,36 @@ def read_gear(typed: str, content: Content, switches: Switches) -> Gear:
     parts = _GEAR.fullmatch(typed.strip())
     if parts is None:
         raise Refusal("Write a name, then any figures in brackets: club (as sword, weight 6).")
-    name = skill_title(parts["name"])
-    changes: dict[str, Any] = {}
-    if bonus := _BONUS.search(name):
-        changes["bonus"] = int(bonus[1] or bonus[2])
-    model = content.listed_as(_BONUS.sub("", name))
+    like, changes = None, dict[str, Any]()
     for part in filter(None, map(fold, re.split("[,;]", parts["figures"] or ""))):
         if part.startswith(("as ", "like ")):
             like = part.split(" ", 1)[1]
-            model = content.listed_as(like) or pick(like, content.all_goods(), "listed item")
         else:
             changes |= _figure(part, switches)
-    name = exact(name, content.all_goods()) or name
-    base = content.all_goods()[model] if model else Goods()
+    return design_gear(parts["name"], like, changes, content, switches)
+
+
+def design_gear(
+    name: str, like: str | None, figures: dict[str, Any], content: Content, switches: Switches
+) -> Gear:
+    """`figures` laid over those of the listed thing that it is, or is `like`."""
+    goods, name = content.all_goods(), skill_title(name)
+    changes = {_SHORT.get(key, key): value for key, value in figures.items()}
+    if bonus := _BONUS.search(name):
+        changes.setdefault("bonus", int(bonus[1] or bonus[2]))
+    if switches.metric and "weight" in changes:
+        changes["weight"] *= POUNDS_PER_KILO
+    model = content.listed_as(like or _BONUS.sub("", name))
+    if like and not model:
+        model = pick(like, goods, "listed item")
+    name, base = exact(name, goods) or name, goods[model] if model else Goods()
     if isinstance(base, Weapon) and base.skill is None and model != name:
         changes.setdefault("skill", model)
     return Gear(name=name, figures=_changed(name, base, changes))
 
 
 def _figure(part: str, switches: Switches) -> dict[str, Any]:
+    """A weight comes back in the table's own unit."""
     if part in _WORDS:
         return _WORDS[part]
     if part.startswith("skill "):
@@ -74,8 +85,8 @@ def _figure(part: str, switches: Switches) -> dict[str, Any]:
             f"{listed(_NUMBERS, 'or')}, or one of {listed(list(_WORDS), 'or')}."
         )
     value, unit = float(found["value"]), found["unit"]
-    if key == "weight" and (unit == "kg" or (switches.metric and not unit)):
-        value *= POUNDS_PER_KILO
+    if key == "weight" and unit and (unit == "kg") != switches.metric:
+        value = value * POUNDS_PER_KILO if unit == "kg" else value / POUNDS_PER_KILO
     if key == "range" and unit:
         return {key: value, "thrown": unit in ("ft", "feet")}
     return {key: value}

@@ -19,12 +19,16 @@ def own_score(sheet: SimgensSheet, name: str) -> int:
     return sheet.abilities[name] if name in sheet.abilities else sheet.skills[name].score
 
 
+def require_untried(sheet: SimgensSheet, names: list[str]) -> None:
+    """Each score has one try in each adventure."""
+    for name in names:
+        if name in sheet.improvement_tried:
+            raise Impossible(f"{name} has had its try. It gets another after /improve adventure.")
+
+
 def improve(
-    sheet: SimgensSheet, name: str, switches: Switches, dice: Dice, *, forced: bool = False
+    sheet: SimgensSheet, name: str, switches: Switches, dice: Dice
 ) -> tuple[SimgensSheet, Opposed]:
-    """One try for each score in each adventure."""
-    if name in sheet.improvement_tried and not forced:
-        raise Impossible(f"{name} has had its try. It gets another after /improve adventure.")
     score = own_score(sheet, name)
     roll = improvement_roll(score, switches, dice)
     tried = tuple(dict.fromkeys((*sheet.improvement_tried, name)))

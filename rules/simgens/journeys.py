@@ -17,6 +17,7 @@ from rules.simgens.switches import Switches
 MINUTES_PER_DAY = 24 * 60
 WALKING_MPH = 4
 TROTTING_MPH = 9
+KILOMETRES_PER_MILE = Fraction(8, 5)
 MOVING_SHARE = Fraction(3, 4)  # one hour in four is spent resting
 
 PartOfDay = Literal["morning", "afternoon", "evening", "night"]

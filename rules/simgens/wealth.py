@@ -30,7 +30,10 @@ def worth_label(worth: int) -> str:
 def price_of(goods: Goods, buyer: SimgensSheet, switches: Switches, markup: int = 0) -> int:
     """In value points, with a `markup` per cent for rare goods or remote places."""
     starting = buyer.creating and switches.starting_prices == "worth"
-    price = goods.worth if starting else value_points(goods.worth)
+    return marked_up(goods.worth if starting else value_points(goods.worth), markup)
+
+
+def marked_up(price: int, markup: int) -> int:
     return ceil(Fraction(price * (100 + markup), 100))
 
 

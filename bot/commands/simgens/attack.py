@@ -10,11 +10,11 @@ from bot.commands.simgens import attack_options, blows, here, tracker
 from bot.commands.simgens.here import GAME, Person
 from bot.core import roster
 from bot.core.audience import hidden
-from bot.core.command import Access, Call, command
+from bot.core.command import Access, command
 from bot.core.context import Context
 from bot.core.fight import PendingAttack, await_defence
 from bot.core.options import Option
-from bot.core.reply import Button, Reply
+from bot.core.reply import Reply
 from bot.core.text import Text, dotted, lines, md, small
 from rules.refusal import Impossible, Refusal
 from rules.sheet import Record, Status
@@ -170,11 +170,7 @@ def _resolve(
             "hit": exchange.to_defender.damage is not None,
             "counter_damage": exchange.to_attacker.wounds,
         },
-        buttons=[
-            Button(f"Treat {person.name}", Call("time treat", {"patient": person.ref}))
-            for person in hurt
-            if person.sheet.status is Status.DYING and not person.is_npc
-        ],
+        buttons=blows.first_aid(hurt),
     )
     (reply.gm_data if hidden(attacker, defender) else reply.data)["chance"] = str(exchange.chance)
     brief = blows.outcome(exchange, attacker, defender)

@@ -3,7 +3,10 @@
 from bot.commands.simgens import wording
 from bot.commands.simgens.here import Person
 from bot.core.audience import veiled
+from bot.core.command import Call
+from bot.core.reply import Button
 from bot.core.text import NOTHING, Text, bold, dotted, join, lines, md, signed, small, text
+from rules.sheet import Status
 from rules.simgens.arms import Damage
 from rules.simgens.attack import Attack, Effects, Exchange
 from rules.simgens.chain import Stage
@@ -61,6 +64,11 @@ def outcome(exchange: Exchange, attacker: Person, defender: Person) -> Text:
             exchange.to_attacker.wounds,
         )
     return md("**{}** attacks **{}** and does no harm", attacker.name, defender.name)
+
+
+def first_aid(hurt: list[Person]) -> list[Button]:
+    dying = [p for p in hurt if p.sheet.status is Status.DYING and not p.is_npc]
+    return [Button(f"Treat {p.name}", Call("time treat", {"patient": p.ref})) for p in dying[:20]]
 
 
 def _roll_line(exchange: Exchange, stage: Stage, attacker: Person, defender: Person) -> Text:

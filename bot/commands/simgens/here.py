@@ -5,10 +5,11 @@ from typing import Annotated, TypeAlias
 from bot.commands import naming
 from bot.commands.fight import named
 from bot.core import house, roster
+from bot.core.audience import veiled
 from bot.core.character import Character
 from bot.core.context import Context
 from bot.core.options import Option
-from bot.core.text import Text, bold, join
+from bot.core.text import Text, bold, join, md
 from rules.refusal import Refusal
 from rules.simgens.content import Content
 from rules.simgens.sheet import Fighter, SimgensSheet
@@ -46,7 +47,7 @@ def party(ctx: Context, names: str | None) -> list[Person]:
         return [acting(ctx, names)]
     chosen = named(ctx, names) if names else roster.party(ctx)
     if not chosen:
-        raise Refusal("No player has a character here yet. Say who with the “names” option.")
+        raise Refusal("No player has a character here yet. Say who with the “who” option.")
     return chosen
 
 
@@ -61,3 +62,8 @@ def store(ctx: Context, person: Person, sheet: SimgensSheet) -> Person:
 
 def names_of(people: list[Person]) -> Text:
     return join(", ", [bold(person.name) for person in people])
+
+
+def about(person: Person, figures: Text) -> Text:
+    """One person's line in a list. A hidden NPC's is for the GM alone."""
+    return veiled(person, md("**{}** {}", person.name, figures))

@@ -5,6 +5,7 @@ from bot.commands.simgens.here import Person
 from bot.core.context import Context
 from bot.core.text import Text, dotted, md
 from rules import inventory
+from rules.names import exact
 from rules.refusal import Impossible
 from rules.score_line import read_list, read_scores
 from rules.simgens import creation
@@ -55,6 +56,9 @@ def npc(ctx: Context, scores: str, gear: str) -> SimgensSheet:
     content, switches = here.content(ctx), here.switches(ctx)
     sheet = creation.assign(creation.average_sheet(content, switches), read_scores(scores), content)
     for typed in read_list(gear):
+        if (spell := exact(typed, content.spells)) and not content.listed_as(typed):
+            sheet = sheet.but(spells=sheet.spells | {spell: content.spells[spell]})
+            continue
         quantity, name = split_quantity(typed)
         item = read_gear(name, content, switches)
         in_use = bool(item.weapon or item.armour or item.figures.shield)

@@ -59,7 +59,7 @@ TOPICS = (
         "pole arm 6, 3, 6 · bow 1.5, 5, 3 · crossbow 3, 3, 4 · firearm 1.5, 1, 8.\n"
         "**Range** is 100 yd, or 100 ft thrown. Its second third adds 2 to the blow's difficulty "
         "and its last third 4.\n"
-        "Make your own with `/gear invent`, and mend things with `/gear repair`.",
+        "Make your own with `/gear weapon` or `/gear armour`, and mend things with `/gear repair`.",
         "We take the low end of each range in the book, and fill in the figures that it lacks. "
         "Armour can bring a hit to nothing. An item resists breakage with its owner's competency.",
         ("breakage", "wear"),

@@ -107,9 +107,7 @@ def declare(ctx: Context, declarations: Sequence[tuple[Person, Declaration]]) ->
             raise Refusal(f"{person.name} is surprised, and can do nothing this turn.")
         timeline(here.fighter(person), declaration, content, switches)
         earlier = declared.get(person.id) or turn.previous.get(person.id) or Declaration()
-        declared[person.id] = declaration.but(
-            defence=declaration.defence or earlier.defence, foes=declaration.foes or earlier.foes
-        )
+        declared[person.id] = declaration.following(earlier)
     save_turn(ctx, turn.but(declared=declared))
     said = [
         md("**{}** declares: {}", person.name, intention(ctx, person, declared[person.id]))
@@ -179,10 +177,10 @@ def show(ctx: Context, _fight: Fight) -> Reply:
         card=Card(f"Turn {turn.number}", body, [s for s in sides if s.body], footer, Tone.MAIN),
         menus=_menus(people),
         buttons=[
-            Button("Same again", Call("fight again", {})),
+            Button("Same again", Call("fight-again", {})),
             Button("Stand and defend", Call("fight declare", {})),
-            Button("Something else", Call("fight other", {})),
-            Button("GM: NPCs engage", Call("fight engage", {})),
+            Button("Something else", Call("fight-other", {})),
+            Button("GM: NPCs engage", Call("fight-engage", {})),
             Button(
                 "GM: Resolve",
                 Call("fight resolve", {"turn": turn.number}),
@@ -202,7 +200,7 @@ def _menus(people: dict[int, Person]) -> list[Menu]:
         Button(f"Attack {p.name}", Call("fight declare", {"target": p.ref})) for p in standing
     ]
     stances = [
-        Button(f"Defend: {label}", Call("fight stance", {"defense": defence.value}), note=note)
+        Button(f"Defend: {label}", Call("fight-stance", {"defense": defence.value}), note=note)
         for defence, (label, note) in _STANCES.items()
     ]
     return [*menus_of("Attack", targets), Menu("Choose how you defend", stances)]

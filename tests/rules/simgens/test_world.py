@@ -179,7 +179,7 @@ def test_a_force_of_three_is_beaten_in_three_clashes():
 
 def test_a_split_force_keeps_its_total():
     field = battle.Battle().with_force("Orcs", 7)
-    parts = battle.split(field, "Orcs", [("Flank", 3)]).forces
+    parts = battle.split(field, "Orcs", "Flank", 3).forces
     assert {name: force.strength for name, force in parts.items()} == {"Orcs": 4, "Flank": 3}
     with pytest.raises(Refusal):
-        battle.split(field, "Orcs", [("Flank", 8)])
+        battle.split(field, "Orcs", "Flank", 7)

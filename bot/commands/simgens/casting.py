@@ -1,0 +1,167 @@
+"""/magic cast and /magic list (§3.7, §4.3)."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from bot.commands import naming
+from bot.commands.fight import named
+from bot.commands.health import health
+from bot.commands.simgens import card, here, tracker, wording
+from bot.commands.simgens.here import GAME, Person
+from bot.core.audience import hidden, veiled
+from bot.core.command import Command, Force, command
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Button, Card, Reply, menus_of
+from bot.core.text import Text, bold, dotted, lines, md, small
+from rules.refusal import Refusal
+from rules.simgens import magic
+from rules.simgens.declarations import Declaration
+from rules.simgens.magic import Cast, Touched
+from rules.simgens.opposed import success_chance
+
+
+def _castable(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    return magic.castable(here.acting(ctx, naming.given_character(ctx, given).ref).sheet)
+
+
+def report(ctx: Context, cast: Cast, people: Mapping[int, Person]) -> Text:
+    """`people` holds the caster and every target."""
+    casting, roll, caster = cast.casting, cast.roll, people[cast.casting.caster.id]
+    odds = wording.chance(success_chance(roll.competency, roll.difficulty), caster)
+    verdict = wording.verdict(roll, here.switches(ctx).but(draws=False), caster)
+    sides = wording.versus(roll, caster, caster)
+    return lines(
+        dotted(md("{}: {}", _title(cast, caster), sides), verdict, odds),
+        veiled(caster, md("**Mishap!** The GM says what goes wrong.")) if cast.mishap else None,
+        *(_touched(touched, people[touched.target.id], caster) for touched in cast.touched),
+    )
+
+
+def _title(cast: Cast, caster: Person) -> Text:
+    return md(
+        "**{}** {} {}", caster.name, "uses" if cast.casting.item else "casts", cast.casting.name
+    )
+
+
+def _touched(touched: Touched, target: Person, caster: Person) -> Text:
+    spell = touched.spell
+    damage, healing, edge = map(touched.share, (spell.damage, spell.heals, spell.sharpens))
+    save = None
+    if touched.save:
+        sides = wording.versus(touched.save, target, caster)
+        save = md(
+            "{} save: {} · {}", spell.save or "", sides, "saves" if touched.saved else "fails"
+        )
+    effects = [
+        bold(words)
+        for amount, words in (
+            (damage, f"{damage} damage"),
+            (healing, f"heals {healing}"),
+            (edge, f"+{edge} to their weapon"),
+        )
+        if amount
+    ]
+    plain = "unaffected" if touched.saved and spell.on_save == "cancel" else "affected"
+    return dotted(bold(target.name), save, *(effects or [plain]))
+
+
+@command("magic cast", game=GAME, examples=["/magic cast Sleep target:Guard"])
+class CastSpell(Command):
+    """Cast a spell, or use a magic item."""
+
+    spell: Annotated[str, Option("Which spell or item", _castable)]
+    target: Annotated[str | None, Option("On whom", naming.several)] = None
+    who: naming.Who = None
+    now: Annotated[bool, Option("In a fight: cast at once, outside the turn")] = False
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        caster, switches = here.acting(ctx, self.who), here.switches(ctx)
+        casting = magic.prepare_casting(
+            here.fighter(caster), self.spell, here.content(ctx), switches, forced=self.force
+        )
+        spell = casting.spell
+        if self.target:
+            targets = named(ctx, self.target) if ctx.table else [here.target(ctx, self.target)]
+        else:
+            targets = [caster] if (spell.heals or spell.sharpens) and not spell.damage else []
+        if not self.now and tracker.in_fight(ctx, caster, *targets):
+            affects = tuple(target.id for target in targets)
+            declared = Declaration(spell=casting.name, affects=affects, forced=self.force)
+            return tracker.declare(ctx, [(caster, declared)])
+
+        cast = magic.cast(casting, [*map(here.fighter, targets)], switches, ctx.dice)
+        people = {person.id: person for person in targets}
+        people[caster.id] = here.store(ctx, caster, casting.paid_for(caster.sheet))
+        for touched in cast.touched:
+            target = people[touched.target.id]
+            people[target.id] = here.store(ctx, target, touched.applied_to(target.sheet))
+        changed = [people[t.id] for t in targets if people[t.id].sheet.wounds != t.sheet.wounds]
+        left = None if casting.item else veiled(caster, _budget(ctx, people[caster.id]))
+        reply = Reply(
+            lines(
+                report(ctx, cast, people),
+                *(md("**{}**: {}", person.name, health(person)) for person in changed),
+                small(dotted(wording.working(caster, casting.competency), left)),
+            ),
+            data={"success": cast.roll.success, "margin": cast.roll.margin},
+        )
+        odds = success_chance(cast.roll.competency, cast.roll.difficulty)
+        (reply.gm_data if hidden(caster) else reply.data)["chance"] = str(odds)
+        brief = dotted(_title(cast, caster), "it works" if cast.roll.success else "it fails")
+        return ctx.announce(reply, who=caster, brief=brief)
+
+
+def _budget(ctx: Context, person: Person) -> str:
+    sheet, switches = person.sheet, here.switches(ctx)
+    return f"{magic.budget_left(sheet, switches)} of {magic.daily_budget(sheet, switches)} levels left today"
+
+
+@command("magic list", game=GAME, private=True, examples=["/magic list"])
+class ListSpells(Command):
+    """See a character's spells and magic items, and cast from the list."""
+
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        person = here.acting(ctx, self.who)
+        sheet = person.sheet
+        if not (castable := magic.castable(sheet)):
+            raise Refusal(f"{person.name} has no magic. Start with /magic learn.")
+        items = [
+            dotted(bold(it.name), card.describe(sheet, it))
+            for it in sheet.items
+            if it.figures.spell
+        ]
+        casts = [Button(name, Aim(spell=name, who=person.ref)) for name in castable]
+        return Reply(
+            card=Card(
+                f"{person.name}'s magic",
+                lines(card.spells(sheet), *items),
+                footer=_budget(ctx, person),
+            ),
+            menus=menus_of("Cast", casts),
+            private=True,
+        )
+
+
+@command("magic-aim", game=GAME, typed=False, private=True)
+class Aim(Command):
+    """Offer the targets of a spell."""
+
+    spell: str
+    who: str
+
+    def run(self, ctx: Context) -> Reply:
+        names = dict.fromkeys(naming.at_hand(ctx, "", {}))
+        targets = [
+            Button(name, CastSpell(spell=self.spell, target=name, who=self.who), once=True)
+            for name in names
+        ]
+        return Reply(
+            md("Cast **{}** on whom?", self.spell),
+            buttons=[Button("No target", CastSpell(spell=self.spell, who=self.who), once=True)],
+            menus=menus_of("Target", targets),
+            private=True,
+        )

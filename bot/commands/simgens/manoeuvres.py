@@ -1,0 +1,167 @@
+"""The rest of a fight: ambush, pursuit, breaking free, who is first, and death (§5.3-5.7, §6.3)."""
+
+from typing import Annotated, Literal
+
+from bot.commands import naming
+from bot.commands.fight import named
+from bot.commands.health import health, with_health_data
+from bot.commands.simgens import here, tracker, wording
+from bot.commands.simgens.here import GAME, Person
+from bot.core import roster
+from bot.core.command import Access, Command, Force, command
+from bot.core.context import Context
+from bot.core.fight import current_fight
+from bot.core.options import Option
+from bot.core.reply import Reply
+from bot.core.text import Text, bold, dotted, join, md
+from rules.refusal import Refusal
+from rules.sheet import Status
+from rules.simgens.abilities import COORDINATION
+from rules.simgens.competency import find_competency, require_able
+from rules.simgens.declarations import Declaration
+from rules.simgens.grabs import Struggle, require_free, struggle
+from rules.simgens.journeys import chase
+from rules.simgens.opposed import quickest_first
+
+Score = Annotated[str, Option("What decides it; Coordination if left out")]
+
+
+@command("fight surprise", game=GAME, access=Access.GM, examples=["/fight surprise Guard"])
+class Surprise(Command):
+    """Give the other side a free turn, in which these do nothing."""
+
+    who: Annotated[str, Option("Who is caught out", naming.several)]
+    aware: Annotated[bool, Option("They see it coming, and so can defend")] = False
+
+    def run(self, ctx: Context) -> Reply:
+        fight, turn, victims = current_fight(ctx), tracker.turn_here(ctx), named(ctx, self.who)
+        if absent := [victim for victim in victims if victim.id not in fight.fighters]:
+            raise Refusal(f"{absent[0].name} is not in the fight. Use /fight join.")
+        surprised = tuple(victim.id for victim in victims)
+        declared = {who: d for who, d in turn.declared.items() if who not in surprised}
+        tracker.save_turn(
+            ctx, turn.but(surprised=surprised, unaware=not self.aware, declared=declared)
+        )
+        how = "off balance" if self.aware else "unawares"
+        ctx.record(md("Caught {}, and losing this turn: {}.", how, here.names_of(victims)))
+        return tracker.show(ctx, fight)
+
+
+def struggle_line(attempt: Struggle, victim: Person, holder: Person | None) -> Text:
+    if attempt.roll is None or holder is None:
+        return md("**{}** slips free.", victim.name)
+    sides = wording.versus(attempt.roll, victim, holder)
+    result = "Breaks free" if attempt.free else "Still held"
+    return md("**{}** struggles with **{}**: {} · **{}**", victim.name, holder.name, sides, result)
+
+
+@command("fight escape", game=GAME, access=Access.TABLE, examples=["/fight escape"])
+class Escape(Command):
+    """Try to break a hold, Strength against Strength. In a fight it takes your turn."""
+
+    who: naming.Who = None
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        victim, switches = here.acting(ctx, self.who), here.switches(ctx)
+        if victim.sheet.held_by is None:
+            raise Refusal(f"Nobody is holding {victim.name}.")
+        if tracker.in_fight(ctx, victim):
+            return tracker.declare(ctx, [(victim, Declaration(escape=True, forced=self.force))])
+        if not self.force:
+            require_able(victim.sheet, victim.name, switches)
+        holder = next((p for p in roster.present(ctx) if p.name == victim.sheet.held_by), None)
+        attempt = struggle(
+            here.fighter(victim), holder and here.fighter(holder), switches, ctx.dice
+        )
+        if attempt.free:
+            here.store(ctx, victim, victim.sheet.but(held_by=None))
+        reply = Reply(struggle_line(attempt, victim, holder), data={"success": attempt.free})
+        brief = md("**{}** {}", victim.name, "breaks free" if attempt.free else "is still held")
+        return ctx.announce(reply, who=victim, brief=brief)
+
+
+@command("fight chase", game=GAME, access=Access.TABLE, examples=["/fight chase Guard who:Mira"])
+class Pursue(Command):
+    """Chase someone who flees. The faster wins; between equals, whoever tires last."""
+
+    target: Annotated[str, Option("Who flees", naming.at_hand)]
+    who: naming.Who = None
+    what: Score = COORDINATION
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        pursuer, quarry = here.acting(ctx, self.who), here.target(ctx, self.target)
+        if pursuer.id == quarry.id:
+            raise Refusal(f"{pursuer.name} cannot be on both sides. Name another target.")
+        switches = here.switches(ctx)
+        for runner in () if self.force else (pursuer, quarry):
+            require_able(runner.sheet, runner.name, switches)
+            require_free(here.fighter(runner))
+        result = chase(pursuer.sheet, quarry.sheet, self.what, switches, ctx.dice)
+        title = md("**{}** chases **{}**", pursuer.name, quarry.name)
+        outcome = bold(
+            {"caught": "Caught", "escaped": "Gets away", "level": "Neither tires yet"}[
+                result.outcome
+            ]
+        )
+        faster = pursuer if result.outcome == "caught" else quarry
+        how = (
+            wording.versus(result.roll, pursuer, quarry)
+            if result.roll
+            else md("{} is faster", faster.name)
+        )
+        reply = Reply(dotted(md("{}: {}", title, how), outcome), data={"outcome": result.outcome})
+        return ctx.announce(reply, who=pursuer, brief=dotted(title, outcome))
+
+
+@command("fight first", game=GAME, access=Access.GM, examples=['/fight first "Mira, Guard"'])
+class First(Command):
+    """Settle who acts first, when it matters. Ties are rolled again."""
+
+    who: Annotated[str, Option("Two or more", naming.several)]
+    what: Score = COORDINATION
+
+    def run(self, ctx: Context) -> Reply:
+        people = {person.id: person for person in named(ctx, self.who)}
+        if len(people) < 2:
+            raise Refusal("Name two or more, with commas between.")
+        content, switches = here.content(ctx), here.switches(ctx)
+        levels = {
+            who: find_competency(person.sheet, self.what, content, switches).value
+            for who, person in people.items()
+        }
+        order = [people[who] for who in quickest_first(levels, ctx.dice)]
+        faces = [faces[0] for _, faces in ctx.dice.drawn]
+        rolls = [
+            md("{} {}", people[who].name, wording.side(face, levels[who], people[who]))
+            for who, face in zip(levels, faces, strict=False)
+        ]
+        again = "a tie was rolled again" if len(faces) > len(levels) else None
+        result = join(", then ", [bold(person.name) for person in order])
+        reply = Reply(dotted(*rolls, again, result), data={"order": [p.name for p in order]})
+        return ctx.announce(reply, brief=md("First {}", result))
+
+
+@command("fight fate", game=GAME, access=Access.GM, examples=["/fight fate Guard state:dead"])
+class Fate(Command):
+    """Rule that someone is dead, out of danger, alive after all, or let go."""
+
+    who: naming.Controlled
+    state: Annotated[Literal["dead", "stable", "alive", "released"], Option("What becomes of them")]
+
+    def run(self, ctx: Context) -> Reply:
+        person = here.acting(ctx, self.who)
+        sheet = person.sheet
+        applies, changed = {
+            "dead": (sheet.status is not Status.DEAD, sheet.but(dead=True)),
+            "stable": (sheet.status is Status.DYING, sheet.but(stable=True)),
+            "alive": (sheet.dead, sheet.but(dead=False, stable=True)),
+            "released": (sheet.held_by is not None, sheet.but(held_by=None)),
+        }[self.state]
+        if not applies:
+            raise Refusal(f"That would change nothing for {person.name}.")
+        person = here.store(ctx, person, changed)
+        news = md("**{}** is {}", person.name, self.state)
+        reply = Reply(news if self.state == "dead" else dotted(news, health(person)))
+        return ctx.announce(with_health_data(reply, person), who=person, brief=news)
