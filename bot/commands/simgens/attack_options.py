@@ -58,7 +58,9 @@ Range = Annotated[
     str | None, Option("How far away the target is", lambda _ctx, _typed, _given: _BANDS)
 ]
 Cover = Annotated[int, Option("Cover or concealment, from 1 to 10"), Field(ge=0, le=99)]
-Flags = Annotated[str | None, Option("From behind, unaware, grab, parry only, …", _flags)]
+Flags = Annotated[
+    str | None, Option("Anything that applies, such as from behind; pick from the list", _flags)
+]
 
 
 def read_defence(typed: str) -> Defence:

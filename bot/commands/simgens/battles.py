@@ -14,7 +14,7 @@ from bot.core.document import Document
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.text import Text, bold, counted, dotted, lines, md, percent, small
-from rules.dice.intervals import draw, read_intervals
+from rules.dice.intervals import chance_of, draw, read_intervals
 from rules.names import Name, pick
 from rules.refusal import Refusal
 from rules.score_line import MAX_SCORE
@@ -152,11 +152,12 @@ class Casualties(Command):
     def run(self, ctx: Context) -> Reply:
         forces = _stored(ctx).battle.forces
         name = pick(self.side, forces, "force")
-        result = draw(read_intervals(self.outcomes), ctx.dice)
-        losses = md("Casualties of **{}**: **{}**", name, result.drawn.outcome)
+        intervals = read_intervals(self.outcomes)
+        face, drawn = draw(intervals, ctx.dice)
+        losses = md("Casualties of **{}**: **{}**", name, drawn.outcome)
         working = dotted(
-            f"{result.face} on d{result.sides}",
-            f"{percent(result.chance(result.drawn))} chance",
+            f"{face} on d{intervals[-1].faces[-1]}",
+            f"{percent(chance_of(drawn, intervals))} chance",
             f"{forces[name].lost} strength lost in the battle",
         )
         return ctx.announce(lines(losses, small(working)), brief=losses)

@@ -21,11 +21,10 @@ _PLAIN = SimgensSheet.model_fields
 
 def sections(ctx: Context, person: Person) -> list[Section]:
     sheet, switches = person.sheet, here.switches(ctx)
-    budget = f"{magic.budget_left(sheet, switches)} of {magic.daily_budget(sheet, switches)}"
     every = [
         Section("Abilities", abilities(sheet, switches)),
         Section("Skills → what they add to a roll", skills(sheet, switches)),
-        Section(f"Spells · {budget} levels left today", spells(sheet)),
+        Section(f"Spells · {casting_left(sheet, switches)}", spells(sheet)),
         Section("Gear", lines(pack(sheet), dotted(f"{sheet.money:,} VP", burden(ctx, sheet)))),
         Section("Condition", _condition(sheet, switches)),
         Section("To spend", points_left(sheet)),
@@ -60,6 +59,11 @@ def skills(sheet: SimgensSheet, switches: Switches) -> Text:
 
 def spells(sheet: SimgensSheet) -> Text:
     return lines(*(dotted(bold(name), spell_line(spell)) for name, spell in sheet.spells.items()))
+
+
+def casting_left(sheet: SimgensSheet, switches: Switches) -> str:
+    whole = counted(magic.daily_budget(sheet, switches), "level")
+    return f"{magic.budget_left(sheet, switches)} of {whole} left today"
 
 
 def spell_line(spell: Spell) -> str:

@@ -27,7 +27,7 @@ def _castable(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
 
 def report(ctx: Context, cast: Cast, people: Mapping[int, Person]) -> Text:
     """`people` holds the caster and every target."""
-    casting, roll, caster = cast.casting, cast.roll, people[cast.casting.caster.id]
+    roll, caster = cast.roll, people[cast.casting.caster.id]
     odds = wording.chance(success_chance(roll.competency, roll.difficulty), caster)
     verdict = wording.verdict(roll, here.switches(ctx).but(draws=False), caster)
     sides = wording.versus(roll, caster, caster)
@@ -63,7 +63,7 @@ def _touched(touched: Touched, target: Person, caster: Person) -> Text:
         if amount
     ]
     plain = "unaffected" if touched.saved and spell.on_save == "cancel" else "affected"
-    return dotted(bold(target.name), save, *(effects or [plain]))
+    return dotted(bold(target.name), save, dotted(*effects) or plain)
 
 
 @command("magic cast", game=GAME, examples=["/magic cast Sleep target:Guard"])
@@ -98,7 +98,11 @@ class CastSpell(Command):
             target = people[touched.target.id]
             people[target.id] = here.store(ctx, target, touched.applied_to(target.sheet))
         changed = [people[t.id] for t in targets if people[t.id].sheet.wounds != t.sheet.wounds]
-        left = None if casting.item else veiled(caster, _budget(ctx, people[caster.id]))
+        left = (
+            None
+            if casting.item
+            else veiled(caster, card.casting_left(people[caster.id].sheet, switches))
+        )
         reply = Reply(
             lines(
                 report(ctx, cast, people),
@@ -111,11 +115,6 @@ class CastSpell(Command):
         (reply.gm_data if hidden(caster) else reply.data)["chance"] = str(odds)
         brief = dotted(_title(cast, caster), "it works" if cast.roll.success else "it fails")
         return ctx.announce(reply, who=caster, brief=brief)
-
-
-def _budget(ctx: Context, person: Person) -> str:
-    sheet, switches = person.sheet, here.switches(ctx)
-    return f"{magic.budget_left(sheet, switches)} of {magic.daily_budget(sheet, switches)} levels left today"
 
 
 @command("magic list", game=GAME, private=True, examples=["/magic list"])
@@ -139,7 +138,7 @@ class ListSpells(Command):
             card=Card(
                 f"{person.name}'s magic",
                 lines(card.spells(sheet), *items),
-                footer=_budget(ctx, person),
+                footer=card.casting_left(sheet, here.switches(ctx)),
             ),
             menus=menus_of("Cast", casts),
             private=True,

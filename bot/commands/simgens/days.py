@@ -75,14 +75,14 @@ class ShowTime(Command):
 class PassTime(Command):
     """Let time pass in the story."""
 
-    hours: Annotated[float, Option("How many hours"), Field(ge=0, le=24 * MAX_DAYS)] = 0
+    hours: Annotated[int, Option("How many hours"), Field(ge=0, le=24 * MAX_DAYS)] = 0
     minutes: Annotated[int, Option("How many minutes"), Field(ge=0, le=1_000_000)] = 0
     days: Annotated[Days, Option("How many days")] = 0
     until: Annotated[PartOfDay | None, Option("Then on to this part of the day")] = None
 
     def run(self, ctx: Context) -> Reply:
         before = clock_here(ctx)
-        after = before.after(self.days * MINUTES_PER_DAY + round(self.hours * 60) + self.minutes)
+        after = before.after(self.days * MINUTES_PER_DAY + self.hours * 60 + self.minutes)
         after = after.until(self.until) if self.until else after
         if after == before:
             raise Refusal("Say how long: some hours, minutes or days, or until when.")

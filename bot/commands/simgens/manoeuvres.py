@@ -72,7 +72,7 @@ class Escape(Command):
             require_able(victim.sheet, victim.name, switches)
         holder = next((p for p in roster.present(ctx) if p.name == victim.sheet.held_by), None)
         attempt = struggle(
-            here.fighter(victim), holder and here.fighter(holder), switches, ctx.dice
+            here.fighter(victim), here.fighter(holder) if holder else None, switches, ctx.dice
         )
         if attempt.free:
             here.store(ctx, victim, victim.sheet.but(held_by=None))

@@ -64,7 +64,7 @@ class PriceSpell(Command):
         level = spells.price(
             disables=self.disables, kills=self.kills, wards=self.wards, save=self.save
         )
-        rule = "1 for each person disabled, 2 for each killed, 1 for each level warded off, less 1 for a save; at least 1."
+        rule = "1 a person disabled, 2 a person killed, 1 a level warded off, less 1 for a save."
         return Reply(
             lines(
                 md("That is a **level {}** spell.", level), small(rule), _beyond_the_scale(level)
