@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from bot.commands.simgens import days, wording
+from bot.commands.simgens import clock, wording
 from bot.commands.simgens.here import GAME
 from bot.core import invocation
 from bot.core.command import Access, Call, Command, command, group
@@ -95,7 +95,7 @@ class Clash(Command):
         field = _stored(ctx).battle
         one, other = (pick(name, field.forces, "force") for name in (self.side, self.against))
         field, roll = battle.clash(field, one, other, ctx.dice)
-        days.advance(ctx, days.clock_here(ctx).after(MINUTES_PER_CLASH))
+        clock.elapse(ctx, MINUTES_PER_CLASH)
         title = md("**{}** against **{}**", one, other)
         result = bold(
             f"A loss for {other if roll.success else one}" if roll.margin else "Neither gives way"

@@ -8,7 +8,7 @@ from pydantic import Field
 from bot.commands import naming
 from bot.commands.character import audience_for
 from bot.commands.gear import money
-from bot.commands.simgens import days, here, wording
+from bot.commands.simgens import clock, here, wording
 from bot.commands.simgens.here import GAME, Party, Person
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Access, Command, Force, command
@@ -142,7 +142,7 @@ class LearnSkill(Command):
 
     skill: Annotated[str, Option("Swimming 2, or Juggling 1 (Coordination)")]
     fee: TrainersFee = None
-    days: Annotated[int, Option("Days of training"), Field(ge=0, le=days.MAX_DAYS)] = 0
+    days: Annotated[clock.Days, Option("Days of training")] = 0
     who: naming.Who = None
     force: Force = False
 
@@ -174,9 +174,7 @@ class LearnSkill(Command):
         news = md("**{}** learns {} {}", person.name, learned, how)
         here.store(ctx, person, sheet)
         if self.days and ctx.table:
-            news = dotted(
-                news, days.advance(ctx, days.clock_here(ctx).after(self.days * MINUTES_PER_DAY))
-            )
+            news = dotted(news, clock.elapse(ctx, self.days * MINUTES_PER_DAY))
         return ctx.announce(news, who=person, audience=audience_for(person))
 
     def _with_points(self, ctx: Context, person: Person, line: str) -> SimgensSheet:

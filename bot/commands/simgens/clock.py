@@ -22,6 +22,7 @@ from rules.simgens import journeys, magic, recovery
 from rules.simgens.journeys import KILOMETRES_PER_MILE, MINUTES_PER_DAY, Clock, PartOfDay
 
 MAX_DAYS = 36_500
+_MOST_HALF_DAYS = 60
 
 Days = Annotated[int, Field(ge=0, le=MAX_DAYS)]
 
@@ -49,6 +50,10 @@ def advance(ctx: Context, to: Clock) -> Text:
             here.store(ctx, person, magic.new_day(person.sheet))
     ctx.save(TableClock(table=ctx.open_table().id, clock=to))
     return _reading(to)
+
+
+def elapse(ctx: Context, minutes: int) -> Text:
+    return advance(ctx, clock_here(ctx).after(minutes))
 
 
 def _reading(clock: Clock) -> Text:
@@ -117,7 +122,7 @@ class Travel(Command):
         pace = journeys.long_haul(speed, self.terrain)
         minutes = ceil(Fraction(str(self.distance)) / pace * 60)
         journey = f"{self.distance:,.10g} {unit} at {round(float(pace), 2):,g} {rate} takes"
-        arrival = advance(ctx, clock_here(ctx).after(minutes))
+        arrival = elapse(ctx, minutes)
         reply = Reply(
             dotted(md("{} **{}**", journey, _span(minutes)), arrival), data={"minutes": minutes}
         )
@@ -127,9 +132,6 @@ class Travel(Command):
                 Button("Roll fatigue", Hunger(half_days=half_days, who=self.who), once=True)
             ]
         return ctx.announce(reply)
-
-
-_MOST_HALF_DAYS = 60
 
 
 @command("time hunger", game=GAME, access=Access.GM, examples=["/time hunger half_days:2"])
