@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from storage import schema
 from storage.errors import StorageError
-from storage.journal import COLUMNS, Entry
+from storage.journal import COLUMNS, Entry, Kind
 
 LARGEST = 2**63 - 1
 
@@ -53,12 +53,19 @@ class Snapshot:
     def rows(self, sql: str, values: Sequence[object] = ()) -> Iterator[Any]:
         return self._connection.execute(sql, values)
 
-    def entries(self, span: Span, *, newest_first: bool = False) -> Iterator[Entry]:
+    def entries(
+        self, span: Span, *, newest_first: bool = False, kind: Kind | None = None
+    ) -> Iterator[Entry]:
         """Entries are read as they are asked for, so a span of any length takes little memory."""
         way = "DESC" if newest_first else "ASC"
-        sql = f"""SELECT {COLUMNS} FROM entries WHERE {WITHIN}
+        sql = f"""SELECT {COLUMNS} FROM entries WHERE {WITHIN} AND (?7 IS NULL OR kind = ?7)
             ORDER BY session {way}, action {way}, step {way}"""
-        return map(Entry._make, self.rows(sql, span.values))
+        return map(Entry._make, self.rows(sql, (*span.values, kind)))
+
+    def entries_by(self, span: Span, user: int) -> Iterator[Entry]:
+        sql = f"""SELECT {COLUMNS} FROM entries WHERE {WITHIN} AND user = ?7
+            ORDER BY session, action, step"""
+        return map(Entry._make, self.rows(sql, (*span.values, user)))
 
     def of_action(self, span: Span, action: int) -> Iterator[Entry]:
         """An action's entries, from anywhere in the span's channel."""
@@ -71,9 +78,11 @@ class Snapshot:
         sql = "SELECT number FROM sessions WHERE server = ? AND channel = ? ORDER BY number DESC"
         return [number for (number,) in self.rows(sql, (span.server, span.channel))]
 
-    def channels(self) -> list[Span]:
-        """Every channel that has a transcript."""
-        return [Span(*row) for row in self.rows("SELECT DISTINCT server, channel FROM sessions")]
+    def channels(self, server: int | None = None) -> list[Span]:
+        """Every channel that has a transcript, on one server or on any."""
+        lowest, highest = (0, LARGEST) if server is None else (server, server)
+        sql = "SELECT DISTINCT server, channel FROM sessions WHERE server BETWEEN ? AND ?"
+        return [Span(*row) for row in self.rows(sql, (lowest, highest))]
 
     def documents(self, server: int, kind: str) -> list[str]:
         sql = "SELECT body FROM documents WHERE server = ? AND kind = ? ORDER BY rowid"

@@ -4,7 +4,7 @@ Everything here, down to dates and counts, is worked out from what `audience.vie
 """
 
 from base64 import b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 import orjson
 
 from bot.core.audience import EVERYONE, Viewer, view
+from bot.core.game import GAMES
+from bot.core.table import Table
 from bot.core.text import escape
 from bot.transcript import markup
 from bot.transcript.outline import SPOKEN, Act, Outline, outline_of
@@ -20,6 +22,7 @@ from storage.journal import Audience, Entry, Kind
 from storage.snapshot import Image, Snapshot, Span
 
 PICTURE_TYPES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp"}
+NOBODY = "Someone"  # stands for a name that has been erased
 _KIND_MARKS: dict[str, str] = {Kind.NOTE: "GM’s note", Kind.GAP: "gap"}
 _QUOTED_LENGTH = 70
 _PROGRESS_STEP = 500
@@ -72,35 +75,47 @@ class Line(NamedTuple):
 
     @property
     def unnamed(self) -> bool:
-        """Whether a roll's own text fails to say whose it is."""
-        return self.entry.kind == Kind.ROLL and escape(self.name) not in self.text
+        return is_unnamed(self.entry, self.text)
 
     @property
     def marks(self) -> list[str]:
-        """What a reader must know before trusting the line."""
-        entry = self.entry
-        if entry.kind in _KIND_MARKS:
-            return [_KIND_MARKS[entry.kind]]
-        marks = (
-            []
-            if entry.audience == Audience.PUBLIC
-            else [entry.audience if entry.dice else "hidden"]
-        )
-        return ["void", *marks] if entry.void else marks
+        return marks_of(self.entry)
 
     @property
     def credit(self) -> str:
         return f"{'rolled by' if self.entry.kind == Kind.ROLL else 'by'} {self.by}"
 
 
-def visible(snapshot: Snapshot, span: Span, viewer: Viewer, **way: bool) -> Iterator[Entry]:
-    for entry in snapshot.entries(span, **way):
+def order_for(span: Span, tables: Iterable[Table], untitled: str) -> Order:
+    """The players' edition, named after the channel's open table or else its latest."""
+    table = max(tables, key=lambda table: (table.open, table.id), default=None)
+    return Order(span, table.name, GAMES[table.system].title) if table else Order(span, untitled)
+
+
+def visible(viewer: Viewer, entries: Iterable[Entry]) -> Iterator[Entry]:
+    for entry in entries:
         if (seen := view(viewer, entry)) and (seen.text or seen.data):
             yield seen
 
 
+def marks_of(entry: Entry) -> list[str]:
+    """What a reader should know before trusting an entry."""
+    if entry.kind in NOBODY = "Someone"  # stands for a name that has been erased
+_KIND_MARKS:
+        return [_KIND_MARKS[entry.kind]]
+    marks = ["void"] if entry.void else []
+    if entry.audience != Audience.PUBLIC:
+        marks.append(entry.audience if entry.kind == Kind.ROLL else "hidden")
+    return marks
+
+
+def is_unnamed(entry: Entry, text: str) -> bool:
+    """Whether this is a roll whose text fails to say whose it is."""
+    return entry.kind == Kind.ROLL and escape(name_of(entry)) not in text and NOBODY not in text
+
+
 def name_of(entry: Entry) -> str:
-    return markup.clean(entry.speaker or entry.user_name or "Someone")
+    return markup.clean(entry.speaker or entry.user_name or NOBODY)
 
 
 def shortened(words: str, most: int) -> str:
@@ -116,7 +131,7 @@ class Edition:
         self._progress = progress
 
     def entries(self) -> Iterator[Entry]:
-        seen = visible(self._snapshot, self.order.span, self.order.viewer)
+        seen = visible(self.order.viewer, self._snapshot.entries(self.order.span))
         return seen if self.order.ooc else (entry for entry in seen if entry.kind != Kind.OOC)
 
     @cached_property
@@ -146,9 +161,9 @@ class Edition:
         for count, entry in enumerate(self.entries(), 1):
             if self._progress and not count % _PROGRESS_STEP:
                 self._progress(count)
-            yield self._line(entry)
+            yield self.line(entry)
 
-    def _line(self, entry: Entry) -> Line:
+    def line(self, entry: Entry) -> Line:
         text = markup.clean(entry.brief if self.order.brief and entry.brief else entry.text)
         thread = "A thread" if entry.thread else None
         if entry.kind not in SPOKEN:

@@ -8,14 +8,23 @@ from bot.core.audience import Viewer
 from bot.transcript.edition import visible
 from bot.transcript.outline import dates
 from rules.refusal import Refusal
+from storage.journal import Entry
 from storage.snapshot import Snapshot, Span
 
 _NUMBER = re.compile(r"(?:session)?\s*#?\s*(\d{1,9})")
 
 
 class Summary(NamedTuple):
-    number: int
-    dates: str
+    first: Entry
+    last: Entry
+
+    @property
+    def number(self) -> int:
+        return self.first.session
+
+    @property
+    def dates(self) -> str:
+        return dates(self.first.at, self.last.at)
 
 
 def span_named(snapshot: Snapshot, whole: Span, viewer: Viewer, session: str | None) -> Span:
@@ -24,13 +33,13 @@ def span_named(snapshot: Snapshot, whole: Span, viewer: Viewer, session: str | N
     numbered = _NUMBER.fullmatch(wanted)
     if not numbered and wanted not in ("all", "latest", "last"):
         raise Refusal("Give a session's number, or “all”. /transcript list shows them.")
-    newest = next(visible(snapshot, whole, viewer, newest_first=True), None)
+    newest = next(visible(viewer, snapshot.entries(whole, newest_first=True)), None)
     if newest is None:
         raise Refusal("Nothing has been recorded here yet. The first roll starts a session.")
     if numbered is None:
         return whole if wanted == "all" else whole.session(newest.session)
     span = whole.session(int(numbered[1]))
-    if next(visible(snapshot, span, viewer), None) is None:
+    if next(visible(viewer, snapshot.entries(span)), None) is None:
         raise Refusal(f"There is no session {numbered[1]} here. The latest is {newest.session}.")
     return span
 
@@ -45,8 +54,8 @@ def latest_sessions(
 
 
 def _summary(snapshot: Snapshot, span: Span, viewer: Viewer) -> Summary | None:
-    first = next(visible(snapshot, span, viewer), None)
+    first = next(visible(viewer, snapshot.entries(span)), None)
     if first is None:
         return None
-    last = next(visible(snapshot, span, viewer, newest_first=True))
-    return Summary(first.session, dates(first.at, last.at))
+    last = next(visible(viewer, snapshot.entries(span, newest_first=True)))
+    return Summary(first, last)

@@ -1,17 +1,18 @@
 """What the /transcript commands share: whose record it is, who may read it, and which session."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from bot.core.audience import EVERYONE, Viewer
+from bot.core.command import Command
 from bot.core.context import Context
-from bot.core.game import GAMES
 from bot.core.options import Offered, Suggestion
-from bot.core.reply import Reply
+from bot.core.reply import Button, Reply
 from bot.core.request import File
 from bot.core.table import Table
 from bot.core.text import Text, lines, md, small
-from bot.transcript import press, volumes
+from bot.transcript import edition, press, volumes
 from bot.transcript.edition import Order
 from bot.transcript.formats import Format
 from bot.transcript.sessions import Summary, latest_sessions, span_named
@@ -29,9 +30,7 @@ def readable(ctx: Context) -> Span:
 
 
 def tables_here(ctx: Context) -> list[Table]:
-    """Every table that this channel has held, with the latest last."""
-    held = (table for table in ctx.every(Table) if table.channel == ctx.channel)
-    return sorted(held, key=lambda table: table.open)
+    return [table for table in ctx.every(Table) if table.channel == ctx.channel]
 
 
 def run_here(ctx: Context) -> list[Table]:
@@ -41,10 +40,7 @@ def run_here(ctx: Context) -> list[Table]:
 
 
 def order_for(ctx: Context, span: Span, viewer: Viewer = EVERYONE) -> Order:
-    tables = tables_here(ctx)
-    if not tables:
-        return Order(span, ctx.request.place.name, viewer=viewer)
-    return Order(span, tables[-1].name, GAMES[tables[-1].system].title, viewer)
+    return replace(edition.order_for(span, tables_here(ctx), ctx.request.place.name), viewer=viewer)
 
 
 async def find_session(ctx: Context, session: str | None, viewer: Viewer) -> Span:
@@ -75,9 +71,9 @@ def with_files(words: Text, files: Sequence[File], *, private: bool) -> Reply:
 
 
 async def session_choices(ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
-    whole, viewer, start = readable(ctx), ctx.viewer, typed.lstrip("#")
+    whole, start = readable(ctx), typed.lstrip("#")
     found = await press.read(
-        ctx, lambda snapshot: latest_sessions(snapshot, whole, viewer, _SUGGESTED, starting=start)
+        ctx, lambda snapshot: latest_sessions(snapshot, whole, EVERYONE, _SUGGESTED, starting=start)
     )
     every = [Suggestion("All sessions", "all")] if "all".startswith(typed.lower()) else []
     return [*map(_choice, found), *every]
@@ -85,3 +81,9 @@ async def session_choices(ctx: Context, typed: str, _given: Mapping[str, Any]) -
 
 def _choice(session: Summary) -> Suggestion:
     return Suggestion(f"Session {session.number} · {session.dates}", str(session.number))
+
+
+def page_turners(shown: Command, page: int, *, more: bool) -> list[Button]:
+    """Buttons for a command with a `page` field, whose first page is the newest."""
+    turns = [("Newer", page - 1)] * bool(page) + [("Older", page + 1)] * more
+    return [Button(label, shown.model_copy(update={"page": to})) for label, to in turns]

@@ -1,0 +1,62 @@
+"""`tablescribe export`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from bot.cli.options import ConfigFile, DatabaseFile
+
+
+def export(
+    table: Annotated[
+        str | None,
+        typer.Argument(
+            help="A table's name or a channel's id. If there are several, they are listed."
+        ),
+    ] = None,
+    form: Annotated[
+        Literal["html", "md", "epub", "json"], typer.Option("--format", case_sensitive=False)
+    ] = "html",
+    edition: Annotated[Literal["players", "gm"], typer.Option(case_sensitive=False)] = "players",
+    session: Annotated[
+        str | None, typer.Option(help="A number, or all. By default the latest.")
+    ] = None,
+    ooc: Annotated[bool, typer.Option(help="Keep out-of-character talk.")] = True,
+    dice: Annotated[Literal["full", "brief"], typer.Option(case_sensitive=False)] = "full",
+    pictures: Annotated[bool, typer.Option(help="Keep posted pictures.")] = True,
+    out: Annotated[Path, typer.Option(help="A folder, or a new file.")] = Path(),
+    config: ConfigFile = None,
+    db: DatabaseFile = None,
+) -> None:
+    """Write a transcript to a file, of any size. It only reads, so the bot can keep running."""
+    from dataclasses import replace
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from bot import commands
+    from bot.config import load
+    from bot.hosting.errors import SetupError
+    from bot.transcript import library
+    from bot.transcript.edition import Edition
+    from bot.transcript.formats import Format
+    from rules.refusal import Refusal
+    from storage.snapshot import open_snapshot
+
+    commands.load()  # which registers the games
+    console = Console(stderr=True)
+    try:
+        with (
+            open_snapshot(load(config, db).database) as snapshot,
+            Progress(console=console, transient=True, disable=not console.is_terminal) as bar,
+        ):
+            order = library.order_named(snapshot, table, session, for_gm=edition == "gm")
+            order = replace(order, ooc=ooc, brief=dice == "brief", pictures=pictures)
+            task = bar.add_task("Exporting", total=None)
+            chosen = Edition(snapshot, order, lambda done: bar.update(task, completed=done))
+            bar.update(task, total=chosen.outline.length)
+            path = library.save(chosen, Format(form), out)
+    except Refusal as refusal:
+        raise SetupError(str(refusal)) from refusal
+    typer.echo(path)

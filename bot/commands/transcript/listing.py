@@ -1,0 +1,63 @@
+"""/transcript list."""
+
+from itertools import islice
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.commands.transcript import quoting, shelf
+from bot.commands.transcript.export import ExportTranscript
+from bot.core.audience import EVERYONE
+from bot.core.command import Command, command
+from bot.core.context import Context
+from bot.core.reply import Button, Card, Menu, Pressed, Reply
+from bot.core.text import Text, dotted, lines, md, small
+from bot.transcript import markup, press
+from bot.transcript.edition import shortened, visible
+from bot.transcript.sessions import Summary, latest_sessions
+from storage.journal import Kind
+from storage.snapshot import Snapshot, Span
+
+PAGE = 10
+_SCENES_LENGTH = 120
+_SCENES_READ = 20
+
+
+@command("transcript list", private=True, examples=["/transcript list"])
+class ListSessions(Command):
+    """See this channel's sessions, with their dates and scenes."""
+
+    page: Annotated[int, Field(ge=0, le=100_000)] = 0
+
+    async def run(self, ctx: Context) -> Reply:
+        whole = shelf.readable(ctx)
+
+        def listed(snapshot: Snapshot) -> tuple[list[Summary], list[Text]]:
+            found = latest_sessions(snapshot, whole, EVERYONE, PAGE + 1, skip=self.page * PAGE)
+            return found, [_described(snapshot, whole, session) for session in found[:PAGE]]
+
+        found, described = await press.read(ctx, listed)
+        if not found:
+            return Reply(md("No sessions yet. The first roll here starts one."), private=True)
+        exports = [
+            Button(f"Session {s.number}", ExportTranscript(session=str(s.number)), note=s.dates)
+            for s in found[:PAGE]
+        ]
+        return Reply(
+            card=Card(shelf.order_for(ctx, whole).title, lines(*described)),
+            menus=[Menu("Get a session's transcript", exports)],
+            buttons=[
+                *shelf.page_turners(self, self.page, more=len(found) > PAGE),
+                Button("Get them all", ExportTranscript(session="all")),
+            ],
+            pressed=Pressed.REPLACE,
+            private=True,
+            data={"sessions": [session.number for session in found[:PAGE]]},
+        )
+
+
+def _described(snapshot: Snapshot, whole: Span, session: Summary) -> Text:
+    scenes = visible(EVERYONE, snapshot.entries(whole.session(session.number), kind=Kind.SCENE))
+    titles = " · ".join(markup.plain(scene.text) for scene in islice(scenes, _SCENES_READ))
+    heading = quoting.jump_link(f"Session {session.number}", session.first)
+    return lines(dotted(heading, session.dates), small(shortened(titles, _SCENES_LENGTH)))

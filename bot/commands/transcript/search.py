@@ -1,0 +1,59 @@
+"""/transcript search."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.commands.transcript import quoting, shelf
+from bot.core.command import Command, command
+from bot.core.context import Context
+from bot.core.options import Option
+from bot.core.reply import Card, Pressed, Reply
+from bot.core.text import Text, dotted, join, lines, md, small
+from bot.transcript import finding, markup, press
+from storage import search
+from storage.journal import Entry
+
+PAGE = 8
+_EXCERPT_LENGTH = 140
+
+
+@command("transcript search", private=True, examples=["/transcript search words:silver key"])
+class SearchTranscript(Command):
+    """Find where something was said or rolled, with links to jump there."""
+
+    words: Annotated[str, Option("Words that all appear, or a “phrase”"), Field(max_length=200)]
+    page: Annotated[int, Field(ge=0, le=1000)] = 0
+
+    async def run(self, ctx: Context) -> Reply:
+        span, viewer, terms = shelf.readable(ctx), ctx.viewer, finding.terms_of(self.words)
+
+        await search.catch_up(ctx.host.database)
+        found, results = await press.read(
+            ctx,
+            lambda snapshot: _quoted(
+                finding.find(snapshot, span, viewer, terms, self.page * PAGE, PAGE + 1), terms
+            ),
+        )
+        if not found:
+            nothing = md("Nothing here matches “{}”. Search looks for whole words.", self.words)
+            return Reply(nothing, private=True, data={"results": []})
+        return Reply(
+            card=Card(f"Search: {markup.clean(self.words)}", lines(*results)),
+            buttons=shelf.page_turners(self, self.page, more=len(found) > PAGE),
+            pressed=Pressed.REPLACE,
+            private=True,
+            data={"results": [{"session": e.session, "text": e.text} for e in found[:PAGE]]},
+        )
+
+
+def _quoted(found: list[Entry], terms: list[str]) -> tuple[list[Entry], list[Text]]:
+    return found, [_result(entry, terms) for entry in found[:PAGE]]
+
+
+def _result(entry: Entry, terms: list[str]) -> Text:
+    words = finding.excerpt(quoting.words_of(entry), terms, _EXCERPT_LENGTH)
+    shown = join(" ", [md("__{}__", word) if hit else word for word, hit in words])
+    when = markup.day(markup.moment_of(entry.at))
+    where = dotted(quoting.jump_link(f"Session {entry.session}", entry), when)
+    return lines(quoting.attributed(entry, shown), small(where))

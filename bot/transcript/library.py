@@ -1,0 +1,79 @@
+"""Every transcript in a database, as its host sees them from the shell."""
+
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.core.audience import EVERYONE, Viewer
+from bot.core.table import Table
+from bot.transcript.edition import Edition, Order, order_for
+from bot.transcript.formats import Format, file_stem
+from bot.transcript.sessions import span_named
+from rules.names import fold, starting_with
+from rules.refusal import Refusal
+from storage.snapshot import Snapshot, Span
+
+
+class Transcript(NamedTuple):
+    span: Span
+    tables: list[Table]
+
+    @property
+    def order(self) -> Order:
+        return order_for(self.span, self.tables, f"Channel {self.span.channel}")
+
+
+def order_named(
+    snapshot: Snapshot, name: str | None, session: str | None, *, for_gm: bool
+) -> Order:
+    transcript = _named(_transcripts(snapshot), name)
+    if for_gm and not transcript.tables:
+        raise Refusal("No table has been open in that channel, so it has no GM's edition.")
+    viewer = Viewer(None, frozenset(t.id for t in transcript.tables)) if for_gm else EVERYONE
+    return replace(
+        transcript.order, span=span_named(snapshot, transcript.span, viewer, session), viewer=viewer
+    )
+
+
+def save(edition: Edition, form: Format, out: Path) -> Path:
+    """Write to a new file that only its owner can read, and leave none behind on failure."""
+    if not edition.outline.acts:
+        raise Refusal("There is only out-of-character talk there. Leave out --no-ooc to get it.")
+    path = out / f"{file_stem(edition)}.{form}" if out.is_dir() or not out.suffix else out
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600, exist_ok=False)
+        try:
+            with path.open("wb") as file:
+                form.write(edition, file)
+        except BaseException:
+            path.unlink()
+            raise
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror}. Choose another --out.") from error
+    return path
+
+
+def _transcripts(snapshot: Snapshot) -> list[Transcript]:
+    spans = snapshot.channels()
+    tables = defaultdict(list)
+    for server in {span.server for span in spans}:
+        for table in map(Table.model_validate_json, snapshot.documents(server, Table.kind)):
+            tables[server, table.channel].append(table)
+    return [Transcript(span, tables[span.server, span.channel]) for span in spans]
+
+
+def _named(transcripts: list[Transcript], name: str | None) -> Transcript:
+    if not transcripts:
+        raise Refusal("Nothing has been recorded in this database yet.")
+    fitting = transcripts
+    if name is not None:
+        wanted = fold(name)
+        fitting = [t for t in transcripts if wanted in (str(t.span.channel), fold(t.order.title))]
+        fitting = fitting or [t for t in transcripts if starting_with(name, [t.order.title])]
+    if len(fitting) == 1:
+        return fitting[0]
+    problem = "Say which table, by its name or id:" if fitting else f"No table is called “{name}”:"
+    listing = (f"  {t.span.channel}  {t.order.title}" for t in fitting or transcripts)
+    raise Refusal("\n".join([problem, *listing]))

@@ -1,0 +1,54 @@
+"""Full-text search. Migration 0003 explains the index."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from storage.database import Database
+from storage.journal import Entry
+from storage.snapshot import Snapshot, Span
+from storage.writer import Write
+
+Column = Literal["text", "gm_text"]
+
+_CHANNEL_KEYS = 2**31 - 1
+_IDS = 2**32
+_MERGED_PAGES = 64  # at a time, so that the writer is soon free again
+
+_CATCH_UP = Write(
+    "UPDATE indexed SET last = (SELECT max(id) FROM entries)"
+    " WHERE last < (SELECT max(id) FROM entries)",
+    (),
+)
+_FOUND = f"""SELECT {", ".join(f"entries.{column}" for column in Entry._fields)}
+    FROM search CROSS JOIN entries ON entries.id = search.rowid % {_IDS}
+    WHERE search MATCH ?1 AND search.rowid >= ?2 AND search.rowid < ?2 + {_IDS}
+        AND entries.server = ?3 AND entries.channel = ?4
+    ORDER BY search.rowid DESC"""
+
+
+async def catch_up(database: Database) -> None:
+    """Index the few entries that have come since the last batch."""
+    await database.writer.commit([_CATCH_UP])
+
+
+def matches(
+    snapshot: Snapshot, span: Span, column: Column, terms: Sequence[str]
+) -> Iterator[Entry]:
+    """A channel's entries with every term in one column, newest first. A term is never syntax."""
+    phrases = " ".join('"' + term.replace('"', '""') + '"' for term in terms)
+    first_key = span.channel % _CHANNEL_KEYS * _IDS
+    values = f"{column} : ({phrases})", first_key, span.server, span.channel
+    return map(Entry._make, snapshot.rows(_FOUND, values))
+
+
+async def compact(database: Database) -> None:
+    """Rewrite the index a little at a time. Until then it still holds the words of deleted rows."""
+    pages, layout = -_MERGED_PAGES, None  # a negative count starts a merge of everything
+    while True:
+        merge = Write("INSERT INTO search (search, rank) VALUES ('merge', ?)", (pages,))
+        await database.writer.commit([merge])
+        # FTS5 keeps its list of segments in this row, which each step of a merge changes.
+        before, layout = layout, await database.fetch("SELECT block FROM search_data WHERE id = 10")
+        if layout == before:
+            return
+        pages = _MERGED_PAGES
