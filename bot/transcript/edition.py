@@ -100,8 +100,7 @@ def visible(viewer: Viewer, entries: Iterable[Entry]) -> Iterator[Entry]:
 
 def marks_of(entry: Entry) -> list[str]:
     """What a reader should know before trusting an entry."""
-    if entry.kind in NOBODY = "Someone"  # stands for a name that has been erased
-_KIND_MARKS:
+    if entry.kind in _KIND_MARKS:
         return [_KIND_MARKS[entry.kind]]
     marks = ["void"] if entry.void else []
     if entry.audience != Audience.PUBLIC:
