@@ -16,6 +16,7 @@ class Kind(StrEnum):
     SCENE = "scene"
     NOTE = "note"  # a GM's
     GAP = "gap"  # chat that could not be read
+    NOTICE = "notice"  # table business, worded by the bot
 
 
 class Audience(StrEnum):

@@ -40,7 +40,7 @@ class Decline(Command):
         if proposal.user != ctx.actor.id:
             ctx.require_gm("decline that")
         verdict = md("{}: {}", "Declined" if ctx.is_gm else "Withdrawn", proposal.wish)
-        return ctx.announce(Reply(verdict, pressed=Pressed.REPLACE), kind=Kind.OOC)
+        return ctx.announce(Reply(verdict, pressed=Pressed.REPLACE), kind=Kind.NOTICE)
 
 
 def _settle(ctx: Context, proposal_id: int) -> Proposal:

@@ -38,7 +38,7 @@ def needs_approval(ctx: Context) -> bool:
 def ask_gm(ctx: Context, wish: Text, command: Command) -> Reply:
     """Put `wish` to the GM. `command` runs as them, so it must name its character by `ref`."""
     table = ctx.open_table()
-    ctx.record(wish, kind=Kind.OOC)
+    ctx.record(wish, kind=Kind.NOTICE)
     return exchange.begin(
         ctx,
         Proposal(
