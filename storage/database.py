@@ -50,17 +50,6 @@ async def open_database(path: Path, backups: Path | None = None) -> AsyncIterato
         yield Database(path, writer, reading)
 
 
-@asynccontextmanager
-async def read_database(path: Path) -> AsyncIterator[Database]:
-    """Open a database or a backup without changing it, even beside a running bot."""
-    with files.explained(f"read the database {path}"), files.connect(path) as connection:
-        if schema.version_of(connection) < schema.latest():
-            raise StorageError("it is in an older format. Start the bot on it once to upgrade it")
-    async with _connect(path) as reading:
-        await reading.execute("PRAGMA query_only = ON")
-        yield Database(path, Writer(reading), reading)
-
-
 def _bring_up_to_date(path: Path, backups: Backups) -> None:
     files.create(path)
     with files.connect(path) as connection:

@@ -20,6 +20,8 @@ def latest() -> int:
 
 def version_of(connection: sqlite3.Connection) -> int:
     """The database's format, 0 if it is empty. One that is not ours to change is refused."""
+    if sqlite3.sqlite_version_info < (3, 37):
+        raise StorageError(f"this Python has SQLite {sqlite3.sqlite_version}, and 3.37 is needed")
     (version,) = connection.execute("PRAGMA user_version").fetchone()
     if version > latest():
         raise StorageError("a newer Tablescribe wrote it. Upgrade Tablescribe to open it")

@@ -6,6 +6,7 @@ import typer
 
 from bot.cli.backups import backup, restore
 from bot.cli.doctor import doctor
+from bot.cli.export import export
 from bot.cli.move import move
 from bot.cli.play import play
 from bot.cli.run import run
@@ -16,7 +17,7 @@ TRY_AGAIN = 1
 NEEDS_A_PERSON = 2  # also the status for a wrong option
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (run, play, doctor, backup, restore, move):
+for command in (run, play, doctor, backup, restore, export, move):
     app.command()(command)
 
 

@@ -25,7 +25,7 @@ async def sync(client: Client) -> None:
     assert client.application_id is not None  # known from logging in
     try:
         registered = await client.http.get_global_commands(client.application_id)
-        if not same_commands(wanted := client._definitions(), registered):
+        if not same_commands(wanted := client.definitions(), registered):
             await client.sync_commands()
             log.info("Registered %d commands with Discord.", len(wanted))
     except failures.UNDELIVERED as error:
