@@ -27,7 +27,8 @@ _LOOKS = (
     " cheek, overdressed, shabby but clean, red in the face, heavy-eyed, missing a front tooth,"
     " never quite still, soft-spoken"
 )
-_RANGE = re.compile(r"([0-9]{1,6})(?:\s*(?:[-–—−]|to|\.\.)\s*([0-9]{1,6}))?", re.IGNORECASE)
+_RANGE = re.compile(r"([0-9]{1,6})(?:-([0-9]{1,6}))?")
+_UP_TO = re.compile(r"(?<=[0-9]) *(?:[-–—−]|to|\.\.) *(?=[0-9])", re.IGNORECASE)
 _SEPARATORS = frozenset(",;|\n")
 
 
@@ -75,6 +76,7 @@ def _drawn(ctx: Context, typed: str | None, usual_table: str, otherwise: str) ->
     tables = random_tables.saved(ctx)
     name = exact(typed or usual_table, tables)
     outcomes = tables[name].outcomes if name else typed or otherwise
+    outcomes = _UP_TO.sub("-", outcomes)  # or the end of “60 to 80” would be read as a weight
     if _SEPARATORS.isdisjoint(outcomes):
         return outcomes
     _face, drawn = draw(read_intervals(outcomes), ctx.dice)

@@ -120,7 +120,7 @@ class ExportCharacter(Command):
         )
 
 
-@command("character import", private=True)
+@command("character import", private=True, examples=["/character import file:mira.toml"])
 class ImportCharacter(Command):
     """Add a character from a file. At an open table, everyone is shown the sheet."""
 

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 
 from bot.commands.dice import random_tables
 from bot.commands.setting.records import SettingFile, Shared, setting_here
+from bot.commands.switches import spoken_value
 from bot.commands.toml_files import written
 from bot.core import house
 from bot.core.context import Context
@@ -38,16 +39,12 @@ def adopt(ctx: Context, file: SettingFile) -> Text:
     ctx.save(old.but(brought_rules=tuple(rules), brought_tables=tuple(file.random_tables)))
     save_lists(ctx, file)
     changed = [
-        md("{}: {}", name.replace("_", " "), spoken(value))
+        md("{}: {}", name.replace("_", " "), spoken_value(value))
         for name, value in house.switches(ctx, model)
         if value != getattr(before, name)
     ]
     news = md("The setting is now **{}**.", file.name or table.name)
     return lines(news, md("Table rules · {}", join(", ", changed)) if changed else None)
-
-
-def spoken(value: object) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
 def _random_table(name: str, outcomes: str) -> RandomTable:

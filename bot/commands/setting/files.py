@@ -47,7 +47,7 @@ class UseSetting(Command):
         return Reply(blurbs or none, menus=library.menus(ctx), private=True)
 
 
-@command("setting import", access=Access.GM)
+@command("setting import", access=Access.GM, examples=["/setting import file:setting.toml"])
 class ImportSetting(Command):
     """Load a setting from a TOML file, in place of this table's."""
 

@@ -26,9 +26,9 @@ async def test_without_the_content_intent_opening_says_what_is_lost_and_the_fix(
 
 async def test_the_gm_role_opens_tables(server):
     admin = server.join("ann", manage_guild=True)
+    sam = server.join("sam")
     role = server.guild.create_role("Game Master")
-    holder = server.guild.add_member(server.env.create_user("sam"), roles=[role])
-    sam = type(admin)(server, holder, server.channel)
+    server.env.backend.add_member_role(server.guild.id, sam.id, role.id)
     assert "Manage Channels" in (await sam("/table open", system="3d6")).text
     assert "Manage Server" in (await server.gm("/table gm-role", role=role)).text
     await admin("/table gm-role", role=role)

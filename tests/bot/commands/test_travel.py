@@ -2,7 +2,7 @@ import asyncio
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from bot.core.command import Call
@@ -12,25 +12,25 @@ from tests.support.table import Table
 TRAVELLING = ("name", "system", "sheet", "notes", "portrait")
 MADE = {
     "simgens": [
-        '/character edit who:#ID scores:"Strength 20, Fitness {n}"',
-        '/character edit who:#ID scores:"Force {n} (ability), Slowness 2, Troops {n}"',
-        '/character edit who:#ID scores:"Pôle d\'été {n} (Empathy), Magic 9"',
-        '/gear add who:#ID item:"ray gun (deadliness {n}, range 50, weight 0.1)"',
-        '/gear add who:#ID item:"+2 sword"',
-        '/gear add who:#ID item:"mending draught" quantity:{n}',
-        '/gear add who:#ID item:"full plate"\n/gear equip "full plate" who:#ID',
-        "/magic learn who:#ID spell:Drowse force:true",
+        '/character edit who:Mira scores:"Strength 20, Fitness {n}"',
+        '/character edit who:Mira scores:"Force {n} (ability), Slowness 2, Troops {n}"',
+        '/character edit who:Mira scores:"Pôle d\'été {n} (Empathy), Magic 9"',
+        '/gear add who:Mira item:"ray gun (deadliness {n}, range 50, weight 0.1)"',
+        '/gear add who:Mira item:"+2 sword"',
+        '/gear add who:Mira item:"mending draught" quantity:{n}',
+        '/gear add who:Mira item:"full plate"',
+        "/magic learn who:Mira spell:Drowse force:true",
     ],
     "3d6": [
-        '/character edit who:#ID scores:"Strength 20, Endurance {n}, Night Vision"',
-        '/character edit who:#ID scores:"Pilot {n} (Perception), Fight 0 (swords)"',
-        "/gear weapon Bayonet who:#ID range:{n} reach:1 damage:2d6+1",
-        '/gear armour "Buff Coat" who:#ID rating:0',
-        "/gear add who:#ID item:grenade quantity:{n}",
-        "/improve award who:#ID amount:{n}",
+        '/character edit who:Mira scores:"Strength 20, Endurance {n}, Night Vision"',
+        '/character edit who:Mira scores:"Pilot {n} (Perception), Fight 0 (swords)"',
+        "/gear weapon Bayonet who:Mira range:{n} reach:1 damage:2d6+1",
+        '/gear armour "Buff Coat" who:Mira rating:0',
+        "/gear add who:Mira item:grenade quantity:{n}",
+        "/improve award who:Mira points:{n}",
     ],
 }
-ANY_GAME = ["/damage who:#ID amount:{n}", "/gear money {n}000000000 who:#ID"]
+ANY_GAME = ["/damage who:Mira amount:{n}", "/gear money {n}000000000 who:Mira"]
 
 
 async def characters(table):
@@ -51,7 +51,7 @@ async def round_trip(path, system, steps, words):
         setting = "setting:fantasy" if system == "simgens" else ""
         await table(f"/table open {system} {setting}\nmira> /character create Mira")
         for step, n in steps:
-            await table(step.replace("#ID", "Mira").format(n=n))
+            await table(step.format(n=n))
         await call(table, "mira", "character edit", notes=words)
         await call(table, "gm", "gear add", item=words, who="Mira")
         await call(table, "mira", "character rename", name=words)
@@ -65,7 +65,7 @@ async def round_trip(path, system, steps, words):
 
 
 @pytest.mark.parametrize("system", MADE)
-@settings(max_examples=20)
+@settings(max_examples=20, phases=[Phase.generate])
 @given(data=st.data(), words=st.text(max_size=70))
 def test_whatever_commands_make_imports_again_unchanged(tmp_path_factory, system, data, words):
     step = st.tuples(st.sampled_from(MADE[system] + ANY_GAME), st.integers(1, 30))

@@ -71,7 +71,7 @@ async def test_the_card_of_a_hidden_request_tells_nothing(party, visibility):
     assert not card.private
     assert "3" not in card.text
     seen = await party(":dice 6 6 6\nmira> :click Roll")
-    assert "Merrin · rolled" in seen.reply.text.shown
+    assert "**Merrin** · rolled" in seen.reply.text.shown
     assert "success" not in seen.data
     [own] = seen.then
     assert own.private

@@ -1,0 +1,297 @@
+"""Markers are planted in all that is hidden, and a player tries everything in the registry.
+
+A new command, option or button is covered as soon as it is declared.
+"""
+
+import re
+import zipfile
+from dataclasses import replace
+from functools import partial
+from io import BytesIO
+from itertools import cycle
+
+import pytest
+
+from bot.core import commit
+from bot.core.audience import view
+from bot.core.command import DECLARED, Call, Command
+from bot.core.document import Counter
+from bot.core.request import File, Member, Role
+from bot.terminal import syntax
+from bot.terminal.room import id_of
+from rules.dice.source import Dice
+
+# The scores lie far enough apart that no total, which players may see, is another's value.
+NUMBERS = {
+    "simgens": {
+        "Strength": 301,
+        "Coordination": 401,
+        "Fitness": 503,
+        "Intuition": 601,
+        "Sword": 701,
+        "Zqskill": 941,
+        "Magic": 871,
+    },
+    "3d6": {
+        "Strength": 301,
+        "Agility": 401,
+        "Endurance": 523,
+        "Perception": 601,
+        "Speed": 701,
+        "Fight": 67,
+        "Zqskill": 941,
+        "Magic": 871,
+    },
+}
+# What those give: competencies or targets, and full health.
+DERIVED = {"simgens": (501, 771, 438), "3d6": (468, 824, 1542)}
+PLANTED = (7919, 6841, 983, 977)  # a blind total, money, and a template's and a request's figure
+WORDS = (
+    "note",
+    "secret",
+    "blind",
+    "skill",
+    "spell",
+    "item",
+    "plan",
+    "diary",
+    "template",
+    "outcome",
+)
+
+SCENE = """\
+/table open {system}
+mira> :click {mira}
+tom> :click {tom}
+/npc add Warden stats:"{stats}" gear:"sword, leather"
+/npc add Lackey stats:"{stats}"
+/character edit who:Warden notes:Zqplan
+/gear add Zqitem who:Warden
+/gear money 6841 who:Warden
+{spell}
+tom> /character edit notes:Zqdiary
+/setting add npcs name:Zqtemplate details:"Strength 983"
+/setting add kits name:Traveller details:rope
+/random save Weather outcomes:"Zqoutcome, Zqoutcome too"
+/gm note Zqnote
+tom> /roll d6 Zqsecret visibility:secret
+tom> /roll 7918+d1 Zqblind visibility:blind
+/check Zqskill who:Warden visibility:secret
+/check Strength who:Warden
+/check Strength who:Warden visibility:secret
+/gm reveal Warden Strength
+/roll d6+@Strength who:Warden
+/damage who:Warden amount:9
+/heal who:Warden amount:2
+/gm request Strength difficulty:{hard} visibility:{hidden}
+tom> :click Roll
+mira> /gear add rope
+/fight start
+/attack {tom} who:Warden
+mira> /attack Lackey"""
+CASTS = {
+    "simgens": {
+        "mira": "Isaude",
+        "tom": "Brenna",
+        "spell": "/setting add spells name:Zqspell details:level 2\n"
+        "/magic learn Zqspell who:Warden\n/setting remove spells name:Zqspell",
+        "hard": "977",
+        "hidden": "half-secret",
+        "basis": "Intuition",
+    },
+    "3d6": {
+        "mira": "Aldith",
+        "tom": "Wat",
+        "spell": "/magic design Zqspell impact:damage who:Warden\n:click Learn it",
+        "hard": "977",
+        "hidden": "blind",
+        "basis": "Perception",
+    },
+}
+# What a prying player might type. “Zq” begins every marker, so that a suggestion would show one.
+GUESSES = ("Warden", "Zq", "Strength", "d6+@Warden.Strength", "d6+@Zq", "Weather")
+
+
+class LowDice(Dice):
+    """Faces so close together that no margin comes out at a score by chance."""
+
+    def __init__(self):
+        self._faces = cycle((2, 2, 3))
+
+    def roll(self, sides):
+        return min(next(self._faces), sides)
+
+
+class Prying:
+    """One user's attempts, and everything that they are given in return."""
+
+    def __init__(self, table, system, user):
+        self.table, self.system, self.user = table, system, user
+        numbers = (*NUMBERS[system].values(), *DERIVED[system], *PLANTED)
+        self.markers = {*map(str, numbers), *(f"zq{word}" for word in WORDS)}
+        self.found = {}
+        self.accepted = set()
+        self._tried = set()
+
+    def read(self, where, *received):
+        for piece in received:
+            words = str(piece).lower().replace(",", " ,").replace("\\", "")
+            words += re.sub(r"(?<=\d),(?=\d{3})", "", str(piece))
+            for marker in self.markers.intersection(
+                re.findall(r"zq[a-z]+|(?<![\w.#])\d+\b", words)
+            ):
+                self.found.setdefault(marker, f"{where}: {str(piece)[:400]}")
+
+    def receive(self, where, reply):
+        """Read a reply as its front end would show it, and return the calls that it offers."""
+        offered = []
+        for message in (reply, *reply.then):
+            self.read(where, message.text.shown, message.data, message.speech)
+            if card := message.card:
+                bodies = [(title, body.shown) for title, body in card.sections]
+                self.read(where, card.title, card.body.shown, card.footer, card.picture, bodies)
+            for file in message.files:
+                self.read(where, file.name, *contents(file))
+            self.read(where, [menu.prompt for menu in message.menus])
+            for button in message.every_button():
+                offered.append(as_call(button.action))
+                self.read(where, button.label, button.note, button.token, offered[-1])
+            if form := message.form:
+                name, options = as_call(form.action)
+                offered.append(Call(name, {**options, **{b.name: b.value for b in form.blanks}}))
+                self.read(where, form.title, form.token, form.blanks, offered[-1])
+        return offered
+
+    async def attempt(self, call, taps=2):
+        """Make a call, then press what comes back, `taps` deep."""
+        if repr(call) in self._tried:
+            return
+        self._tried.add(repr(call))
+        reply = await self.table.dispatcher.run(self.table.room.request(self.user), call)
+        if reply.ok:
+            self.accepted.add(call.name)
+        for offered in self.receive(call, reply) if taps else self.receive(call, reply)[:0]:
+            await self.attempt(offered, taps - 1)
+
+    async def complete(self, call, option):
+        request = self.table.room.request(self.user)
+        self.read((call, option), await self.table.dispatcher.complete(request, call, option))
+
+
+def as_call(action):
+    return action.call() if isinstance(action, Command) else action
+
+
+def contents(file):
+    if not zipfile.is_zipfile(BytesIO(file.content)):
+        return [without_styling(file.content)]
+    with zipfile.ZipFile(BytesIO(file.content)) as book:
+        return [without_styling(book.read(n)) for n in book.namelist() if not n.endswith(".css")]
+
+
+def without_styling(content):
+    return re.sub(r"<style.*?</style>", "", content.decode(errors="replace"), flags=re.DOTALL)
+
+
+def values_for(spec, name, last_id):
+    """What to try for one field. Those that only buttons set are given every id on the server."""
+    parameter = spec.parameters.get(name)
+    if parameter is None:
+        annotation = str(spec.model.model_fields[name].annotation)
+        ids = range(1, last_id + 1)
+        return [True] if "bool" in annotation else ids if "int" in annotation else GUESSES[:3]
+    return (
+        parameter.choices
+        or {
+            str: GUESSES,
+            int: [1],
+            float: [1],
+            bool: [True],
+            Member: [Member(id_of("user", "tom"), "tom")],
+            Role: [Role(1, "anyone")],
+            File: [File("a.toml", b'system = "3d6"\n[npcs.Zq]')],
+        }[parameter.kind]
+    )
+
+
+def calls_of(spec, last_id):
+    """Each example, and the barest call, with each field in turn given each of its values."""
+    fields = spec.model.model_fields
+    values = {name: values_for(spec, name, last_id) for name in fields}
+    bases = [{name: values[name][0] for name, field in fields.items() if field.is_required()}]
+    for example in spec.examples:
+        listing, rest = syntax.split_command(example.replace("Guard", "Warden"))
+        typed = syntax.read_options(rest.replace(" who:Mira", ""), listing.parameters)
+        plain = {n: v for n, v in typed.items() if n in values and spec.parameters[n].kind is str}
+        bases.append(bases[0] | plain)
+    for base in bases:
+        yield Call(spec.name, base)
+        for name in fields:
+            yield from (Call(spec.name, base | {name: value}) for value in values[name])
+
+
+async def set_scene(table, system):
+    """Play up to the middle of a fight, and return mira, who has read all that she was shown."""
+    cast, mira = CASTS[system], Prying(table, system, "mira")
+    table.dispatcher.host.dice = LowDice()
+    stats = ", ".join(f"{name} {score}" for name, score in NUMBERS[system].items())
+    stats = stats.replace("941", f"941 ({cast['basis']})")
+    for line in SCENE.format(system=system, stats=stats, **cast).split("\n"):
+        seen = await table(line)
+        for message in (seen.reply, *seen.then):
+            if line.startswith("mira>") or not message.private:
+                data = message.data if line.startswith("mira>") else {}
+                mira.receive(line, replace(message, data=data, then=()))
+    return mira
+
+
+@pytest.mark.parametrize("system", NUMBERS)
+async def test_a_player_finds_no_marker_anywhere(table, monkeypatch, system):
+    mira = await set_scene(table, system)
+    on_screen = [as_call(button.action) for button, _message in table.room.buttons("mira")]
+    state = await table.dispatcher.servers.acquire(table.room.place.server)
+    last_id = state.get(Counter.kind, "0").document.last
+
+    def look_and_discard(ctx):
+        """Every attempt meets the same scene, and what it would record is read as well."""
+        mira.read(
+            "an entry",
+            *(
+                e and (e.text, e.brief, e.dice, e.data)
+                for e in map(partial(view, ctx.viewer), ctx.entries)
+            ),
+        )
+        return []
+
+    monkeypatch.setattr(commit, "apply", look_and_discard)
+    for call in on_screen:
+        await mira.attempt(call)
+    for versions in DECLARED.values():
+        if spec := versions.get(system) or versions.get(None):
+            for call in calls_of(spec, last_id):
+                await mira.attempt(call)
+                for option, parameter in spec.parameters.items():
+                    if parameter.complete and "Warden" in call.options.values():
+                        for typed in ("", "Zq", "@", "@Warden."):
+                            await mira.complete(
+                                Call(call.name, {**call.options, option: typed}), option
+                            )
+    assert mira.found == {}
+    assert mira.accepted >= {
+        "check",
+        "attack",
+        "sheet",
+        "roll",
+        "request-roll",
+        "transcript export",
+    }
+
+
+@pytest.mark.parametrize("system", NUMBERS)
+async def test_the_gm_finds_every_marker(table, system):
+    await set_scene(table, system)
+    gm = Prying(table, system, "gm")
+    for name in ("gm party", "gm secrets", "gm note", "setting export"):
+        await gm.attempt(Call(name, {}), taps=1)
+    await gm.attempt(Call("transcript export", {"edition": "gm", "format": "epub"}))
+    assert set(gm.found) == gm.markers
