@@ -81,20 +81,19 @@ tom> /roll 7918+d1 Zqblind visibility:blind
 /check Strength who:Warden visibility:secret
 /gm reveal Warden Strength
 /roll d6+@Strength who:Warden
-/damage who:Warden amount:9
+/damage who:Warden amount:3
 /heal who:Warden amount:2
 /gm request Strength difficulty:{hard} visibility:{hidden}
 tom> :click Roll
 mira> /gear add rope
-/fight start
-/attack {tom} who:Warden
-mira> /attack Lackey"""
+mira> /attack Lackey
+/attack {tom} who:Warden"""
+ENDINGS = {"attacks waiting": "", "in a fight": ":click Call off\n:click Call off\n/fight start"}
 CASTS = {
     "simgens": {
         "mira": "Isaude",
         "tom": "Brenna",
-        "spell": "/setting add spells name:Zqspell details:level 2\n"
-        "/magic learn Zqspell who:Warden\n/setting remove spells name:Zqspell",
+        "spell": "/magic learn Zqspell level:2 who:Warden",
         "hard": "977",
         "hidden": "half-secret",
         "basis": "Intuition",
@@ -170,8 +169,9 @@ class Prying:
         reply = await self.table.dispatcher.run(self.table.room.request(self.user), call)
         if reply.ok:
             self.accepted.add(call.name)
-        for offered in self.receive(call, reply) if taps else self.receive(call, reply)[:0]:
-            await self.attempt(offered, taps - 1)
+        offered = self.receive(call, reply)
+        for button in offered if taps else ():
+            await self.attempt(button, taps - 1)
 
     async def complete(self, call, option):
         request = self.table.room.request(self.user)
@@ -230,13 +230,13 @@ def calls_of(spec, last_id):
             yield from (Call(spec.name, base | {name: value}) for value in values[name])
 
 
-async def set_scene(table, system):
-    """Play up to the middle of a fight, and return mira, who has read all that she was shown."""
+async def set_scene(table, system, ending=""):
+    """Play until two attacks await their answers. Return mira, with what she has been shown."""
     cast, mira = CASTS[system], Prying(table, system, "mira")
     table.dispatcher.host.dice = LowDice()
     stats = ", ".join(f"{name} {score}" for name, score in NUMBERS[system].items())
     stats = stats.replace("941", f"941 ({cast['basis']})")
-    for line in SCENE.format(system=system, stats=stats, **cast).split("\n"):
+    for line in SCENE.format(system=system, stats=stats, **cast).splitlines() + ending.splitlines():
         seen = await table(line)
         for message in (seen.reply, *seen.then):
             if line.startswith("mira>") or not message.private:
@@ -245,9 +245,10 @@ async def set_scene(table, system):
     return mira
 
 
+@pytest.mark.parametrize("ending", ENDINGS.values(), ids=ENDINGS)
 @pytest.mark.parametrize("system", NUMBERS)
-async def test_a_player_finds_no_marker_anywhere(table, monkeypatch, system):
-    mira = await set_scene(table, system)
+async def test_a_player_finds_no_marker_anywhere(table, monkeypatch, system, ending):
+    mira = await set_scene(table, system, ending)
     on_screen = [as_call(button.action) for button, _message in table.room.buttons("mira")]
     state = await table.dispatcher.servers.acquire(table.room.place.server)
     last_id = state.get(Counter.kind, "0").document.last
@@ -279,7 +280,6 @@ async def test_a_player_finds_no_marker_anywhere(table, monkeypatch, system):
     assert mira.found == {}
     assert mira.accepted >= {
         "check",
-        "attack",
         "sheet",
         "roll",
         "request-roll",

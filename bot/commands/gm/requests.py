@@ -119,7 +119,7 @@ class RequestRolls(Command):
                 left_out.append(f"{character.name} cannot roll. {reason}")
         if left_out and (self.players or not asked):
             raise Refusal(left_out[0])
-        ctx.record(dotted(request.heading, join(", ", [c.name for c in asked])), kind=Kind.OOC)
+        ctx.record(dotted(request.heading, join(", ", [c.name for c in asked])), kind=Kind.NOTICE)
         reply = exchange.begin(ctx, request.but(asked=tuple(c.id for c in asked)))
         reply.then = [Reply(lines(*left_out), private=True)] if left_out else []
         return reply
@@ -246,5 +246,5 @@ class Cancel(Command):
         request = _open_request(ctx, self.request)
         ctx.delete(request)
         called_off = md("{} stops waiting for {}.", ctx.actor.name, bold(request.check["what"]))
-        ctx.record(called_off, kind=Kind.OOC)
+        ctx.record(called_off, kind=Kind.NOTICE)
         return Reply(request.card(ctx, "cancelled"), pressed=Pressed.REPLACE)

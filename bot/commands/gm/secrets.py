@@ -172,7 +172,7 @@ class Reveal(Command):
         ctx.write(rulings.make_public(number))
         how = f"void {roll.audience}" if roll.void else roll.audience
         news = md("{} reveals a {} roll by {}:", ctx.actor.name, how, roll.user_name)
-        return ctx.announce(lines(news, _quoted(roll)), kind=Kind.OOC)
+        return ctx.announce(lines(news, _quoted(roll)), kind=Kind.NOTICE)
 
 
 @command("gm void", access=Access.GM, examples=["/gm void"])
@@ -202,4 +202,4 @@ class Void(Command):
         verb = "restores" if self.restore else "voids"
         news = dotted(md("{} {} a roll by {}", ctx.actor.name, verb, roll.user_name), self.reason)
         audience = Audience.PUBLIC if roll.audience == Audience.PUBLIC else Audience.BLIND
-        return ctx.announce(lines(news, _quoted(roll)), kind=Kind.OOC, audience=audience)
+        return ctx.announce(lines(news, _quoted(roll)), kind=Kind.NOTICE, audience=audience)

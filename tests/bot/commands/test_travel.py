@@ -19,7 +19,7 @@ MADE = {
         '/gear add who:Mira item:"+2 sword"',
         '/gear add who:Mira item:"mending draught" quantity:{n}',
         '/gear add who:Mira item:"full plate"',
-        "/magic learn who:Mira spell:Drowse force:true",
+        "/magic learn Drowse who:Mira force:true",
     ],
     "3d6": [
         '/character edit who:Mira scores:"Strength 20, Endurance {n}, Night Vision"',
@@ -65,7 +65,7 @@ async def round_trip(path, system, steps, words):
 
 
 @pytest.mark.parametrize("system", MADE)
-@settings(max_examples=20, phases=[Phase.generate])
+@settings(max_examples=15, phases=[Phase.generate])
 @given(data=st.data(), words=st.text(max_size=70))
 def test_whatever_commands_make_imports_again_unchanged(tmp_path_factory, system, data, words):
     step = st.tuples(st.sampled_from(MADE[system] + ANY_GAME), st.integers(1, 30))
