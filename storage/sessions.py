@@ -1,16 +1,75 @@
 """When each of a channel's sessions began and ended."""
 
+from storage.database import Database
 from storage.writer import Write
+
+_THE_SESSION = "server = ?1 AND channel = ?2 AND number = ?3"
 
 
 def begin(server: int, channel: int, number: int, at: int) -> Write:
-    sql = "INSERT INTO sessions (server, channel, number, started) VALUES (?, ?, ?, ?)"
-    return Write(sql, (server, channel, number, at))
+    """Add a session, or move the start of one that exists."""
+    return Write(
+        "INSERT INTO sessions (server, channel, number, started) VALUES (?, ?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET started = excluded.started",
+        (server, channel, number, at),
+    )
 
 
 def end(server: int, channel: int, number: int, at: int, *, unposted: bool) -> Write:
+    sql = f"UPDATE sessions SET ended = ?4, unposted = ?5 WHERE {_THE_SESSION}"
+    return Write(sql, (server, channel, number, at, unposted))
+
+
+def take_over(server: int, channel: int, number: int, action: int, at: int) -> list[Write]:
+    """Give a session the previous one's entries from `action` on, which happened `at`."""
+    return [
+        Write(
+            "UPDATE entries SET session = ?3"
+            " WHERE server = ?1 AND channel = ?2 AND session = ?3 - 1 AND action >= ?4",
+            (server, channel, number, action),
+        ),
+        Write(
+            f"UPDATE sessions SET ended = min(ended, ?4) WHERE {_THE_SESSION}",
+            (server, channel, number - 1, at),
+        ),
+    ]
+
+
+def refile(action: int) -> Write:
+    """Move an action that was recorded late into the session of its own time."""
     return Write(
-        "UPDATE sessions SET ended = ?, unposted = ?"
-        " WHERE server = ? AND channel = ? AND number = ?",
-        (at, unposted, server, channel, number),
+        """UPDATE entries SET session = coalesce(
+               (SELECT max(number) FROM sessions s WHERE s.server = entries.server
+                   AND s.channel = entries.channel AND s.started <= entries.at), session)
+           WHERE action = ?""",
+        (action,),
     )
+
+
+async def started(database: Database, server: int, channel: int, number: int) -> int | None:
+    sql = f"SELECT started FROM sessions WHERE {_THE_SESSION}"
+    rows = await database.fetch(sql, (server, channel, number))
+    return int(rows[0][0]) if rows else None
+
+
+async def recent_start(
+    database: Database, server: int, channel: int, number: int, entries: int
+) -> int | None:
+    """The earliest action among a session's latest `entries`."""
+    ((action,),) = await database.fetch(
+        "SELECT min(action) FROM (SELECT action FROM entries"
+        " WHERE server = ? AND channel = ? AND session = ? ORDER BY action DESC LIMIT ?)",
+        (server, channel, number, entries),
+    )
+    return None if action is None else int(action)
+
+
+async def unposted(database: Database) -> list[tuple[int, int, int]]:
+    """The (server, channel, number) of each session that waits to be posted, oldest first."""
+    sql = "SELECT server, channel, number FROM sessions WHERE unposted ORDER BY ended"
+    return await database.fetch(sql)
+
+
+def mark_posted(server: int, channel: int, number: int) -> Write:
+    sql = f"UPDATE sessions SET unposted = 0 WHERE {_THE_SESSION}"
+    return Write(sql, (server, channel, number))

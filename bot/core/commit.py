@@ -1,5 +1,6 @@
 """Turning a finished command into one all-or-nothing list of writes."""
 
+from bot.core import recording
 from bot.core.context import Context
 from bot.core.document import KINDS
 from bot.core.request import NO_SERVER
@@ -21,7 +22,10 @@ def apply(ctx: Context) -> list[Write]:
         return []
     if (ctx.edits or ctx.entries) and _overtaken(ctx):
         raise Refusal("Something changed while I was working on that. Please try again.")
-    edits = _document_writes(ctx) if ctx.edits else []
+    edits = []
+    if ctx.edits:
+        recording.follow_tables(ctx)
+        edits = _document_writes(ctx)
     for (kind, key), stored in ctx.edits.items():
         ctx.state.put(kind, key, stored)
     return [*map(journal.append, ctx.entries), *edits, *ctx.writes]

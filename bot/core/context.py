@@ -86,11 +86,12 @@ class Context(Draft):
         if self.server == NO_SERVER:
             return
         here = self.request.place.channel
+        public = audience == Audience.PUBLIC and not (text.hides and not text.shown)
         self.entries.append(
             Entry(
                 server=self.server,
                 channel=self.channel,
-                session=sessions.current(self).number,
+                session=sessions.current(self, public=public).number,
                 action=self.request.id,
                 step=len(self.entries),
                 at=self.request.now,

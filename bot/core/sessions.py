@@ -28,6 +28,9 @@ class Session(Document):
     quiet_hours: int | None
     at_table: bool
     ended: bool = False
+    # A session of nothing but secrets waits for play to join it. Ending it would leave a hole in
+    # the numbers that the players see.
+    public: bool = True
 
     @property
     def key(self) -> int:
@@ -35,7 +38,9 @@ class Session(Document):
 
     @property
     def quiet_at(self) -> int | None:
-        return None if self.quiet_hours is None else self.active + self.quiet_hours * HOUR
+        if self.quiet_hours is None or not self.public:
+            return None
+        return self.active + self.quiet_hours * HOUR
 
     @property
     def due(self) -> int | None:
@@ -47,34 +52,57 @@ class Session(Document):
         return not self.ended and (quiet_at is None or now < quiet_at)
 
 
-def current(ctx: Context) -> Session:
+def current(ctx: Context, *, public: bool = True) -> Session:
     """The session that an entry made now belongs to, started if need be."""
     session, now = ctx.get(Session, ctx.channel), ctx.request.now
-    at_table = ctx.table is not None
-    hours = ctx.table.quiet_hours if ctx.table else DEFAULT_QUIET_HOURS
-    if session and session.running(now):
-        as_it_was = session.quiet_hours == hours and session.at_table == at_table
-        if as_it_was and now - session.active < _CLOCK_STEP:
-            return session
-        active = max(now, session.active)
-        return ctx.save(session.but(active=active, quiet_hours=hours, at_table=at_table))
-    if session and not session.ended:
-        end(ctx, session, session.active, unposted=session.at_table)
-    number = session.number + 1 if session else 1
-    ctx.write(sessions.begin(ctx.server, ctx.channel, number, now))
+    if session is None:
+        return begin(ctx, now, public=public)
+    if now < session.started or (session.ended and now < session.active):
+        ctx.write(sessions.refile(ctx.request.id))  # chat that has been read late
+        return session
+    if not session.running(now):
+        return begin(ctx, now, public=public)
+    if public and not session.public:
+        session = move_start(ctx, session, now)
+    hours, at_table = _quiet_hours(ctx), ctx.table is not None
+    as_it_was = session.quiet_hours == hours and session.at_table == at_table
+    if as_it_was and now - session.active < _CLOCK_STEP:
+        return session
+    active = max(now, session.active)
+    return ctx.save(session.but(active=active, quiet_hours=hours, at_table=at_table))
+
+
+def begin(ctx: Context, at: int, *, public: bool = True) -> Session:
+    """Start the channel's next session, ending the last one if nothing has yet."""
+    last = ctx.get(Session, ctx.channel)
+    if last and not last.ended:
+        end(ctx, last, min(at, last.active))
+    number = last.number + 1 if last else 1
+    ctx.write(sessions.begin(ctx.server, ctx.channel, number, at))
     return ctx.save(
         Session(
             channel=ctx.channel,
             number=number,
-            started=now,
-            active=now,
-            quiet_hours=hours,
-            at_table=at_table,
+            started=at,
+            active=ctx.request.now,
+            quiet_hours=_quiet_hours(ctx),
+            at_table=ctx.table is not None,
+            public=public,
         )
     )
 
 
-def end(ctx: Context, session: Session, at: int, *, unposted: bool) -> None:
-    """End a session. `unposted` leaves it for the front end to post in its channel."""
-    ctx.save(session.but(ended=True))
-    ctx.write(sessions.end(ctx.server, session.channel, session.number, at, unposted=unposted))
+def move_start(ctx: Context, session: Session, at: int) -> Session:
+    ctx.write(sessions.begin(ctx.server, session.channel, session.number, at))
+    return ctx.save(session.but(started=at, public=True))
+
+
+def end(ctx: Context, session: Session, at: int) -> None:
+    """End a session. A table's is left for the front end to post in its channel."""
+    ctx.save(session.but(ended=True, active=max(at, session.active)))
+    where = (ctx.server, session.channel, session.number)
+    ctx.write(sessions.end(*where, at, unposted=session.at_table))
+
+
+def _quiet_hours(ctx: Context) -> int | None:
+    return ctx.table.quiet_hours if ctx.table else DEFAULT_QUIET_HOURS

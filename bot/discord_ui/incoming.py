@@ -77,13 +77,21 @@ def call_of(data: Payload) -> Call:
         kind, value = option["type"], option["value"]
         if kind not in (_USER, _ROLE, _UPLOAD):
             values[option["name"]] = value
-        elif kind == _USER and (user := resolved.get("users", {}).get(value)):
-            nick = resolved.get("members", {}).get(value, {}).get("nick")
-            shown = nick or user.get("global_name") or user["username"]
-            values[option["name"]] = Member(int(value), shown)
+        elif kind == _USER and value in resolved.get("users", ()):
+            values[option["name"]] = Member(int(value), names_in(data)[int(value)])
         elif kind == _ROLE and (role := resolved.get("roles", {}).get(value)):
             values[option["name"]] = Role(int(value), role["name"])
     return Call(name, values)
+
+
+def names_in(data: Payload) -> dict[int, str]:
+    """The names of the people whom a command's options pick or mention."""
+    resolved = data.get("resolved", {})
+    nicknames = {key: member.get("nick") for key, member in resolved.get("members", {}).items()}
+    return {
+        int(key): nicknames.get(key) or user.get("global_name") or user["username"]
+        for key, user in resolved.get("users", {}).items()
+    }
 
 
 async def with_uploads(client: discord.Client, call: Call, data: Payload) -> Call:

@@ -15,6 +15,8 @@ from bot.core.refusals import refused
 from bot.core.reply import Reply
 from bot.discord_ui import components, failures, incoming
 from bot.discord_ui.answer import Answer
+from bot.discord_ui.chat.speaking import speak
+from bot.discord_ui.chat.voices import Voices
 from bot.discord_ui.failures import UNDELIVERED
 from bot.discord_ui.fitting import clip, units
 from bot.discord_ui.flood import FloodGate
@@ -30,9 +32,11 @@ log = logging.getLogger(__name__)
 
 
 class Router:
-    def __init__(self, dispatcher: Dispatcher, commands_per_minute: int) -> None:
+    def __init__(self, dispatcher: Dispatcher, voices: Voices) -> None:
+        commands_per_minute = dispatcher.host.limits.commands_per_minute
         self.stopping = False
         self._dispatcher = dispatcher
+        self._voices = voices
         self._commands = FloodGate(commands_per_minute)
         self._keystrokes = FloodGate(commands_per_minute * _KEYSTROKES_PER_COMMAND)
 
@@ -58,6 +62,8 @@ class Router:
             reply = refused("Something went wrong on my side. Nothing changed, and it is logged.")
         if reply is None:
             answer.abandon()
+        elif reply.speech:
+            await speak(answer, reply, self._voices, self._dispatcher.host.database)
         else:
             await answer.deliver(reply)
 

@@ -9,8 +9,9 @@ from simcord.builders import ChannelHandle
 
 from bot.core.dispatcher import dispatching
 from bot.core.host import Host
+from bot.core.limits import Limits
 from bot.core.system_dice import SystemDice
-from bot.discord_ui.client import PERMISSIONS, Client
+from bot.discord_ui.client import PERMISSIONS, ROUND_SECONDS, Client
 from rules.dice.source import ScriptedDice
 from storage import journal
 from storage.database import open_database
@@ -37,10 +38,9 @@ class SyncingClient(Client):
 class Server:
     """A guild with one channel, #table, and three people: `gm`, `mira` and `tom`."""
 
-    def __init__(self, path, commands_per_minute=10_000, **host_options):
+    def __init__(self, path, **host_options):
         self.path = path
-        self.host_options = host_options
-        self._commands_per_minute = commands_per_minute
+        self.host_options = {"limits": Limits(commands_per_minute=10_000), **host_options}
         self._running = AsyncExitStack()
 
     def populate(self, env):
@@ -88,14 +88,12 @@ class Server:
         self.database = await self._running.enter_async_context(open_database(self.path))
         host = Host(self.database, **self.host_options)
         self.dispatcher = await self._running.enter_async_context(dispatching(host))
-        self.client = SyncingClient(
-            self.dispatcher, shard_count=1, commands_per_minute=self._commands_per_minute
-        )
+        self.client = SyncingClient(self.dispatcher, shard_count=1)
         return self.client
 
     async def stop(self):
         """Take the bot down. People can still chat."""
-        await self.env.restart_bot(discord.Client(intents=discord.Intents.none()))
+        await self.env.restart_bot(discord.Client(intents=discord.Intents(guilds=True)))
         await self.close_database()
 
     async def start(self):
@@ -104,6 +102,11 @@ class Server:
     async def restart(self):
         await self.stop()
         await self.start()
+
+    async def wait(self, *, hours):
+        """Move the clock on, and let the bot make one of its rounds."""
+        self.env.backend.clock.advance(hours * 3600)
+        await self.env.advance_time(ROUND_SECONDS)
 
     async def close_database(self):
         await self._running.aclose()
@@ -120,7 +123,7 @@ class Server:
 
 @asynccontextmanager
 async def serving(path, **options):
-    """A `Server` with other settings: `commands_per_minute`, or those of `Host`."""
+    """A `Server` with other settings: those of `Host`."""
     simcord_fixes.install()
     server = Server(path, **options)
     async with AsyncExitStack() as stack:

@@ -4,6 +4,7 @@ import dataclasses
 import re
 from functools import cache
 
+import discord
 from simcord.backend import errors
 from simcord.http import router
 from simcord.http import routes as _routes  # noqa: F401 - importing registers the routes
@@ -19,7 +20,7 @@ def install():
     _around("PUT", "/applications/{application_id}/commands", _check_commands)
     _around("POST", "/interactions/{interaction_id}/{token}/callback", _check_callback)
     _around("POST", "/webhooks/{webhook_id}/{token}", _check_webhook_post)
-    _around("POST", "/channels/{channel_id}/messages", _check_post)
+    _around("POST", "/channels/{channel_id}/messages", _check_channel_post)
     _post_to_threads()
 
 
@@ -111,6 +112,15 @@ def _check_callback(request, handler):
 def _check_post(request, handler):
     _check_message(request.body())
     return handler(request)
+
+
+def _check_channel_post(request, handler):
+    backend, channel = request.backend, request.int_arg("channel_id")
+    if request.files and (guild := backend.get_channel(channel).guild_id):
+        allowed = backend.compute_permissions(guild, backend.bot_user.id, channel)
+        if not discord.Permissions(allowed).attach_files:
+            raise errors.missing_permissions()
+    return _check_post(request, handler)
 
 
 def _check_webhook_post(request, handler):

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.core.catalogue import catalogue
+from bot.core.limits import Limits
 from bot.discord_ui.definitions import definitions
 from tests.support.server import serving
 
@@ -43,7 +44,7 @@ async def test_no_button_is_held_in_memory(server):
 
 
 async def test_a_flood_is_refused_then_ignored_and_others_play_on(tmp_path):
-    async with serving(tmp_path / "bot.db", commands_per_minute=5) as server:
+    async with serving(tmp_path / "bot.db", limits=Limits(commands_per_minute=5)) as server:
         member, channel = server.mira.member, server.channel
         results = [await member.slash(channel, "roll", dice="d6") for _ in range(10)]
         assert [result.acknowledged for result in results] == [True] * 8 + [False] * 2

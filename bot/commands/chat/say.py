@@ -1,0 +1,94 @@
+"""/say and /scene: speaking as a character, and heading a scene."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bot.commands import naming
+from bot.commands.chat.hearing import Line, record
+from bot.commands.chat.inline import roll_inline
+from bot.core import roster
+from bot.core.command import Access, Call, Command, command
+from bot.core.context import Context
+from bot.core.options import Option
+from bot.core.reply import Blank, Form, Reply, Speech
+from bot.core.text import lines, markdown, md, printable, text
+from rules.names import Name, fold
+from rules.refusal import Refusal
+from storage.journal import Kind
+
+NARRATOR = "Narrator"
+LONGEST_TITLE = 200
+
+
+def _voices(ctx: Context, typed: str, given: Mapping[str, Any]) -> list[str]:
+    return ([NARRATOR] if ctx.is_gm else []) + naming.controllable(ctx, typed, given)
+
+
+@command(
+    "say",
+    access=Access.TABLE,
+    examples=["/say Who goes there?", "/say Halt! who:Guard", "/say Ale? name:Innkeeper"],
+)
+class Say(Command):
+    """Speak as your character, with their name and portrait. Leave the words out to write more."""
+
+    words: Annotated[str | None, Option("What is said; leave it out for a larger box")] = None
+    who: Annotated[str | None, Option("Who says it; yours, or for a GM the narrator", _voices)] = (
+        None
+    )
+    name: Annotated[Name | None, Option("GM: speak as someone who has no sheet")] = None
+    written: bool = False  # in the form
+
+    def run(self, ctx: Context) -> Reply:
+        if not ctx.actor.may_speak:
+            raise Refusal("You are not allowed to send messages here.")
+        line, name, portrait = self._voice(ctx)
+        if not line.words:
+            return self._form(name)
+        record(ctx, line)
+        said = markdown(line.words)
+        # A heading, a quotation or a code block has to start its line.
+        plain = md("**{}:** {}" if line.words[0] not in "#>`-" else "**{}:**\n{}", name, said)
+        rolls = roll_inline(ctx, line.words)
+        speech = Speech(name, portrait, line.words)
+        return Reply(plain, speech=speech, then=[rolls] if rolls.text else [], data=rolls.data)
+
+    def _voice(self, ctx: Context) -> tuple[Line, str, str | None]:
+        words = printable(self.words or "").strip()
+        if self.name:
+            ctx.require_gm("speak under any name")
+            if self.who:
+                raise Refusal("Give either “who” or “name”, not both.")
+            return Line(words, speaker=self.name), self.name, None
+        narrates = fold(self.who) == fold(NARRATOR) if self.who else not roster.active(ctx)
+        if ctx.is_gm and narrates:
+            return Line(words, kind=Kind.NARRATION), NARRATOR, None
+        character = roster.controlled(ctx, self.who)
+        return Line(words, speaker=character), character.name, character.portrait
+
+    def _form(self, name: str) -> Reply:
+        if self.written:
+            raise Refusal("There was nothing to say.")
+        again = Call("say", {**self.call().options, "written": True})
+        return Reply(form=Form(name, again, [Blank("words", "What is said", long=True)]))
+
+
+@command("scene", access=Access.GM, examples=["/scene The drowned chapel"])
+class Scene(Command):
+    """Start a new scene. Its title becomes a heading in the transcript."""
+
+    title: Annotated[str, Option("Where or what it is"), Field(max_length=LONGEST_TITLE)]
+    description: Annotated[str | None, Option("A few words of narration to open it")] = None
+
+    def run(self, ctx: Context) -> Reply:
+        title = text(" ".join(self.title.split()))
+        if not title:
+            raise Refusal("A scene needs a title.")
+        place = ctx.request.place
+        thread = None if place.channel == ctx.channel else {"thread": place.name}
+        ctx.record(title, kind=Kind.SCENE, data=thread)
+        opening = printable(self.description or "")
+        record(ctx, Line(opening, kind=Kind.NARRATION))
+        return Reply(lines(md("## {}", title), markdown(opening)))

@@ -1,0 +1,153 @@
+"""/session: sessions start and end by themselves, but a GM can step in."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from bot.core import recording, sessions
+from bot.core.command import Access, Command, command, group
+from bot.core.context import Context
+from bot.core.options import Offered, Option, Suggestion
+from bot.core.reply import Reply
+from bot.core.request import time_of
+from bot.core.sessions import HOUR, Session
+from bot.core.text import Text, counted, lines, md, small
+from rules.names import fold
+from rules.refusal import Refusal
+from storage import sessions as stored_sessions
+from storage.journal import Kind
+
+REACH_DAYS = 7
+LONGEST_QUIET_DAYS = 90
+STILL_PAUSED = "Recording of chat is still paused. /session start resumes it."
+
+_LINK = re.compile(r"(?:<?https://[\w.]+/channels/\d+/(\d{1,19})/|(\d{1,19})-)?(\d{1,19})/?>?")
+_SPELL = re.compile(r"(\d{1,5}) ?(h|hrs?|hours?|d|days?|w|weeks?)?")
+_HOURS_IN = {"h": 1, "d": 24, "w": 168}
+_USUAL_SPELLS = ("3 hours", "6 hours", "12 hours", "1 day", "3 days", "7 days", "never")
+
+group("session", "Start, pause or end a session of the transcript")
+
+
+@command("session start", access=Access.GM, examples=["/session start"])
+class StartSession(Command):
+    """Start a session, or resume recording after a pause."""
+
+    since: Annotated[
+        str | None, Option("A link to an earlier message here, to record from that message on")
+    ] = None
+
+    async def run(self, ctx: Context) -> Reply:
+        first = _message_in(ctx, self.since) if self.since else None
+        session = await _reach_back(ctx, first) if first else sessions.current(ctx)
+        record = recording.here(ctx)
+        if first:
+            cursor = record.cursor and min(record.cursor, first - 1)
+            record = record.but(reached=min(first, record.reached or first), cursor=cursor)
+        ctx.save(record.resumed(ctx.request.id))
+        verb = "starts" if record.paused is None or first else "resumes"
+        reply = ctx.announce(md("{} {} **session {}**.", ctx.actor.name, verb, session.number))
+        reply.text = lines(reply.text, small(_what_is_recorded(ctx, first)))
+        reply.data = {"session": session.number}
+        return reply
+
+
+@command("session pause", access=Access.GM, examples=["/session pause"])
+class PauseSession(Command):
+    """Stop recording chat until /session start. Rolls are still recorded."""
+
+    def run(self, ctx: Context) -> Reply:
+        record = recording.here(ctx)
+        if record.paused is not None:
+            raise Refusal("Recording is paused already. /session start resumes it.")
+        ctx.save(record.but(paused=ctx.request.id))
+        reply = ctx.announce(md("{} pauses the recording of chat.", ctx.actor.name), kind=Kind.GAP)
+        reply.text = lines(reply.text, small("Rolls are still kept. /session start resumes it."))
+        return reply
+
+
+@command("session end", access=Access.GM, examples=["/session end"])
+class EndSession(Command):
+    """End the session now, and post its transcript."""
+
+    def run(self, ctx: Context) -> Reply:
+        session = ctx.get(Session, ctx.channel)
+        if session is None or session.ended or not session.public:
+            raise Refusal("No session is under way. The next one starts by itself.")
+        sessions.end(ctx, session, ctx.request.now)
+        paused = recording.here(ctx).paused is not None
+        note = STILL_PAUSED if paused else "The next one starts with the next line or roll."
+        ended = md("{} ends **session {}**.", ctx.actor.name, session.number)
+        return Reply(lines(ended, small(note)), data={"session": session.number})
+
+
+def _spells(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
+    if typed.isdecimal():
+        spells = [f"{typed} {unit}" for unit in ("hours", "days")]
+        return [Suggestion(spell, spell) for spell in spells]
+    return [Suggestion(spell, spell) for spell in _USUAL_SPELLS if fold(typed) in spell]
+
+
+@command(
+    "session quiet", access=Access.GM, examples=["/session quiet 3 days", "/session quiet never"]
+)
+class SetQuietSpell(Command):
+    """Set how long this table must be quiet before its session ends by itself."""
+
+    after: Annotated[str, Option("Such as 6 hours, 3 days or never", _spells)]
+
+    def run(self, ctx: Context) -> Reply:
+        hours = _hours_in(self.after)
+        ctx.table = ctx.save(ctx.open_table().but(quiet_hours=hours))
+        if hours is None:
+            return ctx.announce(md("Sessions here now end only with /session end."))
+        spell = counted(hours, "hour") if hours % 24 else counted(hours // 24, "day")
+        return ctx.announce(md("Sessions here now end after {} of quiet.", spell))
+
+
+def _hours_in(typed: str) -> int | None:
+    if fold(typed) == "never":
+        return None
+    spell = _SPELL.fullmatch(fold(typed))
+    hours = int(spell[1]) * _HOURS_IN[(spell[2] or "h")[0]] if spell else 0
+    if not 1 <= hours <= LONGEST_QUIET_DAYS * 24:
+        raise Refusal(f"Give a time from 1 hour to {LONGEST_QUIET_DAYS} days, or “never”.")
+    return hours
+
+
+def _message_in(ctx: Context, typed: str) -> int:
+    link = _LINK.fullmatch(typed)
+    if link is None or int(link[3]) > ctx.request.id:
+        raise Refusal("That is not a link to a message. Choose Copy Message Link on one.")
+    if int(link[1] or link[2] or ctx.channel) != ctx.channel:
+        raise Refusal("That message is not in this table's own channel.")
+    if not ctx.actor.reads_history:
+        raise Refusal("Reaching back takes the Read Message History permission.")
+    if ctx.request.now - time_of(int(link[3])) > REACH_DAYS * 24 * HOUR:
+        raise Refusal(f"I can reach back {REACH_DAYS} days at most.")
+    return int(link[3])
+
+
+async def _reach_back(ctx: Context, first: int) -> Session:
+    """Make the message `first` the start of the session under way, or else of a new one."""
+    at, last = time_of(first), ctx.get(Session, ctx.channel)
+    if last is None:
+        return sessions.begin(ctx, at)
+    extends = last.running(ctx.request.now) and (at <= last.started or not last.public)
+    previous = last.number - 1 if extends else last.number
+    began = await stored_sessions.started(ctx.host.database, ctx.server, ctx.channel, previous)
+    if began is not None and at <= began:
+        raise Refusal(
+            f"That would take in the whole of session {previous}. Choose a later message."
+        )
+    session = sessions.move_start(ctx, last, at) if extends else sessions.begin(ctx, at)
+    ctx.writes += stored_sessions.take_over(ctx.server, ctx.channel, session.number, first, at)
+    return session
+
+
+def _what_is_recorded(ctx: Context, first: int | None) -> Text:
+    if not ctx.host.reads_chat:
+        return md("Rolls and /say are recorded. Discord does not let me read ordinary chat.")
+    if first is None:
+        return md("Chat here is recorded in its transcript.")
+    return md("Chat here since <t:{}:f> goes into its transcript.", time_of(first) // 1000)

@@ -1,0 +1,57 @@
+"""Chat messages: which have been dealt with, and changing or erasing their entries."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import orjson
+
+from storage.database import Database
+from storage.journal import Entry, Kind
+from storage.writer import Write
+
+SPOKEN = (Kind.CHAT, Kind.NARRATION, Kind.OOC)
+_IS_SPOKEN = f"kind IN {tuple(kind.value for kind in SPOKEN)}"
+
+
+class Known(NamedTuple):
+    id: int
+    server: int
+    place: int
+    action: int | None = None
+    edited: int = 0
+    digest: int | None = None
+
+
+def remember(message: Known) -> Write:
+    return Write(
+        "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+        " SET action = excluded.action, edited = excluded.edited, digest = excluded.digest",
+        message,
+    )
+
+
+async def known(database: Database, server: int, ids: Iterable[int]) -> dict[int, Known]:
+    rows = await database.fetch(
+        "SELECT * FROM messages WHERE id IN (SELECT value FROM json_each(?)) AND +server = ?",
+        (orjson.dumps(list(ids)).decode(), server),
+    )
+    return {row[0]: Known._make(row) for row in rows}
+
+
+async def recorded_after(database: Database, server: int, place: int, after: int) -> set[int]:
+    sql = "SELECT id FROM messages WHERE server = ? AND place = ? AND id > ? AND action NOTNULL"
+    return {message for (message,) in await database.fetch(sql, (server, place, after))}
+
+
+def rewrite(entry: Entry) -> Write:
+    return Write(
+        "UPDATE entries SET kind = ?, speaker = ?, owner = ?, text = ?, data = ?"
+        " WHERE action = ? AND step = ?",
+        (entry.kind, entry.speaker, entry.owner, entry.text, entry.data, entry.action, entry.step),
+    )
+
+
+def erase(action: int, from_step: int = 0) -> Write:
+    """Delete what was said. Any dice that it rolled stay rolled."""
+    sql = f"DELETE FROM entries WHERE action = ? AND step >= ? AND {_IS_SPOKEN}"
+    return Write(sql, (action, from_step))

@@ -1,0 +1,100 @@
+import json
+
+import discord
+import pytest
+
+from bot.discord_ui.client import PERMISSIONS
+
+
+def posts(channel):
+    return [
+        message
+        for message in channel.history()
+        if message.webhook_id and not message.interaction_metadata
+    ]
+
+
+async def test_a_character_speaks_with_name_and_portrait_and_is_recorded_once(server, said):
+    await server.mira("/character edit", portrait="https://example.com/mira.png")
+    shown = await server.mira("/say", words="Who goes *there*? @everyone")
+    await server.restart()
+    (post,) = posts(server.channel)
+    assert (post.author.name, post.content) == ("Mira Vale", "Who goes *there*? @everyone")
+    assert not post.mention_everyone
+    stored = server.env.backend.get_message(server.channel.id, post.id)
+    assert stored.author_avatar == "https://example.com/mira.png"
+    assert shown.messages == []
+    (line,) = await said()
+    assert (line.speaker, line.user, line.text) == ("Mira Vale", server.mira.id, post.content)
+    assert json.loads(line.data) == {"message": str(post.id)}
+
+
+@pytest.mark.parametrize("name", ["Clyde", "Discordia", "everyone"])
+async def test_names_that_discord_reserves_can_speak(server, said, name):
+    await server.gm("/say", words="Hello.", name=name)
+    (post,) = posts(server.channel)
+    assert post.author.name.replace("\u200a", "") == name
+    assert [line.speaker for line in await said()] == [name]
+
+
+async def test_a_long_speech_loses_nothing_and_is_one_entry(server, words):
+    speech = " ".join(f"word{number:05}" for number in range(350))
+    await server.mira.fill(await server.mira("/say"), words=speech)
+    assert " ".join(post.content for post in posts(server.channel)) == speech
+    assert await words() == [speech]
+
+
+async def test_speech_in_a_thread_stays_there(server, said):
+    cellar = await server.thread("cellar")
+    await server.mira.at(cellar)("/say", words="It is dark.")
+    assert (len(posts(cellar)), len(posts(server.channel))) == (1, 0)
+    assert [line.thread for line in await said()] == [cellar.id]
+
+
+async def test_without_the_permission_it_is_a_plain_reply(server, words):
+    server.set_bot_permissions(PERMISSIONS & ~discord.Permissions(manage_webhooks=True))
+    shown = await server.mira("/say", words="Hello.")
+    assert (shown.text, shown.private) == ("**Mira Vale:** Hello.", False)
+    assert await words() == ["Hello."]
+    server.env.backend.delete_message(server.channel.id, shown.messages[0].id)
+    await server.env.settle()
+    assert await words() == []
+
+
+async def test_a_deleted_webhook_is_replaced_and_one_is_kept_across_restarts(server):
+    webhooks = server.env.backend.webhooks
+    await server.mira("/say", words="One.")
+    await server.mira("/say", words="Two.")
+    webhooks.clear()  # with no event, as if it had not arrived yet
+    server.env.backend.webhook_tokens.clear()
+    await server.mira("/say", words="Three.")
+    await server.restart()
+    await server.mira("/say", words="Four.")
+    assert [post.content for post in posts(server.channel)] == ["One.", "Two.", "Three.", "Four."]
+    assert len(webhooks) == 1
+
+
+async def test_a_channel_full_of_webhooks_gets_a_public_plain_reply(server):
+    server.env.inject_error(
+        "POST", f"/channels/{server.channel.id}/webhooks", status=400, code=30007
+    )
+    await server.mira("/say", words="Hello.")
+    assert server.tom.sees().endswith("**Mira Vale:** Hello.")
+    assert "…" not in server.mira.sees()
+
+
+async def test_replying_to_and_deleting_a_spoken_line(server, said):
+    await server.gm("/say", words="The bridge falls.")
+    (post,) = posts(server.channel)
+    await server.mira.say("No!", reply_to=post)
+    narration, reply = await said()
+    assert (narration.kind, post.author.name) == ("narration", "Narrator")
+    assert json.loads(reply.data)["reply_to"] == str(narration.action)
+    server.env.backend.delete_message(server.channel.id, post.id)
+    await server.env.settle()
+    assert await said() == [reply]
+
+
+async def test_a_roll_in_speech_follows_it_in_public(server):
+    await server.mira("/say", words="Take that! [[1d1+6]]")
+    assert "**7**" in server.tom.sees().splitlines()[-1]
