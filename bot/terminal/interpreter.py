@@ -3,11 +3,13 @@
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from bot import commands
 from bot.commands.chat import hear
+from bot.commands.chat.endings import Ended, Endings
 from bot.core.catalogue import Listing
 from bot.core.command import Call
 from bot.core.dispatcher import Dispatcher, dispatching
@@ -27,6 +29,7 @@ from storage.database import open_database
 
 DIRECTIVES = ("click", "fill", "dice", "as", "channel", "thread", "server", "wait", "admin")
 
+_ENDING_A_SESSION = ("session end", "table close")
 _SPEAKER = re.compile(r"(\w[\w.'-]{0,31})\s*>\s*(?![=\d])|(\w[\w.'-]{0,31})>\s+")
 _DURATION = re.compile(r"(\d{1,4})\s*([smhd])[a-z]*\s*")
 _MILLISECONDS = {"s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
@@ -34,7 +37,7 @@ _MILLISECONDS = {"s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
 
 class Outcome(NamedTuple):
     reply: Reply
-    to_chat: bool = False  # an answer to chat, such as an inline roll, rather than to a command
+    unasked: bool = False  # not an answer to a command: an inline roll, or a session's post
 
 
 class Interpreter:
@@ -57,14 +60,13 @@ class Interpreter:
             if action.startswith("/") and not action.startswith("//"):
                 return Outcome(await self._command(user, action))
             if re.match(r":[a-zA-Z]+(\s|$)", action):
-                reply = await self._directive(user, action)
-                return Outcome(reply) if reply else None
+                return await self._directive(user, action)
         except Refusal as refusal:
             return Outcome(refused(str(refusal)))
         request = self.room.request(user)
         reply = await self.dispatcher.perform(request, lambda ctx: hear(ctx, action))
         self.room.post(request, reply)
-        return Outcome(reply, to_chat=True) if reply.text else None
+        return Outcome(reply, unasked=True) if reply.text else None
 
     async def _command(self, user: str, line: str) -> Reply:
         listing, rest = syntax.split_command(line)
@@ -73,21 +75,37 @@ class Interpreter:
         request = self.room.request(user)
         reply = await self.dispatcher.run(request, Call(listing.name, options))
         assert reply is not None  # the room never repeats a request
+        if listing.name in _ENDING_A_SESSION:
+            reply.then = [*reply.then, *await self._ended_sessions()]
         self.room.post(request, reply)
         return reply
 
-    async def _directive(self, user: str, line: str) -> Reply | None:
+    async def _ended_sessions(self) -> list[Reply]:
+        """What Discord would post for the sessions that are over."""
+        posts = []
+
+        async def collect(_ended: Ended, post: Reply) -> bool:
+            posts.append(post)
+            return True
+
+        now = self.room.request(self.user).now
+        await Endings(self.dispatcher, collect).attend(self.room.place.server, now)
+        return [post for post in posts if post.files]
+
+    async def _directive(self, user: str, line: str) -> Outcome | None:
         word, argument = [*line[1:].split(maxsplit=1), ""][:2]
         directive = pick(word, DIRECTIVES, "directive")
         if directive == "click":
             button, message = self.room.button(user, argument.strip('"“”'))
-            return await self._press(user, button.token, message, None)
+            return Outcome(await self._press(user, button.token, message, None))
         if directive == "fill":
-            return await self._fill(user, argument)
+            return Outcome(await self._fill(user, argument))
         if directive == "dice":
             self.dispatcher.host.dice = ScriptedDice(_faces(argument), SystemDice())
         elif directive == "wait":
             self.room.wait(_duration(argument))
+            if posts := await self._ended_sessions():
+                return Outcome(replace(posts[0], then=posts[1:]), unasked=True)
         elif directive == "admin":
             self.room.admins.add(fold(user))
         else:

@@ -28,7 +28,7 @@ class JsonOutput:
         """A script's own lines are not repeated."""
 
     def show(self, outcome: Outcome) -> None:
-        if not outcome.to_chat:
+        if not outcome.unasked:
             line = orjson.dumps(self._described(outcome.reply), option=orjson.OPT_APPEND_NEWLINE)
             sys.stdout.buffer.write(line)
             sys.stdout.flush()

@@ -64,3 +64,12 @@ async def test_tab_completes_commands_names_options_and_buttons(table):
     assert await offered("/damage gu") == ["Guard"]
     assert await offered("/damage who:Guard am") == ["amount:"]
     assert await offered(":click Ed") == [":click Edit"]
+
+
+async def test_a_session_that_ends_is_posted_once(table):
+    evening = "mira> I try the door.\nmira> /roll d6\n" * 10
+    await table(f"/table open 3d6\n{evening}")
+    (post,) = (await table("/session end")).then
+    assert b"I try the door" in post.files[0].content
+    assert (await table(f"{evening}:wait 7h")).files
+    assert await table(":wait 7h") is None
