@@ -3,6 +3,7 @@
 A new command, option or button is covered as soon as it is declared.
 """
 
+import collections
 import re
 import zipfile
 from dataclasses import replace
@@ -109,6 +110,8 @@ CASTS = {
 }
 # What a prying player might type. “Zq” begins every marker, so that a suggestion would show one.
 GUESSES = ("Warden", "Zq", "Strength", "d6+@Warden.Strength", "d6+@Zq", "Weather")
+_PRESSES_OF_A_KIND = 25  # a menu that designs a spell leads to thousands of others
+_WORD_OR_NUMBER = re.compile(r"zq[a-z]+|(?<![\w.#])\d+\b")
 
 
 class LowDice(Dice):
@@ -130,16 +133,15 @@ class Prying:
         self.markers = {*map(str, numbers), *(f"zq{word}" for word in WORDS)}
         self.found = {}
         self.accepted = set()
-        self._tried = set()
+        self._tried, self._read = set(), set()
+        self._presses = collections.Counter()
 
     def read(self, where, *received):
-        for piece in received:
-            words = str(piece).lower().replace(",", " ,").replace("\\", "")
-            words += re.sub(r"(?<=\d),(?=\d{3})", "", str(piece))
-            for marker in self.markers.intersection(
-                re.findall(r"zq[a-z]+|(?<![\w.#])\d+\b", words)
-            ):
-                self.found.setdefault(marker, f"{where}: {str(piece)[:400]}")
+        for piece in {str(piece) for piece in received if piece} - self._read:
+            self._read.add(piece)
+            plain = re.sub(r"\\|(?<=\d),(?=\d{3}\b)", "", piece.lower())
+            for marker in self.markers.intersection(_WORD_OR_NUMBER.findall(f"{piece} {plain}")):
+                self.found.setdefault(marker, f"{where}: {piece[:400]}")
 
     def receive(self, where, reply):
         """Read a reply as its front end would show it, and return the calls that it offers."""
@@ -171,7 +173,9 @@ class Prying:
             self.accepted.add(call.name)
         offered = self.receive(call, reply)
         for button in offered if taps else ():
-            await self.attempt(button, taps - 1)
+            self._presses[call.name, button.name] += repr(button) not in self._tried
+            if self._presses[call.name, button.name] <= _PRESSES_OF_A_KIND:
+                await self.attempt(button, taps - 1)
 
     async def complete(self, call, option):
         request = self.table.room.request(self.user)
