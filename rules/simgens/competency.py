@@ -8,6 +8,7 @@ from rules.refusal import Impossible, Refusal
 from rules.sheet import Modifier, Status
 from rules.simgens.abilities import ABILITIES, DND_NAMES, SKILL_SYNONYMS
 from rules.simgens.content import Content
+from rules.simgens.presets import OTHER_NAMES
 from rules.simgens.sheet import SimgensSheet
 from rules.simgens.switches import Switches
 
@@ -95,6 +96,8 @@ def common_skill(typed: str, content: Content) -> tuple[str, str] | None:
     for usual, synonyms in SKILL_SYNONYMS.items():
         if exact(typed, synonyms) and (name := exact(usual, common)):
             return name, common[name]
+    if (like := exact(typed, OTHER_NAMES)) and (name := exact(OTHER_NAMES[like], common)):
+        return like, common[name]
     return None
 
 

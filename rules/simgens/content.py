@@ -86,9 +86,10 @@ class Content(Record):
         return _over(book, {**self.weapons, **self.armour, **self.items})
 
     def listed_as(self, typed: str) -> str | None:
-        """The listed name of a thing, which may be called `leather armour` or `pike`."""
-        goods = self.all_goods()
-        for form in (typed, fold(typed).removesuffix(" armor"), fold(typed).removesuffix("s")):
+        """The listed name of a thing, which may be typed `leather armour` or `rusty swords`."""
+        goods, plain = self.all_goods(), fold(typed).removesuffix(" armor")
+        last = plain.rpartition(" ")[2]
+        for form in (typed, plain, plain.removesuffix("s"), last, last.removesuffix("s")):
             if name := exact(form, goods):
                 return name
             if other := exact(form, presets.OTHER_NAMES):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from math import ceil
 from typing import Literal
 
 from pydantic import Field
@@ -60,6 +61,12 @@ def walking_mph(party: Iterable[SimgensSheet], switches: Switches) -> Fraction:
 def long_haul(speed: Fraction, terrain_percent: int = 100) -> Fraction:
     """The average speed over a long way, rests included."""
     return speed * MOVING_SHARE * terrain_percent / 100
+
+
+def minutes_for(distance: Fraction, pace: Fraction, hours_a_day: int = 24) -> int:
+    """From setting out to arriving, with the nights between."""
+    days, last_stretch = divmod(ceil(distance / pace * 60) - 1, hours_a_day * 60)
+    return days * MINUTES_PER_DAY + last_stretch + 1
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,7 +47,14 @@ GOODS = {
     **dict.fromkeys(("Backpack", "Boots", "Lantern", "Rope", "Shovel"), Goods()),
 }
 
+# What else a listed thing may be called, or what borrows its figures.
 OTHER_NAMES = {
+    **dict.fromkeys(("Axe", "Club", "Longsword", "Mace", "Shortsword"), "Sword"),
+    "Bite": "Teeth",
+    "Claw": "Claws",
+    "Knife": "Dagger",
+    "Longbow": "Bow",
+    "Rifle": "Firearm",
     "Chain mail": "Chain",
     "Chainmail": "Chain",
     "Metal": "Chain",

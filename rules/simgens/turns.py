@@ -103,6 +103,8 @@ class _Melee:
             for who, plan in self.plans.items()
             if plan.beats and plan.beats[-1].at > TURN_SECONDS and self._standing(who)
         }
+        fallen = {f.name for who, f in self.fighters.items() if not self._standing(who)}
+        released = {w: s.but(held_by=None) for w, s in self.sheets.items() if s.held_by in fallen}
         previous = {who: d.but(turns_spent=0) for who, d in self.turn.declared.items()}
         following = Turn(
             number=self.turn.number + 1,
@@ -110,7 +112,7 @@ class _Melee:
             previous=self.turn.previous | previous,
             engaged=tuple(dict.fromkeys((*self.turn.engaged, *pairs))),
         )
-        return Played(self.events, self.sheets, following)
+        return Played(self.events, self.sheets | released, following)
 
     def _standing(self, who: int) -> bool:
         return self.fighters[who].sheet.status_under(self.switches) is Status.OK

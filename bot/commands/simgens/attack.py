@@ -7,9 +7,10 @@ from pydantic import Field
 from bot.commands.checks import AttackOptions
 from bot.commands.health import health, with_health_data
 from bot.commands.simgens import attack_options, blows, here, tracker
+from bot.commands.simgens.board import in_fight
 from bot.commands.simgens.here import GAME, Person
 from bot.core import roster
-from bot.core.audience import hidden
+from bot.core.audience import hidden, veiled
 from bot.core.command import Access, command
 from bot.core.context import Context
 from bot.core.fight import PendingAttack, await_defence
@@ -21,7 +22,7 @@ from rules.sheet import Record, Status
 from rules.simgens.arms import Arm
 from rules.simgens.attack import Attack, Circumstances, prepare_attack, ready_answer, resolve_attack
 from rules.simgens.declarations import Declaration
-from rules.simgens.defence import Defence, can_defend, fending_off, open_defences
+from rules.simgens.defence import Defence, can_defend, fending_off, foe_limit, open_defences
 from storage.journal import Kind
 
 _LABELS = {
@@ -75,7 +76,9 @@ class AttackCommand(AttackOptions):
             modifier=self.modifier,
         )
         wanted = attack_options.read_defence(self.defense) if self.defense else None
-        if not (self.now or wanted) and tracker.in_fight(ctx, attacker, defender):
+        if not roster.controls(ctx, defender):
+            wanted = None  # the choice is the defender's
+        if not (self.now or wanted) and in_fight(ctx, attacker, defender):
             named = arm.name if self.weapon else None
             declared = Declaration(
                 target=defender.id, weapon=named, circumstances=around, forced=self.force
@@ -84,7 +87,7 @@ class AttackCommand(AttackOptions):
         attack = prepare_attack(
             here.fighter(attacker), arm, around, here.switches(ctx), forced=self.force
         )
-        if wanted and roster.controls(ctx, defender):
+        if wanted:
             if not self.force:
                 _require_possible(ctx, attack, defender, wanted)
             return _resolve(ctx, attack, attacker, defender, wanted)
@@ -156,6 +159,10 @@ def _resolve(
     switches = here.switches(ctx)
     answer = ready_answer(here.fighter(defender), switches)
     exchange = resolve_attack(attack, answer, defence, switches, ctx.dice)
+    outnumbered, limit = None, foe_limit(defender.sheet, switches)
+    if exchange.guard and attack.circumstances.foes > limit:
+        advice = f"{defender.name} can fend off only {limit}. The rest attack with defense:none."
+        outnumbered = veiled(defender, small(advice))
     attacker = here.store(ctx, attacker, exchange.to_attacker.applied_to(attacker.sheet, switches))
     defender = here.store(ctx, defender, exchange.to_defender.applied_to(defender.sheet, switches))
     struck = ((defender, exchange.to_defender), (attacker, exchange.to_attacker))
@@ -163,6 +170,7 @@ def _resolve(
     reply = Reply(
         lines(
             blows.report(exchange, attacker, defender),
+            outnumbered,
             *(md("**{}**: {}", person.name, health(person)) for person in hurt),
         ),
         data={

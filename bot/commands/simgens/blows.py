@@ -8,7 +8,7 @@ from bot.core.reply import Button
 from bot.core.text import NOTHING, Text, bold, dotted, join, lines, md, signed, small, text
 from rules.sheet import Status
 from rules.simgens.arms import Damage
-from rules.simgens.attack import Attack, Effects, Exchange
+from rules.simgens.attack import Attack, Circumstances, Effects, Exchange
 from rules.simgens.chain import Stage
 from rules.simgens.defence import Defence
 from rules.simgens.opposed import Opposed
@@ -20,19 +20,25 @@ _STAGES = {
 }
 
 
-def heading(attack: Attack, attacker: Person, defender: Person) -> Text:
-    around = attack.circumstances
-    notes = (
-        around.distance and f"{around.distance:.4g} {attack.arm.figures.range_unit}",
+def notes(around: Circumstances, unit: str = "away") -> list[str]:
+    """Whatever was claimed for an attack, so that the GM can dispute it."""
+    claims = (
+        around.distance and f"{around.distance:,.1f}".removesuffix(".0") + f" {unit}",
         around.cover and f"cover {around.cover}",
+        around.modifier and signed(around.modifier),
         around.rear and "from behind",
         around.unaware and "by surprise",
+        around.rush and "against a rush",
         around.grab and "to grab",
         around.parry and "only to parry",
         around.hard and "a hard blow",
     )
-    who = md("**{}** attacks **{}**", attacker.name, defender.name)
-    return dotted(who, ", ".join([attack.arm.name, *(note for note in notes if note)]))
+    return [claim for claim in claims if claim]
+
+
+def heading(attack: Attack, attacker: Person, defender: Person) -> Text:
+    manner = [attack.arm.name, *notes(attack.circumstances, attack.arm.figures.range_unit)]
+    return md("**{}** attacks **{}** · {}", attacker.name, defender.name, ", ".join(manner))
 
 
 def report(exchange: Exchange, attacker: Person, defender: Person, *, terse: bool = False) -> Text:
@@ -86,7 +92,9 @@ def _roll_line(exchange: Exchange, stage: Stage, attacker: Person, defender: Per
         return _blow_line(label, roll, defender, attacker, exchange.to_attacker.damage)
     label, passed, stopped = _STAGES[stage]
     sides = wording.versus(roll, attacker, None if stage == "cover" else defender)
-    return md("{}: {} · {}", label, sides, passed if roll.success else bold(stopped))
+    foes = exchange.attack.circumstances.foes
+    crowd = veiled(defender, f" ({foes} foes)") if foes > 1 and stage != "cover" else ""
+    return md("{}{}: {} · {}", label, crowd, sides, passed if roll.success else bold(stopped))
 
 
 def _blow_line(

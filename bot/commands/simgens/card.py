@@ -9,6 +9,7 @@ from bot.core.text import Text, bold, counted, dotted, join, lines, md, text
 from rules.sheet import Status
 from rules.simgens import magic, recovery
 from rules.simgens.abilities import ABILITIES, DND_NAMES, skill_label
+from rules.simgens.arms import weapon_competency, weapon_in_hand
 from rules.simgens.competency import of_skill
 from rules.simgens.creation import TRAITS
 from rules.simgens.equipment import Gear, Weapon
@@ -25,7 +26,14 @@ def sections(ctx: Context, person: Person) -> list[Section]:
         Section("Abilities", abilities(sheet, switches)),
         Section("Skills → what they add to a roll", skills(sheet, switches)),
         Section(f"Spells · {casting_left(sheet, switches)}", spells(sheet)),
-        Section("Gear", lines(pack(sheet), dotted(f"{sheet.money:,} VP", burden(ctx, sheet)))),
+        Section(
+            "Gear",
+            lines(
+                _in_hand(sheet, switches),
+                pack(sheet),
+                dotted(f"{sheet.money:,} VP", burden(ctx, sheet)),
+            ),
+        ),
         Section("Condition", _condition(sheet, switches)),
         Section("To spend", points_left(sheet)),
     ]
@@ -73,10 +81,16 @@ def spell_line(spell: Spell) -> str:
         spell.damage and f"{spell.damage} damage",
         spell.heals and f"heals {spell.heals}",
         spell.sharpens and f"+{spell.sharpens} to a weapon",
-        spell.save and f"a {spell.save} save {saving}",
+        spell.save and f"{spell.save} save {saving}",
         spell.effect,
     )
     return ", ".join(part for part in parts if part)
+
+
+def _in_hand(sheet: SimgensSheet, switches: Switches) -> Text:
+    arm = weapon_in_hand(sheet)
+    level = weapon_competency(sheet, arm, switches, melee=arm.figures.strikes).value
+    return md("Attack: {} → **{}** ({})", arm.name, level, _weapon_line(arm.figures))
 
 
 def pack(sheet: SimgensSheet) -> Text:

@@ -7,6 +7,7 @@ from bot.commands import naming
 from bot.commands.fight import named
 from bot.commands.health import health
 from bot.commands.simgens import card, here, tracker, wording
+from bot.commands.simgens.board import in_fight
 from bot.commands.simgens.here import GAME, Person
 from bot.core.audience import hidden, veiled
 from bot.core.command import Command, Force, command
@@ -86,7 +87,7 @@ class CastSpell(Command):
             targets = named(ctx, self.target) if ctx.table else [here.target(ctx, self.target)]
         else:
             targets = [caster] if (spell.heals or spell.sharpens) and not spell.damage else []
-        if not self.now and tracker.in_fight(ctx, caster, *targets):
+        if not self.now and in_fight(ctx, caster, *targets):
             affects = tuple(target.id for target in targets)
             declared = Declaration(spell=casting.name, affects=affects, forced=self.force)
             return tracker.declare(ctx, [(caster, declared)])

@@ -100,7 +100,7 @@ class Check(CheckOptions):
         outcome = judge(roll, switches).outcome
         if self.half_secret:
             return await_ruling(
-                ctx, person, title, roll, outcome, lines(result, small(dotted(*notes)))
+                ctx, person, rival, title, roll, outcome, lines(result, small(dotted(*notes)))
             )
         reply = Reply(
             lines(md("{}: {}", title, result), small(join(" · ", notes))),

@@ -1,7 +1,6 @@
 """/time: the day's clock, travel, hunger and rest (§5.1-5.2, §5.8)."""
 
 from fractions import Fraction
-from math import ceil
 from typing import Annotated
 
 from pydantic import Field
@@ -104,6 +103,9 @@ class Travel(Command):
     speed: Annotated[float | None, Option("Some other speed, per hour"), Field(ge=0.1, le=1e6)] = (
         None
     )
+    hours: Annotated[
+        int, Option("On the road each day; all 24 if left out"), Field(ge=1, le=24)
+    ] = 24
     terrain: Annotated[int, Option("Per cent of the usual speed"), Field(ge=1, le=200)] = 100
     who: Party = None
 
@@ -120,14 +122,18 @@ class Travel(Command):
             walkers = here.party(ctx, self.who) if self.who else roster.party(ctx)
             speed = journeys.walking_mph((walker.sheet for walker in walkers), switches) * scale
         pace = journeys.long_haul(speed, self.terrain)
-        minutes = ceil(Fraction(str(self.distance)) / pace * 60)
+        minutes = journeys.minutes_for(Fraction(str(self.distance)), pace, self.hours)
         journey = f"{self.distance:,.10g} {unit} at {round(float(pace), 2):,g} {rate} takes"
         arrival = elapse(ctx, minutes)
         reply = Reply(
             dotted(md("{} **{}**", journey, _span(minutes)), arrival), data={"minutes": minutes}
         )
-        if half_days := min(minutes // (MINUTES_PER_DAY // 2), _MOST_HALF_DAYS):
-            reply.text = lines(reply.text, small("That leaves no time for sleep."))
+        half_days = min(minutes // (MINUTES_PER_DAY // 2), _MOST_HALF_DAYS)
+        if self.hours == 24 and half_days > 1:
+            reply.text = lines(
+                reply.text,
+                small("That leaves no time for sleep. “hours” sets the length of a day's march."),
+            )
             reply.buttons = [
                 Button("Roll fatigue", Hunger(half_days=half_days, who=self.who), once=True)
             ]

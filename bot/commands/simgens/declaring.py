@@ -9,6 +9,7 @@ from pydantic import Field
 from bot.commands import naming
 from bot.commands.fight import named
 from bot.commands.simgens import attack_options, here, tracker
+from bot.commands.simgens.board import Board, in_fight
 from bot.commands.simgens.here import GAME, Person
 from bot.core import roster
 from bot.core.command import Access, Call, Command, Force, command
@@ -17,7 +18,6 @@ from bot.core.options import Option
 from bot.core.reply import Blank, Button, Form, Reply, Tone, menus_of
 from bot.core.text import text
 from rules.refusal import Refusal
-from rules.sheet import Status
 from rules.simgens.declarations import MAX_DEED, TURN_SECONDS, Declaration
 from rules.simgens.defence import Defence
 
@@ -31,23 +31,26 @@ class Declaring(Command):
     all_npcs: bool = False
 
     @abstractmethod
-    def declaration(self, ctx: Context, person: Person) -> Declaration: ...
+    def declaration(self, ctx: Context, board: Board, person: Person) -> Declaration: ...
 
     def run(self, ctx: Context) -> Reply:
-        able = tracker.able(ctx).values()
+        board = Board(ctx)
+        able = board.able.values()
         if self.all_npcs:
             ctx.require_gm("declare for the NPCs")
             people = [person for person in able if person.is_npc]
         elif self.who:
             chosen = [here.acting(ctx, person.ref) for person in named(ctx, self.who)]
-            people = [person for person in chosen if person in able or len(chosen) == 1]
+            people = [person for person in chosen if person.id in board.able or len(chosen) == 1]
         elif ctx.is_gm and roster.active(ctx) is None:
             return self._ask_who(sorted(able, key=lambda person: not person.is_npc))
         else:
             people = [here.acting(ctx, None)]
         if not people:
             raise Refusal("None of them can act this turn.")
-        return tracker.declare(ctx, [(person, self.declaration(ctx, person)) for person in people])
+        return tracker.declare(
+            ctx, [(person, self.declaration(ctx, board, person)) for person in people]
+        )
 
     def _ask_who(self, people: list[Person]) -> Reply:
         each = [Button(p.name, self.model_copy(update={"who": p.ref})) for p in people]
@@ -80,7 +83,7 @@ class Declare(Declaring):
     circumstances: attack_options.Flags = None
     force: Force = False
 
-    def declaration(self, ctx: Context, person: Person) -> Declaration:
+    def declaration(self, ctx: Context, board: Board, person: Person) -> Declaration:
         _require_shield(person, self.defense)
         declared = Declaration(
             move=self.move,
@@ -97,7 +100,7 @@ class Declare(Declaring):
         foe = here.target(ctx, self.target)
         if foe.id == person.id:
             raise Refusal(f"{person.name} cannot be on both sides. Name another target.")
-        if not tracker.in_fight(ctx, foe):
+        if not in_fight(ctx, foe):
             raise Refusal(f"{foe.name} is not in the fight. The GM adds them with /fight join.")
         arm = attack_options.read_arm(ctx, person, self.weapon, bool(self.range), self.force)
         around = attack_options.read_circumstances(
@@ -115,11 +118,8 @@ def _require_shield(person: Person, defence: Defence | None) -> None:
 class Again(Declaring):
     """Declare the same as last turn."""
 
-    def declaration(self, ctx: Context, person: Person) -> Declaration:
-        last = tracker.repeatable(ctx, person)
-        if last is None and not self.all_npcs:
-            raise Refusal(f"{person.name} has nothing to repeat. Choose from the card.")
-        return last or Declaration()
+    def declaration(self, ctx: Context, board: Board, person: Person) -> Declaration:
+        return board.orders.get(person.id, Declaration()) if self.all_npcs else board.repeat(person)
 
 
 @command("fight-stance", game=GAME, access=Access.TABLE, typed=False)
@@ -128,9 +128,9 @@ class Stance(Declaring):
 
     defense: Defence
 
-    def declaration(self, ctx: Context, person: Person) -> Declaration:
+    def declaration(self, ctx: Context, board: Board, person: Person) -> Declaration:
         _require_shield(person, self.defense)
-        return tracker.orders(ctx).get(person.id, Declaration()).but(defence=self.defense)
+        return board.orders.get(person.id, Declaration()).but(defence=self.defense)
 
 
 @command("fight-other", game=GAME, access=Access.TABLE, typed=False, private=True)
@@ -154,9 +154,10 @@ class Engage(Command):
     """Set each NPC that has nothing to do on the player character with the fewest attackers."""
 
     def run(self, ctx: Context) -> Reply:
-        orders, people = tracker.orders(ctx), tracker.everyone(ctx).values()
-        party = [p.id for p in people if not p.is_npc and p.sheet.status is Status.OK]
-        idle = [npc for npc in tracker.able(ctx).values() if npc.is_npc and orders[npc.id].idle]
+        board = Board(ctx)
+        orders = board.orders
+        party = [who for who, person in board.standing.items() if not person.is_npc]
+        idle = [npc for who, npc in board.able.items() if npc.is_npc and orders[who].idle]
         if not (party and idle):
             raise Refusal("No NPC is idle." if party else "No player character is left standing.")
         attackers = Counter(declared.target for declared in orders.values())

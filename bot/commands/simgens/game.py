@@ -1,6 +1,6 @@
 """SIMGENS as the shared commands see it."""
 
-from bot.commands.simgens import attack, card, guide, here, scores, tracker
+from bot.commands.simgens import attack, board, card, guide, here, scores, tracker
 from bot.commands.simgens.topics import TOPICS
 from bot.core.game import FightHooks, Game, GearHooks, SheetHooks, register
 from rules.simgens.arms import equip
@@ -36,9 +36,9 @@ SIMGENS = register(
             burden=card.burden,
         ),
         fights=FightHooks(
-            reorder=tracker.reorder,
-            tracker=tracker.show,
-            finish=tracker.finish,
+            reorder=board.reorder,
+            tracker=lambda ctx, _fight: tracker.show(ctx),
+            finish=board.finish,
             defend=attack.defend,
         ),
     )

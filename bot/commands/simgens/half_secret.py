@@ -25,7 +25,7 @@ class HalfSecretRoll(exchange.Exchange):
 
     speaker: str
     title: Text
-    attempt: Text  # the player's side
+    attempt: Text  # the player's side, and no more
     truth: Text  # both sides, and what the dice said
     outcome: Outcome
 
@@ -33,7 +33,7 @@ class HalfSecretRoll(exchange.Exchange):
         return md("The GM has yet to rule on {}.", markdown(self.title.shown))
 
     def prompt(self, ctx: Context) -> Reply:
-        rolled = md("{}: {} against the GM's secret roll", self.title, self.attempt)
+        rolled = md("{}: {}", self.title, self.attempt)
         return Reply(
             lines(markdown(rolled.shown), small("Waiting for the GM to rule.")),
             buttons=[
@@ -48,13 +48,21 @@ class HalfSecretRoll(exchange.Exchange):
 
 
 def await_ruling(
-    ctx: Context, person: Person, title: Text, roll: Opposed, outcome: Outcome, truth: Text
+    ctx: Context,
+    person: Person,
+    rival: Person | None,
+    title: Text,
+    roll: Opposed,
+    outcome: Outcome,
+    truth: Text,
 ) -> Reply:
     if ctx.table is None:
         raise Refusal("A half-secret roll needs a GM to rule on it, and no table is open here.")
-    attempt = wording.side(roll.die, roll.competency, person)
-    sides = gm_only(truth, md("{} against the GM's secret roll", attempt))
-    ctx.record(md("{}: {}", title, sides), who=person, brief=title)
+    attempt = md("{} against a secret roll", wording.side(roll.die, roll.competency, person))
+    if person.is_npc and rival and not rival.is_npc:
+        resisting = wording.side(roll.opposing_die, roll.difficulty, rival)
+        attempt = md("a secret roll against {}", resisting)
+    ctx.record(md("{}: {}", title, gm_only(truth, attempt)), who=person, brief=title)
     waiting = HalfSecretRoll(
         id=ctx.next_id(),
         table=ctx.table.id,

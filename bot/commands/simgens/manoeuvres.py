@@ -6,11 +6,11 @@ from bot.commands import naming
 from bot.commands.fight import named
 from bot.commands.health import health, with_health_data
 from bot.commands.simgens import here, tracker, wording
+from bot.commands.simgens.board import Board, in_fight, save_turn
 from bot.commands.simgens.here import GAME, Person
 from bot.core import roster
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
-from bot.core.fight import current_fight
 from bot.core.options import Option
 from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, join, md
@@ -34,17 +34,15 @@ class Surprise(Command):
     aware: Annotated[bool, Option("They see it coming, and so can defend")] = False
 
     def run(self, ctx: Context) -> Reply:
-        fight, turn, victims = current_fight(ctx), tracker.turn_here(ctx), named(ctx, self.who)
-        if absent := [victim for victim in victims if victim.id not in fight.fighters]:
+        turn, victims = Board(ctx).turn, named(ctx, self.who)
+        if absent := [victim for victim in victims if not in_fight(ctx, victim)]:
             raise Refusal(f"{absent[0].name} is not in the fight. Use /fight join.")
         surprised = tuple(victim.id for victim in victims)
         declared = {who: d for who, d in turn.declared.items() if who not in surprised}
-        tracker.save_turn(
-            ctx, turn.but(surprised=surprised, unaware=not self.aware, declared=declared)
-        )
+        save_turn(ctx, turn.but(surprised=surprised, unaware=not self.aware, declared=declared))
         how = "off balance" if self.aware else "unawares"
         ctx.record(md("Caught {}, and losing this turn: {}.", how, here.names_of(victims)))
-        return tracker.show(ctx, fight)
+        return tracker.show(ctx)
 
 
 def struggle_line(attempt: Struggle, victim: Person, holder: Person | None) -> Text:
@@ -66,7 +64,7 @@ class Escape(Command):
         victim, switches = here.acting(ctx, self.who), here.switches(ctx)
         if victim.sheet.held_by is None:
             raise Refusal(f"Nobody is holding {victim.name}.")
-        if tracker.in_fight(ctx, victim):
+        if in_fight(ctx, victim):
             return tracker.declare(ctx, [(victim, Declaration(escape=True, forced=self.force))])
         if not self.force:
             require_able(victim.sheet, victim.name, switches)

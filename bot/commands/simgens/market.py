@@ -1,28 +1,37 @@
 """Buying, selling, treasure and repairs, all in value points (§4.1-4.2, §4.4)."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from bot.commands import naming
 from bot.commands.character import audience_for
-from bot.commands.gear import Carried, Quantity, in_catalogue, money, receive, some
+from bot.commands.gear import Carried, Quantity, money, receive, some
 from bot.commands.simgens import here, scores
 from bot.commands.simgens.here import GAME, Party
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
-from bot.core.options import Option
+from bot.core.options import Offered, Option, Suggestion
 from bot.core.reply import Button, Reply
 from bot.core.text import bold, dotted, join, lines, md
 from rules import inventory
-from rules.names import Name, pick, resembling, starting_with
-from rules.refusal import Refusal
+from rules.names import MAX_CANDIDATES, Name, listed, suggest
+from rules.refusal import Refusal, Unclear
 from rules.sheet import MAX_MONEY
 from rules.simgens import upkeep, wealth
+from rules.simgens.content import Content
 from rules.simgens.gear_line import read_gear
 
-Wanted = Annotated[Name, Option("From the list, or anything else", in_catalogue)]
+
+def _price_list(ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
+    goods = {name: it for name, it in here.content(ctx).all_goods().items() if not it.natural}
+    prices = {name: wealth.value_points(goods[name].worth) for name in suggest(typed, goods)}
+    return [Suggestion(f"{name} · {price:,} VP", name) for name, price in prices.items()]
+
+
+Wanted = Annotated[Name, Option("From the list, or anything else", _price_list)]
 Markup = Annotated[int, Option("Per cent added to the price"), Field(ge=0, le=100_000)]
 Fee = Annotated[int, Option("Per cent lost on the deal"), Field(ge=0, le=100)]
 
@@ -40,17 +49,7 @@ class Buy(Command):
 
     def run(self, ctx: Context) -> Reply:
         buyer, content = here.acting(ctx, self.who), here.content(ctx)
-        typed, goods = self.item, content.all_goods()
-        if (
-            self.price is None
-            and not content.listed_as(typed)
-            and (starting_with(typed, goods) or resembling(typed, goods))
-        ):
-            try:
-                typed = pick(typed, goods, "listed item")
-            except Refusal as unsure:
-                unsure.args = (f"{unsure} To buy something else, give its price.",)
-                raise
+        typed = self._meant(content)
         item = scores.make_gear(ctx, buyer.sheet, typed).but(quantity=self.quantity)
         if item.figures.natural:
             raise Refusal(f"{item.name} cannot be bought. A GM gives it with /gear add.")
@@ -63,6 +62,15 @@ class Buy(Command):
             return ask_gm(ctx, wish, self.model_copy(update={"who": buyer.ref}))
         news = md("**{}** buys {}, and has {}.", buyer.name, deal, money(buyer, sheet.money))
         return receive(ctx, buyer.but(sheet=sheet), item, news)
+
+    def _meant(self, content: Content) -> str:
+        """A near miss is queried, unless a price shows that something unlisted is wanted."""
+        if self.price is not None or "(" in self.item or content.listed_as(self.item):
+            return self.item
+        if close := suggest(self.item, content.all_goods())[:MAX_CANDIDATES]:
+            question = f"Did you mean {listed(close, 'or')}? For anything else, give its price."
+            raise Unclear(question, self.item, close)
+        return self.item
 
 
 @command("gear sell", game=GAME, examples=["/gear sell rope fee:50"])
@@ -108,7 +116,13 @@ class Stock(Command):
         found, face = wealth.in_stock(self.chance, ctx.dice)
         price = wealth.marked_up(wealth.value_points(item.figures.worth), self.markup)
         answer = md("**For sale** at {} VP", f"{price:,}") if found else bold("None to be had")
-        rolled = md("{}: {} on d100, needing {} or less", item.name, face, self.chance)
+        rolled = md(
+            "{} ({}): {} on d100, needing {} or less",
+            item.name,
+            wealth.worth_label(item.figures.worth),
+            face,
+            self.chance,
+        )
         buy = Button("Buy it", Buy(item=self.item, markup=self.markup), once=True)
         reply = Reply(
             dotted(rolled, answer), buttons=[buy] if found else [], data={"success": found}

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from bot.commands.health import health
 from bot.commands.simgens import blows, casting, here, manoeuvres, tracker, wording
+from bot.commands.simgens.board import Board, save_turn
 from bot.commands.simgens.here import GAME, Person
 from bot.core.audience import veiled
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
-from bot.core.fight import current_fight
 from bot.core.options import Option
 from bot.core.reply import Pressed, Reply
 from bot.core.text import Text, bold, counted, dotted, lines, md, small
@@ -31,22 +31,23 @@ class Resolve(Command):
     turn: int | None = None  # that the button belongs to
 
     def run(self, ctx: Context) -> Reply:
-        turn, before = tracker.turn_here(ctx), tracker.everyone(ctx)
+        board = Board(ctx)
+        turn, before = board.turn, board.people
         if self.turn not in (None, turn.number):
             raise Refusal(f"Turn {self.turn} is over. /fight show posts the current one.")
-        if (waiting := tracker.waiting_for(ctx)) and not self.force:
+        if (waiting := board.waiting) and not self.force:
             names = listed([person.name for person in waiting])
             raise Impossible(f"Waiting for {names} to declare. If forced, they stand and defend.")
         played = play_turn(
-            turn.but(declared=tracker.orders(ctx)),
+            turn.but(declared=board.orders),
             map(here.fighter, before.values()),
-            here.content(ctx),
-            here.switches(ctx),
+            board.content,
+            board.switches,
             ctx.dice,
             split=self.split,
         )
         after = {who: here.store(ctx, p, played.sheets[who]) for who, p in before.items()}
-        tracker.save_turn(ctx, played.following)
+        save_turn(ctx, played.following)
 
         title = bold(f"Turn {turn.number}")
         hurt = [p for who, p in after.items() if p.sheet.wounds != before[who].sheet.wounds]
@@ -63,7 +64,7 @@ class Resolve(Command):
         reply = Reply(lines(title, story, toll), pressed=Pressed.RETIRE, data={"turn": turn.number})
         reply.buttons = blows.first_aid(hurt)
         reply = ctx.announce(reply, brief=dotted(title, *outcomes))
-        reply.then = [tracker.show(ctx, current_fight(ctx))]
+        reply.then = [tracker.show(ctx)]
         return reply
 
 

@@ -97,6 +97,12 @@ class SpellOptions(Command):
     def invented(self) -> bool:
         return bool(self.model_dump(include=_DESIGN, exclude_defaults=True))
 
+    @property
+    def priced(self) -> int:
+        return spells.price(
+            disables=self.disables, kills=self.kills, wards=self.wards, save=bool(self.save)
+        )
+
     def designed(self, ctx: Context, person: Person) -> tuple[str, Spell]:
         listed = here.content(ctx).spells
         if not self.invented:
@@ -107,11 +113,8 @@ class SpellOptions(Command):
                 )
             name = pick(self.name, listed, "spell")
             return name, listed[name]
-        priced = spells.price(
-            disables=self.disables, kills=self.kills, wards=self.wards, save=bool(self.save)
-        )
         return skill_title(self.name), Spell(
-            level=self.level or priced,
+            level=self.level or self.priced,
             effect=" ".join(self.effect.split()),
             save=self.save and find_ability(person.sheet, self.save),
             **self.model_dump(include={"on_save", "damage", "heals", "sharpens", "seconds"}),
@@ -138,6 +141,8 @@ class Learn(SpellOptions):
         described = md("**{}** ({})", name, card.spell_line(spell))
         if needs_approval(ctx) and (self.invented or spell.level > student.sheet.spell_levels):
             wish = md("**{}** would like to learn {}.", student.name, described)
+            if self.priced > spell.level:
+                wish = md("{} By its victims it would be level {}.", wish, self.priced)
             return ask_gm(ctx, wish, self.model_copy(update={"who": student.ref}))
         news = lines(
             md("**{}** learns {}.", student.name, described), _beyond_the_scale(spell.level)

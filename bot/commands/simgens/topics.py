@@ -112,7 +112,8 @@ TOPICS = (
         "start with 5 + d10 ÷ 2 VP, which seldom buys a sword.\n"
         "Treasure is counted in VP: `/gear treasure`. Selling or changing money may cost a fee. "
         "Away from towns the GM rolls for stock and may raise prices: `/gear stock`.",
-        "Daggers, slings, spears and javelins are worth 1, a firearm 3 and full plate 4.",
+        "Axes, clubs and maces count as swords. Daggers, slings, spears and javelins are worth 1, "
+        "a firearm 3 and full plate 4.",
         ("starting_prices", "coin_weight"),
     ),
     Topic(

@@ -1,12 +1,18 @@
+import random
+from collections import Counter
 from fractions import Fraction
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from rules.dice.source import ScriptedDice
 from rules.refusal import Impossible
-from rules.simgens.attack import Circumstances
+from rules.simgens.attack import Circumstances, Exchange
 from rules.simgens.content import Content
 from rules.simgens.declarations import Declaration, timeline, turns_for
+from rules.simgens.defence import Defence
+from rules.simgens.sheet import Fighter
 from rules.simgens.switches import AS_PRINTED, Switches
 from rules.simgens.turns import Turn, play_turn
 
@@ -113,3 +119,43 @@ def test_the_surprised_lose_a_turn(fighter):
     played = play(both, declared, MISS, surprised=(2,), unaware=True)
     assert [(event.who, event.result.defence) for event in played.events] == [(1, "none")]
     assert played.following.surprised == ()
+
+
+def test_a_hold_ends_when_the_holder_falls(fighter):
+    crowd = [fighter(wounds=4), fighter(held_by="Fighter 1"), fighter("Sword 9", "sword")]
+    played = play(crowd, {3: {"target": 1}}, [10, 2, 10, 2])
+    assert played.sheets[2].held_by is None
+
+
+ARMS = ["", "dagger", "sword", "sword, shield", "pole arm, chain", "bow", "tentacle, hide"]
+DECLARATIONS = st.builds(
+    Declaration,
+    move=st.sampled_from([0, 0, 1, 7]),
+    escape=st.sampled_from([False] * 5 + [True]),
+    target=st.none() | st.integers(1, 5),
+    defence=st.none() | st.sampled_from(Defence),
+    circumstances=st.builds(Circumstances, rear=st.booleans(), cover=st.integers(0, 2)),
+    forced=st.booleans(),
+)
+
+
+@settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.tuples(st.sampled_from(ARMS), DECLARATIONS), min_size=4, max_size=4), st.data())
+def test_any_turn_keeps_time_and_accounts_for_every_wound(sheet, plans, data):
+    crowd = [Fighter(str(n), sheet("", arms), n) for n, (arms, _) in enumerate(plans, 1)]
+    declared = {n: d for n, (_, d) in enumerate(plans, 1) if d.target != n}
+    rules = Switches(reach=data.draw(st.booleans()), breakage=True, wear=True)
+    chance = random.Random(data.draw(st.integers()))
+    dice = ScriptedDice(chance.randint(1, 10) for _ in range(300))
+    split = data.draw(st.booleans())
+    played = play_turn(Turn(declared=declared), crowd, Content(), rules, dice, split=split)
+
+    moments = [event.at for event in played.events]
+    assert moments == sorted(moments)
+    assert all(0 <= at <= 3 for at in moments)
+    wounds = Counter()
+    for event in played.events:
+        if isinstance(event.result, Exchange):
+            wounds[event.who] += event.result.to_attacker.wounds
+            wounds[event.declared.target] += event.result.to_defender.wounds
+    assert all(after.wounds == wounds[who] for who, after in played.sheets.items())

@@ -148,6 +148,7 @@ def test_faulty_gear_is_refused(typed):
 def test_travel():
     paces = [journeys.long_haul(Fraction(mph)) for mph in (journeys.WALKING_MPH, 8, 10)]
     assert paces == [3, 6, 7.5]
+    assert [journeys.minutes_for(miles, paces[0], 8) / 60 for miles in (24, 27)] == [8, 25]
 
 
 def test_the_clock():

@@ -1,0 +1,84 @@
+import pytest
+
+START = "/table open simgens\n:dice 5 5 5 6 5 10\nmira> /character create Mira"
+
+
+async def test_a_character_is_made_by_taps_across_a_restart(table):
+    seen = await table(START)
+    assert seen.data == {"ability_points": 6, "skill_points": 44}
+    await table("mira> :click + Strength\nmira> :click − Empathy")
+    await table.restart()
+    seen = await table("mira> :click Next: skills\nmira> :click Stealth\nmira> :click 7")
+    assert seen.data == {"ability_points": 6, "skill_points": 37}
+    assert "Sword" in (await table("mira> :click Next: gear\nmira> :click Sword")).text
+    scores = (await table("mira> :click Finish")).data["scores"]
+    assert (scores["Strength"], scores["Empathy"], scores["Stealth"]) == (6, 4, 7)
+    public = [entry.text for entry in await table.entries() if entry.audience == "public"]
+    assert any("31 + (5 + 5) ÷ 2 = **36** ability points" in text for text in public)
+    assert "Stealth 7" in public[-1]
+
+
+async def test_an_overspent_pool_changes_nothing(table):
+    await table(f"{START}\nmira> :click Type them")
+    seen = await table.refused('mira> :fill scores:"Strength 10, Fitness 10"')
+    assert "costs 10 ability points and 6 are left" in seen.text
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Coordination 7, Sword 4, Juggling 2 (Empathy)",
+        "DEXTERITY: 7; sword=4; juggling 2 (charisma)",
+        "\ufeffcoord 7  Sword 4 (str),Juggling 2(Emp).",
+    ],
+)
+async def test_a_line_of_scores_as_people_type_it(table, line):
+    await table(f'{START} scores:"{line}"')
+    sheet = await table("mira> /sheet")
+    assert "Juggling 2 (Empathy) → 3" in sheet.text
+    assert (sheet.data["scores"]["Coordination"], sheet.data["scores"]["Sword"]) == (7, 4)
+
+
+async def test_a_finished_sheet_is_lowered_or_made_super_only_by_the_gm(game):
+    await game.refused('mira> /character edit scores:"Strength 5"')
+    await game.refused('mira> /character edit scores:"Strength +10"')
+    await game('/character edit who:Mira scores:"Strength +10, Force 4 (ability)"')
+    scores = (await game("mira> /sheet")).data["scores"]
+    assert (scores["Strength"], scores["Force"]) == (16, 4)
+
+
+async def test_the_edit_form_takes_its_own_line_back(game):
+    await game('/character edit who:Mira scores:"Force 4 (ability), Lifting 3 (Force), Reach 1"')
+    form = (await game("mira> /character edit")).form
+    await game(f'mira> :fill scores:"{form.blanks[0].value}, Bow 2"')
+    assert (await game("mira> /sheet")).data["scores"]["Bow"] == 2
+
+
+async def test_a_table_may_vet_invented_skills(table):
+    await table(f'{START}\n/table rule "vet skills" value:on\nmira> :click Type them')
+    assert "Approve" in (await table('mira> :fill scores:"Juggling 3 (Coordination)"')).labels
+    assert "Juggling" not in (await table("mira> /sheet")).data["scores"]
+    assert "41 skill points" in (await table(":click Approve\nmira> /sheet")).text
+
+
+async def test_a_monster_in_one_line(game):
+    seen = await game(
+        '/npc add Troll stats:"Strength 12, Fitness 15, Club 4" gear:"big club, hide, 3 bones"'
+    )
+    assert "15/15" in seen.text
+    assert "Bones ×3" in seen.text
+    hit = await game(":dice 9 1\n/attack Mira who:Troll defense:none")
+    assert "Big club" in hit.text
+
+
+async def test_the_sheet_shows_what_wounds_and_load_do(game):
+    await game('/damage Mira amount:2\n/gear add "anvil (weight 80)" who:Mira')
+    text = (await game("mira> /sheet")).text
+    for expected in (
+        "Strength 5/6",
+        "Sword 6 (Strength) → 5",
+        "overloaded, 3 s a square",
+        "4 days",
+    ):
+        assert expected in text
+    assert "load 40 kg of 30 kg" in (await game("/table rule metric value:on\nmira> /sheet")).text
