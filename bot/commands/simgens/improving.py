@@ -10,6 +10,7 @@ from bot.commands.character import audience_for
 from bot.commands.gear import money
 from bot.commands.simgens import clock, here, wording
 from bot.commands.simgens.here import GAME, Party, Person
+from bot.commands.simgens.scores import spending_rules
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
@@ -178,8 +179,7 @@ class LearnSkill(Command):
         return ctx.announce(news, who=person, audience=audience_for(person))
 
     def _with_points(self, ctx: Context, person: Person, line: str) -> SimgensSheet:
-        switches = here.switches(ctx)
-        switches = switches.but(vet_skills=switches.vet_skills and needs_approval(ctx))
+        switches = spending_rules(ctx)
         try:
             return creation.spend(person.sheet, read_scores(line), here.content(ctx), switches)
         except Impossible as refusal:

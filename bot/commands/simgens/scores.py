@@ -13,6 +13,7 @@ from rules.simgens.arms import as_acquired
 from rules.simgens.equipment import Gear
 from rules.simgens.gear_line import read_gear, split_quantity
 from rules.simgens.sheet import SimgensSheet
+from rules.simgens.switches import Switches
 
 
 def create(ctx: Context, scores: str | None) -> SimgensSheet:
@@ -34,11 +35,17 @@ def _rolled(pool: creation.Pool) -> Text:
     return md("{} + {} = **{}** {}", pool.base, faces, pool.total, pool.name)
 
 
+def spending_rules(ctx: Context) -> Switches:
+    """A GM's own inventions need no vetting."""
+    switches = here.switches(ctx)
+    return switches.but(vet_skills=False) if ctx.is_gm else switches
+
+
 def _bought(ctx: Context, sheet: SimgensSheet, line: str) -> SimgensSheet:
     """Paid for from the pools. What they cannot pay for, a GM may simply set."""
     scores, content = read_scores(line), here.content(ctx)
     try:
-        return creation.spend(sheet, scores, content, here.switches(ctx))
+        return creation.spend(sheet, scores, content, spending_rules(ctx))
     except Impossible:
         if not ctx.is_gm:
             raise

@@ -70,12 +70,12 @@ async def test_the_unconscious_roll_only_if_forced(game):
 
 async def players_side(game, script):
     """All that players get from a script: each reply, and each entry of their transcript."""
-    earlier, replies = len(await game.entries()), []
-    for line in script:
-        if (seen := await game.attempt(line)) and not seen.private:
-            replies.append(
-                (seen.text, seen.labels, seen.data if line.startswith("mira>") else None)
-            )
+    earlier = len(await game.entries())
+    replies = [
+        (seen.text, seen.labels, seen.data if line.startswith("mira>") else None)
+        for line in script
+        if (seen := await game.attempt(line)) and not seen.private
+    ]
     entries = (view(EVERYONE, entry) for entry in (await game.entries())[earlier:])
     return replies, [(e.kind, e.text, e.gm_text, e.brief, e.dice, e.data) for e in entries if e]
 

@@ -109,8 +109,7 @@ async def test_a_battle_of_strengths(game):
 
 
 async def test_a_battle_of_regiments(game):
-    await game(
-        '/battle regiment Pikemen gear:pike\n/battle regiment Engine gear:"catapult (damage 5, range 300)"'
-    )
+    await game("/battle regiment Pikemen gear:pike")
+    await game('/battle regiment Engine gear:"catapult (damage 5, range 300)"')
     seen = await game(":dice 9 1\n/attack Pikemen who:Engine defense:none range:90")
     assert (seen.data["damage"], seen.data["status"]) == (5, "dead")
