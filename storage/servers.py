@@ -10,7 +10,11 @@ from storage import files
 from storage.database import Database
 from storage.writer import Write
 
-_PURGE_BATCH = 200  # rows to a commit, so that other servers' commands can get in between
+# Rows to a commit, so that other servers' commands can get in between. Pictures are large, and
+# go first because deleting their entries would take them all at once.
+_PURGE_BATCHES = {"images": 1, "messages": 500, "entries": 100, "changes": 100}
+# Their ids are the database's own, and may be taken in another. Other tables' ids are Discord's.
+_RENUMBERED = ("entries", "changes")
 
 _TABLES = """
     SELECT t.name, t.wr FROM pragma_table_list t, pragma_table_info(t.name, t.schema) c
@@ -19,8 +23,8 @@ _TABLES = """
 
 
 async def stored(database: Database) -> set[int]:
-    """Every server that has anything here. An entry implies a session, which is a document."""
-    sql = "SELECT server FROM documents UNION SELECT server FROM calls"
+    """Every server that has anything here. The larger tables' rows all imply one of these."""
+    sql = " UNION ".join(f"SELECT server FROM {t}" for t in ("documents", "sessions", "calls"))
     return {server for (server,) in await database.fetch(sql)}
 
 
@@ -39,14 +43,12 @@ def mark_present(server: int) -> Write:
 
 async def purge(database: Database, server: int) -> None:
     """Delete all of a server's rows. Documents go last, so a purge that is cut short resumes."""
-    tables = await database.fetch(_TABLES)
-    for table, without_rowid in tables:
-        if without_rowid or table in ("documents", "removals"):
-            continue
-        some = f"SELECT rowid FROM {table} WHERE server = ? LIMIT {_PURGE_BATCH}"
+    for table, batch in _PURGE_BATCHES.items():
+        some = f"SELECT rowid FROM {table} WHERE server = ? LIMIT {batch}"
         while await database.fetch(some, (server,)):
             delete = Write(f"DELETE FROM {table} WHERE rowid IN ({some})", (server,))
             await database.writer.commit([delete])
+    tables = await database.fetch(_TABLES)
     await database.writer.commit([Write(_delete(table), (server,)) for table, _ in tables])
 
 
@@ -74,10 +76,8 @@ def copy(source: Database, target: Database, servers: Collection[int]) -> None:
 
 
 def _portable_columns(connection: sqlite3.Connection, table: str) -> list[str]:
-    """All but a row number, which is the database's own and may be taken in another."""
-    columns = connection.execute("SELECT name, pk FROM pragma_table_info(?)", (table,)).fetchall()
-    numbered = [name for name, in_key in columns if in_key] == ["id"]
-    return [name for name, _ in columns if not (numbered and name == "id")]
+    columns = connection.execute("SELECT name FROM pragma_table_info(?)", (table,))
+    return [name for (name,) in columns if name != "id" or table not in _RENUMBERED]
 
 
 def _delete(table: str) -> str:

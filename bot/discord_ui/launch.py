@@ -76,7 +76,6 @@ async def _run(config: Config) -> None:
                 dispatcher,
                 shard_count=config.shard_count,
                 shard_ids=config.shard_ids,
-                commands_per_minute=config.limits.commands_per_minute,
             ) as client,
             chores.hourly("review of servers", client.review_servers),
         ):

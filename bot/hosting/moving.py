@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.config import Config
 from bot.hosting.errors import SetupError
-from storage import files, servers
+from storage import erasure, files, servers
 from storage.database import open_database
 
 
@@ -39,6 +39,7 @@ async def move_servers(
             servers.copy(source, target, wanted)
         for server in wanted:
             await servers.purge(source, server)
+        await erasure.sweep(source)
     return wanted
 
 
