@@ -4,7 +4,7 @@ import asyncio
 import time
 from inspect import isawaitable
 
-PATIENCE_SECONDS = 60  # reached only by a test that is failing
+PATIENCE_SECONDS = 30  # reached only by a test that is failing
 
 
 async def until(condition, what="the condition"):

@@ -1,0 +1,125 @@
+"""Starting and stopping."""
+
+import asyncio
+import os
+import pty
+import signal
+import stat
+import termios
+import tomllib
+from pathlib import Path
+
+from tests.support.launcher import STALLING
+from tests.support.loopback import TOKEN, Bot, FakeDiscord, until
+
+
+def one_line(finished):
+    (line,) = finished.output.splitlines()
+    return line
+
+
+async def test_a_bad_token_is_one_line(discord, tmp_path):
+    finished = await Bot(discord, tmp_path, token="an.old.token").command("run")
+    assert finished.status == 2
+    assert "Reset Token" in one_line(finished)
+    assert "an.old.token" not in finished.output
+
+
+async def test_no_network_is_one_line(tmp_path):
+    async with FakeDiscord() as gone:
+        pass
+    finished = await Bot(gone, tmp_path).command("run")
+    assert finished.status == 1
+    assert one_line(finished).startswith("Cannot reach Discord")
+
+
+def test_with_no_token_and_no_terminal_it_explains_the_portal(tablescribe):
+    status, output = tablescribe("run")
+    assert status == 2
+    assert "New Application" in output
+    assert output.splitlines()[-1].startswith("There is no token. Set DISCORD_TOKEN")
+
+
+async def test_the_first_run_asks_for_the_token_and_needs_no_content_intent(
+    discord, server, tmp_path
+):
+    discord.content_intent = False
+    bot = Bot(discord, tmp_path, "# my note", token="")
+    keyboard, terminal = pty.openpty()
+    try:
+        await bot.launch(stdin=terminal)
+        await bot.logs("Paste the token")
+        await until(
+            lambda: not termios.tcgetattr(terminal)[3] & termios.ECHO, "typing to be hidden"
+        )
+        os.write(keyboard, f" {TOKEN} \n".encode())
+        await bot.logs("Ready, in 1 server.")
+        assert "d20" in (await server.person("mira").slash("roll", dice="d20")).text
+        assert await bot.stop(signal.SIGINT) == 0
+    finally:
+        await bot.kill()
+        os.close(keyboard)
+        os.close(terminal)
+
+    config = tmp_path / "config.toml"
+    assert tomllib.loads(config.read_text()) == {"token": TOKEN, "database": "bot.db"}
+    assert "# my note" in config.read_text()
+    assert stat.S_IMODE(config.stat().st_mode) == 0o600
+    assert "Message Content Intent is off" in bot.log
+    assert TOKEN not in bot.log
+    assert not bot.errors
+
+
+async def test_sigterm_finishes_the_work_in_hand(bot, server):
+    mira = server.person("mira")
+    with bot.disk_stalled():
+        in_hand = [mira.slash("roll", dice=f"d6 try{n}") for n in range(20)]
+        await bot.logs(STALLING)
+        bot.process.send_signal(signal.SIGTERM)
+        await bot.logs("Stopping")
+        late = await mira.slash("roll", dice="d6")
+    assert await bot.ended() == 0
+
+    assert "nothing happened" in late.text
+    stored = {action for (action,) in bot.query("SELECT action FROM entries")}
+    assert in_hand[0].id in stored
+    for n, answer in enumerate(in_hand):
+        assert (f"try{n}" if answer.id in stored else "nothing happened") in answer.text
+    assert late.id not in stored
+    assert not bot.errors
+
+
+async def test_only_readers_may_share_the_database_with_a_running_bot(bot, server, tablescribe):
+    mira = server.person("mira")
+    await mira.slash("roll", dice="3d6 lockpick")
+
+    second = await bot.command("run")
+    assert second.status == 2
+    assert "another Tablescribe is using it" in one_line(second)
+
+    copy, script = bot.folder / "copy.db", bot.folder / "script.txt"
+    script.write_text("/roll d6")
+    assert tablescribe("backup", copy, "--db", bot.database).status == 0
+    for writer in (("play", script), ("restore", copy), ("move", server.id, "--to", "other.db")):
+        refused = await asyncio.to_thread(tablescribe, *writer, "--db", bot.database)
+        assert refused.status == 2
+        assert "another Tablescribe is using it" in one_line(refused)
+
+    export = ("export", "--db", bot.database, "--out", "exported.html")
+    assert (await asyncio.to_thread(tablescribe, *export)).status == 0
+    assert "lockpick" in Path("exported.html").read_text("utf-8")
+    assert "d8" in (await mira.slash("roll", dice="d8")).text
+    assert not bot.errors
+
+
+async def test_a_start_waits_when_the_days_logins_are_nearly_gone(discord, tmp_path):
+    discord.logins |= {"remaining": 5, "reset_after": 3_600_000}
+    bot = Bot(discord, tmp_path)
+    try:
+        await bot.launch()
+        await bot.logs("waiting 3600 seconds")
+        assert await bot.stop() == 0
+    finally:
+        await bot.kill()
+    assert discord.gateway.identifies == 0
+    assert not bot.errors

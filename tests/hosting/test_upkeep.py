@@ -1,0 +1,87 @@
+"""The small parts of a running bot: its log, its logins, its chores and its commands."""
+
+import asyncio
+import copy
+import logging
+
+import pytest
+
+from bot.discord_ui.definitions import definitions
+from bot.discord_ui.launch_commands import same_commands
+from bot.hosting import chores
+from bot.hosting.logins import Logins
+from bot.hosting.logs import Redacting
+from storage.errors import StorageError
+
+DAY = 86_400
+
+
+def test_the_log_hides_secrets_even_in_a_traceback():
+    error = OSError("POST /api/v10/webhooks/12/hook-Secret_1?wait=1 with Bot my.bot.token")
+    record = logging.makeLogRecord(
+        {
+            "msg": "Could not reach %s",
+            "args": ("/interactions/34/aW50ZXJhY3Rpb24/callback",),
+            "exc_info": (OSError, error, None),
+        }
+    )
+    line = Redacting("my.bot.token").format(record)
+    assert "/interactions/34/[hidden]/callback" in line
+    assert "/webhooks/12/[hidden]?wait=1 with Bot [hidden]" in line
+
+
+@pytest.mark.parametrize("shards", [1, 3, 16])
+def test_a_day_of_crashing_every_second_leaves_logins_to_spare(shards):
+    remaining, now = 1000, 0
+    while (now := now + Logins(1000, remaining, DAY - now).pause(shards) + 1) < DAY:
+        remaining -= shards
+    assert 20 <= remaining < 20 + 2 * shards
+
+
+def test_ordinary_restarts_do_not_wait():
+    assert Logins(1000, 900, DAY).pause(1) == 0
+
+
+@pytest.mark.logs_errors
+async def test_a_chore_that_fails_is_tried_again(monkeypatch, caplog):
+    monkeypatch.setattr(chores, "INTERVAL_SECONDS", 0)
+    faults, done = [StorageError("The disk is full."), KeyError("a bug")], asyncio.Event()
+
+    async def chore():
+        if faults:
+            raise faults.pop()
+        done.set()
+
+    async with asyncio.timeout(30), chores.hourly("sweeping", chore):
+        await done.wait()
+    assert caplog.text.count("The sweeping failed") == 2
+
+
+def as_discord_returns(node):
+    """Discord drops defaults, and adds fields of its own."""
+    kept = {key: value for key, value in node.items() if value is not False and value != []}
+    if "options" in kept:
+        kept["options"] = [as_discord_returns(option) for option in kept["options"]]
+    if "contexts" in kept:
+        kept |= {"id": "1", "version": "2", "nsfw": False, "default_member_permissions": None}
+    return kept
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda commands, _roll: commands.pop(),
+        lambda _commands, roll: roll.update(description="Older words"),
+        lambda _commands, roll: roll["contexts"].pop(),
+        lambda _commands, roll: roll["options"].reverse(),
+        lambda _commands, roll: roll["options"][0].update(required=True),
+        lambda _commands, roll: roll["options"][0].pop("autocomplete"),
+        lambda _commands, roll: roll["options"][0].update(min_value=0),
+    ],
+)
+def test_commands_need_syncing_only_when_they_differ(change):
+    ours = definitions(user_install=True)
+    theirs = [as_discord_returns(command) for command in reversed(copy.deepcopy(ours))]
+    assert same_commands(ours, theirs)
+    change(theirs, next(command for command in theirs if command["name"] == "roll"))
+    assert not same_commands(ours, theirs)
