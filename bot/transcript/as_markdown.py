@@ -12,7 +12,8 @@ from bot.transcript.markup import Block, Token
 from bot.transcript.outline import SPOKEN
 from storage.journal import Kind
 
-_ACTIVE = re.compile(r"[\\`*\[\]<~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\|(?=\|)")
+# An underscore inside a word, or an ampersand that starts no entity, is harmless as it is.
+_ACTIVE = re.compile(r"[\\`*\[\]<~_&|](?<![^\W_]_(?=[^\W_]))(?<!&(?!#?\w+;))")
 _OPENS_BLOCK = re.compile(r"^[ \t]*(?:([#>=]|[-+](?![^\W_]))|(\d+)([.)])(?!\S))?", re.MULTILINE)
 _MARKS = {
     "strong": ("**", "**"),

@@ -23,6 +23,7 @@ from storage.snapshot import Image, Snapshot, Span
 
 PICTURE_TYPES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp"}
 NOBODY = "Someone"  # stands for a name that has been erased
+TABLE_TALK = frozenset({Kind.OOC, Kind.NOTICE})
 _KIND_MARKS: dict[str, str] = {Kind.NOTE: "GM’s note", Kind.GAP: "gap"}
 _QUOTED_LENGTH = 70
 _PROGRESS_STEP = 500
@@ -131,7 +132,7 @@ class Edition:
 
     def entries(self) -> Iterator[Entry]:
         seen = visible(self.order.viewer, self._snapshot.entries(self.order.span))
-        return seen if self.order.ooc else (entry for entry in seen if entry.kind != Kind.OOC)
+        return seen if self.order.ooc else (entry for entry in seen if entry.kind not in TABLE_TALK)
 
     @cached_property
     def outline(self) -> Outline:
@@ -185,7 +186,7 @@ class Edition:
     def _quote(self, action: int) -> Quote | None:
         for entry in self._snapshot.of_action(self.order.span, action):
             seen = view(self.order.viewer, entry)
-            if seen and seen.text and (self.order.ooc or seen.kind != Kind.OOC):
+            if seen and seen.text and (self.order.ooc or seen.kind not in TABLE_TALK):
                 return Quote(name_of(seen), shortened(markup.plain(seen.text), _QUOTED_LENGTH))
         return None
 

@@ -41,7 +41,7 @@ _STYLES = {
     "slanted": r"\b_(?P<in_slanted>(?:__|\\[\s\S]|[^_\\])+?)_\b",
 }
 _PLAIN = re.compile(r"(?![-#>\d\s])[^\\`*_~|<\n:]*")
-_MAY_HAVE_BLOCKS = re.compile(r"^ *[-#>*\d]\S* |```", re.MULTILINE)
+_BLOCK_START = re.compile(r" *(?:[-*>]|>>>|#+|-#|\d+\.) ")
 _FENCE = re.compile(r"```(?:[\w+#.-]*\n)?\n*([\s\S]+?)```")
 _LINE = re.compile(
     r"(?P<quoted>> |>$)?"
@@ -72,7 +72,7 @@ def moment_of(milliseconds: int) -> datetime:
 
 def parse(source: str) -> Iterator[Block]:
     source = source.strip()
-    if not _MAY_HAVE_BLOCKS.search(source):
+    if "\n" not in source and "```" not in source and not _BLOCK_START.match(source):
         yield from _paragraphs(source, quoted=False)
         return
     all_quoted = False
@@ -116,8 +116,10 @@ def _lines(source: str, all_quoted: bool) -> Iterator[Block]:
 
 def _paragraphs(source: str, quoted: bool) -> Iterator[Block]:
     # Split after parsing, so that a spoiler which spans paragraphs stays covered.
+    if not source:
+        return
     for is_gap, tokens in groupby(_inline()(source, {}), lambda token: token["type"] == "gap"):
-        if source and not is_gap:
+        if not is_gap:
             yield Block("paragraph", list(tokens), quoted)
 
 
@@ -170,8 +172,15 @@ def _read(_parser: InlineParser, found: re.Match[str], state: InlineState) -> in
 def _inline() -> InlineParser:
     from mistune import InlineParser
 
-    parser = InlineParser()
+    class DiscordParser(InlineParser):
+        def compile_sc(self, _rules: list[str] | None = None) -> re.Pattern[str]:
+            return scanner
+
+    parser = DiscordParser()
     parser.rules = ["escape", "codespan"]
     for name, (pattern, _reader) in _RULES.items():
         parser.register(name, pattern, _read)
+    # Trying every rule at every letter would be a third of an export's time.
+    any_rule = InlineParser.compile_sc(parser).pattern
+    scanner = re.compile(rf"(?=[\\`*_~|\[<\nh])(?:{any_rule})")
     return parser

@@ -52,6 +52,7 @@ def as_messages(entries):
             data={
                 "id": entry.action,
                 "type": 0,
+                "components": [],
                 "content": entry.text,
                 "author": users[entry.user],
             },
