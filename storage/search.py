@@ -10,7 +10,7 @@ from storage.writer import Write
 
 Column = Literal["text", "gm_text"]
 
-_CHANNEL_KEYS = 2**31 - 1
+_CHANNEL_KEYS = 1_073_741_789
 _IDS = 2**32
 _MERGED_PAGES = 64  # at a time, so that the writer is soon free again
 
@@ -36,9 +36,8 @@ def matches(
 ) -> Iterator[Entry]:
     """A channel's entries with every term in one column, newest first. A term is never syntax."""
     phrases = " ".join('"' + term.replace('"', '""') + '"' for term in terms)
-    first_key = span.channel % _CHANNEL_KEYS * _IDS
-    values = f"{column} : ({phrases})", first_key, span.server, span.channel
-    return map(Entry._make, snapshot.rows(_FOUND, values))
+    first_key = (span.channel % _CHANNEL_KEYS * 2 + (column == "gm_text")) * _IDS
+    return map(Entry._make, snapshot.rows(_FOUND, (phrases, first_key, span.server, span.channel)))
 
 
 async def compact(database: Database) -> None:

@@ -165,7 +165,7 @@ class Edition:
 
     def line(self, entry: Entry) -> Line:
         text = markup.clean(entry.brief if self.order.brief and entry.brief else entry.text)
-        thread = "A thread" if entry.thread else None
+        thread = self.outline.threads.get(entry.thread, "A thread") if entry.thread else None
         if entry.kind not in SPOKEN:
             for_another = entry.owner is not None and entry.user not in (None, entry.owner)
             by = markup.clean(entry.user_name) if for_another else None
@@ -179,7 +179,7 @@ class Edition:
             name_of(entry),
             reply_to=self._quote(int(data["reply_to"])) if "reply_to" in data else None,
             forwarded=data.get("forwarded", False),
-            thread=thread and markup.clean(data.get("thread", thread)),
+            thread=thread,
             attachments=tuple(map(self._attachment, data.get("attachments", ()))),
         )
 
@@ -187,7 +187,8 @@ class Edition:
         for entry in self._snapshot.of_action(self.order.span, action):
             seen = view(self.order.viewer, entry)
             if seen and seen.text and (self.order.ooc or seen.kind not in TABLE_TALK):
-                return Quote(name_of(seen), shortened(markup.plain(seen.text), _QUOTED_LENGTH))
+                name = "the narrator" if seen.kind == Kind.NARRATION else name_of(seen)
+                return Quote(name, shortened(markup.plain(seen.text), _QUOTED_LENGTH))
         return None
 
     def _attachment(self, attached: dict[str, Any]) -> Attachment:

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+import orjson
+
 from bot.transcript import markup
 from storage.journal import Entry, Kind
 
 SPOKEN = frozenset({Kind.CHAT, Kind.NARRATION, Kind.OOC})
+_FEWEST_FOLDED = 3
 
 
 @dataclass
@@ -19,6 +22,12 @@ class Act:
     scenes: list[str] = field(default_factory=list)
     lines: int = 0
     rolls: int = 0
+    before_story: int = 0  # entries ahead of the first line or scene
+
+    @property
+    def preliminaries(self) -> int:
+        """How many opening entries are mere setting up, which a page may fold away."""
+        return self.before_story if _FEWEST_FOLDED <= self.before_story <= self.lines else 0
 
     @property
     def dates(self) -> str:
@@ -31,6 +40,7 @@ class Outline:
     players: dict[str, str] = field(default_factory=dict)  # each PC, and who plays them if known
     others: dict[str, None] = field(default_factory=dict)  # everyone else who speaks, in order
     narrators: dict[str, None] = field(default_factory=dict)
+    threads: dict[int, str] = field(default_factory=dict)  # the names that are known
     length: int = 0  # in entries
 
     @property
@@ -53,7 +63,11 @@ def outline_of(entries: Iterable[Entry]) -> Outline:
             act.scenes.append(markup.plain(entry.text))
         elif entry.kind in SPOKEN:
             act.lines += 1
+        if not (act.lines or act.scenes):
+            act.before_story += 1
         _cast(outline, entry)
+        if entry.thread and entry.data and (name := orjson.loads(entry.data).get("thread")):
+            outline.threads[entry.thread] = markup.clean(name)
     clean = markup.clean
     outline.others = {clean(name): None for name in outline.others if name not in outline.players}
     outline.players = {clean(name): clean(user) for name, user in outline.players.items()}
