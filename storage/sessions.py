@@ -35,14 +35,18 @@ def take_over(server: int, channel: int, number: int, action: int, at: int) -> l
     ]
 
 
-def refile(action: int) -> Write:
-    """Move an action that was recorded late into the session of its own time."""
+def refile(action: int, grace: int) -> Write:
+    """Move an action that was recorded late into the session that was running at its time.
+
+    That session may have been ended, for want of it, up to `grace` milliseconds earlier.
+    """
     return Write(
         """UPDATE entries SET session = coalesce(
-               (SELECT max(number) FROM sessions s WHERE s.server = entries.server
-                   AND s.channel = entries.channel AND s.started <= entries.at), session)
-           WHERE action = ?""",
-        (action,),
+               (SELECT max(number) FROM sessions s
+                WHERE s.server = entries.server AND s.channel = entries.channel
+                AND entries.at BETWEEN s.started AND s.ended + ?2), session)
+           WHERE action = ?1""",
+        (action, grace),
     )
 
 

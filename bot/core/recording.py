@@ -29,6 +29,10 @@ class Recording(Document):
     def key(self) -> int:
         return self.channel
 
+    @property
+    def is_paused(self) -> bool:
+        return self.opened is not None and self.paused is not None
+
     def covers(self, message: int, *, in_thread: bool) -> bool:
         if self.opened is None or (self.paused is not None and message >= self.paused):
             return False

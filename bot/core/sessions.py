@@ -58,7 +58,8 @@ def current(ctx: Context, *, public: bool = True) -> Session:
     if session is None:
         return begin(ctx, now, public=public)
     if now < session.started or (session.ended and now < session.active):
-        ctx.write(sessions.refile(ctx.request.id))  # chat that has been read late
+        # Chat that has been read late.
+        ctx.write(sessions.refile(ctx.request.id, (session.quiet_hours or 0) * HOUR))
         return session
     if not session.running(now):
         return begin(ctx, now, public=public)

@@ -3,9 +3,10 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Coroutine
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import discord
+from discord.abc import GuildChannel
 
 from bot.core.dispatcher import Dispatcher
 from bot.discord_ui.chat.recorder import Recorder
@@ -25,7 +26,9 @@ PERMISSIONS = discord.Permissions(
 )
 ROUND_SECONDS = 60  # between looks for sessions that have gone quiet
 _FINISHING_SECONDS = 10
-_ABOUT_SESSIONS = ("session", "table")
+_MAY_END_A_SESSION = ("session start", "session end", "table close")
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +68,7 @@ class Client(discord.AutoShardedClient):
     async def sync_commands(self) -> None:
         assert self.application_id is not None  # known from logging in
         payload: list[Any] = self.definitions()
+        # The documented way is a CommandTree, which would also claim every interaction.
         await self.http.bulk_upsert_global_commands(self.application_id, payload)
 
     async def setup_hook(self) -> None:
@@ -87,11 +91,10 @@ class Client(discord.AutoShardedClient):
             super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await self._see_through(self._router.route(interaction))
-        command = interaction.data and interaction.data.get("name")
-        typed = interaction.type is discord.InteractionType.application_command
-        if command in _ABOUT_SESSIONS and typed and interaction.guild_id:
-            self._recorder.fall_behind(interaction.guild_id)  # a GM may have reached back
+        done = await self._see_through(self._router.route(interaction))
+        if done and done.name in _MAY_END_A_SESSION and interaction.guild_id:
+            if "since" in done.options:
+                self._recorder.fall_behind(interaction.guild_id)
             await self._in_background(self._recorder.attend(interaction.guild_id))
 
     async def on_message(self, message: discord.Message) -> None:
@@ -109,7 +112,7 @@ class Client(discord.AutoShardedClient):
         where = event.guild_id, event.channel_id
         await self._in_background(self._recorder.hear_deletion(*where, event.message_ids))
 
-    async def on_webhooks_update(self, channel: discord.abc.GuildChannel) -> None:
+    async def on_webhooks_update(self, channel: GuildChannel) -> None:
         self._voices.forget(channel.id)
 
     async def on_shard_connect(self, shard_id: int) -> None:
@@ -133,13 +136,13 @@ class Client(discord.AutoShardedClient):
 
     # A change of permissions may bring back a channel from which nothing was arriving.
 
-    async def on_guild_channel_update(
-        self, _before: object, after: discord.abc.GuildChannel
-    ) -> None:
-        self._recorder.fall_behind(after.guild.id)
+    async def on_guild_channel_update(self, before: GuildChannel, after: GuildChannel) -> None:
+        if before.permissions_for(after.guild.me) != after.permissions_for(after.guild.me):
+            self._recorder.fall_behind(after.guild.id)
 
-    async def on_guild_role_update(self, _before: object, after: discord.Role) -> None:
-        self._recorder.fall_behind(after.guild.id)
+    async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
+        if before.permissions != after.permissions:
+            self._recorder.fall_behind(after.guild.id)
 
     async def on_member_update(self, _before: object, after: discord.Member) -> None:
         self._recorder.fall_behind(after.guild.id)  # only the bot's own updates arrive
@@ -163,10 +166,10 @@ class Client(discord.AutoShardedClient):
         except StorageError as error:
             log.error("The database failed while recording chat: %s", error)
 
-    async def _see_through(self, work: Awaitable[None]) -> None:
+    async def _see_through(self, work: Awaitable[T]) -> T:
         task = cast("asyncio.Task[Any]", asyncio.current_task())
         self._in_hand.add(task)
         try:
-            await work
+            return await work
         finally:
             self._in_hand.discard(task)

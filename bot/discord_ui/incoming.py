@@ -107,6 +107,7 @@ async def _download(client: discord.Client, upload: Payload) -> File:
     if upload["size"] > MAX_UPLOAD_BYTES:
         raise Refusal(f"That file is too large. The limit is {MAX_UPLOAD_BYTES:,} bytes.")
     try:
+        # discord.py builds an Attachment from an option only for a CommandTree's own commands.
         return File(upload["filename"], await client.http.get_from_cdn(upload["url"]))
     except UNDELIVERED as error:
         raise Refusal("I could not fetch that file from Discord. Please try again.") from error

@@ -9,6 +9,7 @@ from discord import AppCommandOptionType as OptionType
 from discord import InteractionType
 from discord.app_commands import Choice
 
+from bot.core.command import Call
 from bot.core.dispatcher import Dispatcher
 from bot.core.options import Suggestion
 from bot.core.refusals import refused
@@ -40,34 +41,39 @@ class Router:
         self._commands = FloodGate(commands_per_minute)
         self._keystrokes = FloodGate(commands_per_minute * _KEYSTROKES_PER_COMMAND)
 
-    async def route(self, interaction: discord.Interaction) -> None:
+    async def route(self, interaction: discord.Interaction) -> Call | None:
+        """Answer an interaction. Returns the typed command, if one was carried out."""
         data = cast("Payload", interaction.data)
         if interaction.type is InteractionType.autocomplete:
             await self._complete(interaction, data)
-            return
+            return None
         excess = self._commands.excess(interaction.user.id, interaction.id)
         if excess > _FLOOD_WARNINGS:
-            return
+            return None
         answer = Answer(interaction, self._dispatcher)
         try:
-            if excess > 0:
-                raise Refusal("That is too many commands at once. Try again in a minute.")
-            if self.stopping:
-                raise Refusal("I am restarting, so nothing happened. Try again in a moment.")
-            reply = await self._ask(answer, data)
+            reply = await self._ask(answer, data, flooding=excess > 0)
+            if reply is None:
+                answer.abandon()
+                return None
+            if reply.speech:
+                await speak(answer, reply, self._voices, self._dispatcher.host.database)
+            else:
+                await answer.deliver(reply)
         except Refusal as refusal:
-            reply = refused(str(refusal))
+            await answer.deliver(refused(str(refusal)))
+            return None
         except Exception:
-            log.exception("Could not read an interaction")
-            reply = refused("Something went wrong on my side. Nothing changed, and it is logged.")
-        if reply is None:
-            answer.abandon()
-        elif reply.speech:
-            await speak(answer, reply, self._voices, self._dispatcher.host.database)
-        else:
-            await answer.deliver(reply)
+            log.exception("Internal error while answering an interaction")
+            await answer.deliver(refused("Something went wrong on my side, and it is logged."))
+            return None
+        return answer.call if reply.ok else None
 
-    async def _ask(self, answer: Answer, data: Payload) -> Reply | None:
+    async def _ask(self, answer: Answer, data: Payload, *, flooding: bool) -> Reply | None:
+        if flooding:
+            raise Refusal("That is too many commands at once. Try again in a minute.")
+        if self.stopping:
+            raise Refusal("I am restarting, so nothing happened. Try again in a moment.")
         interaction = answer.interaction
         request = incoming.request_of(interaction)
         if interaction.type is InteractionType.application_command:

@@ -17,7 +17,7 @@ from storage import documents
 from storage import sessions as stored_sessions
 
 NOBODY = Actor(0, "Tablescribe")
-_MOST_ATTEMPTS = 5  # in one run of the program
+_MOST_FAILURES = 5  # to build a post, before it is left for the next start
 
 
 class Ended(NamedTuple):
@@ -35,7 +35,7 @@ class Endings:
         self._dispatcher = dispatcher
         self._database = dispatcher.host.database
         self._post = post
-        self._attempts = Counter[Ended]()
+        self._failures = Counter[Ended]()
 
     async def servers_due(self, now: int) -> set[int]:
         quiet = await documents.due(self._database, Session.kind, now)
@@ -52,15 +52,15 @@ class Endings:
 
     async def _waiting(self) -> list[Ended]:
         waiting = map(Ended._make, await stored_sessions.unposted(self._database))
-        return [ended for ended in waiting if self._attempts[ended] < _MOST_ATTEMPTS]
+        return [ended for ended in waiting if self._failures[ended] < _MOST_FAILURES]
 
     async def _post_once(self, ended: Ended, now: int) -> None:
-        self._attempts[ended] += 1
         request = unprompted(ended.server, ended.channel, now)
         reply = await self._dispatcher.perform(request, lambda ctx: _post_for(ctx, ended.number))
-        if reply.ok and await self._post(ended, reply):
+        if not reply.ok:
+            self._failures[ended] += 1
+        elif await self._post(ended, reply):
             await self._database.writer.commit([stored_sessions.mark_posted(*ended)])
-            del self._attempts[ended]
 
 
 def unprompted(server: int, channel: int, now: int) -> Request:
@@ -77,6 +77,6 @@ def _end_quiet_sessions(ctx: Context) -> Reply:
 
 async def _post_for(ctx: Context, number: int) -> Reply:
     reply = await session_post(ctx, number)
-    if reply and ctx.table and recording.here(ctx).paused is not None:
+    if reply and recording.here(ctx).is_paused:
         reply.text = lines(reply.text, small(STILL_PAUSED))
     return reply or Reply()

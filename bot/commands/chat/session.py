@@ -29,7 +29,7 @@ _USUAL_SPELLS = ("3 hours", "6 hours", "12 hours", "1 day", "3 days", "7 days", 
 group("session", "Start, pause or end a session of the transcript")
 
 
-@command("session start", access=Access.GM, examples=["/session start"])
+@command("session start", examples=["/session start"])
 class StartSession(Command):
     """Start a session, or resume recording after a pause."""
 
@@ -38,14 +38,16 @@ class StartSession(Command):
     ] = None
 
     async def run(self, ctx: Context) -> Reply:
+        _check_in_charge(ctx)
         first = _message_in(ctx, self.since) if self.since else None
         session = await _reach_back(ctx, first) if first else sessions.current(ctx)
         record = recording.here(ctx)
         if first:
             cursor = record.cursor and min(record.cursor, first - 1)
             record = record.but(reached=min(first, record.reached or first), cursor=cursor)
-        ctx.save(record.resumed(ctx.request.id))
-        verb = "starts" if record.paused is None or first else "resumes"
+        if ctx.table:
+            ctx.save(record.resumed(ctx.request.id))
+        verb = "resumes" if record.is_paused and not first else "starts"
         reply = ctx.announce(md("{} {} **session {}**.", ctx.actor.name, verb, session.number))
         reply.text = lines(reply.text, small(_what_is_recorded(ctx, first)))
         reply.data = {"session": session.number}
@@ -58,7 +60,7 @@ class PauseSession(Command):
 
     def run(self, ctx: Context) -> Reply:
         record = recording.here(ctx)
-        if record.paused is not None:
+        if record.is_paused:
             raise Refusal("Recording is paused already. /session start resumes it.")
         ctx.save(record.but(paused=ctx.request.id))
         reply = ctx.announce(md("{} pauses the recording of chat.", ctx.actor.name), kind=Kind.GAP)
@@ -66,17 +68,17 @@ class PauseSession(Command):
         return reply
 
 
-@command("session end", access=Access.GM, examples=["/session end"])
+@command("session end", examples=["/session end"])
 class EndSession(Command):
-    """End the session now, and post its transcript."""
+    """End the session now. At a table, its transcript is posted."""
 
     def run(self, ctx: Context) -> Reply:
+        _check_in_charge(ctx)
         session = ctx.get(Session, ctx.channel)
         if session is None or session.ended or not session.public:
             raise Refusal("No session is under way. The next one starts by itself.")
         sessions.end(ctx, session, ctx.request.now)
-        paused = recording.here(ctx).paused is not None
-        note = STILL_PAUSED if paused else "The next one starts with the next line or roll."
+        note = STILL_PAUSED if recording.here(ctx).is_paused else "The next one starts by itself."
         ended = md("{} ends **session {}**.", ctx.actor.name, session.number)
         return Reply(lines(ended, small(note)), data={"session": session.number})
 
@@ -105,6 +107,13 @@ class SetQuietSpell(Command):
         return ctx.announce(md("Sessions here now end after {} of quiet.", spell))
 
 
+def _check_in_charge(ctx: Context) -> None:
+    if ctx.table:
+        ctx.require_gm("start or end a session")
+    elif not ctx.actor.manages_channels:
+        raise Refusal("With no table open here, that takes the Manage Channels permission.")
+
+
 def _hours_in(typed: str) -> int | None:
     if fold(typed) == "never":
         return None
@@ -116,6 +125,7 @@ def _hours_in(typed: str) -> int | None:
 
 
 def _message_in(ctx: Context, typed: str) -> int:
+    ctx.open_table()
     link = _LINK.fullmatch(typed)
     if link is None or int(link[3]) > ctx.request.id:
         raise Refusal("That is not a link to a message. Choose Copy Message Link on one.")
@@ -146,6 +156,8 @@ async def _reach_back(ctx: Context, first: int) -> Session:
 
 
 def _what_is_recorded(ctx: Context, first: int | None) -> Text:
+    if ctx.table is None:
+        return md("Rolls here are recorded. Chat is too, once a GM uses /table open.")
     if not ctx.host.reads_chat:
         return md("Rolls and /say are recorded. Discord does not let me read ordinary chat.")
     if first is None:

@@ -103,7 +103,7 @@ class CatchUp:
     async def _mark_gap(self, record: Recording, channel: Channel) -> bool:
         places = [channel, *getattr(channel, "threads", ())]
         latest = max(place.last_message_id or 0 for place in places)
-        nothing_missed = latest <= (record.cursor or 0) or record.paused is not None
+        nothing_missed = latest <= (record.cursor or 0) or record.is_paused
         return nothing_missed or await self._perform(record, _gap)
 
     async def _read(self, channel: Channel, start: int, cursor: int) -> int:

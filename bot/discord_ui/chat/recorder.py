@@ -110,8 +110,9 @@ class Recorder:
             recordings = [record for key in places if (record := documents.get(Recording, key))]
             if not recordings or (edited and await self._scribe.take_edit(guild, place, message)):
                 return
-            if not any(record.opened for record in recordings):
-                return
+            table = next((record for record in recordings if record.opened), None)
+            if table is None or (edited and message.id <= (table.cursor or message.id)):
+                return  # an edit does not bring in a message that was passed over
             illustrated = await self._catch_up(guild)
             rolls = not edited and self._may_roll(message)
             in_step = not edited and self._standing.get(guild.id) is Standing.IN_STEP

@@ -1,4 +1,7 @@
 import pytest
+from simcord.interactions import base_payload
+
+from bot.core.options import MAX_UPLOAD_BYTES
 
 from bot.core.catalogue import catalogue
 from bot.core.limits import Limits
@@ -6,12 +9,11 @@ from bot.discord_ui.definitions import definitions
 from tests.support.server import serving
 
 
-async def test_a_roll_is_answered_at_once_and_can_be_rolled_again_after_a_restart(server):
+async def test_a_roll_can_be_rolled_again_after_a_restart(server):
     server.dice(6, 5, 4)
     rolled = await server.mira("/roll", dice="3d6")
     assert "15" in rolled.text
     assert not rolled.private
-    assert not rolled.result.deferred
 
     await server.restart()
     server.dice(1, 1, 2)
@@ -34,6 +36,47 @@ async def test_a_dm_can_roll_and_stores_nothing(server):
     result = await server.mira.member.user.slash("roll", dice="1d1+6")
     assert "7" in result.response.content
     assert await server.entries() == []
+
+
+def roll_event(server, **changes):
+    data = {"id": "1", "name": "roll", "type": 1}
+    where = {"channel_id": server.channel.id, "guild_id": server.guild.id}
+    record, payload = base_payload(server.env.backend, type=2, user_id=server.mira.id, data=data, **where)
+    return record, payload | changes
+
+
+async def test_a_users_own_install_stores_nothing_where_the_bot_is_no_member(server):
+    record, payload = roll_event(server, guild_id="12345")
+    server.env.backend.emit("INTERACTION_CREATE", payload)
+    await server.env.settle()
+    assert record.responded
+    assert "d20" in server.mira.sees()
+    assert await server.entries() == []
+
+
+async def test_an_event_delivered_twice_is_one_roll(server):
+    _record, payload = roll_event(server)
+    for _ in range(2):
+        server.env.backend.emit("INTERACTION_CREATE", payload)
+    await server.env.settle()
+    assert (len(await server.entries()), len(server.channel.history())) == (1, 1)
+
+
+async def test_members_and_roles_reach_a_command_by_name(server):
+    await server.gm("/table open", system="3d6")
+    server.env.backend.get_guild(server.guild.id).members[server.tom.id].nick = "Old Tom"
+    assert "Old Tom" in (await server.gm("/table add-gm", user=server.tom)).text
+    admin, role = server.join("ann", manage_guild=True), server.guild.create_role("Referees")
+    assert "Referees" in (await admin("/table gm-role", role=role)).text
+
+
+async def test_an_upload_is_read_unless_it_is_too_large(server):
+    await server.mira("/character create", name="Mira", system="3d6", scores="Strength 10")
+    (file,) = (await server.mira("/character export")).files.items()
+    await server.mira("/character rename", name="Vale")
+    assert "Mira" in (await server.tom("/character import", file=file)).text
+    huge = await server.tom("/character import", file=("huge.json", bytes(MAX_UPLOAD_BYTES + 1)))
+    assert "too large" in huge.text
 
 
 async def test_no_button_is_held_in_memory(server):

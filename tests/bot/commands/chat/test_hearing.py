@@ -1,0 +1,88 @@
+import pytest
+
+from bot.commands.chat.voice import parts_of
+
+
+@pytest.mark.parametrize(
+    ("words", "in_character", "aside"),
+    [
+        ("I wave.", "I wave.", ""),
+        ("((brb))", "", "brb"),
+        ("  (( two\nlines ))  ", "", "two\nlines"),
+        ("((pizza (again)))", "", "pizza (again)"),
+        ("// back soon", "", "back soon"),
+        ("OOC: hello\nand more", "", "hello\nand more"),
+        ("Ooc : hello", "", "hello"),
+        ("I wave.\n((brb))\nI bow.\n// really", "I wave.\nI bow.", "brb\nreally"),
+        ("((a)) I wave ((b))", "((a)) I wave ((b))", ""),
+        ("See https://example.com", "See https://example.com", ""),
+        ("Oocyte: a cell", "Oocyte: a cell", ""),
+    ],
+)
+def test_out_of_character_lines(words, in_character, aside):
+    assert parts_of(words) == (in_character, aside)
+
+
+@pytest.fixture
+async def table(table):
+    await table('/table open system:3d6\nmira> /character create Mira scores:"Strength 10"')
+    return table
+
+
+async def test_inline_rolls_follow_their_line(table):
+    seen = await table(":dice 6 5 3\nmira> I swing [[2d6]] and duck [[ d4+1 [luck] ]]")
+    assert seen.data["totals"] == [11, 4]
+    entries = (await table.entries())[-3:]
+    assert [(e.kind, e.speaker) for e in entries] == [("chat", "Mira")] + [("roll", "Mira")] * 2
+
+
+@pytest.mark.parametrize("words", ["`[[d6]]`", r"\[[d6]]", "[[The Old Mill]]", "[[1]]", "[[]]"])
+async def test_other_things_in_brackets_are_not_rolled(table, words):
+    assert await table(f"mira> see {words}") is None
+    assert (await table.entries())[-1].kind == "chat"
+
+
+async def test_a_bad_inline_roll_is_explained_and_the_line_is_kept(table):
+    assert "Not rolled" in (await table("mira> I try [[2d6+]]")).text
+    assert (await table.entries())[-1].text == "I try [[2d6+]]"
+
+
+async def test_only_five_rolls_are_made(table):
+    seen = await table("mira> " + "[[d6]]" * 7)
+    assert len(seen.data["totals"]) == 5
+    assert "first 5" in seen.text
+
+
+async def test_someone_who_opted_out_is_not_recorded_but_their_dice_are(table):
+    await table("mira> /privacy\nmira> :click Opt out")
+    before = len(await table.entries())
+    await table("mira> my words [[d6]]\nmira> /say more words")
+    assert [entry.kind for entry in (await table.entries())[before:]] == ["roll"]
+
+
+async def test_who_may_speak_as_whom(table):
+    await table('/npc add Guard stats:"Agility 10"')
+    await table("/say Dusk.\n/say Halt! who:Guard\n/say Ale? name:Innkeeper\nmira> /say Hello.")
+    assert [(e.kind, e.speaker) for e in (await table.entries())[-4:]] == [
+        ("narration", None),
+        ("chat", "Guard"),
+        ("chat", "Innkeeper"),
+        ("chat", "Mira"),
+    ]
+    for line in ("who:Guard", "name:Innkeeper", "who:Narrator"):
+        await table.refused(f"mira> /say Boo {line}")
+    await table.refused("tom> /say Boo")
+
+
+async def test_an_empty_form_is_refused(table):
+    await table("mira> /say")
+    assert "nothing to say" in (await table.refused('mira> :fill words:" "')).text
+
+
+async def test_a_scene_is_a_heading_with_any_opening_words(table):
+    await table('/scene "The *drowned* chapel" description:"Rain falls."')
+    assert [(e.kind, e.text) for e in (await table.entries())[-2:]] == [
+        ("scene", r"The \*drowned\* chapel"),
+        ("narration", "Rain falls."),
+    ]
+    await table.refused("mira> /scene Mine")
