@@ -42,7 +42,6 @@ class Client(discord.AutoShardedClient):
         *,
         shard_count: int | None = None,
         shard_ids: list[int] | None = None,
-        commands_per_minute: int | None = None,
     ) -> None:
         intents = discord.Intents(guilds=True, guild_messages=True, webhooks=True)
         intents.message_content = dispatcher.host.reads_chat

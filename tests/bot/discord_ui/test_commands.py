@@ -1,10 +1,9 @@
 import pytest
 from simcord.interactions import base_payload
 
-from bot.core.options import MAX_UPLOAD_BYTES
-
 from bot.core.catalogue import catalogue
 from bot.core.limits import Limits
+from bot.core.options import MAX_UPLOAD_BYTES
 from bot.discord_ui.definitions import definitions
 from tests.support.server import serving
 
@@ -41,7 +40,9 @@ async def test_a_dm_can_roll_and_stores_nothing(server):
 def roll_event(server, **changes):
     data = {"id": "1", "name": "roll", "type": 1}
     where = {"channel_id": server.channel.id, "guild_id": server.guild.id}
-    record, payload = base_payload(server.env.backend, type=2, user_id=server.mira.id, data=data, **where)
+    record, payload = base_payload(
+        server.env.backend, type=2, user_id=server.mira.id, data=data, **where
+    )
     return record, payload | changes
 
 
@@ -65,7 +66,7 @@ async def test_an_event_delivered_twice_is_one_roll(server):
 async def test_members_and_roles_reach_a_command_by_name(server):
     await server.gm("/table open", system="3d6")
     server.env.backend.get_guild(server.guild.id).members[server.tom.id].nick = "Old Tom"
-    assert "Old Tom" in (await server.gm("/table add-gm", user=server.tom)).text
+    assert "Old Tom" in (await server.gm("/table co-gm", user=server.tom)).text
     admin, role = server.join("ann", manage_guild=True), server.guild.create_role("Referees")
     assert "Referees" in (await admin("/table gm-role", role=role)).text
 

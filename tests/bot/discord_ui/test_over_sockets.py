@@ -42,5 +42,3 @@ async def test_chat_survives_a_lost_gateway_session(evening):
     await until(lambda: len(bot.query(CHAT)) == 2)
     assert discord.gateway.identifies == 2
     assert bot.query(CHAT) == [("before",), ("never sent to the bot",)]
-
-

@@ -28,7 +28,12 @@ async def test_starting_joins_the_session_under_way_or_begins_the_next(table):
 
 async def test_without_a_table_sessions_are_for_whoever_manages_the_channel(table):
     await table(":channel lounge\nmira> /roll d6")
-    for line in ("mira> /session end", "mira> /session start", "/session pause", "/session start since:1"):
+    for line in (
+        "mira> /session end",
+        "mira> /session start",
+        "/session pause",
+        "/session start since:1",
+    ):
         await table.refused(line)
     await table("/session end\nmira> /roll d6\n/session end\n/session start")
     assert [entry.session for entry in await table.entries()][-3:] == [1, 2, 3]
