@@ -44,7 +44,8 @@ def _hint(source: str, error: tomllib.TOMLDecodeError) -> str:
     number = _LINE.search(str(error))
     line = source.split("\n")[int(number[1]) - 1 if number else -1].strip()
     curly = ' Use straight quotes (") round text.' if re.search("[“”‘’]", line) else ""
-    return f"{curly} The line reads: {line[:_QUOTED_LENGTH]}" if line else ""
+    spaces = " It has a no-break space: type an ordinary one." if "\xa0" in line else ""
+    return f"{curly}{spaces} The line reads: {line[:_QUOTED_LENGTH]}" if line else ""
 
 
 def value_of(data: Mapping[str, Any], key: str) -> Any:

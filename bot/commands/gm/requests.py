@@ -30,7 +30,6 @@ class RollRequest(exchange.Exchange):
     kind = "request"
     undoable = False  # dice are never taken back, so neither is an answer
 
-    gm: int
     heading: Text
     secrecy: Secrecy
     check: dict[str, Any]  # the options of /check, but for `who`
@@ -138,7 +137,6 @@ class RequestRolls(Command):
         return RollRequest(
             id=ctx.next_id(),
             table=ctx.open_table().id,
-            gm=ctx.actor.id,
             heading=dotted(md("{} calls for {}", ctx.actor.name, bold(what)), terms),
             secrecy=self.visibility,
             check={option: value for option, value in check.items() if value} | secrecy,
@@ -193,7 +191,7 @@ class Answer(Command):
                 reply.buttons = [Button("GM: results", Call("gm secrets", {}))]
             if not ctx.is_gm:
                 done = small(md("Everyone has rolled {}.", request.check["what"]))
-                results.append(Reply(done, pings=[request.gm]))
+                results.append(Reply(done, pings=ctx.open_table().gms))
         reply.pressed, reply.then = Pressed.REPLACE, results
         if request.secrecy == "public":
             reply.data = results[0].data | reply.data

@@ -59,8 +59,7 @@ def _checked(ctx: Context, data: dict[str, Any]) -> SettingFile:
 
 def _change(ctx: Context, data: dict[str, Any], kind: str, name: str, news: Text) -> Reply:
     save_lists(ctx, _checked(ctx, data))
-    # A template can lean on anything in the game's lists, but nothing leans on a template.
-    list(proofs(ctx, only=name if kind in Shared.model_fields else None))
+    list(proofs(ctx, naming=name))
     return ctx.announce(news, audience=Audience.BLIND if kind == _GM_ONLY else Audience.PUBLIC)
 
 

@@ -8,7 +8,7 @@ from bot.core.context import Context
 from bot.core.game import GAMES
 from bot.core.house import content
 from rules import inventory
-from rules.names import pick
+from rules.names import fold, pick
 from rules.refusal import Misspelt, Refusal
 from rules.score_line import read_list
 from rules.sheet import Record, Sheet
@@ -44,12 +44,12 @@ def _equipped(sheet: Sheet[Any]) -> set[str]:
     return {item.name for item in sheet.items if item.equipped}
 
 
-def proofs(ctx: Context, only: str | None = None) -> Iterator[None]:
-    """Try each template and kit of the table's setting in turn, and refuse the first that fails."""
+def proofs(ctx: Context, naming: str = "") -> Iterator[None]:
+    """Try in turn each template and kit that has the words `naming`. Refuse the first to fail."""
     setting = setting_here(ctx)
     for part in ("npcs", "characters", "kits"):
         for name, entry in getattr(setting, part).items():
-            if only not in (None, name):
+            if fold(naming) not in fold(f"{name} {entry.model_dump_json()}"):
                 continue
             try:
                 sheet_from(ctx, Template(**dict(entry)))

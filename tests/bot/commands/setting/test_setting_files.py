@@ -130,6 +130,7 @@ async def test_a_setting_with_no_name_takes_its_files(table, upload):
     [
         (MARSH.replace("absorbs = 1", "absorbs ="), "line 10"),
         (MARSH.replace('"teeth"', "“teeth”"), "straight quotes"),
+        (MARSH.replace("= 1", "=\xa01"), "no-break space"),
         (MARSH.replace("absorbs = 1", "absorbs = -1"), "armour › Oilskin › absorbs"),
         (MARSH.replace("absorbs", "absorb"), "Did you mean absorbs?"),
         (MARSH.replace("breakage = true", "breakage = 7"), "rules › breakage"),
