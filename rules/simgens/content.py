@@ -85,16 +85,31 @@ class Content(Record):
         book: dict[str, Goods] = {**presets.WEAPONS, **presets.ARMOUR, **presets.GOODS}
         return _over(book, {**self.weapons, **self.armour, **self.items})
 
-    def listed_as(self, typed: str) -> str | None:
-        """The listed name of a thing, which may be typed `leather armour` or `rusty swords`."""
+    def listed_as(self, typed: str, *, creature: bool = False) -> str | None:
+        """The listed name of a thing, which may be typed `leather armour` or `rusty swords`.
+
+        The last word is enough for arms, and for a `creature`'s claws or hide. It is not enough
+        for a suit, or a gold chain and a silver plate would both be armour.
+        """
         goods, plain = self.all_goods(), fold(typed).removesuffix(" armor")
-        last = plain.rpartition(" ")[2]
-        for form in (typed, plain, plain.removesuffix("s"), last, last.removesuffix("s")):
-            if name := exact(form, goods):
+        if name := _listed(typed, goods) or _listed(plain, goods):
+            return name
+        if name := _listed(plain.rpartition(" ")[2], goods):
+            thing = goods[name]
+            if thing.natural:
+                return name if creature else None
+            if isinstance(thing, Weapon) or thing.shield or plain != fold(typed):
                 return name
-            if other := exact(form, presets.OTHER_NAMES):
-                return exact(presets.OTHER_NAMES[other], goods)
         return None
+
+
+def _listed(typed: str, goods: Mapping[str, Goods]) -> str | None:
+    for form in (typed, fold(typed).removesuffix("s")):
+        if name := exact(form, goods):
+            return name
+        if other := exact(form, presets.OTHER_NAMES):
+            return exact(presets.OTHER_NAMES[other], goods)
+    return None
 
 
 def _over(book: Mapping[str, Entry], setting: Mapping[str, Entry]) -> dict[str, Entry]:

@@ -38,12 +38,13 @@ _UNITS = {
 }
 
 
-def read_gear(typed: str, content: Content, switches: Switches) -> Gear:
+def read_gear(typed: str, content: Content, switches: Switches, *, creature: bool = False) -> Gear:
     """A listed thing, one that borrows a listed thing's figures (§6.3), or one made up (§5.6)."""
     parts = _GEAR.fullmatch(typed.strip())
     if parts is None:
         raise Refusal("Write a name, then any figures in brackets: club (as sword, weight 6).")
-    like, changes = None, dict[str, Any]()
+    like = content.listed_as(parts["name"], creature=creature)
+    changes: dict[str, Any] = {}
     for part in filter(None, map(fold, re.split("[,;]", parts["figures"] or ""))):
         if part.startswith(("as ", "like ")):
             like = part.split(" ", 1)[1]

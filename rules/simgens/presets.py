@@ -58,6 +58,7 @@ OTHER_NAMES = {
     "Chain mail": "Chain",
     "Chainmail": "Chain",
     "Metal": "Chain",
+    "Plate mail": "Full plate",
     "Pike": "Pole arm",
     "Pistol": "Firearm",
     "Plate": "Full plate",

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from bot.commands.checks import AttackOptions
 from bot.commands.health import health, with_health_data
-from bot.commands.simgens import attack_options, blows, here, tracker
+from bot.commands.simgens import attack_options, blows, here, tracker, wording
 from bot.commands.simgens.board import in_fight
 from bot.commands.simgens.here import GAME, Person
 from bot.core import roster
@@ -179,6 +179,7 @@ def _resolve(
             "counter_damage": exchange.to_attacker.wounds,
         },
         buttons=blows.first_aid(hurt),
+        then=wording.asides(ctx, [exchange]),
     )
     (reply.gm_data if hidden(attacker, defender) else reply.data)["chance"] = str(exchange.chance)
     brief = blows.outcome(exchange, attacker, defender)

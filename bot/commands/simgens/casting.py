@@ -111,6 +111,7 @@ class CastSpell(Command):
                 small(dotted(wording.working(caster, casting.competency), left)),
             ),
             data={"success": cast.roll.success, "margin": cast.roll.margin},
+            then=wording.asides(ctx, [cast]),
         )
         odds = success_chance(cast.roll.competency, cast.roll.difficulty)
         (reply.gm_data if hidden(caster) else reply.data)["chance"] = str(odds)

@@ -64,7 +64,7 @@ class Resolve(Command):
         reply = Reply(lines(title, story, toll), pressed=Pressed.RETIRE, data={"turn": turn.number})
         reply.buttons = blows.first_aid(hurt)
         reply = ctx.announce(reply, brief=dotted(title, *outcomes))
-        reply.then = [tracker.show(ctx)]
+        reply.then = [*wording.asides(ctx, (e.result for e in played.events)), tracker.show(ctx)]
         return reply
 
 

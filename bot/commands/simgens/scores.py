@@ -67,7 +67,7 @@ def npc(ctx: Context, scores: str, gear: str) -> SimgensSheet:
             sheet = sheet.but(spells=sheet.spells | {spell: content.spells[spell]})
             continue
         quantity, name = split_quantity(typed)
-        item = read_gear(name, content, switches)
+        item = read_gear(name, content, switches, creature=True)
         in_use = bool(item.weapon or item.armour or item.figures.shield)
         sheet, _ = inventory.with_item(sheet, item.but(quantity=quantity, equipped=in_use))
     return sheet

@@ -1,13 +1,18 @@
 """How an opposed roll reads. For a hidden NPC, players get the total and nothing behind it."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from bot.commands import checks
-from bot.commands.simgens.here import Person
+from bot.commands.simgens.here import Person, by_id
 from bot.core.audience import hidden, veiled
-from bot.core.text import NOTHING, Text, bold, gm_only, join, md, signed, text
+from bot.core.context import Context
+from bot.core.reply import Reply
+from bot.core.text import NOTHING, Text, bold, gm_only, join, lines, md, signed, text
+from rules.simgens.attack import Exchange
 from rules.simgens.competency import Competency
 from rules.simgens.equipment import POUNDS_PER_KILO
+from rules.simgens.magic import Cast
 from rules.simgens.opposed import Opposed, judge
 from rules.simgens.switches import Switches
 
@@ -62,3 +67,21 @@ def seconds(amount: Fraction | float) -> str:
 def weight(pounds: float, switches: Switches) -> Text:
     amount, unit = (pounds / POUNDS_PER_KILO, "kg") if switches.metric else (pounds, "lb")
     return text(f"{round(amount, 1):,.10g} {unit}")
+
+
+def asides(ctx: Context, results: Iterable[object]) -> list[Reply]:
+    """A private word with the GM about what befell an NPC and was kept from the players."""
+    told = []
+    for result in results:
+        if isinstance(result, Cast) and result.mishap:
+            told.append((result.casting.caster, f"has a mishap with {result.casting.name}"))
+        elif isinstance(result, Exchange):
+            sides = (result.attack, result.to_attacker), (result.answer, result.to_defender)
+            told += [
+                (attack.attacker, f"has damaged their {strain.item}")
+                for attack, effects in sides
+                for strain in effects.strains
+                if not strain.roll.success
+            ]
+    news = [md("**{}** {}.", who.name, what) for who, what in told if hidden(by_id(ctx, who.id))]
+    return [Reply(lines(*news), private=True)] if news and ctx.is_gm else []

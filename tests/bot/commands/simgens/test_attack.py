@@ -89,6 +89,15 @@ async def test_breakage_and_repair(game):
     await game("mira> /gear repair sword\n:click Approve\nmira> /attack Guard weapon:sword")
 
 
+async def test_only_the_gm_hears_that_an_npcs_weapon_broke(game):
+    await game("/table rule breakage value:on")
+    seen = await game(":dice 1 10 2 10\n/attack Mira who:Guard defense:none")
+    (aside,) = seen.then
+    assert aside.private
+    assert "damaged their Sword" in aside.text.shown
+    assert "damaged" not in seen.reply.text.shown
+
+
 async def test_a_grab_and_an_escape(game):
     await game("/npc add Squid gear:tentacle\n:dice 5 5\n/attack Mira who:Squid defense:none")
     assert "held by Squid" in (await game.refused("mira> /attack Squid")).text

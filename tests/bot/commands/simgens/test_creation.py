@@ -63,10 +63,11 @@ async def test_a_table_may_vet_invented_skills(table):
 
 async def test_a_monster_in_one_line(game):
     seen = await game(
-        '/npc add Troll stats:"Strength 12, Fitness 15, Club 4" gear:"big club, hide, 3 bones"'
+        '/npc add Troll stats:"Strength 12, Fitness 15, Club 4" gear:"big club, thick hide, 3 bones"'
     )
     assert "15/15" in seen.text
     assert "Bones ×3" in seen.text
+    assert (await game(":dice 9 2\n/attack Troll who:Mira defense:none")).data["damage"] == 2
     hit = await game(":dice 9 1\n/attack Mira who:Troll defense:none")
     assert "Big club" in hit.text
 
@@ -82,3 +83,17 @@ async def test_the_sheet_shows_what_wounds_and_load_do(game):
     ):
         assert expected in text
     assert "load 40 kg of 30 kg" in (await game("/table rule metric value:on\nmira> /sheet")).text
+
+
+async def test_creation_in_discord_and_a_sheet_of_sixty_skills(server):
+    server.dice(10, 10, 10, 10, 10, 10)
+    step = await server.mira("/character create", name="Mira", system="simgens")
+    step = await server.mira.click(step, "Next: skills")
+    form = await server.mira.click(step, "Type them")
+    step = await server.mira.fill(form, scores="Magic 5\nJuggling 2 (Empathy)")
+    assert "46 points" in step.text
+    await server.mira.click(step, "Finish")
+    names = [f"Lore of {a}{b} matters" for a in "abcdef" for b in "abcdefghij"]
+    await server.mira("/character edit", scores=", ".join(f"{n} 3 (Reasoning)" for n in names))
+    sheet = await server.mira("/sheet")
+    assert all(name in sheet.text for name in names)

@@ -94,3 +94,15 @@ async def test_pursuit_and_who_is_first(game):
         "Guard",
         "Mira",
     ]
+
+
+async def test_a_fight_of_thirty_fits_in_discord(server):
+    await server.gm("/table open", system="simgens")
+    for band in ("Red", "Blue"):
+        await server.gm("/npc add", name=band, count=15, stats="Fitness 99", gear="dagger")
+    await server.gm("/fight start")
+    await server.gm("/fight declare", who="Red", target="Blue 1")
+    await server.gm("/fight declare", who="Blue", target="Red 1", circumstances="from behind")
+    turn = await server.gm("/fight resolve")
+    assert turn.text.count(" attacks ") == 60
+    assert "GM: Resolve" in turn.labels
