@@ -140,5 +140,5 @@ def equip(sheet: SimgensSheet, item: Gear) -> SimgensSheet:
 
 def as_acquired(sheet: SimgensSheet, item: Gear) -> Gear:
     """A first weapon, shield or suit of armour is put to use at once."""
-    taken = {_slot(other) for other in sheet.items if other.equipped}
+    taken = {_slot(other) for other in sheet.items if other.ready}
     return item.but(equipped=item.figures.natural or _slot(item) not in (None, *taken))

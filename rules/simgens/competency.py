@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from rules.names import exact, listed, pick, resembling, starting_with, tidy
-from rules.refusal import Impossible, Refusal
+from rules.refusal import Impossible, Refusal, Unclear
 from rules.sheet import Modifier, Status
 from rules.simgens.abilities import ABILITIES, DND_NAMES, SKILL_SYNONYMS
 from rules.simgens.content import Content
@@ -117,10 +117,13 @@ def find_competency(
         return of_skill(sheet, *common, switches)
     own = [*sheet.skills, *sheet.abilities]
     known = [*own, *content.all_skills(), *ABILITIES, *DND_NAMES.values()]
-    if not (starting_with(typed, known) or resembling(typed, known)):
+    if not (begun := starting_with(typed, own) or starting_with(typed, known)):
         skill = skill_title(typed)
+        if close := resembling(typed, known):
+            new = f"For a new skill, add its ability: {skill} (Coordination)."
+            raise Unclear(f"Did you mean {listed(close, 'or')}? {new}", typed, close)
         raise UnpairedSkill(skill, sheet, f"{skill} (Coordination)")
-    name = pick(typed, own if starting_with(typed, own) else known, "skill or ability")
+    name = pick(typed, begun, "skill or ability")
     return find_competency(sheet, name, content, switches)
 
 

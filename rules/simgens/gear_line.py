@@ -67,9 +67,10 @@ def design_gear(
     if like and not model:
         model = pick(like, goods, "listed item")
     name, base = exact(name, goods) or name, goods[model] if model else Goods()
-    if isinstance(base, Weapon) and base.skill is None and model != name:
-        changes.setdefault("skill", model)
-    return Gear(name=name, figures=_changed(name, base, changes))
+    made = _changed(name, base, changes)
+    if isinstance(made, Weapon) and made.skill is None:
+        made = made.but(skill=model or name)  # which still holds if it is carried as “Sword 2”
+    return Gear(name=name, figures=made)
 
 
 def _figure(part: str, switches: Switches) -> dict[str, Any]:

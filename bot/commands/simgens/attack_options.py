@@ -17,6 +17,7 @@ from rules.refusal import Refusal
 from rules.score_line import read_list
 from rules.simgens.arms import BARE_HANDS, Arm, find_weapon, weapon_in_hand
 from rules.simgens.attack import Circumstances
+from rules.simgens.competency import skill_title
 from rules.simgens.defence import Defence
 
 _FLAGS = {
@@ -81,7 +82,7 @@ def read_circumstances(
     chosen: dict[str, Any] = dict(numbers)
     for flag in read_list(flags or ""):
         if fold(flag).startswith("like "):
-            chosen["like"] = flag.split(maxsplit=1)[1][:60]
+            chosen["like"] = skill_title(flag.partition(" ")[2])
         else:
             chosen[_FLAGS[pick(flag, _FLAGS, "circumstance")]] = True
     return Circumstances(distance=_distance(distance, arm) if distance else None, **chosen)

@@ -98,7 +98,7 @@ class PassTime(Command):
 class Travel(Command):
     """Make a journey at the pace of the slowest, resting one hour in four."""
 
-    distance: Annotated[float, Option("In miles, or km at a metric table"), Field(gt=0, le=1e6)]
+    distance: Annotated[float, Option("In miles, or km at a metric table"), Field(ge=0.1, le=1e6)]
     mounted: Annotated[bool, Option("On horseback")] = False
     speed: Annotated[float | None, Option("Some other speed, per hour"), Field(ge=0.1, le=1e6)] = (
         None
@@ -123,6 +123,8 @@ class Travel(Command):
             speed = journeys.walking_mph((walker.sheet for walker in walkers), switches) * scale
         pace = journeys.long_haul(speed, self.terrain)
         minutes = journeys.minutes_for(Fraction(str(self.distance)), pace, self.hours)
+        if minutes > MAX_DAYS * MINUTES_PER_DAY:
+            raise Refusal(f"That would take over {MAX_DAYS:,} days. Check the distance and speed.")
         journey = f"{self.distance:,.10g} {unit} at {round(float(pace), 2):,g} {rate} takes"
         arrival = elapse(ctx, minutes)
         reply = Reply(

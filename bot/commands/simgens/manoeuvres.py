@@ -35,6 +35,8 @@ class Surprise(Command):
 
     def run(self, ctx: Context) -> Reply:
         turn, victims = Board(ctx).turn, named(ctx, self.who)
+        if not victims:
+            raise Refusal("Name who is caught out, with commas between.")
         if absent := [victim for victim in victims if not in_fight(ctx, victim)]:
             raise Refusal(f"{absent[0].name} is not in the fight. Use /fight join.")
         surprised = tuple(victim.id for victim in victims)

@@ -125,7 +125,7 @@ def test_wear_builds_up_until_repair(sheet):
 @pytest.mark.parametrize(
     ("typed", "name", "figures"),
     [
-        ("SWORD", "Sword", WEAPONS["Sword"]),
+        ("SWORD", "Sword", WEAPONS["Sword"].but(skill="Sword")),
         ("leather armour", "Leather armour", ARMOUR["Leather"]),
         ("club (as sword, DF 5)", "Club", WEAPONS["Sword"].but(deadliness=5, skill="Sword")),
         ("rusty swords", "Rusty swords", WEAPONS["Sword"].but(skill="Sword")),

@@ -89,6 +89,14 @@ async def test_breakage_and_repair(game):
     await game("mira> /gear repair sword\n:click Approve\nmira> /attack Guard weapon:sword")
 
 
+async def test_a_spare_for_a_broken_sword_uses_the_same_skill(game):
+    await game("/table rule breakage value:on\n:dice 1 10 2 10")
+    await game("/attack Guard who:Mira defense:none\n/gear add sword who:Mira")
+    seen = await game(":dice 9 2\n/attack Guard who:Mira defense:none")
+    assert "Sword 2" in seen.text
+    assert "9 + 6 = 15" in seen.text
+
+
 async def test_only_the_gm_hears_that_an_npcs_weapon_broke(game):
     await game("/table rule breakage value:on")
     seen = await game(":dice 1 10 2 10\n/attack Mira who:Guard defense:none")

@@ -49,6 +49,11 @@ async def test_bad_checks_change_nothing(game, options):
     await game.refused(f"mira> /check {options}")
 
 
+async def test_a_near_miss_says_how_to_name_a_new_skill(game):
+    seen = await game.refused("mira> /check Force")
+    assert (seen.labels, "Force (Coordination)" in seen.text) == (["Lore"], True)
+
+
 async def test_optional_results(game):
     assert "spectacular, very good" in (await game(":dice 10 1\nmira> /check Sword")).text
     draw = await game("/table rule draws value:on\n:dice 4 5\nmira> /check Sword")

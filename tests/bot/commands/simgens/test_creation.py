@@ -63,7 +63,7 @@ async def test_a_table_may_vet_invented_skills(table):
 
 async def test_a_monster_in_one_line(game):
     seen = await game(
-        '/npc add Troll stats:"Strength 12, Fitness 15, Club 4" gear:"big club, thick hide, 3 bones"'
+        '/npc add Troll stats:"Str 12, Fitness 15, Club 4" gear:"big club, thick hide, 3 bones"'
     )
     assert "15/15" in seen.text
     assert "Bones ×3" in seen.text

@@ -103,6 +103,7 @@ async def test_a_fight_of_thirty_fits_in_discord(server):
     await server.gm("/fight start")
     await server.gm("/fight declare", who="Red", target="Blue 1")
     await server.gm("/fight declare", who="Blue", target="Red 1", circumstances="from behind")
+    server.dice(*[2, 10] * 60)
     turn = await server.gm("/fight resolve")
     assert turn.text.count(" attacks ") == 60
     assert "GM: Resolve" in turn.labels
