@@ -20,7 +20,7 @@ async def test_each_answers_with_one_tap_and_the_card_keeps_count(party):
     seen = await party(":dice 4 4 4\ntom> :click Roll")
     assert "☑ Aldith · failure" in seen.text
     assert not seen.buttons
-    assert seen.then[-1].pings == users("gm")
+    assert list(seen.then[-1].pings) == users("gm")
 
 
 async def test_a_request_outlasts_three_days_and_a_restart(party):
