@@ -24,6 +24,7 @@ class Recording(Document):
     pauses: tuple[tuple[int, int], ...] = ()  # those that are over
     # History has been read up to here. None if Discord is withholding what people write.
     cursor: int | None = None
+    owed: int | None = None  # where a reach back has yet to be read from, whatever the cursor
 
     @property
     def key(self) -> int:
@@ -38,6 +39,10 @@ class Recording(Document):
             return False
         first = self.opened if in_thread else min(self.opened, self.reached or self.opened)
         return message >= first and not any(start <= message < end for start, end in self.pauses)
+
+    def reaching(self, message: int) -> "Recording":
+        reached = min(message, self.reached or message)
+        return self.but(reached=reached, owed=min(message - 1, self.owed or message))
 
     def resumed(self, at: int) -> "Recording":
         if self.paused is None:
@@ -76,7 +81,8 @@ def _if_open(stored: Stored | None) -> Table | None:
 def _start(ctx: Context, channel: int) -> None:
     now = ctx.request.id
     recording = (ctx.get(Recording, channel) or Recording(channel=channel)).resumed(now)
-    ctx.save(recording.but(opened=now, reached=None, cursor=now if ctx.host.reads_chat else None))
+    cursor = now if ctx.host.reads_chat else None
+    ctx.save(recording.but(opened=now, reached=None, owed=None, cursor=cursor))
 
 
 def _stop(ctx: Context, channel: int) -> None:

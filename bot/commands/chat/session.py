@@ -42,9 +42,8 @@ class StartSession(Command):
         first = _message_in(ctx, self.since) if self.since else None
         session = await _reach_back(ctx, first) if first else sessions.current(ctx)
         record = recording.here(ctx)
-        if first:
-            cursor = record.cursor and min(record.cursor, first - 1)
-            record = record.but(reached=min(first, record.reached or first), cursor=cursor)
+        if first and ctx.host.reads_chat:
+            record = record.reaching(first)
         if ctx.table:
             ctx.save(record.resumed(ctx.request.id))
         verb = "resumes" if record.is_paused and not first else "starts"

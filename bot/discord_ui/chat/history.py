@@ -4,6 +4,7 @@ import heapq
 import logging
 from collections.abc import AsyncIterator, Callable, Container
 from contextlib import suppress
+from functools import partial
 from typing import TypeAlias
 
 import discord
@@ -71,12 +72,13 @@ class CatchUp:
             if not channel.permissions_for(self._guild.me).read_message_history:
                 return await self._mark_gap(record, channel)
             cursor = self._since_joining(record, record.cursor)
+            cursor = min(cursor, record.owed or cursor)
             read = await self._read(channel, await self._start(session, cursor), cursor)
         except (*failures.UNDELIVERED, StorageError) as error:
             log.warning("Could not catch up with a table: %s", failures.describe(error))
-            return failures.is_lasting(error) and await self._perform(record, _gap)
+            return failures.is_lasting(error) and await self._perform(record, partial(_gap, record))
         # Anything posted during the pass arrives live, and may be older than what was read last.
-        return await self._perform(record, lambda ctx: _advanced(ctx, min(began, read)))
+        return await self._perform(record, lambda ctx: _caught_up(ctx, record, min(began, read)))
 
     def _since_joining(self, record: Recording, cursor: int) -> int:
         """What was said while the bot had been removed from the server is not its business."""
@@ -103,8 +105,8 @@ class CatchUp:
     async def _mark_gap(self, record: Recording, channel: Channel) -> bool:
         places = [channel, *getattr(channel, "threads", ())]
         latest = max(place.last_message_id or 0 for place in places)
-        nothing_missed = latest <= (record.cursor or 0) or record.is_paused
-        return nothing_missed or await self._perform(record, _gap)
+        nothing_missed = latest <= (record.owed or record.cursor or 0) or record.is_paused
+        return nothing_missed or await self._perform(record, partial(_gap, record))
 
     async def _read(self, channel: Channel, start: int, cursor: int) -> int:
         """Reconcile from `start`, record from `cursor`, and return how far all is dealt with."""
@@ -127,7 +129,7 @@ class CatchUp:
         await self._take(batch, cursor)
         for place, recorded in expected.items():
             missing = recorded - seen
-            if missing and (missing != recorded or await _is_deleted(place, min(missing))):
+            if missing and await _is_deleted(place, max(missing)):
                 await self._scribe.erase(self._guild.id, place.id, missing, bar=False)
         return min(left, default=max(seen))
 
@@ -186,7 +188,7 @@ async def _in_order(places: list[Channel], start: int) -> AsyncIterator[discord.
 
 
 async def _is_deleted(place: Channel, message: int) -> bool:
-    """Discord also gives an empty history when it is withholding it, so that proves nothing."""
+    """History also comes to an end when Discord starts withholding it, so absence is no proof."""
     try:
         await place.fetch_message(message)
     except discord.NotFound as error:
@@ -199,14 +201,16 @@ def _set_cursor(ctx: Context, cursor: int | None) -> Reply:
     return Reply()
 
 
-def _advanced(ctx: Context, cursor: int) -> Reply:
+def _caught_up(ctx: Context, before: Recording, cursor: int) -> Reply:
+    if before.owed and recording.here(ctx).owed == before.owed:
+        ctx.save(recording.here(ctx).but(owed=None))
     advance(ctx, cursor)
     return Reply()
 
 
-def _gap(ctx: Context) -> Reply:
+def _gap(before: Recording, ctx: Context) -> Reply:
     ctx.record(
         md("Some chat may be missing here: the channel's history could not be read."), kind=Kind.GAP
     )
     ctx.entries[-1] = ctx.entries[-1]._replace(step=GAP_STEP, user=None)
-    return _advanced(ctx, ctx.request.id)
+    return _caught_up(ctx, before, ctx.request.id)

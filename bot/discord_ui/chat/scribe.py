@@ -91,6 +91,8 @@ class Scribe:
         now = known._replace(edited=content.edited_at(message), digest=content.digest_of(message))
         if known.action != message.id or now.digest == known.digest or now.edited < known.edited:
             return Reply()
+        if not (message.content or message.attachments):
+            return Reply()  # not an edit: the content intent has been switched off
 
         async def revise(ctx: Context) -> Reply:
             entries = await journal.of_action(self._database, guild.id, message.id)

@@ -138,6 +138,37 @@ async def test_reaching_back_takes_in_what_came_before_the_table_opened(server):
     assert not {"small talk", "paused"} & {entry.text for entry in here}
 
 
+async def test_live_chat_does_not_cut_a_reach_back_short(server, words, monkeypatch):
+    attic = server.guild.create_text_channel("attic")
+    first = await server.mira.at(attic).say("before")
+    await server.gm.at(attic)("/table open", system="3d6")
+    with monkeypatch.context() as slow:
+        slow.setattr(server.client._recorder, "fall_behind", lambda _server: None)
+        await server.mira.at(attic).say("in step")
+        await server.gm.at(attic)("/session start", since=first.jump_url)
+        await server.mira.at(attic).say("meanwhile")
+    await server.restart()
+    assert await words() == ["before", "in step", "meanwhile"]
+
+
+async def test_history_with_its_content_withheld_blanks_nothing(server, words):
+    message = await server.mira.say("my best line")
+    await server.stop()
+    server.env.backend.get_message(server.channel.id, message.id).content = ""
+    await server.start()
+    assert await words() == ["my best line"]
+
+
+async def test_chat_is_caught_up_when_the_bot_can_see_the_channel_again(server, words):
+    await server.mira.say("one")
+    server.set_bot_permissions(PERMISSIONS & ~discord.Permissions(view_channel=True))
+    server.env.backend.create_message(server.channel.id, server.tom.id, "two", broadcast=False)
+    server.set_bot_permissions(PERMISSIONS)
+    await server.mira.say("three [[1d1]]")
+    assert await words() == ["one", "two", "three [[1d1]]"]
+    assert (await server.entries())[-1].kind == "roll"
+
+
 async def test_reaching_back_moves_lines_out_of_the_session_before(server, said):
     await server.mira.say("last week's goodbye")
     await server.env.advance_time(60)
