@@ -111,7 +111,8 @@ class AddNpc(Command):
         npcs = add_npcs(ctx, names, sheet, source.about if source else "")
         reply = sheet_reply(ctx, npcs[0])
         like = md(", from the {} template", listed_as) if listed_as and not self.template else ""
-        reply.text = md("Added {}{}.", join(", ", map(bold, names)), like)
+        plain = "" if model or self.stats else ", with average scores"
+        reply.text = md("Added {}{}.", join(", ", map(bold, names)), like or plain)
         foes = ", ".join(npc.ref for npc in npcs)
         joins = Call("fight join", {"names": foes})
         fight = joins if fight_here(ctx) else Call("fight start", {"foes": foes})

@@ -4,7 +4,7 @@ from itertools import islice
 
 from bot.commands import numbering
 from bot.commands.setting import library
-from bot.commands.setting.kits import Outfitted
+from bot.commands.setting.kits import Outfitted, kit_menus
 from bot.commands.setting.records import Template, setting_here
 from bot.commands.setting.templates import sheet_from
 from bot.commands.sheet import ShowSheet
@@ -58,8 +58,7 @@ def welcome(ctx: Context) -> Reply:
         reply = Reply(card=card, buttons=takes + buttons)
     else:
         reply = Reply(card=card, buttons=buttons, menus=menus_of("Take a character", takes))
-    if not setting.name:
-        reply.menus = [*reply.menus, *library.menus(ctx)]
+    reply.menus = [*reply.menus, *kit_menus(ctx), *([] if setting.name else library.menus(ctx))]
     return reply
 
 

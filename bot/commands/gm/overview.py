@@ -1,5 +1,6 @@
 """/gm party: everyone at the table on one card."""
 
+from bot.commands.gm.requests import RequestRolls, party_checks
 from bot.commands.health import health
 from bot.commands.sheet import ShowSheet
 from bot.core import exchange, roster
@@ -26,6 +27,7 @@ class Party(Command):
             "Waiting": lines(*(waits.summary(ctx) for waits in exchange.waiting(ctx))),
         }
         sheets = [Button(c.name, ShowSheet(who=c.ref)) for c in party + newest]
+        calls = [Button(what, RequestRolls(what=what)) for what in party_checks(ctx)]
         return Reply(
             card=Card(
                 ctx.open_table().name,
@@ -38,7 +40,7 @@ class Party(Command):
                 Button("Secrets", Call("gm secrets", {})),
                 Button("Notes", Call("gm note", {})),
             ],
-            menus=menus_of("Open a sheet", sheets),
+            menus=menus_of("Call for a roll", calls, most=1) + menus_of("Open a sheet", sheets),
             private=True,
             pressed=Pressed.REPLACE,
             data={"party": [pc.name for pc in party], "npcs": [npc.name for npc in npcs]},

@@ -1,95 +1,71 @@
-"""Roll requests: one card that shows who has yet to roll, and that each answers with a tap."""
+"""/gm request: calling for a check from some or all of the party."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from collections.abc import Awaitable, Mapping
+from itertools import chain, zip_longest
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from bot.commands import naming
 from bot.commands.fight import named
+from bot.commands.gm.request_card import RollRequest, Secrecy
 from bot.core import exchange, invocation, roster
-from bot.core.character import AnyCharacter, Character
+from bot.core.character import AnyCharacter
 from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
 from bot.core.game import GAMES
 from bot.core.options import Offered, Option
-from bot.core.reply import MENU_LENGTH, Button, Menu, Pressed, Reply, Tone
+from bot.core.reply import MENU_LENGTH, Reply
 from bot.core.system_dice import SystemDice
-from bot.core.text import Text, bold, dotted, gm_only, join, lines, md, small, text
+from bot.core.text import bold, dotted, gm_only, join, lines, md
 from rules.dice.source import RecordingDice
-from rules.names import exact
+from rules.names import exact, fold, starting_with
 from rules.refusal import Impossible, Refusal, Unclear
+from rules.score_line import read_list
 from storage.journal import Kind
 
 MAX_ASKED = MENU_LENGTH - 1  # the menu also has a line for them all
 
-Secrecy = Literal["public", "secret", "blind", "half-secret"]
 
-
-class RollRequest(exchange.Exchange):
-    kind = "request"
-    undoable = False  # dice are never taken back, so neither is an answer
-
-    heading: Text
-    secrecy: Secrecy
-    check: dict[str, Any]  # the options of /check, but for `who`
-    asked: tuple[int, ...]
-    answers: dict[int, Text] = Field(default_factory=dict)
-
-    def call_for(self, character: AnyCharacter) -> Call:
-        return Call("check", self.check | {"who": character.ref})
-
-    def characters(self, ctx: Context) -> list[AnyCharacter]:
-        return [character for asked in self.asked if (character := ctx.get(Character, asked))]
-
-    def outstanding(self, ctx: Context) -> list[AnyCharacter]:
-        return [c for c in self.characters(ctx) if c.id not in self.answers]
-
-    def summary(self, ctx: Context) -> Text:
-        names = join(", ", [bold(character.name) for character in self.outstanding(ctx)])
-        return md("{} to roll {}.", names or "Nobody is left", self.check["what"])
-
-    def card(self, ctx: Context, unanswered: str = "waiting") -> Text:
-        rows = [
-            md("{} {} · {}", "☑" if answer else "☐", bold(character.name), answer or unanswered)
-            for character in self.characters(ctx)
-            for answer in [self.answers.get(character.id)]
-        ]
-        return lines(self.heading, *rows)
-
-    def prompt(self, ctx: Context) -> Reply:
-        left = self.outstanding(ctx)
-        absentees = [Button(c.name, Answer(request=self.id, character=c.id)) for c in left]
-        if len(left) > 1:
-            absentees.append(Button("Everyone left", Answer(request=self.id, everyone=True)))
-        return Reply(
-            self.card(ctx),
-            buttons=[
-                Button("Roll", Answer(request=self.id), Tone.MAIN),
-                Button("Nudge", Nudge(request=self.id)),
-                Button("Cancel", Cancel(request=self.id)),
-            ],
-            menus=[Menu("GM: roll for…", absentees)] if absentees else [],
-            pings=list(dict.fromkeys(character.owner for character in left if character.owner)),
-            data={"pending": True, "waiting": [character.name for character in left]},
-        )
-
-
-def _checks(ctx: Context, characters: list[AnyCharacter]) -> list[str]:
+def party_checks(ctx: Context) -> list[str]:
+    """What the party can be asked for: first whatever is near the top of anyone's sheet."""
     checks = GAMES[ctx.open_table().system].sheets.checks
-    return [name for character in characters for name in checks(ctx, character.sheet)]
+    sheets = [checks(ctx, pc.sheet) for pc in roster.party(ctx)[:MAX_ASKED]]
+    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*sheets)))))
 
 
-def _party_checks(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
-    return _checks(ctx, roster.party(ctx)[:MAX_ASKED])
+def _difficulties(
+    ctx: Context, typed: str, _given: Mapping[str, Any]
+) -> Offered | Awaitable[Offered]:
+    complete = invocation.version_for(ctx, Call("check", {})).parameters["difficulty"].complete
+    return complete(ctx, typed, {}) if complete else ()
+
+
+def _wanted(ctx: Context, players: str | None) -> list[AnyCharacter]:
+    """A player's name stands for their character, unless a character has it."""
+    party = roster.party(ctx)
+    if players is None:
+        return party
+    names = {seat.user: seat.user_name for seat in roster.seats(ctx)}
+    refs = {fold(names[pc.owner or 0]): pc.ref for pc in party}
+    refs |= {fold(character.name): character.name for character in roster.present(ctx)}
+    return named(
+        ctx, ", ".join(refs.get(fold(name.lstrip("@")), name) for name in read_list(players))
+    )
 
 
 @command("gm request", access=Access.GM, examples=["/gm request Strength"])
 class RequestRolls(Command):
     """Call for a check from the party, or some of it. Each player answers with one tap."""
 
-    what: Annotated[str, Option("The skill or ability", _party_checks), Field(max_length=100)]
-    difficulty: Annotated[str | None, Option("How hard it is"), Field(max_length=100)] = None
+    what: Annotated[
+        str,
+        Option("The skill or ability", lambda ctx, *_: party_checks(ctx)),
+        Field(max_length=100),
+    ]
+    difficulty: Annotated[
+        str | None, Option("How hard it is", _difficulties), Field(max_length=100)
+    ] = None
     players: Annotated[
         str | None, Option("Whose characters; the whole party if left out", naming.several)
     ] = None
@@ -103,12 +79,15 @@ class RequestRolls(Command):
         return False  # the card is public, however secret its rolls
 
     def run(self, ctx: Context) -> Reply:
-        wanted = named(ctx, self.players) if self.players else roster.party(ctx)
+        wanted = _wanted(ctx, self.players)
         if not wanted:
             raise Refusal("Nobody is playing here yet. Players join from /table show.")
         if len(wanted) > MAX_ASKED:
             raise Refusal(f"A request can go to {MAX_ASKED}. Name fewer in “players”.")
-        request = self._request(ctx, exact(self.what, _checks(ctx, wanted)) or self.what)
+        known = party_checks(ctx)
+        begun = starting_with(self.what, known)
+        what = exact(self.what, known) or (begun[0] if len(begun) == 1 else self.what)
+        request = self._request(ctx, what)
         asked, left_out = [], []
         for character in wanted:
             try:
@@ -157,92 +136,3 @@ class RequestRolls(Command):
             raise Unclear(
                 f"Not everyone has {self.what}. What does it go with?", self.what, readings
             )
-
-
-def _open_request(ctx: Context, number: int) -> RollRequest:
-    request = ctx.get(RollRequest, number)
-    if request is None or request.table != ctx.open_table().id:
-        raise Refusal("That request is over.")
-    return request
-
-
-@command("request-roll", access=Access.TABLE, typed=False)
-class Answer(Command):
-    """Roll what was asked for: for your own character, or as GM for an absent player's."""
-
-    request: int
-    character: int | None = None
-    everyone: bool = False
-
-    def run(self, ctx: Context) -> Reply:
-        request = _open_request(ctx, self.request)
-        results = []
-        for character in self._rolling(ctx, request):
-            result = invocation.run_now(ctx, request.call_for(character))
-            answer = _answer(ctx, request, character, result)
-            request = request.but(answers=request.answers | {character.id: answer})
-            results.append(result)
-        if request.outstanding(ctx):
-            reply = ctx.save(request).prompt(ctx)
-        else:
-            ctx.delete(request)
-            reply = Reply(request.card(ctx), data={"pending": False})
-            if request.secrecy in ("secret", "blind"):
-                reply.buttons = [Button("GM: results", Call("gm secrets", {}))]
-            if not ctx.is_gm:
-                done = small(md("Everyone has rolled {}.", request.check["what"]))
-                results.append(Reply(done, pings=ctx.open_table().gms))
-        reply.pressed, reply.then = Pressed.REPLACE, results
-        if request.secrecy == "public":
-            reply.data = results[0].data | reply.data
-        return reply
-
-    def _rolling(self, ctx: Context, request: RollRequest) -> list[AnyCharacter]:
-        left = request.outstanding(ctx)
-        if self.everyone:
-            ctx.require_gm("roll for everyone")
-            chosen = left
-        elif self.character is not None:
-            chosen = [character for character in left if character.id == self.character]
-        else:
-            chosen = [character for character in left if character.owner == ctx.actor.id]
-            if not chosen and all(c.owner != ctx.actor.id for c in request.characters(ctx)):
-                hint = " Use the menu to roll for a player." if ctx.is_gm else ""
-                raise Refusal(f"No character of yours was asked.{hint}")
-        if not chosen:
-            raise Refusal("That has been rolled already.")
-        return chosen
-
-
-def _answer(ctx: Context, request: RollRequest, character: AnyCharacter, result: Reply) -> Text:
-    """What the card says of a roll: the verdict only if everyone has seen it."""
-    success = result.data.get("success") if request.secrecy == "public" else None
-    verdict = "rolled" if success is None else "success" if success else "failure"
-    stand_in = character.owner not in (None, ctx.actor.id)
-    return md("{} (by {})", verdict, ctx.actor.name) if stand_in else text(verdict)
-
-
-@command("request-nudge", access=Access.GM, typed=False)
-class Nudge(Command):
-    """Post a request again, and notify those who have yet to roll."""
-
-    request: int
-
-    def run(self, ctx: Context) -> Reply:
-        reply = _open_request(ctx, self.request).prompt(ctx)
-        reply.pressed = Pressed.RETIRE
-        return reply
-
-
-@command("request-cancel", access=Access.GM, typed=False)
-class Cancel(Command):
-    """Stop waiting on a request. The rolls already made stand."""
-
-    request: int
-
-    def run(self, ctx: Context) -> Reply:
-        request = _open_request(ctx, self.request)
-        ctx.delete(request)
-        called_off = md("{} stops waiting for {}.", ctx.actor.name, bold(request.check["what"]))
-        ctx.record(called_off, kind=Kind.NOTICE)
-        return Reply(request.card(ctx, "cancelled"), pressed=Pressed.REPLACE)

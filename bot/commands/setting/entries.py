@@ -5,6 +5,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 from bot.commands.setting.adoption import lists_data, save_lists
 from bot.commands.setting.figures import figures_line, read_figures
+from bot.commands.setting.kits import kit_menus
 from bot.commands.setting.records import SettingFile, Shared, read_setting, setting_here
 from bot.commands.setting.templates import proofs
 from bot.commands.toml_files import fields_of
@@ -158,8 +159,7 @@ class ShowSetting(Command):
             )
             if end < len(entries):
                 reply.buttons = [Button("More", ShowSetting(list=kind, start=end))]
-        kits = [Button(n, Call("setting kit", {"name": n})) for n in filled.get("kits", ())]
-        reply.menus = [*reply.menus, *menus_of("Take a starting kit", kits)]
+        reply.menus = [*reply.menus, *kit_menus(ctx)]
         return reply
 
 

@@ -15,7 +15,7 @@ from bot.core.context import Context
 from bot.core.document import Document
 from bot.core.game import GAMES
 from bot.core.options import Offered, Option
-from bot.core.reply import Reply
+from bot.core.reply import Button, Menu, Reply, menus_of
 from bot.core.text import join, md
 from rules.names import pick
 
@@ -34,6 +34,12 @@ class Outfitted(Document):
 
 def _kits(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
     return setting_here(ctx).kits
+
+
+def kit_menus(ctx: Context) -> list[Menu]:
+    kits = setting_here(ctx).kits.items()
+    choices = [Button(name, TakeKit(name=name), note=kit.about or kit.gear) for name, kit in kits]
+    return menus_of("Take a starting kit", choices)
 
 
 @command("setting kit", access=Access.TABLE, examples=["/setting kit Traveller"])

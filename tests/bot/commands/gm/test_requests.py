@@ -113,6 +113,21 @@ async def test_an_unlisted_skill_is_paired_once_by_the_gm(table):
     assert seen.data["margin"] == -1
 
 
+async def test_the_start_of_a_skill_and_a_players_name_are_enough(party):
+    seen = await party("/gm request watc players:@Tom")
+    assert seen.text == "gm calls for Watch\n☐ Aldith · waiting"
+
+
+async def test_the_gm_calls_for_a_roll_from_the_overview(party):
+    seen = await party("/gm party\n:click Watch")
+    assert (seen.private, seen.data["waiting"]) == (False, ["Merrin", "Aldith"])
+
+
+async def test_the_games_difficulties_are_suggested(party):
+    offered = await party.suggestions("/gm request Watch", "difficulty")
+    assert offered == await party.suggestions("mira> /check Watch", "difficulty") != []
+
+
 async def test_the_fallen_are_left_out(party):
     seen = await party("/damage who:Aldith amount:30\n/gm request Watch")
     assert seen.data["waiting"] == ["Merrin"]

@@ -93,7 +93,7 @@ async def test_a_long_list_is_paged(fantasy):
 
 
 async def test_the_first_kit_is_free_and_a_second_needs_the_gm(fantasy):
-    await fantasy("mira> /setting show\nmira> :click Soldier")
+    await fantasy("mira> :click Soldier")
     gear = await fantasy("mira> /gear list")
     assert sorted(gear.data["items"]) == ["Dagger", "Leather", "Sword"]
     assert "Sword · equipped" in gear.text
