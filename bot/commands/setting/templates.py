@@ -52,6 +52,8 @@ def proofs(ctx: Context, naming: str = "") -> Iterator[None]:
             if fold(naming) not in fold(f"{name} {entry.model_dump_json()}"):
                 continue
             try:
+                if isinstance(entry, Template) and not {",", ";"}.isdisjoint(name):
+                    raise Refusal("A character's name cannot hold a comma or a semicolon.")
                 sheet_from(ctx, Template(**dict(entry)))
             except Refusal as refusal:
                 raise Refusal(f"“{part} › {name}”: {_fault_in(refusal)}") from refusal

@@ -140,6 +140,7 @@ async def test_a_setting_with_no_name_takes_its_files(table, upload):
         (MARSH.replace("rain 1", "rain"), "random_tables › Weather"),
         (MARSH + "[npcs.EEL]", "npcs › EEL” is given twice"),
         (f'system = "3d6"\n{MARSH}', "is for Simple 3d6"),
+        (MARSH + '[characters."Smith, Jo"]', "cannot hold a comma"),
         (MARSH + "[sheet]", "/character import"),
         (MARSH.replace("Mist", "Brumé").encode("cp1252"), "Line 12 is not UTF-8"),
         (MARSH.encode("utf-16"), "Save the file as UTF-8"),
