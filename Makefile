@@ -27,6 +27,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n 2 $(ARGS)
 
 bench: .venv/installed-dev
+	@$(INSTALL) -e '.[dev,bench]'
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 soak: .venv/installed-dev
