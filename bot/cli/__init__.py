@@ -1,5 +1,6 @@
 """The `tablescribe` command. Each subcommand imports what it needs when it runs, to start fast."""
 
+import io
 import sys
 
 import typer
@@ -31,12 +32,14 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def tablescribe(
-    version: bool = typer.Option(False, "--version", callback=_show_version, help="Show it."),
+    version: bool = typer.Option(False, "--version", callback=_show_version, help="Its version."),
 ) -> None:
     """Run SIMGENS and the Simple 3d6 System in Discord, and keep the transcript."""
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="tablescribe")
     except (SetupError, StorageError, Unreachable) as error:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -64,6 +65,13 @@ def test_a_refused_command_gives_status_1(tablescribe):
     status, output = tablescribe("play", "script.txt", "--json")
     assert status == 1
     assert json.loads(output.splitlines()[-1])["ok"]
+
+
+def test_output_is_utf_8_whatever_the_locale():
+    windows_pipe = {**os.environ, "PYTHONIOENCODING": "cp1252", "PYTHONPATH": str(CHECKOUT)}
+    command = [sys.executable, "-m", "bot", "play"]
+    output = subprocess.check_output(command, input=b"/roll 3d6 <= 12", env=windows_pipe)
+    assert "≤ 12" in output.decode()
 
 
 def test_the_command_line_starts_without_the_heavy_libraries():

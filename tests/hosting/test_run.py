@@ -7,6 +7,7 @@ import signal
 import stat
 import termios
 import tomllib
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from tests.support.launcher import STALLING
@@ -16,6 +17,22 @@ from tests.support.loopback import TOKEN, Bot, FakeDiscord, until
 def one_line(finished):
     (line,) = finished.output.splitlines()
     return line
+
+
+@asynccontextmanager
+async def pasting(bot, token):
+    """Start the bot at a terminal, and answer its prompt once typing is hidden."""
+    keyboard, terminal = pty.openpty()
+    try:
+        await bot.launch(stdin=terminal)
+        await bot.logs("Paste the token")
+        await until(lambda: not termios.tcgetattr(terminal)[3] & termios.ECHO, "hidden typing")
+        os.write(keyboard, f"{token}\n".encode())
+        yield bot
+    finally:
+        await bot.kill()
+        os.close(keyboard)
+        os.close(terminal)
 
 
 async def test_a_bad_token_is_one_line(discord, tmp_path):
@@ -44,22 +61,10 @@ async def test_the_first_run_asks_for_the_token_and_needs_no_content_intent(
     discord, server, tmp_path
 ):
     discord.content_intent = False
-    bot = Bot(discord, tmp_path, "# my note", token="")
-    keyboard, terminal = pty.openpty()
-    try:
-        await bot.launch(stdin=terminal)
-        await bot.logs("Paste the token")
-        await until(
-            lambda: not termios.tcgetattr(terminal)[3] & termios.ECHO, "typing to be hidden"
-        )
-        os.write(keyboard, f" {TOKEN} \n".encode())
+    async with pasting(Bot(discord, tmp_path, "# my note", token=""), f" {TOKEN} ") as bot:
         await bot.logs("Ready, in 1 server.")
         assert "d20" in (await server.person("mira").slash("roll", dice="d20")).text
         assert await bot.stop(signal.SIGINT) == 0
-    finally:
-        await bot.kill()
-        os.close(keyboard)
-        os.close(terminal)
 
     config = tmp_path / "config.toml"
     assert tomllib.loads(config.read_text()) == {"token": TOKEN, "database": "bot.db"}
@@ -68,6 +73,13 @@ async def test_the_first_run_asks_for_the_token_and_needs_no_content_intent(
     assert "Message Content Intent is off" in bot.log
     assert TOKEN not in bot.log
     assert not bot.errors
+
+
+async def test_a_pasted_token_that_discord_rejects_is_not_saved(discord, tmp_path):
+    async with pasting(Bot(discord, tmp_path, token=""), "the.client.secret") as bot:
+        assert await bot.ended() == 2
+    assert "Discord rejected the token" in bot.log
+    assert "token" not in (tmp_path / "config.toml").read_text()
 
 
 async def test_sigterm_finishes_the_work_in_hand(bot, server):

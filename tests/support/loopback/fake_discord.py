@@ -1,6 +1,5 @@
 """Discord's HTTP API and CDN on a loopback port, with faults on demand."""
 
-import asyncio
 import io
 import json
 from dataclasses import dataclass
@@ -57,8 +56,6 @@ class FakeDiscord:
         self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         self.left = set()  # servers that the bot has been removed from
         self.unavailable = set()  # servers in an outage
-        self.keeps_deadline = False  # off, so that a busy test machine cannot fail a test
-        self.delay = 0.0  # seconds before each answer to an interaction is taken in
         self.requests = []  # (method, path, status)
         self._faults = []
 
@@ -75,7 +72,6 @@ class FakeDiscord:
         return self
 
     async def __aexit__(self, *_):
-        self.gateway.held = False
         await self._runner.cleanup()
 
     @property
@@ -112,8 +108,6 @@ class FakeDiscord:
             body, files = await _contents(request)
         except ConnectionError:  # the bot was killed while it was sending
             return web.Response(status=400)
-        if self.delay and path.startswith("/interactions/"):
-            await asyncio.sleep(self.delay)
         try:
             self._admit(request, path)
             status, data = 200, self._route(request, path, body, files)

@@ -60,12 +60,7 @@ class Gateway:
         self.sessions = {}  # by shard id
         self.identifies = 0
         self.resumes = 0
-        self.held = False  # while true, a bot that identifies or resumes is kept waiting
         self._backend.subscribers.append(self.publish)
-
-    @property
-    def connected(self):
-        return any(session.connection for session in self.sessions.values())
 
     def cut(self):
         """Drop every socket without a word. The sessions can be resumed."""
@@ -108,10 +103,7 @@ class Gateway:
     async def _receive(self, connection, op, d):
         if op == Op.HEARTBEAT:
             connection.send(Op.HEARTBEAT_ACK)
-            return
-        while self.held:
-            await asyncio.sleep(0.01)
-        if op == Op.RESUME:
+        elif op == Op.RESUME:
             self._resume(connection, d)
         elif op == Op.IDENTIFY:
             if d["intents"] & MESSAGE_CONTENT and not self._discord.content_intent:
