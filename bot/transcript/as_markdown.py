@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -74,7 +74,7 @@ def _set(line: Line) -> str:
     if entry.kind == Kind.SCENE:
         return f"### {_escaped(markup.plain(line.text))}"
     blocks = list(markup.parse(line.text))
-    body = "\n\n".join(map(_block, blocks))
+    body = rewritten(blocks)
     notes = line.marks
     if entry.kind in SPOKEN:
         notes += ["out of character"] * (entry.kind == Kind.OOC) + ["forwarded"] * line.forwarded
@@ -85,6 +85,11 @@ def _set(line: Line) -> str:
     cue = [die, _marked("*(", ", ".join(notes), ")*"), f"**{name}** ·" if line.unnamed else ""]
     aside = _led_by(cue, blocks, body)
     return _quoted(f"{aside}  \n*({_escaped(line.credit)})*" if line.by else aside)
+
+
+def rewritten(blocks: Iterable[Block]) -> str:
+    """Discord's markdown as CommonMark."""
+    return "\n\n".join(map(_block, blocks))
 
 
 def _led_by(cue: list[str], blocks: list[Block], body: str) -> str:

@@ -40,13 +40,14 @@ _STYLES = {
     "italic": r"\*(?=\S)(?P<in_italic>(?:\*\*|\\[\s\S]|[^*\\])+?)(?<!\s)\*(?!\*)",
     "slanted": r"\b_(?P<in_slanted>(?:__|\\[\s\S]|[^_\\])+?)_\b",
 }
-_PLAIN = re.compile(r"(?![-#>\d\s])[^\\`*_~|<\n:]*")
+_PLAIN = re.compile(r"(?![-#>\d\s])[^\\`*_~|<\n\u2028:]*")
 _BLOCK_START = re.compile(r" *(?:[-*>]|>>>|#+|-#|\d+\.) ")
 _FENCE = re.compile(r"```(?:[\w+#.-]*\n)?\n*([\s\S]+?)```")
 _LINE = re.compile(
     r"(?P<quoted>> |>$)?"
     r"(?:(?P<heading>#{1,3} +)|(?P<subtext>-# +)|(?P<item> *(?:[-*]|\d{1,9}\.) +))?(?P<rest>.*)"
 )
+_SPOILER_UNLESS_CODE = re.compile(rf"\\.|{_FENCE.pattern}|`[^`]+`|{_STYLES['spoiler']}")
 _REST_QUOTED = re.compile(r"^>>> ", re.MULTILINE)
 _NOT_XML = re.compile("[\ufffe\uffff]")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -75,6 +76,7 @@ def parse(source: str) -> Iterator[Block]:
     if "\n" not in source and "```" not in source and not _BLOCK_START.match(source):
         yield from _paragraphs(source, quoted=False)
         return
+    source = _SPOILER_UNLESS_CODE.sub(_kept_whole, source)
     all_quoted = False
     for position, piece in enumerate(_FENCE.split(source)):
         if position % 2:
@@ -99,6 +101,11 @@ def _words(tokens: list[Token]) -> str:
     )
 
 
+def _kept_whole(found: re.Match[str]) -> str:
+    """Nothing inside a spoiler may start a block, or the rest of it would be laid bare."""
+    return found[0].replace("\n", "\u2028").replace("```", "`") if found["in_spoiler"] else found[0]
+
+
 def _lines(source: str, all_quoted: bool) -> Iterator[Block]:
     def role(line: re.Match[str]) -> tuple[str, bool]:
         kind = next((kind for kind in ("heading", "subtext", "item") if line[kind]), "paragraph")
@@ -115,9 +122,9 @@ def _lines(source: str, all_quoted: bool) -> Iterator[Block]:
 
 
 def _paragraphs(source: str, quoted: bool) -> Iterator[Block]:
-    # Split after parsing, so that a spoiler which spans paragraphs stays covered.
     if not source:
         return
+    # Split after parsing, since a style can run on from one paragraph to the next.
     for is_gap, tokens in groupby(_inline()(source, {}), lambda token: token["type"] == "gap"):
         if not is_gap:
             yield Block("paragraph", list(tokens), quoted)
@@ -159,7 +166,7 @@ _RULES: dict[str, tuple[str, _Reader]] = {
     "slash": (r"<(?P<typed>/[\w -]+):\d+>", lambda found, _: _text(found["typed"])),
     "mention": (r"<(?P<sign>[@#])[!&]?\d+>", lambda found, _: _text(f"{found['sign']}unknown")),
     "gap": (r"\n\s*\n", lambda _found, _: {"type": "gap", "raw": " "}),
-    "break": (r"\n", lambda _found, _: {"type": "break", "raw": " "}),
+    "break": (r"[\n\u2028]", lambda _found, _: {"type": "break", "raw": " "}),
 }
 
 
@@ -182,5 +189,5 @@ def _inline() -> InlineParser:
         parser.register(name, pattern, _read)
     # Trying every rule at every letter would be a third of an export's time.
     any_rule = InlineParser.compile_sc(parser).pattern
-    scanner = re.compile(rf"(?=[\\`*_~|\[<\nh])(?:{any_rule})")
+    scanner = re.compile(rf"(?=[\\`*_~|\[<\n\u2028h])(?:{any_rule})")
     return parser

@@ -21,6 +21,7 @@ class Act:
     ended: int
     scenes: list[str] = field(default_factory=list)
     lines: int = 0
+    table_talk: int = 0  # of those lines
     rolls: int = 0
     before_story: int = 0  # entries ahead of the first line or scene
 
@@ -63,6 +64,7 @@ def outline_of(entries: Iterable[Entry]) -> Outline:
             act.scenes.append(markup.plain(entry.text))
         elif entry.kind in SPOKEN:
             act.lines += 1
+            act.table_talk += entry.kind == Kind.OOC
         if not (act.lines or act.scenes):
             act.before_story += 1
         _cast(outline, entry)

@@ -37,7 +37,8 @@ async def run(
     """Run a module-level function that opens a snapshot of its own."""
     if weight <= LIGHT_WORK:
         return await asyncio.get_running_loop().run_in_executor(_LIGHT_PRESS, job, *args)
+    asker = ctx.actor.id or ctx.channel  # nobody asks for a session's closing post
     try:
-        return await ctx.host.workers["export"].run(ctx.actor.id, _MOST_SECONDS, job, *args)
+        return await ctx.host.workers["export"].run(asker, _MOST_SECONDS, job, *args)
     except TimeoutError:
         raise Refusal("That took too long. Ask for one session, or try again later.") from None

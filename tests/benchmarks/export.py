@@ -81,9 +81,8 @@ async def against_peer(folder, count, rounds):
         assert export.outline.length == count
         assert all(str(entry.action) in page for entry in (entries[0], entries[-1]))
     print("| HTML export | Messages a second |\n|---|--:|")
-    print(
-        f"| Tablescribe | {count / min(ours):,.0f} |\n| chat-exporter | {count / min(theirs):,.0f} |"
-    )
+    print(f"| Tablescribe | {count / min(ours):,.0f} |")
+    print(f"| chat-exporter | {count / min(theirs):,.0f} |")
     print(f"| Ratio | {min(theirs) / min(ours):.1f} |\n")
 
 
@@ -114,7 +113,8 @@ async def long_campaign(folder, count):
             assert reply.data["entries"] == count, reply.text.shown
             sizes = [len(file.content) for part in (reply, *reply.then) for file in part.files]
             print(
-                f"| {form} | {perf_counter() - started:.1f} | {len(sizes)} | {sum(sizes) / 2**20:.1f}"
+                f"| {form} | {perf_counter() - started:.1f} | {len(sizes)}"
+                f" | {sum(sizes) / 2**20:.1f}"
                 f" | {peak_megabytes(worker._pid):.0f} | {len(waits)} | {median(waits):.1f}"
                 f" | {max(waits):.0f} |"
             )

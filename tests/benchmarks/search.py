@@ -79,7 +79,7 @@ async def on_a_large_database(path, count):
         assert erasure.result().ok
         print(
             f"\nErasing a player took {perf_counter() - started:.1f} s. Of {len(waits)} rolls made"
-            f" meanwhile, the median took {median(waits):.1f} ms and the slowest {max(waits):.0f} ms."
+            f" meanwhile, the median was {median(waits):.1f} ms, the slowest {max(waits):.0f} ms."
         )
 
 

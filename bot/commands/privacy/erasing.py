@@ -12,7 +12,7 @@ from bot.core.character import Character
 from bot.core.context import Context
 from bot.core.document import KINDS, Document
 from bot.core.exchange import Exchange
-from bot.core.table import Table
+from bot.core.table import Seat, Table
 from bot.transcript import press
 from rules.refusal import Refusal
 from storage import erasure
@@ -59,6 +59,14 @@ async def erase(ctx: Context, user: int) -> None:
     channels, names = await press.read(ctx, lambda now: erasure.traces_of(now, server, user))
     characters = ctx.every(Character)
     names |= {character.name for character in characters if character.owner == user}
+    for seat in ctx.every(Seat):
+        if seat.user == user:
+            channels.add(seat.channel)
+            names.add(seat.user_name)
+    for table in ctx.every(Table):
+        if user in table.gm_names:
+            channels.add(table.channel)
+            names.add(table.gm_names[user])
     redactor = Redactor(user, names, {other.name for other in characters if other.owner != user})
     traces = erasure.Traces(channels, spellings(names))
     async with for_good(ctx, lambda now: _erase_documents(now, user, redactor)) as database:

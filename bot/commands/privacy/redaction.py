@@ -70,7 +70,8 @@ class Redactor:
             entry = entry._replace(speaker=None, owner=None)
         if made_it:
             entry = entry._replace(user=None, user_name="")
-        if made_it or (owns_it and entry.kind not in _WRITTEN):
+        quotes_them = entry.kind == Kind.NOTICE and self.is_named_in(entry.text)
+        if made_it or quotes_them or (owns_it and entry.kind not in _WRITTEN):
             return self._in_their_own.taken_from(entry)
         # What other people wrote is theirs. Only the bot's own account of things is reworded.
         by_hand = entry.kind in _WRITTEN or entry.kind == Kind.SCENE

@@ -1,5 +1,7 @@
 """What is posted in a channel when its session ends."""
 
+from dataclasses import replace
+
 from bot.commands.transcript import shelf
 from bot.commands.transcript.export import extent
 from bot.core.context import Context
@@ -11,7 +13,7 @@ from rules.names import listed
 from rules.refusal import Refusal
 from storage.snapshot import Span
 
-WORTH_POSTING = 5  # lines and rolls; sheet changes alone are no session
+WORTH_POSTING = 5  # lines and rolls; sheet changes and talk of when to meet are no session
 _LIST_LENGTH = 300
 
 
@@ -20,9 +22,9 @@ async def session_post(ctx: Context, number: int) -> Reply | None:
     order = shelf.order_for(ctx, Span(ctx.server, ctx.channel).session(number))
     try:
         outline, files = await shelf.exported(ctx, order, Format.HTML)
-    except Refusal as refusal:
-        return Reply(md("Session {} is over, but I could not post it. {}", number, str(refusal)))
-    if sum(act.lines + act.rolls for act in outline.acts) < WORTH_POSTING:
+    except Refusal:  # only pictures make one session too large to send
+        outline, files = await shelf.exported(ctx, replace(order, pictures=False), Format.HTML)
+    if sum(act.lines - act.table_talk + act.rolls for act in outline.acts) < WORTH_POSTING:
         return None
     cast, scenes = list(outline.players), outline.acts[0].scenes
     summary = lines(
