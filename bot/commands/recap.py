@@ -7,8 +7,9 @@ from bot.commands.health import health
 from bot.commands.transcript import quoting, shelf
 from bot.core import exchange, roster
 from bot.core.audience import Viewer
-from bot.core.command import Access, Command, command
+from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
+from bot.core.fight import fight_here
 from bot.core.reply import Button, Card, Reply, Section, menus_of
 from bot.core.text import NOTHING, Text, bold, dotted, lines, md, small, text
 from bot.transcript import markup, press
@@ -57,6 +58,7 @@ class Recap(Command):
         ]
         return Reply(
             card=Card(shelf.order_for(ctx, span).title, story.scene, sections),
+            buttons=[Button("Show the fight", Call("fight show", {}))] if fight_here(ctx) else [],
             menus=menus_of("Post a prompt again", prompts, most=4),
             private=True,
             data={"hurt": [character.name for character in hurt], "pending": len(pending)},

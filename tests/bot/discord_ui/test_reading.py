@@ -29,7 +29,10 @@ async def test_pictures_and_replies_reach_every_format(server):
     await server.mira.say("Where are we?", reply_to=posted)
     for form in ("html", "md", "json"):
         assert b64encode(PNG) in await exported(server.tom, format=form)
-    assert ZipFile(BytesIO(await exported(server.tom, format="epub"))).read("book/picture-1.png") == PNG
+    assert (
+        ZipFile(BytesIO(await exported(server.tom, format="epub"))).read("book/picture-1.png")
+        == PNG
+    )
     assert b"map.png: left out" in await exported(server.tom, pictures=False)
     reply = json.loads(await exported(server.tom, format="json"))["sessions"][0]["entries"][-1]
     assert reply["reply_to"] == {"name": "the narrator", "text": "Here is the map."}

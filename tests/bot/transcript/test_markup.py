@@ -54,7 +54,9 @@ def test_blocks_are_discords(typed, html):
     assert typeset(typed) == html
 
 
-@pytest.mark.parametrize("typed", ["||a\n- secret\n# secret||", "||```secret```||", "||a\nsecret||"])
+@pytest.mark.parametrize(
+    "typed", ["||a\n- secret\n# secret||", "||```secret```||", "||a\nsecret||"]
+)
 def test_a_spoiler_stays_covered_whatever_is_in_it(typed):
     assert "secret" not in markup.plain(typed)
 

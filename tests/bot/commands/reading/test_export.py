@@ -48,7 +48,9 @@ async def test_the_players_edition_is_the_same_whether_or_not_anything_is_hidden
     await table(":wait 3d\n/gm note midweek\n:wait 4d\nann> Next week.\n:wait 1h\n/gm note last")
 
     async def everything():
-        replies = [await table(f"ann> /{line}") for line in ("transcript list", "transcript export")]
+        replies = [
+            await table(f"ann> /{line}") for line in ("transcript list", "transcript export")
+        ]
         files = [unpacked(await export(f"{form} session:all")) for form in FORMATS]
         return [(reply.text, reply.data) for reply in replies], files
 
@@ -56,7 +58,9 @@ async def test_the_players_edition_is_the_same_whether_or_not_anything_is_hidden
     await table.database.writer.commit(
         [
             Write("DELETE FROM entries WHERE audience != 'public'", ()),
-            Write("UPDATE entries SET gm_text = 'x', dice = '[]', data = '{}' WHERE gm_text > ''", ()),
+            Write(
+                "UPDATE entries SET gm_text = 'x', dice = '[]', data = '{}' WHERE gm_text > ''", ()
+            ),
             Write("UPDATE entries SET step = step + 7", ()),
         ]
     )
@@ -176,7 +180,9 @@ async def test_the_book_is_whole_when_a_session_spans_files(table, export, monke
     assert len(links) == 6
     for link in links:
         path, anchor = link.get("href").split("#")
-        assert (link.text or "Session") in "".join(pages[path].find(f".//*[@id='{anchor}']").itertext())
+        assert (link.text or "Session") in "".join(
+            pages[path].find(f".//*[@id='{anchor}']").itertext()
+        )
 
 
 async def test_a_file_over_the_limit_is_zipped(export, attempt_with):

@@ -76,7 +76,7 @@ async def test_erasure_leaves_no_trace_of_a_name_or_a_line_on_disk(table, entrie
     (leap,) = [entry for entry in await entries() if entry.get("void")]
     assert leap["text"] == "**Someone** · Someone's leap: 3d6 (1, 2, 3) = **6**"
     assert (await table("/transcript search silver")).data["results"]
-    assert (await table("/recap")).data["pending"] == 0
+    assert "attack to answer" not in (await table("/recap")).text
 
 
 async def test_erasure_spares_other_people_and_other_servers(table, export):

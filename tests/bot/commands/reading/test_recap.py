@@ -37,3 +37,8 @@ async def test_a_pending_prompt_can_be_posted_again_and_answered(table):
 
 async def test_a_quiet_channel_has_nothing_to_recap(table):
     assert "nothing here" in (await table(":channel lobby\n/recap")).text
+
+
+async def test_a_fight_is_a_tap_away(table):
+    await table("/fight start\nann> /recap")
+    assert "Brannock" in (await table("ann> :click Show the fight")).text

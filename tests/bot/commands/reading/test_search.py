@@ -20,11 +20,18 @@ async def test_words_are_found_whatever_their_case_accents_order_or_ending(table
     (entry,) = [entry for entry in await table.entries() if "silver" in entry.text]
     shown = (await table("/transcript search doors")).card.body.shown
     assert "__door.__" in shown
-    assert f"(<https://discord.com/channels/{entry.server}/{entry.channel}/{entry.action}>)" in shown
+    assert (
+        f"(<https://discord.com/channels/{entry.server}/{entry.channel}/{entry.action}>)" in shown
+    )
 
 
 async def test_hidden_text_matches_only_for_those_who_may_see_it(table, found):
-    readers = {"pickpocket": {"gm", "ann"}, "eavesdrop": {"gm"}, "abbot": {"gm"}, "guard 17": {"gm"}}
+    readers = {
+        "pickpocket": {"gm", "ann"},
+        "eavesdrop": {"gm"},
+        "abbot": {"gm"},
+        "guard 17": {"gm"},
+    }
     await table.database.writer.commit(
         [Write("UPDATE entries SET gm_text = text || ' poisoned' WHERE text LIKE '%takes%'", ())]
     )
@@ -43,7 +50,9 @@ async def test_the_next_gm_and_other_channels_find_none_of_it(table, found):
         assert await found("silver") == []
 
 
-@pytest.mark.parametrize("typed", ["door*", "^door", "(door", "door'", "-door", "door \x00 “", "{door}"])
+@pytest.mark.parametrize(
+    "typed", ["door*", "^door", "(door", "door'", "-door", "door \x00 “", "{door}"]
+)
 async def test_query_syntax_is_only_text(found, typed):
     assert await found(typed) == ["I try the silver door."]
 
@@ -75,7 +84,10 @@ async def test_the_index_follows_edits_deletions_and_reused_ids(table, found):
     )
     await table("ann> a fresh start")
     assert [await found(words) for words in ("silver", "last")] == [[], []]
-    assert [await found(words) for words in ("golden", "fresh")] == [["A golden gate"], ["a fresh start"]]
+    assert [await found(words) for words in ("golden", "fresh")] == [
+        ["A golden gate"],
+        ["a fresh start"],
+    ]
 
 
 async def test_a_long_line_is_quoted_around_its_match_with_spoilers_covered(table):
