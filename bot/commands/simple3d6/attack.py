@@ -6,14 +6,15 @@ from typing import Annotated, Any
 from bot.commands import naming
 from bot.commands.checks import AttackOptions
 from bot.commands.fight import named
-from bot.commands.simple3d6 import blows, gear, rounds, setting, working
+from bot.commands.here import names_of
+from bot.commands.simple3d6 import blows, gear, rounds, working
 from bot.commands.simple3d6.check import Difficulty, Spaces, difficulty_of
-from bot.commands.simple3d6.setting import GAME, Person
+from bot.commands.simple3d6.here import GAME, Person, here
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Form, Reply
-from bot.core.text import Text, bold, join, lines, md, small
+from bot.core.text import Text, join, lines, md, small
 from rules.names import starting_with
 from rules.refusal import Refusal
 from rules.score_line import read_list
@@ -43,15 +44,11 @@ def targets_of(ctx: Context, names: str, area: int) -> list[Person]:
     if area == 1:
         if len(read_list(names)) > 1:
             raise Refusal("Only something with an area can take several targets. Name one.")
-        return [setting.target(ctx, names)]
+        return [here.target(ctx, names)]
     targets = named(ctx, names)
     if not targets:
         raise Refusal("Name who is in the area, with commas between them.")
     return targets
-
-
-def names_of(targets: list[Person]) -> Text:
-    return join(", ", [bold(target.name) for target in targets])
 
 
 @command(
@@ -75,7 +72,7 @@ class MakeAttack(AttackOptions):
     difficulty: Difficulty = None
 
     def run(self, ctx: Context) -> Reply:
-        attacker = setting.acting(ctx, self.who)
+        attacker = here.acting(ctx, self.who)
         weapon, given = self._weapon(ctx, attacker), read_circumstances(self.circumstances)
         targets = targets_of(ctx, self.target, weapon.weapon.area if weapon.weapon else 1)
         attack = Attack(
@@ -87,10 +84,10 @@ class MakeAttack(AttackOptions):
             rounds.turn_of(ctx, attacker),
         )
         self._vet(ctx, attacker, targets, attack)
-        launched = launch(attack, setting.switches(ctx), force=self.force)
+        launched = launch(attack, here.switches(ctx), force=self.force)
         blows.vet_defence(ctx, targets, launched.blow, self.defense, self.force)
         check = launched.to_hit.modified(difficulty_of(self.difficulty)).roll(ctx.dice)
-        attacker = setting.store(ctx, attacker, launched.attacker)
+        attacker = here.store(ctx, attacker, launched.attacker)
         rounds.keep_turn(ctx, attacker, launched.turn)
         deed = _deed(attacker, targets, attack)
         story = lines(md("{}: {}", deed, working.rolled(attacker, check)), _cost(launched, given))
@@ -103,7 +100,7 @@ class MakeAttack(AttackOptions):
         lessons = tuple(working.lessons_from(attacker, check))
         hit = blows.Hit(id=ctx.request.id, blow=launched.blow, lessons=lessons, second=second)
         # The attacker may stand in their own blast, and their sheet has just changed.
-        targets = [setting.by_id(ctx, target.id) for target in targets]
+        targets = [here.by_id(ctx, target.id) for target in targets]
         return blows.land(ctx, attacker, targets, hit, story, self.defense, self.force)
 
     def _weapon(self, ctx: Context, attacker: Person) -> Gear:
@@ -164,7 +161,7 @@ class Strike(Command):
     target: str
 
     def run(self, ctx: Context) -> Reply:
-        attacker, target = setting.acting(ctx, self.who), setting.target(ctx, self.target)
+        attacker, target = here.acting(ctx, self.who), here.target(ctx, self.target)
         attack = MakeAttack(who=self.who, target=self.target)
         weapon = hands.usable(attacker.sheet)[0]
         if Attack(attacker.sheet, weapon).melee and len(hands.held(attacker.sheet)) < 2:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.commands.simple3d6 import rounds, setting, working
-from bot.commands.simple3d6.setting import Person
+from bot.commands.simple3d6 import rounds, working
+from bot.commands.simple3d6.here import Person, here
 from bot.commands.simple3d6.tracker import turn_buttons
 from bot.commands.simple3d6.wounds import Wound, report, with_wound_data
 from bot.core import fight
@@ -89,8 +89,8 @@ def land(
 
 
 def defend(ctx: Context, attack: PendingAttack, choice: str) -> Reply:
-    hit, attacker = Hit.model_validate(attack.details), setting.by_id(ctx, attack.attacker)
-    target, chosen = setting.by_id(ctx, attack.defender), Defence(choice)
+    hit, attacker = Hit.model_validate(attack.details), here.by_id(ctx, attack.attacker)
+    target, chosen = here.by_id(ctx, attack.defender), Defence(choice)
     if chosen is not Defence.NONE:
         for reason in defence.hindrances(target.sheet, rounds.turn_of(ctx, target), hit.blow):
             raise Refusal(f"{reason} Choose “Take it”.")
@@ -108,12 +108,12 @@ def _decided(
     if hindered and not (choice and force):
         return Defence.NONE
     parries = target.is_npc and defence.fitting(blow) is Defence.PARRY
-    return choice or (Defence.PARRY if parries and setting.switches(ctx).npc_parries else None)
+    return choice or (Defence.PARRY if parries and here.switches(ctx).npc_parries else None)
 
 
 def _ask(ctx: Context, attacker: Person, target: Person, hit: Hit, story: Text) -> Reply:
     choice, turn = defence.fitting(hit.blow), rounds.turn_of(ctx, target)
-    chance = defence.defence_attempt(target.sheet, turn, hit.blow, setting.switches(ctx)).chance
+    chance = defence.defence_attempt(target.sheet, turn, hit.blow, here.switches(ctx)).chance
     odds = dotted(
         md("A {} has a {} chance", choice.value, percent(chance)),
         "it costs the next turn" if choice is Defence.DODGE else None,
@@ -124,7 +124,7 @@ def _ask(ctx: Context, attacker: Person, target: Person, hit: Hit, story: Text) 
 
 
 def _answer(ctx: Context, target: Person, blow: Blow, choice: Defence) -> _Answer:
-    turn, switches = rounds.turn_of(ctx, target), setting.switches(ctx)
+    turn, switches = rounds.turn_of(ctx, target), here.switches(ctx)
     check, turn = defence.defend(target.sheet, turn, blow, choice, switches, ctx.dice)
     rounds.keep_turn(ctx, target, turn)
     return _Answer(target, choice, check)
@@ -160,9 +160,9 @@ def _settle(
 
 
 def _inflict(ctx: Context, answer: _Answer, blow: Blow, damage: DamageRoll) -> Wound:
-    sheet, switches = answer.target.sheet, setting.switches(ctx)
+    sheet, switches = answer.target.sheet, here.switches(ctx)
     injury = defence.suffer(sheet, blow, damage.total, answer.succeeded, switches)
-    return Wound(setting.store(ctx, answer.target, injury.target), injury, in_blast=blow.area > 1)
+    return Wound(here.store(ctx, answer.target, injury.target), injury, in_blast=blow.area > 1)
 
 
 def _next_steps(ctx: Context, attacker: Person, second: Call | None) -> list[Button]:

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 from bot.commands import naming
 from bot.commands.health import health
-from bot.commands.simple3d6 import blows, rounds, setting, spellbook, working
-from bot.commands.simple3d6.attack import ChosenDefence, names_of, targets_of
+from bot.commands.here import names_of
+from bot.commands.simple3d6 import blows, rounds, spellbook, working
+from bot.commands.simple3d6.attack import ChosenDefence, targets_of
 from bot.commands.simple3d6.check import Difficulty, Spaces, difficulty_of
-from bot.commands.simple3d6.setting import GAME, Person
+from bot.commands.simple3d6.here import GAME, Person, here
 from bot.commands.simple3d6.tracker import turn_buttons
 from bot.core.audience import hidden, veiled
 from bot.core.command import Command, Force, command
@@ -36,7 +37,7 @@ class Cast(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        caster = setting.acting(ctx, self.who)
+        caster = here.acting(ctx, self.who)
         name = spellbook.known_power(caster, self.spell)
         power = magic.known(caster.sheet)[name]
         targets = self._targets(ctx, caster, name, power)
@@ -47,9 +48,9 @@ class Cast(Command):
         )
         attempt, difficulty = magic.casting(sheet, name), difficulty_of(self.difficulty)
         check = attempt.modified(difficulty).roll(ctx.dice) if attempt else None
-        caster = setting.store(ctx, caster, sheet)
+        caster = here.store(ctx, caster, sheet)
         rounds.keep_turn(ctx, caster, turn)
-        targets = [setting.by_id(ctx, target.id) for target in targets]
+        targets = [here.by_id(ctx, target.id) for target in targets]
         on = md(" on {}", names_of(targets)) if self.target else ""
         deed = md("**{}** {} {}{}", caster.name, "casts" if check else "uses", name, on)
         story = _story(caster, deed, check)
@@ -96,12 +97,12 @@ def _take_effect(
     if power.impact is Impact.HEALING:
         roll = magic.potency(caster.sheet, power).roll(ctx.dice)
         told.append(md("Heals {}", veiled(caster, working.damage_rolled(roll), bold(roll.total))))
-        targets = [setting.store(ctx, t, t.sheet.healed(roll.total)) for t in targets]
+        targets = [here.store(ctx, t, t.sheet.healed(roll.total)) for t in targets]
         told += [dotted(bold(target.name), health(target, bar=False)) for target in targets]
     if effect := magic.lingering(caster.sheet, name, power):
         effect = effect.but(secret=hidden(caster))
         for target in targets:
-            setting.store(ctx, target, magic.affect(target.sheet, effect))
+            here.store(ctx, target, magic.affect(target.sheet, effect))
         ward = md("armour {}", effect.armour) if effect.armour else None
         told.append(
             dotted(
@@ -120,7 +121,7 @@ class ListPowers(Command):
     who: naming.Who = None
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         sheet, known = character.sheet, magic.known(character.sheet)
         described = [spellbook.summary(n, p, innate=n in sheet.powers) for n, p in known.items()]
         casts = [Button(name, Aim(spell=name, who=character.ref)) for name in known]
@@ -165,12 +166,12 @@ class EndEffect(Command):
     who: naming.Who = None
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         effects = {effect.name: effect for effect in character.sheet.effects}
         if not effects:
             raise Refusal(f"No spell or power is at work on {character.name}.")
         name = pick(self.spell, effects, "effect")
         if ctx.table and effects[name].bonus < 0:
             ctx.require_gm("lift a curse")
-        character = setting.store(ctx, character, magic.dispel(character.sheet, name))
+        character = here.store(ctx, character, magic.dispel(character.sheet, name))
         return ctx.announce(md("{} ends on **{}**.", name, character.name), who=character)

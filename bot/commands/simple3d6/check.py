@@ -7,9 +7,9 @@ from pydantic import Field
 
 from bot.commands import naming
 from bot.commands.checks import CheckOptions
-from bot.commands.simple3d6 import setting, working
+from bot.commands.simple3d6 import working
+from bot.commands.simple3d6.here import GAME, Person, here
 from bot.commands.simple3d6.rounds import turn_of
-from bot.commands.simple3d6.setting import GAME, Person
 from bot.core.command import Force, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option, Suggestion
@@ -42,13 +42,13 @@ def difficulty_of(typed: str | None) -> Modifier:
 
 
 def attempt(ctx: Context, sheet: Sheet3d6, name: str) -> Attempt:
-    return checks.attempt(sheet, name, setting.switches(ctx), setting.content(ctx))
+    return checks.attempt(sheet, name, here.switches(ctx), here.content(ctx))
 
 
 def rollable(ctx: Context, sheet: Sheet3d6) -> dict[str, str]:
     if sheet.object_size:
         return {}
-    switches, content = setting.switches(ctx), setting.content(ctx)
+    switches, content = here.switches(ctx), here.content(ctx)
     return {
         name: f"{checks.attempt(sheet, name, switches, content).target} or under"
         for name in checks.score_names(sheet, content)
@@ -70,16 +70,16 @@ class RollCheck(CheckOptions):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         sheet = character.sheet
-        name = checks.find_score(self.what, sheet, setting.content(ctx))
+        name = checks.find_score(self.what, sheet, here.content(ctx))
         # Someone who is down can still resist poison, and Luck is for cheating death.
         resists = name in sheet.characteristics and sheet.status is not Status.DEAD
         if sheet.object_size or not (resists or name == "Luck"):
             checks.forbid(unable(sheet), self.force)
         own = attempt(ctx, sheet, name).modified(difficulty_of(self.difficulty))
         if self.against:
-            return self._spotting(ctx, character, setting.target(ctx, self.against), own)
+            return self._spotting(ctx, character, here.target(ctx, self.against), own)
         check = self._hampered(ctx, sheet, own).roll(ctx.dice)
         reply = working.with_check_data(Reply(_line(character, check)), character, check)
         brief = md("**{}** · {}: {}", character.name, name, working.outcome(check))
@@ -88,7 +88,7 @@ class RollCheck(CheckOptions):
     def _hampered(self, ctx: Context, sheet: Sheet3d6, roll: Attempt) -> Attempt:
         roll = roll.modified(Modifier("range", checks.range_penalty(self.range or 0)))
         if self.darkness:
-            return roll.modified(checks.darkness(sheet, setting.switches(ctx)))
+            return roll.modified(checks.darkness(sheet, here.switches(ctx)))
         return roll
 
     def _spotting(self, ctx: Context, character: Person, other: Person, own: Attempt) -> Reply:

@@ -1,8 +1,7 @@
 """The typed lines that make or change a sheet."""
 
-from bot.commands.simple3d6 import setting
 from bot.commands.simple3d6.gear import outfit
-from bot.commands.simple3d6.setting import Person
+from bot.commands.simple3d6.here import Person, here
 from bot.core.approval import needs_approval
 from bot.core.context import Context
 from rules.names import fold
@@ -12,7 +11,7 @@ from rules.simple3d6.sheet import Sheet3d6
 
 
 def create(ctx: Context, line: str | None) -> Sheet3d6:
-    switches, content = setting.switches(ctx), setting.content(ctx)
+    switches, content = here.switches(ctx), here.content(ctx)
     sheet, line = _of_race(ctx, line or "")
     if fold(line) in ("roll", "rolled", "random"):
         sheet, _ = creation.roll_characteristics(sheet, ctx.dice)
@@ -25,20 +24,18 @@ def create(ctx: Context, line: str | None) -> Sheet3d6:
 
 def npc(ctx: Context, stats: str, gear: str) -> Sheet3d6:
     sheet, stats = _of_race(ctx, stats)
-    return outfit(
-        ctx, editing.set_line(sheet.but(creation=None), stats, setting.content(ctx)), gear
-    )
+    return outfit(ctx, editing.set_line(sheet.but(creation=None), stats, here.content(ctx)), gear)
 
 
 def _of_race(ctx: Context, line: str) -> tuple[Sheet3d6, str]:
-    content = setting.content(ctx)
+    content = here.content(ctx)
     race, rest = editing.race_in(line, content)
-    return creation.begin(setting.switches(ctx), race, content.all_races()[race]), rest
+    return creation.begin(here.switches(ctx), race, content.all_races()[race]), rest
 
 
 def random_scores(ctx: Context) -> str:
     """A rolled human, with the starting skill points placed by the dice too."""
-    content = setting.content(ctx)
+    content = here.content(ctx)
     sheet, skills = create(ctx, "roll"), list(content.all_skills())
     for face in ctx.dice.pool(creation.SKILL_POINTS, len(skills)):
         name = skills[face - 1]
@@ -48,7 +45,7 @@ def random_scores(ctx: Context) -> str:
 
 def edit(ctx: Context, character: Person, line: str) -> Sheet3d6:
     """At a table, players spend points and note specialities. The rest is for the GM."""
-    sheet, content = character.sheet, setting.content(ctx)
+    sheet, content = character.sheet, here.content(ctx)
     if sheet.creation and not ctx.is_gm:
         return editing.spend_line(sheet, line, content)
     changed = editing.set_line(sheet, line, content)

@@ -1,7 +1,7 @@
 """The Simple 3d6 System's entry in the registry of games."""
 
 from bot.commands.simple3d6 import blows, check, creation, gear, guide, rounds, sheet_card, tracker
-from bot.commands.simple3d6.setting import GAME
+from bot.commands.simple3d6.here import GAME
 from bot.commands.simple3d6.topics import TOPICS
 from bot.core.game import FightHooks, Game, GearHooks, SheetHooks, register
 from rules.simple3d6.content import Content

@@ -7,8 +7,7 @@ from pydantic import Field
 
 from bot.commands import naming
 from bot.commands.gear import Quantity, in_catalogue, money, receive, some
-from bot.commands.simple3d6 import setting
-from bot.commands.simple3d6.setting import GAME
+from bot.commands.simple3d6.here import GAME, here
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Command, Force, command
 from bot.core.context import Context
@@ -31,12 +30,12 @@ _RATED = re.compile(r"(.*\D)\s*(?:(\d{1,3})|\(\s*(\d{1,3})\s*\))")
 
 
 def on_offer(ctx: Context) -> list[str]:
-    return catalogue.on_offer(setting.content(ctx), setting.switches(ctx).technology)
+    return catalogue.on_offer(here.content(ctx), here.switches(ctx).technology)
 
 
 def look_up(ctx: Context, name: str) -> Gear | None:
     """A weapon or an armour by name. A number after an armour is its rating: `steel mail 12`."""
-    content, level = setting.content(ctx), setting.switches(ctx).technology
+    content, level = here.content(ctx), here.switches(ctx).technology
     if gear := catalogue.look_up(name, content, level):
         return gear
     rated = _RATED.fullmatch(name)
@@ -76,7 +75,7 @@ def _refuse_a_slip(ctx: Context, name: str, item: Gear) -> None:
         if not look_up(ctx, name) and any(look_up(ctx, a) and look_up(ctx, b) for a, b in splits):
             raise Refusal(f"“{name}” reads as two things. Put a comma between them.")
         return
-    known = catalogue.common_names(setting.content(ctx))
+    known = catalogue.common_names(here.content(ctx))
     mentioned = [each for each in known if f" {fold(each)} " in f" {fold(name)} "]
     if close := mentioned[:1] or resembling(name, known):
         raise Refusal(
@@ -128,9 +127,9 @@ class Buy(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
-        item, level = make(ctx, character.sheet, self.item), setting.switches(ctx).technology
-        usual = catalogue.listed_price(item, setting.content(ctx))
+        character = here.acting(ctx, self.who)
+        item, level = make(ctx, character.sheet, self.item), here.switches(ctx).technology
+        usual = catalogue.listed_price(item, here.content(ctx))
         price = usual if self.price is None else self.price
         if price is None:
             raise Refusal("The book has no prices. Give one with “price”, for the GM to approve.")
@@ -154,7 +153,7 @@ class Buy(Command):
 
     def _as_sold(self, ctx: Context, item: Gear) -> Gear:
         """Gear of the next level is transitional here. Anything later is not to be had."""
-        figures, level = item.figures, setting.switches(ctx).technology
+        figures, level = item.figures, here.switches(ctx).technology
         if figures is None or figures.technology.rank <= level.rank:
             return item
         if figures.technology.rank > level.rank + 1 and not figures.transitional:

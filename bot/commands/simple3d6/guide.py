@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from bot.commands.sheet import sheet_reply
-from bot.commands.simple3d6 import setting, sheet_card, working
-from bot.commands.simple3d6.setting import Person
+from bot.commands.simple3d6 import sheet_card, working
+from bot.commands.simple3d6.here import Person, here
 from bot.core.approval import needs_approval
 from bot.core.command import Command, command
 from bot.core.context import Context
@@ -20,7 +20,7 @@ from storage.journal import Audience
 
 def guide(ctx: Context, character: Person) -> Reply | None:
     sheet, who = character.sheet, character.ref
-    unrolled = creation.unrolled(sheet, setting.switches(ctx), setting.content(ctx))
+    unrolled = creation.unrolled(sheet, here.switches(ctx), here.content(ctx))
     roll_the_rest = [Button(f"Roll {listed(unrolled)}", RollOptional(who=who))] if unrolled else []
     if sheet.creation is None:
         if not unrolled or not needs_approval(ctx):
@@ -56,7 +56,7 @@ def _skills(ctx: Context, sheet: Sheet3d6) -> Text:
 
 
 def _menus(ctx: Context, character: Person, pools: Creation) -> list[Menu]:
-    sheet, content = character.sheet, setting.content(ctx)
+    sheet, content = character.sheet, here.content(ctx)
 
     def change(name: str, now: int, by: int, note: str = "") -> Button:
         spend = Spend(who=character.ref, scores=f"{name} {now + by}")
@@ -89,9 +89,9 @@ class Step(Command):
 
     def advance(self, ctx: Context, change: Callable[[Sheet3d6], tuple[Sheet3d6, Text]]) -> Reply:
         """Apply one step and show the next. Dice are rolled in the open, and choices are not."""
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         sheet, news = change(character.sheet)
-        character, audience = setting.store(ctx, character, sheet), Audience.SECRET
+        character, audience = here.store(ctx, character, sheet), Audience.SECRET
         if rolled := bool(ctx.dice.drawn):
             audience = Audience.PUBLIC
         ctx.record(dotted(md("**{}**", character.name), news), who=character, audience=audience)
@@ -108,7 +108,7 @@ class Spend(Step):
 
     def run(self, ctx: Context) -> Reply:
         def change(sheet: Sheet3d6) -> tuple[Sheet3d6, Text]:
-            spent = editing.spend_line(sheet, self.scores, setting.content(ctx))
+            spent = editing.spend_line(sheet, self.scores, here.content(ctx))
             before, after = sheet.current_scores(), spent.current_scores()
             moved = [
                 f"{name} {score}" for name, score in after.items() if score != before.get(name)
@@ -123,7 +123,7 @@ class TypeScores(Step):
     """Open a form for a new character's scores."""
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         label = "Scores, and skills such as Fight 2 (swords)"
         blank = Blank("scores", label, editing.as_line(character.sheet), long=True)
         return Reply(form=Form(character.name, Spend(who=self.who), [blank]), private=True)
@@ -136,7 +136,7 @@ class ChooseRace(Step):
     race: str
 
     def run(self, ctx: Context) -> Reply:
-        races, switches = setting.content(ctx).all_races(), setting.switches(ctx)
+        races, switches = here.content(ctx).all_races(), here.switches(ctx)
         name = pick(self.race, races, "race")
         news = md("race: {}", name)
         return self.advance(
@@ -167,7 +167,7 @@ class RollOptional(Step):
 
     def run(self, ctx: Context) -> Reply:
         def change(sheet: Sheet3d6) -> tuple[Sheet3d6, Text]:
-            names = creation.unrolled(sheet, setting.switches(ctx), setting.content(ctx))
+            names = creation.unrolled(sheet, here.switches(ctx), here.content(ctx))
             if not names:
                 raise Refusal("Those have been rolled already.")
             sheet, faces = creation.roll_optional(sheet, names, ctx.dice)
@@ -184,7 +184,7 @@ class Finish(Step):
     sure: bool = False
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         if (left := _left(creation.under_way(character.sheet))) and not self.sure:
             reply = guide(ctx, character)
             assert reply is not None  # creation is under way
@@ -192,7 +192,7 @@ class Finish(Step):
             anyway = Button("Finish anyway", Finish(who=self.who, sure=True), Tone.BAD)
             reply.buttons = [*reply.buttons[:-1], anyway]
             return reply
-        character = setting.store(ctx, character, character.sheet.but(creation=None))
+        character = here.store(ctx, character, character.sheet.but(creation=None))
         ready = md("**{}** is ready", character.name)
         ctx.record(dotted(ready, editing.as_line(character.sheet)), who=character, brief=ready)
         reply = sheet_reply(ctx, character)

@@ -8,8 +8,7 @@ from pydantic import Field
 from bot.commands import naming
 from bot.commands.character import audience_for
 from bot.commands.checks import rollable
-from bot.commands.simple3d6 import setting
-from bot.commands.simple3d6.setting import GAME, Person
+from bot.commands.simple3d6.here import GAME, Person, here
 from bot.commands.simple3d6.working import Lesson
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Command, Force, command
@@ -26,14 +25,14 @@ MAX_YEARS = 1000
 
 
 def _gained(ctx: Context, character: Person, sheet: Sheet3d6, news: Text) -> Reply:
-    character = setting.store(ctx, character, sheet)
+    character = here.store(ctx, character, sheet)
     reply = Reply(dotted(news, f"{sheet.experience:,} XP to spend"))
     reply.buttons = [Button("Spend XP", Spend(who=character.ref))] if sheet.experience else []
     return ctx.announce(reply, who=character, audience=audience_for(character), brief=news)
 
 
 def _score(ctx: Context, character: Person, typed: str) -> str:
-    return checks.find_score(typed, character.sheet, setting.content(ctx))
+    return checks.find_score(typed, character.sheet, here.content(ctx))
 
 
 @command("improve award", game=GAME, examples=["/improve award who:Mira what:Climb"])
@@ -45,13 +44,13 @@ class Award(Command):
     what: Annotated[str | None, Option("The skill it was learned in, if any", rollable)] = None
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         learned = _score(ctx, character, self.what) if self.what else None
         gain = md("{} XP{}", self.points, f" from {learned}" if learned else "")
         if needs_approval(ctx):
             wish = md("**{}** asks for {}.", character.name, gain)
             return ask_gm(ctx, wish, self.model_copy(update={"who": character.ref}))
-        sheet = experience.award(character.sheet, self.points, learned, setting.content(ctx))
+        sheet = experience.award(character.sheet, self.points, learned, here.content(ctx))
         return _gained(ctx, character, sheet, md("**{}** gains {}", character.name, gain))
 
 
@@ -72,7 +71,7 @@ class AwardLessons(Command):
 
 
 def _improvable(ctx: Context, sheet: Sheet3d6) -> list[str]:
-    content = setting.content(ctx)
+    content = here.content(ctx)
     names = checks.score_names(sheet, content)
     return [name for name in names if experience.can_improve(sheet, name, content)]
 
@@ -94,11 +93,11 @@ class Spend(Command):
         return not given.get("what")
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         if self.what is None:
             return _choices(ctx, character)
         name = _score(ctx, character, self.what)
-        sheet = experience.improve(character.sheet, name, setting.content(ctx), force=self.force)
+        sheet = experience.improve(character.sheet, name, here.content(ctx), force=self.force)
         now = sheet.characteristics.get(name) or sheet.skills[name].level
         reply = _gained(
             ctx, character, sheet, md("**{}** raises {} to **{}**", character.name, name, now)
@@ -130,7 +129,7 @@ class Study(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        pupil, trainer = setting.acting(ctx, self.who), setting.target(ctx, self.trainer)
+        pupil, trainer = here.acting(ctx, self.who), here.target(ctx, self.trainer)
         skill = _score(ctx, pupil, self.what)
         if skill in pupil.sheet.characteristics:
             raise Refusal(f"{skill} is a characteristic. Study is for skills.")
@@ -141,7 +140,7 @@ class Study(Command):
         if needs_approval(ctx):
             approved = Study(what=skill, trainer=trainer.ref, who=pupil.ref)
             return ask_gm(ctx, md("**{}** would study {}.", pupil.name, lesson), approved)
-        content = setting.content(ctx)
+        content = here.content(ctx)
         sheet = experience.study(pupil.sheet, skill, trainer.sheet, content, force=self.force)
         return _gained(ctx, pupil, sheet, md("**{}** studies {}", pupil.name, lesson))
 
@@ -154,7 +153,7 @@ class Veteran(Command):
     who: naming.Who = None
 
     def run(self, ctx: Context) -> Reply:
-        character, career = setting.acting(ctx, self.who), counted(self.years, "year")
+        character, career = here.acting(ctx, self.who), counted(self.years, "year")
         sheet = experience.make_veteran(character.sheet, self.years)
         if needs_approval(ctx):
             wish = md("**{}** would be a veteran of {}.", character.name, career)

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from bot.commands import naming
-from bot.commands.simple3d6 import rounds, setting
-from bot.commands.simple3d6.setting import GAME, Person
+from bot.commands.simple3d6 import rounds
+from bot.commands.simple3d6.here import GAME, Person, here
 from bot.commands.simple3d6.tracker import turn_buttons
 from bot.core.audience import veiled
 from bot.core.command import Access, Command, Force, command
@@ -49,7 +49,7 @@ class Move(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         if self.climb and not self.how.airborne:
             raise Refusal("Climbing and diving are for flight. On a wall, use /check climb.")
         forbid(rounds.out_of_turn(ctx, character), self.force)
@@ -74,11 +74,11 @@ class Mount(Command):
     who: naming.Who = None
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         mounts = not character.sheet.mounted
         if mounts:
             forbid(turns.unable(character.sheet), force=ctx.is_gm)
-        character = setting.store(ctx, character, character.sheet.but(mounted=mounts))
+        character = here.store(ctx, character, character.sheet.but(mounted=mounts))
         news = md("**{}** {}.", character.name, "mounts up" if mounts else "dismounts")
         return _report(ctx, character, news)
 
@@ -96,7 +96,7 @@ class Ready(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         turn = rounds.turn_of(ctx, character)
         if not turn.unready:
             raise Refusal(f"{character.name} has nothing that needs readying.")

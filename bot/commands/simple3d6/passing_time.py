@@ -5,9 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.commands import naming
-from bot.commands.simple3d6 import setting
+from bot.commands.simple3d6.here import GAME, Person, here
 from bot.commands.simple3d6.rounds import pass_rounds
-from bot.commands.simple3d6.setting import GAME, Person
 from bot.core import roster
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Access, Command, command
@@ -42,12 +41,12 @@ class Rest(Command):
     )
 
     def run(self, ctx: Context) -> Reply:
-        alone = setting.acting(ctx, self.who) if self.who or ctx.table is None else None
+        alone = here.acting(ctx, self.who) if self.who or ctx.table is None else None
         if needs_approval(ctx):
             wish = md("**{}** would like a rest.", alone.name if alone else ctx.actor.name)
             return ask_gm(ctx, wish, Rest(who=alone.ref if alone else None))
         resting = [alone] if alone else roster.present(ctx)
-        resting = [setting.store(ctx, each, magic.rested(each.sheet)) for each in resting]
+        resting = [here.store(ctx, each, magic.rested(each.sheet)) for each in resting]
         ended = _elapse(ctx, resting, REST_HOURS * 60 * ROUNDS_A_MINUTE)
         news = md("**{}** rests, and magic points return.", alone.name if alone else "Everyone")
         return ctx.announce(lines(news, *ended))

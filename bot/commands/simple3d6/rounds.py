@@ -1,7 +1,6 @@
 """The stored round of a fight: whose turn it is, and what everyone has done."""
 
-from bot.commands.simple3d6 import setting
-from bot.commands.simple3d6.setting import Person
+from bot.commands.simple3d6.here import Person, here
 from bot.core import fight
 from bot.core.context import Context
 from bot.core.document import Document
@@ -119,7 +118,7 @@ def _new_round(ctx: Context, now: Round, news: list[Text]) -> Round:
 
 def pass_rounds(ctx: Context, character: Person, rounds: int) -> list[Text]:
     """Run down the powers at work on a character, and say which have ended."""
-    sheet = setting.store(ctx, character, magic.after_rounds(character.sheet, rounds)).sheet
+    sheet = here.store(ctx, character, magic.after_rounds(character.sheet, rounds)).sheet
     lasting = {effect.name for effect in sheet.effects}
     ended = [effect.name for effect in character.sheet.effects if effect.name not in lasting]
     return [md("{} wears off **{}**.", name, character.name) for name in ended]

@@ -3,10 +3,9 @@
 from itertools import zip_longest
 
 from bot.commands.gear import some
-from bot.commands.simple3d6 import setting
 from bot.commands.simple3d6.check import attempt
 from bot.commands.simple3d6.gear import burden, describe
-from bot.commands.simple3d6.setting import Person
+from bot.commands.simple3d6.here import Person, here
 from bot.core.context import Context
 from bot.core.reply import Section
 from bot.core.text import Text, block, bold, counted, dotted, join, lines, md
@@ -88,7 +87,7 @@ def _magic(sheet: Sheet3d6) -> Text:
 def _progress(ctx: Context, character: Person) -> Text:
     sheet = character.sheet
     lessons = [name for name, skill in sheet.skills.items() if skill.lessons]
-    unrolled = creation.unrolled(sheet, setting.switches(ctx), setting.content(ctx))
+    unrolled = creation.unrolled(sheet, here.switches(ctx), here.content(ctx))
     return lines(
         md("Still being made: **Edit** carries on.") if sheet.creation else None,
         md("**Edit** rolls {}.", join(", ", unrolled)) if unrolled and character.owner else None,

@@ -7,9 +7,8 @@ from pydantic import ValidationError
 
 from bot.commands import naming
 from bot.commands.gear import receive
-from bot.commands.simple3d6 import setting
 from bot.commands.simple3d6.gear import describe
-from bot.commands.simple3d6.setting import GAME
+from bot.commands.simple3d6.here import GAME, here
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Command, command
 from bot.core.context import Context
@@ -39,7 +38,7 @@ class Custom(Command):
     who: naming.Who = None
 
     def figures(self, ctx: Context, model: type[Figures], **given: Any) -> Figures:
-        technology = self.technology or setting.switches(ctx).technology
+        technology = self.technology or here.switches(ctx).technology
         try:
             stated = {field: value for field, value in given.items() if value is not None}
             return model.model_validate({"technology": technology, **stated})
@@ -47,7 +46,7 @@ class Custom(Command):
             raise Refusal(explain(error)) from error
 
     def hand_over(self, ctx: Context, item: Gear) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         thing = md("{} ({})", item.name, describe(character.sheet, item))
         if needs_approval(ctx):
             wish = md("**{}** would like: {}.", character.name, thing)

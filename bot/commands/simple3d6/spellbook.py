@@ -5,8 +5,7 @@ from typing import Annotated, Any
 
 from bot.commands import naming
 from bot.commands.character import audience_for
-from bot.commands.simple3d6 import setting
-from bot.commands.simple3d6.setting import GAME, Person
+from bot.commands.simple3d6.here import GAME, Person, here
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Command, Force, command
 from bot.core.context import Context
@@ -53,7 +52,7 @@ def summary(name: str, power: Power, *, innate: bool) -> Text:
 
 
 def _in_setting(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
-    return [*setting.content(ctx).spells, *setting.content(ctx).powers]
+    return [*here.content(ctx).spells, *here.content(ctx).powers]
 
 
 @command("magic learn", game=GAME, examples=["/magic learn Fireball"])
@@ -67,7 +66,7 @@ class Learn(Command):
     innate: bool = False
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         name, power, innate = self._wanted(ctx)
         sheet = character.sheet
         if known := exact(name, magic.known(sheet)):
@@ -89,7 +88,7 @@ class Learn(Command):
     def _wanted(self, ctx: Context) -> tuple[str, Power, bool]:
         if self.design:
             return self.name, self.design, self.innate
-        content = setting.content(ctx)
+        content = here.content(ctx)
         offered = content.powers | content.spells
         name = pick(self.name, offered, "spell in this setting", "/magic design makes one.")
         return name, offered[name], name not in content.spells
@@ -114,7 +113,7 @@ class Forget(Command):
     who: naming.Who = None
 
     def run(self, ctx: Context) -> Reply:
-        character = setting.acting(ctx, self.who)
+        character = here.acting(ctx, self.who)
         name, sheet = known_power(character, self.name), character.sheet
         if sheet.creation and name in sheet.powers:
             sheet = creation.pay_for_power(sheet, -sheet.powers[name].cost)

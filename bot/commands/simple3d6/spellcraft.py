@@ -6,8 +6,7 @@ from typing import Annotated, Any
 from pydantic import ValidationError
 
 from bot.commands import naming
-from bot.commands.simple3d6 import setting
-from bot.commands.simple3d6.setting import GAME
+from bot.commands.simple3d6.here import GAME, here
 from bot.commands.simple3d6.spellbook import Learn, area_words, duration_words, parts, range_words
 from bot.core.command import Command, command
 from bot.core.context import Context
@@ -32,11 +31,11 @@ _IMPACT_NOTES = {
 
 
 def _characteristics(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
-    return setting.content(ctx).all_characteristics()
+    return here.content(ctx).all_characteristics()
 
 
 def _skills(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
-    return setting.content(ctx).all_skills()
+    return here.content(ctx).all_skills()
 
 
 @command(
@@ -93,7 +92,7 @@ class Design(Command):
         )
 
     def _power(self, ctx: Context) -> Power:
-        content = setting.content(ctx)
+        content = here.content(ctx)
         figures = self.model_dump(exclude={"name", "innate", "who"})
         based_on = self.characteristic or ("Willpower" if self.innate else "Magic")
         figures["characteristic"] = pick(based_on, content.all_characteristics(), "characteristic")

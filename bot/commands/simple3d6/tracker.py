@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bot.commands.health import health
 from bot.commands.simple3d6 import rounds
+from bot.commands.simple3d6.here import GAME, Person
 from bot.commands.simple3d6.rounds import Round
-from bot.commands.simple3d6.setting import GAME, Person
 from bot.core import fight, roster
 from bot.core.audience import hidden
 from bot.core.command import Access, Call, Command, Force, command

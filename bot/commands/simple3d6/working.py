@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bot.commands.checks import chance_text, verdict
-from bot.commands.simple3d6.setting import Person
+from bot.commands.simple3d6.here import Person
 from bot.core.audience import hidden, veiled
 from bot.core.command import Call
 from bot.core.reply import Button, Reply, Tone

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.commands.health import health, with_health_data
-from bot.commands.simple3d6.setting import Person
+from bot.commands.simple3d6.here import Person
 from bot.commands.simple3d6.working import damage_rolled
 from bot.core.audience import hidden, veiled
 from bot.core.reply import Reply

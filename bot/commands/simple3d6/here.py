@@ -1,0 +1,15 @@
+"""What every 3d6 command starts from: this table's rules, and the characters at it."""
+
+from typing import TypeAlias
+
+from bot.commands.here import Here
+from bot.core.character import Character
+from rules.simple3d6.content import Content
+from rules.simple3d6.sheet import Sheet3d6
+from rules.simple3d6.switches import Switches
+
+GAME = "3d6"
+
+Person: TypeAlias = Character[Sheet3d6]
+
+here = Here(Sheet3d6, Switches, Content)
