@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from bot.commands import naming
-from bot.commands.switches import switch_line
+from bot.commands.table.switches import switch_line
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.game import Game, Topic

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from bot.commands.dice import random_tables
 from bot.commands.setting.records import SettingFile, Shared, setting_here
-from bot.commands.switches import spoken_value
+from bot.commands.table.switches import spoken_value
 from bot.commands.toml_files import written
 from bot.core import house
 from bot.core.context import Context

@@ -8,8 +8,8 @@ from bot.commands.setting import library
 from bot.commands.setting.adoption import adopt, file_data
 from bot.commands.setting.records import SettingFile, read_setting
 from bot.commands.setting.templates import proofs
+from bot.commands.table.welcome import welcome
 from bot.commands.toml_files import as_file, parse, value_of
-from bot.commands.welcome import welcome
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.game import GAMES, Game

@@ -9,7 +9,7 @@ from pydantic import Field, create_model
 
 from bot.commands import naming
 from bot.commands.character import audience_for
-from bot.commands.editing import picture_link
+from bot.commands.character.editing import picture_link
 from bot.commands.gear import money, some
 from bot.commands.sheet import ShowSheet, sheet_reply
 from bot.commands.toml_files import as_file, game_of, parse, validated, value_of, written

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from bot.commands import numbering
 from bot.commands.dice import random_tables
-from bot.commands.npc import Gear, Model, add_npcs, sheet_like
+from bot.commands.npc.adding import Gear, Model, add_npcs, sheet_like
 from bot.commands.sheet import sheet_reply
 from bot.core import roster
 from bot.core.command import Access, Command, command

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from bot.commands.table import closed_tables, reopen
+from bot.commands.table.opening import closed_tables, reopen
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Option

@@ -12,7 +12,7 @@ from bot.commands.setting.templates import sheet_from, with_gear
 from bot.commands.sheet import sheet_reply
 from bot.core import invocation, roster
 from bot.core.character import AnyCharacter, Character
-from bot.core.command import Access, Call, Command, command, group
+from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
 from bot.core.fight import fight_here
 from bot.core.game import GAMES
@@ -25,8 +25,6 @@ from rules.sheet import Sheet, Status
 from storage.journal import Audience, Kind
 
 MAX_AT_ONCE = 30
-
-group("npc", "The GM's characters")
 
 
 def npc_names(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from bot.commands import naming
 from bot.commands.setting import library
 from bot.commands.setting.adoption import adopt
-from bot.commands.welcome import welcome
-from bot.core.command import Access, Command, command, group
+from bot.commands.table.welcome import welcome
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Reply
@@ -15,8 +15,6 @@ from bot.core.table import GmRole, Table
 from bot.core.text import Text, lines, md, small
 from rules.names import MAX_NAME, Name, tidy
 from rules.refusal import Refusal
-
-group("table", "Open, close and set up the game in this channel")
 
 
 def closed_tables(ctx: Context) -> list[Table]:

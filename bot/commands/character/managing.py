@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from bot.commands import naming
+from bot.commands.character import audience_for
 from bot.commands.health import health
 from bot.commands.sheet import ShowSheet, sheet_reply
 from bot.core import roster
-from bot.core.audience import hidden
 from bot.core.character import AnyCharacter
-from bot.core.command import Command, command, group
+from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.game import GAMES
 from bot.core.options import Option
@@ -16,14 +16,6 @@ from bot.core.reply import Button, Card, Pressed, Reply, Section, Tone, menus_of
 from bot.core.text import Text, bold, dotted, lines, md
 from rules.names import Name
 from rules.refusal import Refusal
-from storage.journal import Audience
-
-group("character", "Make and manage characters")
-
-
-def audience_for(character: AnyCharacter) -> Audience:
-    """Who hears of housekeeping on a sheet. A GM prepares NPCs out of the players' sight."""
-    return Audience.BLIND if hidden(character) else Audience.PUBLIC
 
 
 @command("character create", private=True, examples=["/character create name:Mira"])

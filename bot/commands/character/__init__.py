@@ -1,0 +1,13 @@
+"""/character: making, changing and moving characters."""
+
+from bot.core.audience import hidden
+from bot.core.character import AnyCharacter
+from bot.core.command import group
+from storage.journal import Audience
+
+group("character", "Make and manage characters")
+
+
+def audience_for(character: AnyCharacter) -> Audience:
+    """Who hears of housekeeping on a sheet. A GM prepares NPCs out of the players' sight."""
+    return Audience.BLIND if hidden(character) else Audience.PUBLIC
