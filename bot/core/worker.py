@@ -13,6 +13,7 @@ from typing import TypeVar, TypeVarTuple
 from rules.refusal import Refusal
 
 IDLE_SECONDS = 300
+LONGEST_WAIT = 240  # seconds, which leaves the longest job time to finish while Discord listens
 _LOW_PRIORITY = 10
 
 Result = TypeVar("Result")
@@ -32,13 +33,24 @@ class Worker:
     async def run(
         self, user: int, seconds: float, job: Callable[[*Arguments], Result], *args: *Arguments
     ) -> Result:
-        """The result of a module-level function. After `seconds`, `TimeoutError` and no process."""
+        """The result of a module-level function. After `seconds`, `TimeoutError` and no process.
+
+        Users take turns. Neither the wait nor the process's start-up counts against `seconds`.
+        """
         if user in self._users:
             raise Refusal("I am still working on your last request. Ask again when it is done.")
         self._users.add(user)
+        waiting = True
         try:
-            async with asyncio.timeout(seconds), self._turn:
+            async with asyncio.timeout(LONGEST_WAIT) as limit, self._turn:
+                await self._run(_imported, job)
+                waiting = False
+                limit.reschedule(asyncio.get_running_loop().time() + seconds)
                 return await self._run(job, *args)
+        except TimeoutError:
+            if waiting:
+                raise Refusal("I am busy with other people's requests. Ask again soon.") from None
+            raise
         finally:
             self._users.discard(user)
 
@@ -67,6 +79,10 @@ class Worker:
         finally:
             if self._pool:
                 self._idle = loop.call_later(IDLE_SECONDS, self.stop)
+
+
+def _imported(_job: object) -> None:
+    """In the process, where receiving a function has imported its module."""
 
 
 def _settle() -> None:

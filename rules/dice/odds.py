@@ -60,11 +60,13 @@ def odds(roll: Roll) -> Odds:
     charted = totals = distribution(roll.term)
     pools, chance, opposed = pools_in(roll.term), None, False
     if comparison := roll.comparison:
-        leads = added(totals, mapped(distribution(comparison.against), neg))
-        wins = sum(ways for lead, ways in leads.items() if comparison.margin(lead) >= 0)
-        chance = Fraction(wins, sum(leads.values()))
+        against = distribution(comparison.against)
         if opposing := pools_in(comparison.against):
-            pools, charted, opposed = pools + opposing, leads, True
+            charted = added(totals, mapped(against, neg))
+            pools, opposed = pools + opposing, True
+        target = 0 if opposed else min(against)
+        wins = (ways for total, ways in charted.items() if comparison.margin(total - target) >= 0)
+        chance = Fraction(sum(wins), sum(charted.values()))
     ways = sum(totals.values())
     mean = Fraction(sum(total * weight for total, weight in totals.items()), ways)
     squares = Fraction(sum(total * total * weight for total, weight in totals.items()), ways)

@@ -7,19 +7,30 @@ explosions have made uncertain needs every hand of dice listed.
 
 from collections.abc import Callable, Sequence
 from functools import cache, reduce
-from math import ceil, log
 from typing import Any, TypeAlias
 
-from rules.dice.tree import Clamp, Explode, Pool, PoolModifier, Reroll, Select
-from rules.dice.weights import TOO_HARD, Outcome, Weights, added, mapped, mixed, paired, repeated
-from rules.refusal import Refusal
+from rules.dice.die_odds import DieModifier, DieOdds
+from rules.dice.tree import Clamp, Explode, Pool, PoolModifier, Select
+from rules.dice.weights import (
+    MAX_OUTCOMES,
+    Outcome,
+    Weights,
+    added,
+    afford,
+    extreme,
+    mapped,
+    mixed,
+    paired,
+    repeated,
+)
 
 Hand: TypeAlias = tuple[int, ...]  # sorted from low to high
-DieModifier: TypeAlias = Explode | Reroll | Clamp
 
 # Explosions are followed until a longer run is rarer than this. Listing hands costs far more.
 NEGLIGIBLE = 1e-9
 NEGLIGIBLE_IN_HANDS = 1e-5
+# icepool goes a level deeper for each face of a pool.
+MAX_POOLED_FACES = 400
 
 
 def pool_weights(pool: Pool) -> Weights[int]:
@@ -29,13 +40,12 @@ def pool_weights(pool: Pool) -> Weights[int]:
 def cut_off(pool: Pool) -> int | None:
     """The fewest explosions in a row that are followed, or None if nothing explodes."""
     explosions = [modifier for modifier in pool.modifiers if isinstance(modifier, Explode)]
-    return min((_depth(pool, explode) for explode in explosions), default=None)
+    return min(map(_one_die(pool).depth, explosions), default=None)
 
 
-def _depth(pool: Pool, explode: Explode) -> int:
-    chance = explode.when.count_in(pool.faces) / len(pool.faces)
+def _one_die(pool: Pool) -> DieOdds:
     in_hands = any(map(_splits, _up_to_last_select(pool)))
-    return max(ceil(log(NEGLIGIBLE_IN_HANDS if in_hands else NEGLIGIBLE, chance) - 1e-9), 1)
+    return DieOdds(pool, NEGLIGIBLE_IN_HANDS if in_hands else NEGLIGIBLE)
 
 
 def _splits(modifier: PoolModifier) -> bool:
@@ -45,6 +55,10 @@ def _splits(modifier: PoolModifier) -> bool:
 def _up_to_last_select(pool: Pool) -> Sequence[PoolModifier]:
     ends = [end for end, modifier in enumerate(pool.modifiers, 1) if isinstance(modifier, Select)]
     return pool.modifiers[: max(ends, default=0)]
+
+
+def _alone(value: int) -> Hand:
+    return (value,)
 
 
 def _joined(left: Hand, right: Hand) -> Hand:
@@ -58,55 +72,43 @@ def _then(weights: Weights[Any], following: Callable[[Any], Weights[Outcome]]) -
 class _PoolOdds:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
-        self.fresh = dict.fromkeys(pool.faces, 1)
+        self.die = _one_die(pool)
         self.becomes = cache(self._becomes)
-        self.worth = cache(self._worth)
-        self.replacement = cache(self._replacement)
         self.run = cache(self._run)
 
     def weights(self) -> Weights[int]:
-        pool = self.pool
-        if not pool.modifiers:
-            each = mapped(self.fresh, pool.worth) if pool.counting else self.fresh
-            return repeated(each, pool.count)
+        pool, fresh = self.pool, self.die.fresh()
         together = _up_to_last_select(pool)
-        apart = tuple(pool.modifiers[len(together) :])
+        apart = [each for each in pool.modifiers[len(together) :] if not isinstance(each, Select)]
         if not together:
-            return repeated(_then(self.fresh, lambda face: self.worth(face, apart)), pool.count)
-        first = next(i for i, modifier in enumerate(together) if isinstance(modifier, Select))
-        die: Weights[Hand] = {(face,): 1 for face in pool.faces}
-        for modifier in together[:first]:
-            die = self.step(die, modifier)
-        selects = [modifier for modifier in together if isinstance(modifier, Select)]
+            return repeated(self.die.worth(fresh, apart), pool.count)
+        selects = [each for each in together if isinstance(each, Select)]
+        first = together.index(selects[0])
+        before = [each for each in together[:first] if not isinstance(each, Select)]
         fixed = first + len(selects) == len(together) and not any(map(_splits, together))
         if fixed and all(isinstance(modifier, Clamp) for modifier in apart):
-            return self.kept_sum(mapped(die, sum), selects, apart)
-        hands = self.hands(die, selects[0])
-        for modifier in together[first + 1 :]:
-            hands = self.step(hands, modifier)
-        return _then(
-            hands, lambda hand: reduce(added, (self.worth(v, apart) for v in hand), {0: 1})
-        )
+            return self.kept_sum(reduce(self.die.after, before, fresh), selects, apart)
+        hands = self.hands(reduce(self.step, before, mapped(fresh, _alone)), selects[0])
+        hands = reduce(self.step, together[first + 1 :], hands)
+        worth = cache(lambda value: self.die.worth({value: 1}, apart))
+        return _then(hands, lambda hand: reduce(added, map(worth, hand), {0: 1}))
 
     def kept_sum(
-        self, die: Weights[int], selects: list[Select], clamps: tuple[PoolModifier, ...]
+        self, die: Weights[int], selects: list[Select], clamps: list[DieModifier]
     ) -> Weights[int]:
-        import icepool  # type: ignore[import-untyped]
-
         kept = range(self.pool.count)
         for select in selects:
             kept = kept[select.survivors(len(kept))]
         if not kept:
             return {0: 1}
-        worth = {value: min(self.worth(value, clamps)) for value in die}
-        one, count = icepool.Die(die), self.pool.count
-        if kept in (range(1), range(count - 1, count)):  # icepool has a quicker way for these
-            best = one.highest(count) if kept.start else one.lowest(count)
-            return mapped(dict(best.items()), worth.__getitem__)
-        try:
-            return dict(one.pool(count)[kept.start : kept.stop].sum(worth).items())
-        except RecursionError:  # icepool goes a level deeper for each face
-            raise Refusal(TOO_HARD) from None
+        worth = {value: min(self.die.worth({value: 1}, clamps)) for value in die}
+        count = self.pool.count
+        if kept in (range(1), range(count - 1, count)):
+            return mapped(extreme(die, count, highest=kept.start > 0), worth.__getitem__)
+        afford(len(die), MAX_POOLED_FACES)
+        import icepool  # type: ignore[import-untyped]
+
+        return dict(icepool.Die(die).pool(count)[kept.start : kept.stop].sum(worth).items())
 
     def hands(self, die: Weights[Hand], select: Select) -> Weights[Hand]:
         """Every hand that is left after the first keep or drop."""
@@ -139,40 +141,22 @@ class _PoolOdds:
 
         return _then(hands, changed)
 
-    def _worth(self, value: int, modifiers: tuple[DieModifier, ...]) -> Weights[int]:
-        """What a die showing `value` will add to the total, with whatever it explodes into."""
-        if not modifiers:
-            return {self.pool.worth(value): 1}
-        return _then(
-            self.becomes(value, modifiers[0]),
-            lambda hand: reduce(added, (self.worth(each, modifiers[1:]) for each in hand)),
-        )
-
     def _becomes(self, value: int, modifier: DieModifier) -> Weights[Hand]:
         """The dice that one die turns into."""
-        if isinstance(modifier, Clamp):
-            return {(modifier.applied_to(value),): 1}
-        if not modifier.when.holds(value):
-            return {(value,): 1}
-        if isinstance(modifier, Reroll):
-            return self.replacement(modifier)
-        return self.exploded(value, self.run(modifier), modifier)
-
-    def _replacement(self, reroll: Reroll) -> Weights[Hand]:
-        return {(face,): 1 for face in self.fresh if reroll.once or not reroll.when.holds(face)}
+        if isinstance(modifier, Explode) and not modifier.compound:
+            return _exploded(value, modifier, self.run(modifier))
+        return mapped(self.die.after({value: 1}, modifier), _alone)
 
     def _run(self, explode: Explode) -> Weights[Hand]:
-        """The extra dice that follow an explosion. The last at the cut-off does not explode."""
-        run: Weights[Hand] = {(face,): 1 for face in self.fresh}
-        for _ in range(_depth(self.pool, explode) - 1):
-            run = mixed(
-                (1, self.exploded(face, run, explode) if explode.when.holds(face) else {(face,): 1})
-                for face in self.fresh
-            )
+        """The extra dice that follow an explosion."""
+        run = mapped(self.die.fresh(), _alone)
+        for _ in range(self.die.depth(explode) - 1):
+            afford(len(run) * explode.when.count_in(self.pool.faces), MAX_OUTCOMES)
+            run = mixed((1, _exploded(face, explode, run)) for face in self.pool.faces)
         return run
 
-    @staticmethod
-    def exploded(value: int, run: Weights[Hand], explode: Explode) -> Weights[Hand]:
-        if explode.compound:
-            return mapped(run, lambda extra: (value + extra[0],))
+
+def _exploded(value: int, explode: Explode, run: Weights[Hand]) -> Weights[Hand]:
+    if explode.when.holds(value):
         return mapped(run, lambda extra: _joined((value,), extra))
+    return {(value,): 1}

@@ -23,6 +23,7 @@ def odds_of(typed):
         ("4dF", "0", -4, 4),
         ("6d10t7", "12/5", 0, 6),
         ("1d20rr<5", "25/2", 5, 20),
+        ("d10000rr<5000", "7500", 5000, 10_000),
         ("100d100", "5050", 100, 10_000),
         ("100d6ro1", "1175/3", 100, 600),
         ("2d1000kh1", "1334333/2000", 1, 1000),
@@ -58,6 +59,10 @@ def test_adding_big_sums_matches_icepool():
     assert distribution(parse("12d20 - 2*15d12")[0].term) == dict(expected.items())
 
 
+def test_a_die_that_nearly_always_explodes():
+    assert float(odds_of("d10!>=2").mean) == pytest.approx(5.5 / 0.1)
+
+
 def test_exploding_dice_stop_where_they_say():
     found = odds_of("d6!")
     assert found.mean == icepool.d6.explode(depth=found.cut_off).mean()
@@ -71,7 +76,7 @@ def test_the_chart_is_small_and_holds_nearly_everything(typed):
     assert sum(bar.chance for bar in bars) == pytest.approx(1, abs=0.002)
 
 
-@pytest.mark.parametrize("typed", ["10000d1000", "d5000*d5000", "3d2000kh2"])
+@pytest.mark.parametrize("typed", ["10000d1000", "d5000*d5000", "3d2000kh2", "d1000000>5"])
 def test_hopeless_work_is_refused_at_once(typed):
     with pytest.raises(Refusal, match="too many ways"):
         odds_of(typed)
