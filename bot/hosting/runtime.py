@@ -1,0 +1,23 @@
+"""The interpreter, set up for a program that runs for months. docs/performance.md has the gains."""
+
+import asyncio
+import gc
+import sys
+from collections.abc import Coroutine
+from typing import Any
+
+# Python's own 700 is passed by a few commands in flight, which are then scanned again and again.
+_NEW_OBJECTS_PER_COLLECTION = 20_000
+
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
+
+
+def run(main: Coroutine[Any, Any, None]) -> None:
+    """Like `asyncio.run`. Whatever has been imported by now is never scanned for garbage."""
+    gc.freeze()
+    gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
+    with asyncio.Runner(loop_factory=new_event_loop) as runner:
+        runner.run(main)

@@ -1,0 +1,166 @@
+"""Just enough of Discord, on a loopback port, to load a bot without being the bottleneck."""
+
+import asyncio
+import time
+from itertools import count
+
+import orjson
+from aiohttp import web
+
+from bot.core.request import snowflake_at
+from tests.benchmarks.rig import payloads
+
+PATIENCE_SECONDS = 600
+
+_HEARTBEAT, _IDENTIFY, _HELLO, _HEARTBEAT_ACK = 1, 2, 10, 11
+_NEW_MESSAGE, _THINKING = 4, 5
+_WITH_MESSAGE = (4, 5, 7)  # the kinds of callback to which Discord answers with the message
+_LOGINS = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+_SERVERS_PER_PAGE = 200
+
+
+class LeanDiscord:
+    """Serves one bot, which is in a server for each of `places`."""
+
+    def __init__(self, places):
+        self.places = places
+        self._guilds = [orjson.Fragment(orjson.dumps(payloads.guild(place))) for place in places]
+        self._commands = []
+        self._uploads = []
+        self._awaited = {}
+        self._last_id = 0
+        self._sequence = count(1)
+
+    async def __aenter__(self):
+        self._runner = web.ServerRunner(web.Server(self._serve, access_log=None))
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=4096).start()
+        self.port = self._runner.addresses[0][1]
+        return self
+
+    async def __aexit__(self, *_):
+        await self._runner.cleanup()
+
+    def next_id(self):
+        self._last_id = max(self._last_id + 2, snowflake_at(time.time_ns() // 1_000_000))
+        return self._last_id
+
+    def upload(self, content):
+        self._uploads.append(content)
+        return f"http://127.0.0.1:{self.port}/cdn/{len(self._uploads) - 1}"
+
+    async def interact(self, request, kind, data):
+        """Seconds until the bot's answer arrived, and that answer. “Thinking…” is not one."""
+        interaction = payloads.interaction(request, kind, data)
+        answered = asyncio.get_running_loop().create_future()
+        self._awaited[interaction["id"]] = interaction, answered
+        sent = time.perf_counter()
+        await self.publish("INTERACTION_CREATE", interaction)
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            arrived, answer = await answered
+        return arrived - sent, answer
+
+    async def publish(self, event, data):
+        await self._send({"op": 0, "t": event, "s": next(self._sequence), "d": data})
+
+    async def _send(self, frame):
+        await self._socket.send_frame(orjson.dumps(frame), web.WSMsgType.TEXT)
+
+    async def _serve(self, request):
+        match request.path.removeprefix("/api/v10").split("/")[1:]:
+            case ["interactions", interaction, _, "callback"]:
+                return _json(await self._called_back(interaction, await _body(request)))
+            case ["webhooks", _, token, *_]:
+                self._answered(token.partition("-")[0], await _body(request))
+                return _json(payloads.message(self.next_id(), 1, payloads.BOT))
+            case ["gateway"]:
+                return await self._gateway(request)
+            case ["cdn", number]:
+                return web.Response(body=self._uploads[int(number)])
+            case path:
+                return _json(self._other(request, path, await _body(request)))
+
+    async def _called_back(self, interaction_id, sent):
+        interaction, _ = self._awaited[interaction_id]
+        if sent["type"] != _THINKING:
+            self._answered(interaction_id, sent.get("data"))
+        receipt = {"interaction": {"id": interaction_id, "type": interaction["type"]}}
+        receipt["resource"] = {"type": sent["type"]}
+        if sent["type"] in _WITH_MESSAGE:
+            made = payloads.answer(interaction, sent.get("data", {}))
+            receipt["resource"]["message"] = made
+            receipt["interaction"]["response_message_id"] = made["id"]
+            if sent["type"] == _NEW_MESSAGE and not made["flags"]:  # a bot hears its own posts
+                await self.publish("MESSAGE_CREATE", payloads.heard(made, interaction["guild_id"]))
+        return receipt
+
+    def _answered(self, interaction_id, answer):
+        if awaited := self._awaited.pop(interaction_id, None):
+            awaited[1].set_result((time.perf_counter(), answer))
+
+    def _other(self, request, path, body):
+        match request.method, *path:
+            case "GET", "users", "@me":
+                return payloads.BOT
+            case "GET", "oauth2", "applications", "@me":
+                return payloads.APPLICATION_INFO
+            case "GET", "gateway", "bot":
+                return {"url": self._gateway_url, "shards": 1, "session_start_limit": _LOGINS}
+            case "GET", "users", "@me", "guilds":
+                after = int(request.query.get("after", 0))
+                later = sorted(place.server for place in self.places if place.server > after)
+                return [{"id": str(id_), "name": "A server"} for id_ in later[:_SERVERS_PER_PAGE]]
+            case _, "applications", _, "commands":
+                self._commands = body or self._commands
+                return self._commands
+            case "GET", "channels", _, "messages" | "webhooks":
+                return []
+            case "GET", "channels", _, "threads", "archived", _:
+                return {"threads": [], "members": [], "has_more": False}
+            case "POST", "channels", channel, "webhooks":
+                hook = {"id": channel, "channel_id": channel, "type": 1, "token": "t" * 68}
+                return hook | {"user": payloads.BOT, "application_id": payloads.APPLICATION}
+            case _:  # a post in a channel
+                return payloads.message(self.next_id(), 1, payloads.BOT)
+
+    @property
+    def _gateway_url(self):
+        return f"ws://127.0.0.1:{self.port}/gateway"
+
+    async def _gateway(self, request):
+        socket = self._socket = web.WebSocketResponse(compress=False)
+        await socket.prepare(request)
+        await self._send({"op": _HELLO, "d": {"heartbeat_interval": 41_250}})
+        async for frame in socket:
+            op = frame.json()["op"] if frame.type is web.WSMsgType.TEXT else None
+            if op == _HEARTBEAT:
+                await asyncio.sleep(0.1)  # discord.py takes an instant answer for a very late one
+                await self._send({"op": _HEARTBEAT_ACK})
+            elif op == _IDENTIFY:
+                await self._welcome()
+        return socket
+
+    async def _welcome(self):
+        ready = {
+            "user": payloads.BOT,
+            "session_id": "1",
+            "resume_gateway_url": self._gateway_url,
+            "shard": [0, 1],
+            "guilds": [{"id": str(place.server), "unavailable": True} for place in self.places],
+            "application": payloads.APPLICATION_INFO,
+        }
+        await self.publish("READY", ready)
+        for guild in self._guilds:
+            await self.publish("GUILD_CREATE", guild)
+
+
+async def _body(request):
+    """A request's JSON. Uploads are read and dropped."""
+    if request.content_type.startswith("multipart/"):
+        parts = {part.name: await part.read() async for part in await request.multipart()}
+        return orjson.loads(parts["payload_json"])
+    return orjson.loads(await request.read()) if request.can_read_body else None
+
+
+def _json(data):
+    return web.Response(body=orjson.dumps(data), headers={"Content-Type": "application/json"})

@@ -1,0 +1,159 @@
+"""A tour of the catalogue at one table: every command, its autocomplete, and where it leads."""
+
+import random
+from collections import Counter
+from typing import NamedTuple
+
+from bot.core.catalogue import catalogue
+from bot.core.command import DECLARED, Call
+from bot.core.request import File, Member, Role
+from bot.terminal import syntax
+from tests.benchmarks.rig import probe
+from tests.benchmarks.rig.preludes import BLANKS, EXAMPLES, PRELUDES, SPARED
+from tests.support.improviser import PLAUSIBLE, WORDS
+
+USERS = ("gm", "mira", "tam")
+IMPROVISATIONS = 8  # tries at a command once its examples have been refused
+PRESSES = 6  # after each command
+
+
+class Sample(NamedTuple):
+    kind: str  # command, button or autocomplete
+    name: str
+    game: str | None  # whose version of it ran
+    cold: bool  # its server was not in memory
+    heavy: bool
+    seconds: float
+
+
+class Tour:
+    def __init__(self, front, scene, seed):
+        self.front = front
+        self.scene = scene
+        self.venue = scene.venue
+        self.random = random.Random(seed)
+        self.samples = []
+        self._pressed = Counter()
+        self._files = {}
+
+    async def visit(self, listing):
+        """Time a command warm and cold, if it is accepted in some form, and then its buttons."""
+        spec = self._version(listing.name)
+        if spec is None or not spec.typed:
+            return
+        await self._prepare(spec.name)
+        await self._complete(spec)
+        async for user, call in self._attempts(spec):
+            seconds, outcome = await self.front.type(self.venue, user, call)
+            if outcome.ok:
+                break
+        else:
+            return
+        self._note("command", spec.name, seconds, outcome.heavy)
+        await self._follow(user, outcome)
+        await self._prepare(spec.name)
+        await self.front.press(self.venue, "gm", probe.FORGET)
+        seconds, outcome = await self.front.type(self.venue, user, call)
+        if outcome.ok:
+            self._note("command", spec.name, seconds, outcome.heavy, cold=True)
+
+    async def rewind(self):
+        await self.front.press(self.venue, "gm", probe.REWIND)
+
+    async def _prepare(self, name):
+        await self.rewind()
+        for line in ["/character list", *self._for_game(PRELUDES, name)]:
+            _, outcome = await self.front.type(self.venue, *self._read(line))
+            self._files = outcome.files or self._files
+
+    async def _complete(self, spec):
+        for option, parameter in spec.parameters.items():
+            for typed in ("", self.random.choice("gms")) if parameter.complete else ():
+                for user in USERS[:2]:
+                    call = Call(spec.name, {option: typed})
+                    seconds, offered = await self.front.complete(self.venue, user, call, option)
+                    if offered:
+                        self._note("autocomplete", spec.name, seconds, option=option)
+
+    async def _attempts(self, spec):
+        lines = [*spec.examples, *self._for_game(EXAMPLES, spec.name)]
+        for line in self.random.sample(lines, len(lines)):
+            if (call := self._read(line)[1]).name == spec.name:
+                for user in self.random.sample(USERS[:2], 2):
+                    yield user, call
+        for _ in range(IMPROVISATIONS):
+            user, options = self.random.choice(USERS), {}
+            for name, parameter in spec.parameters.items():
+                if parameter.required or self.random.random() < (0.7 if name == "who" else 0.15):
+                    options[name] = await self._value(user, Call(spec.name, options), parameter)
+            yield user, Call(spec.name, options)
+
+    async def _follow(self, user, outcome):
+        """Press on through the replies, choosing what has been pressed least."""
+        offers = []
+        for _ in range(PRESSES):
+            offers += [(offer, user, outcome.private) for offer in outcome.offers]
+            offers = [each for each in offers if not SPARED.search(each[0].token)]
+            if not offers:
+                return
+            self.random.shuffle(offers)
+            offers.sort(key=lambda each: self._pressed[each[0].command], reverse=True)
+            offer, reader, private = offers.pop()
+            filled = offer.blanks and {
+                name: value or BLANKS.get(name, "") for name, value in offer.blanks.items()
+            }
+            for user in [reader] if private or filled else self.random.sample(USERS, len(USERS)):
+                seconds, outcome = await self.front.press(
+                    self.venue, user, offer.token, filled, private
+                )
+                if outcome.ok:
+                    self._note("button", offer.command, seconds, outcome.heavy)
+                    break
+            self._pressed[offer.command] += 1
+
+    async def _value(self, user, call, parameter):
+        if parameter.kind is File:
+            name, text = next(iter(self._files.items()), ("empty.toml", ""))
+            return File(name, text.encode())
+        if parameter.kind is not str:
+            return self._typed(parameter, self.random.choice(["1", "2", "5"]))
+        asked = Call(call.name, {**call.options, parameter.name: ""})
+        _, offered = await self.front.complete(self.venue, user, asked, parameter.name)
+        return self.random.choice(offered or PLAUSIBLE.get(parameter.name, WORDS))
+
+    def _read(self, line):
+        user, _, typed = line.partition("> /") if "> /" in line else ("gm", "", line)
+        listing, rest = syntax.split_command(typed)
+        options = syntax.read_options(rest, listing.parameters).items()
+        typed = {name: self._typed(listing.parameters[name], text) for name, text in options}
+        return user, Call(listing.name, typed)
+
+    def _typed(self, parameter, text):
+        if parameter.kind is Member:
+            name = text if text in USERS else "tam"
+            return Member(self.venue.user(name), name)
+        return Role(7, "GMs") if parameter.kind is Role else text
+
+    def _for_game(self, lines, name):
+        return lines.get((name, self.scene.game)) or lines.get(name, [])
+
+    def _version(self, name):
+        return DECLARED[name].get(self.scene.game) or DECLARED[name].get(None)
+
+    def _note(self, kind, name, seconds, heavy=False, *, cold=False, option=None):
+        if spec := self._version(name):
+            name = f"{name} {option}:" if option else name
+            self.samples.append(Sample(kind, name, spec.game, cold, heavy, seconds))
+
+
+def everything():
+    """The (name, game) of each command, button and autocomplete that there is."""
+    specs = [spec for versions in DECLARED.values() for spec in versions.values()]
+    completed = {
+        (f"{spec.name} {option}:", spec.game)
+        for listing in catalogue().values()
+        for spec in listing.versions
+        for option, parameter in spec.parameters.items()
+        if parameter.complete
+    }
+    return {(spec.name, spec.game) for spec in specs} | completed
