@@ -30,12 +30,16 @@ group("fight", "Run a fight, turn by turn")
 
 
 def named(ctx: Context, names: str) -> list[AnyCharacter]:
-    """The characters in a list. `Guard` stands for `Guard 1`, `Guard 2` and so on."""
+    """The characters in a list. `Guard` stands for `Guard 1`, `Guard 2` and so on.
+
+    It takes in those offstage only if no guard is on stage.
+    """
     sheet = GAMES[ctx.open_table().system].sheet
     found: list[AnyCharacter] = []
     for name in read_list(names):
         band = [npc for npc in roster.npcs(ctx) if _band_of(npc.name) == fold(name)]
-        found += band or [roster.target(ctx, name, sheet)]
+        band = [npc for npc in band if not npc.offstage] or band
+        found += [roster.target(ctx, who, sheet) for who in [npc.ref for npc in band] or [name]]
     return list({character.id: character for character in found}.values())
 
 
@@ -64,13 +68,15 @@ def _enrol(ctx: Context, fight: Fight, characters: list[AnyCharacter], news: Tex
 class StartFight(Command):
     """Start a fight between the party and some NPCs, or all who are standing."""
 
-    foes: Annotated[str | None, Option("Which NPCs; all if left out", naming.several)] = None
+    foes: Annotated[str | None, Option("Which NPCs; all on stage if left out", naming.several)] = (
+        None
+    )
 
     def run(self, ctx: Context) -> Reply:
         if fight_here(ctx):
             raise Refusal("A fight is under way. Add to it with /fight join, or /fight end it.")
         chosen = named(ctx, self.foes) if self.foes else []
-        others = roster.party(ctx) + ([] if self.foes else roster.npcs(ctx))
+        others = roster.party(ctx) + ([] if self.foes else roster.on_stage(ctx))
         standing = [character for character in others if character.sheet.status is Status.OK]
         everyone = list({character.id: character for character in standing + chosen}.values())
         if len(everyone) < 2:

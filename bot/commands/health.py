@@ -16,6 +16,7 @@ from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, join, md
 from rules.refusal import Refusal
 from rules.sheet import MAX_WOUNDS, Sheet, Status
+from storage.journal import Audience
 
 _BAR_LENGTH = 10
 
@@ -77,4 +78,5 @@ class Heal(Command):
 
 def _changed(ctx: Context, character: AnyCharacter, what: Text) -> Reply:
     reply = with_health_data(Reply(dotted(what, health(ctx.save(character)))), character)
-    return ctx.announce(reply, who=character, brief=what)
+    audience = Audience.BLIND if character.offstage else Audience.PUBLIC
+    return ctx.announce(reply, who=character, brief=what, audience=audience)

@@ -14,12 +14,11 @@ from rules.score_line import read_list
 
 
 def at_hand(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
-    return [character.name for character in roster.present(ctx) + roster.owned(ctx)]
+    return list(roster.at_hand(ctx))
 
 
 def controllable(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
-    characters = roster.owned(ctx) + (roster.present(ctx) if ctx.is_gm else [])
-    return [character.name for character in characters]
+    return [name for name, c in roster.at_hand(ctx).items() if roster.controls(ctx, c)]
 
 
 def several(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:

@@ -34,10 +34,11 @@ class ShowSheet(Command):
 
 def sheet_reply(ctx: Context, character: AnyCharacter, *, public: bool = False) -> Reply:
     game = GAMES[character.system]
+    kind = "NPC, offstage" if character.offstage and not public else "NPC"
     card = Card(
         character.name,
         health(character),
-        footer=f"{game.title} NPC" if character.is_npc else game.title,
+        footer=f"{game.title} {kind}" if character.is_npc else game.title,
         tone=Tone.MAIN if character.sheet.status is Status.OK else Tone.BAD,
         picture=character.portrait,
     )
@@ -56,6 +57,9 @@ def sheet_reply(ctx: Context, character: AnyCharacter, *, public: bool = False) 
 def _add_controls(ctx: Context, character: AnyCharacter, reply: Reply) -> None:
     who = character.ref
     checks = GAMES[character.system].sheets.checks(ctx, character.sheet)
+    if character.is_npc:  # a GM wants what it can do, not every skill that it lacks
+        scores = character.sheet.current_scores()
+        checks = {what: note for what, note in checks.items() if scores.get(what)}
     rolls = [
         Button(what, Call("check", {"what": what, "who": who}), note=note)
         for what, note in checks.items()
@@ -65,5 +69,10 @@ def _add_controls(ctx: Context, character: AnyCharacter, reply: Reply) -> None:
         Button("Edit", Call("character edit", {"who": who})),
         Button("Gear", Call("gear list", {"who": who})),
     ]
-    if reply.private:
-        reply.buttons.append(Button("Show the table", ShowSheet(who=who, show=True)))
+    if character.offstage and reply.private:
+        reply.buttons = [
+            Button("Bring on", Call("npc stage", {"names": who}), Tone.MAIN),
+            *reply.buttons,
+        ]
+    elif reply.private:
+        reply.buttons = [*reply.buttons, Button("Show the table", ShowSheet(who=who, show=True))]

@@ -49,7 +49,9 @@ def _restore(ctx: Context, change: Change) -> Stored | None:
         either = now or before
         subject = getattr(either and either.document, "name", f"the {change.kind}")
         raise Refusal(f"That cannot be undone, because {subject} has been changed again since.")
-    if before and isinstance(character := before.document, Character):
+    character = before and before.document
+    name_now = getattr(now and now.document, "name", None)
+    if isinstance(character, Character) and character.name != name_now:
         roster.free_name(ctx, character.name, character.id)
     ctx.put(change.kind, change.key, before)
     return before

@@ -27,6 +27,7 @@ class Character(Document, Generic[SheetT]):
     owner: int | None = None
     table: int | None = None
     opened: bool = False  # an NPC whose numbers the GM has shown to everyone
+    offstage: bool = False  # an NPC that the players do not know of
     notes: str = Field(default="", max_length=MAX_NOTES)
     portrait: str | None = Field(default=None, max_length=MAX_PORTRAIT_URL)
 

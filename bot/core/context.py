@@ -32,6 +32,7 @@ class Context(Draft):
         self.entries: list[Entry] = []
         self.writes: list[Write] = []
         self.undoable = True
+        self.called_on: set[int] = set()  # the offstage NPCs that this command has named
         self.find_table()
 
     def find_table(self) -> None:
@@ -87,6 +88,8 @@ class Context(Draft):
             return
         here = self.request.place.channel
         public = audience == Audience.PUBLIC and not (text.hides and not text.shown)
+        if isinstance(who, Character) and who.offstage:
+            self.called_on.add(who.id)
         self.entries.append(
             Entry(
                 server=self.server,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.core import tokens
+from bot.core import roster, tokens
 from bot.core.command import Call
 from bot.core.context import Context
 from bot.core.reply import Button, Pressed, Reply, Section
@@ -13,6 +13,8 @@ _MOST_BUTTONS = 25
 
 
 def present(ctx: Context, reply: Reply) -> Reply:
+    if ctx.called_on and _is_public(ctx, reply):
+        roster.bring_on(ctx)
     _finish(ctx, reply)
     for later in reply.then:
         _finish(ctx, later)
@@ -20,6 +22,11 @@ def present(ctx: Context, reply: Reply) -> Reply:
     if on_private is None or (reply.pressed is Pressed.REPLACE and on_private != reply.private):
         reply.pressed = Pressed.KEEP
     return reply
+
+
+def _is_public(ctx: Context, reply: Reply) -> bool:
+    posted = any(not message.private for message in (reply, *reply.then))
+    return posted or any(entry.audience == Audience.PUBLIC and entry.text for entry in ctx.entries)
 
 
 def _finish(ctx: Context, reply: Reply) -> None:

@@ -22,8 +22,21 @@ def owned(ctx: Context) -> list[AnyCharacter]:
 
 
 def npcs(ctx: Context) -> list[AnyCharacter]:
-    table = ctx.table
-    return [npc for npc in ctx.every(Character) if npc.table == table.id] if table else []
+    """The table's NPCs that this user knows of: for a GM, those offstage too."""
+    table, is_gm = ctx.table, ctx.is_gm
+    here = [npc for npc in ctx.every(Character) if npc.table == table.id] if table else []
+    return [npc for npc in here if is_gm or not npc.offstage]
+
+
+def on_stage(ctx: Context) -> list[AnyCharacter]:
+    return [npc for npc in npcs(ctx) if not npc.offstage]
+
+
+def bring_on(ctx: Context) -> None:
+    """An offstage NPC that is named in front of the players is offstage no longer."""
+    for npc in npcs(ctx):
+        if npc.id in ctx.called_on:
+            ctx.save(npc.but(offstage=False))
 
 
 def seats(ctx: Context) -> list[Seat]:
@@ -37,13 +50,21 @@ def party(ctx: Context) -> list[AnyCharacter]:
 
 
 def present(ctx: Context) -> list[AnyCharacter]:
-    """Every PC that has been brought here, then the table's NPCs."""
-    return [c for seat in seats(ctx) for c in _seated(ctx, seat) if not c.is_npc] + npcs(ctx)
+    """Every PC that has been brought here, then the NPCs on stage."""
+    return _seated_pcs(ctx) + on_stage(ctx)
+
+
+def at_hand(ctx: Context) -> dict[str, AnyCharacter]:
+    """Who this user can name here. A PC may arrive with an NPC's name, so that NPC is marked."""
+    named = {pc.name: pc for pc in _seated_pcs(ctx) + owned(ctx)}
+    taken = set(map(fold, named))
+    return named | {f"{n.name} (NPC)" if fold(n.name) in taken else n.name: n for n in npcs(ctx)}
 
 
 def is_present(ctx: Context, character: AnyCharacter) -> bool:
     if character.is_npc:
-        return ctx.table is not None and character.table == ctx.table.id
+        known = ctx.is_gm or not character.offstage
+        return known and ctx.table is not None and character.table == ctx.table.id
     seat = ctx.get(Seat, f"{ctx.channel}:{character.owner}")
     return seat is not None and character.id in seat.characters
 
@@ -78,16 +99,18 @@ def by_id(ctx: Context, character_id: int) -> AnyCharacter:
     character = ctx.get(Character, character_id)
     if character is None or (character.is_npc and not is_present(ctx, character)):
         raise Refusal("That character is no longer here.")
+    if character.offstage:
+        ctx.called_on.add(character.id)
     return character
 
 
 def find(ctx: Context, who: str | None) -> AnyCharacter:
     """Any character this user can name here; by default their active one."""
     if who is None:
-        return active(ctx) or _nobody(ctx)
+        return by_id(ctx, (active(ctx) or _nobody(ctx)).id)
     if ref := _REF.fullmatch(who):
         return by_id(ctx, int(ref[1]))
-    near = {character.name: character for character in present(ctx) + owned(ctx)}
+    near = at_hand(ctx)
     if exact(who, near) is None:
         # Those at hand come first, but a PC from elsewhere answers to their full name.
         pcs = {pc.name: pc for pc in ctx.every(Character) if not pc.is_npc}
@@ -95,7 +118,7 @@ def find(ctx: Context, who: str | None) -> AnyCharacter:
             return pcs[name]
         if not starting_with(who, near):
             near = pcs | near
-    return near[pick(who, near, "character", "/character list shows who is here.")]
+    return by_id(ctx, near[pick(who, near, "character", "/character list shows who is here.")].id)
 
 
 def controlled(ctx: Context, who: str | None) -> AnyCharacter:
@@ -145,7 +168,7 @@ def game_for(ctx: Context, given: Mapping[str, Any]) -> Game[Any]:
 
 
 def free_name(ctx: Context, name: str, character_id: int | None = None) -> str:
-    """`name`, tidied, if no PC on this server and no NPC at this table has it."""
+    """`name`, tidied, if no PC on this server and no NPC known of at this table has it."""
     try:
         name = tidy(name)
     except ValueError as error:
@@ -182,6 +205,10 @@ def add(ctx: Context, name: str, system: str, sheet: S, *, npc: bool = False) ->
 
 def _fits(ctx: Context, character: AnyCharacter) -> bool:
     return ctx.table is None or ctx.table.system == character.system
+
+
+def _seated_pcs(ctx: Context) -> list[AnyCharacter]:
+    return [c for seat in seats(ctx) for c in _seated(ctx, seat) if not c.is_npc]
 
 
 def _seated(ctx: Context, seat: Seat) -> list[AnyCharacter]:

@@ -10,4 +10,4 @@ group("character", "Make and manage characters")
 
 def audience_for(character: AnyCharacter) -> Audience:
     """Who hears of housekeeping on a sheet. A GM prepares NPCs out of the players' sight."""
-    return Audience.BLIND if hidden(character) else Audience.PUBLIC
+    return Audience.BLIND if character.offstage or hidden(character) else Audience.PUBLIC

@@ -82,8 +82,9 @@ class ListCharacters(Command):
 
 def _line(character: AnyCharacter, active: AnyCharacter | None) -> Text:
     playing = "playing" if active and active.id == character.id else None
+    offstage = "offstage" if character.offstage else None
     game = None if character.is_npc else GAMES[character.system].title
-    return dotted(bold(character.name), game, health(character, bar=False), playing)
+    return dotted(bold(character.name), game, health(character, bar=False), playing, offstage)
 
 
 @command("character rename", examples=['/character rename name:"Mira Vane" who:Mira'])

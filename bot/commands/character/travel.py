@@ -199,7 +199,9 @@ class HandOverCharacter(Command):
         roster.free_name(ctx, character.name, character.id)
         # Only an owner can choose to pass notes on, and an NPC's are the GM's secrets.
         notes = character.notes if character.owner == ctx.actor.id else ""
-        given = ctx.save(character.but(owner=self.to.id, table=None, opened=False, notes=notes))
+        given = ctx.save(
+            character.but(owner=self.to.id, table=None, opened=False, offstage=False, notes=notes)
+        )
         if was_here:
             seat = ctx.get(Seat, f"{ctx.channel}:{self.to.id}")
             seated = tuple(dict.fromkeys((*(seat.characters if seat else ()), given.id)))

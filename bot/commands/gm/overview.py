@@ -23,7 +23,7 @@ class Party(Command):
         players = {seat.user: seat.user_name for seat in roster.seats(ctx)}
         parts = {
             "Party": _listed(party, [players.get(pc.owner or 0) for pc in party]),
-            "NPCs": _listed(newest, ["open to the players" if n.opened else None for n in newest]),
+            "NPCs": _listed(newest, [*map(_standing, newest)]),
             "Waiting": lines(*(waits.summary(ctx) for waits in exchange.waiting(ctx))),
         }
         sheets = [Button(c.name, ShowSheet(who=c.ref)) for c in party + newest]
@@ -45,6 +45,10 @@ class Party(Command):
             pressed=Pressed.REPLACE,
             data={"party": [pc.name for pc in party], "npcs": [npc.name for npc in npcs]},
         )
+
+
+def _standing(npc: AnyCharacter) -> str | None:
+    return "offstage" if npc.offstage else "open to the players" if npc.opened else None
 
 
 def _listed(characters: list[AnyCharacter], remarks: list[str | None]) -> Text:

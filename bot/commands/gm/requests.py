@@ -11,7 +11,7 @@ from bot.commands.fight import named
 from bot.commands.gm.request_card import RollRequest, Secrecy
 from bot.core import exchange, invocation, roster
 from bot.core.character import AnyCharacter
-from bot.core.command import Access, Call, Command, command
+from bot.core.command import Access, Call, Command, Spec, command
 from bot.core.context import Context
 from bot.core.game import GAMES
 from bot.core.options import Offered, Option
@@ -34,10 +34,14 @@ def party_checks(ctx: Context) -> list[str]:
     return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*sheets)))))
 
 
+def _check_here(ctx: Context) -> Spec:
+    return invocation.version_for(ctx, Call("check", {}))
+
+
 def _difficulties(
     ctx: Context, typed: str, _given: Mapping[str, Any]
 ) -> Offered | Awaitable[Offered]:
-    complete = invocation.version_for(ctx, Call("check", {})).parameters["difficulty"].complete
+    complete = _check_here(ctx).parameters["difficulty"].complete
     return complete(ctx, typed, {}) if complete else ()
 
 
@@ -104,8 +108,15 @@ class RequestRolls(Command):
 
     def _request(self, ctx: Context, what: str) -> RollRequest:
         rival = roster.find(ctx, self.against) if self.against else None
+        if rival and rival.offstage and self.visibility != "public":
+            raise Refusal(
+                f"{rival.name} is offstage, and a roll against them would give that away."
+                " Give a difficulty instead, or bring them on with /npc stage."
+            )
         check = {"what": what, "difficulty": self.difficulty, "against": rival and rival.ref}
         half = self.visibility == "half-secret"
+        if half and "half_secret" not in _check_here(ctx).parameters:
+            raise Refusal("This game has no half-secret rolls. Choose secret or blind.")
         secrecy: dict[str, Any] = {"half_secret": True} if half else {"visibility": self.visibility}
         terms = dotted(
             md("difficulty {}", self.difficulty) if self.difficulty else None,

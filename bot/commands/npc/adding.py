@@ -1,24 +1,23 @@
-"""/npc: the GM's characters."""
+"""/npc add: NPCs from a line of scores, a template or another NPC."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from bot.commands import naming, numbering
-from bot.commands.fight import named
+from bot.commands import numbering
 from bot.commands.setting.records import setting_here
 from bot.commands.setting.templates import sheet_from, with_gear
 from bot.commands.sheet import sheet_reply
-from bot.core import invocation, roster
+from bot.core import roster
 from bot.core.character import AnyCharacter, Character
 from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
 from bot.core.fight import fight_here
 from bot.core.game import GAMES
-from bot.core.options import Offered, Option
+from bot.core.options import Option
 from bot.core.reply import Button, Reply, Tone
-from bot.core.text import bold, dotted, join, md
+from bot.core.text import Text, bold, dotted, join, lines, md, small
 from rules.names import Name, exact, pick
 from rules.refusal import Refusal
 from rules.sheet import Sheet, Status
@@ -39,12 +38,9 @@ def _models(ctx: Context, typed: str, given: Mapping[str, Any]) -> list[str]:
     return _templates(ctx, typed, given) + npc_names(ctx, typed, given)
 
 
-def _several_npcs(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
-    return naming.list_suggestions(typed, npc_names(ctx, typed, given))
-
-
 Stats = Annotated[str, Option("Strength 6, Club 4, …; the rest are average")]
 Gear = Annotated[str, Option("What it holds and wears: sword, leather")]
+Offstage = Annotated[bool, Option("Keep it from the players until it acts or you bring it on")]
 Model = Annotated[str | None, Option("One of the setting's templates, or an NPC to copy", _models)]
 
 
@@ -68,16 +64,22 @@ def sheet_like(ctx: Context, model: str, stats: str, gear: str) -> Sheet[Any]:
 
 
 def add_npcs(
-    ctx: Context, names: list[str], sheet: Sheet[Any], notes: str = ""
+    ctx: Context, names: list[str], sheet: Sheet[Any], notes: str, *, offstage: bool
 ) -> list[AnyCharacter]:
     game = GAMES[ctx.open_table().system]
     npcs: list[AnyCharacter] = [roster.add(ctx, name, game.id, sheet, npc=True) for name in names]
-    if notes:
-        npcs = [ctx.save(npc.but(notes=notes)) for npc in npcs]
+    if notes or offstage:
+        npcs = [ctx.save(npc.but(notes=notes, offstage=offstage)) for npc in npcs]
     made = md("New {}: {}", "NPCs" if len(npcs) > 1 else "NPC", join(", ", map(bold, names)))
     made = dotted(made, notes, game.sheets.score_line(sheet))
     ctx.record(made, kind=Kind.CHANGE, who=npcs[0], audience=Audience.BLIND)
     return npcs
+
+
+def what_players_know(npc: AnyCharacter) -> Text:
+    if npc.offstage:
+        return small("Offstage: the players know nothing yet.")
+    return small("Players can see the name, but not the numbers.")
 
 
 @command(
@@ -94,6 +96,7 @@ class AddNpc(Command):
     gear: Gear = ""
     count: Annotated[int, Option("How many"), Field(ge=1, le=MAX_AT_ONCE)] = 1
     template: Model = None
+    offstage: Offstage = False
 
     def run(self, ctx: Context) -> Reply:
         templates = setting_here(ctx).npcs
@@ -106,70 +109,17 @@ class AddNpc(Command):
         name = listed_as or self.name
         names = numbering.numbered(ctx, name, self.count) if model or self.count > 1 else [name]
         source = templates.get(exact(model or "", templates) or "")
-        npcs = add_npcs(ctx, names, sheet, source.about if source else "")
+        npcs = add_npcs(ctx, names, sheet, source.about if source else "", offstage=self.offstage)
         reply = sheet_reply(ctx, npcs[0])
         like = md(", from the {} template", listed_as) if listed_as and not self.template else ""
         plain = "" if model or self.stats else ", with average scores"
-        reply.text = md("Added {}{}.", join(", ", map(bold, names)), like or plain)
+        added = md("Added {}{}.", join(", ", map(bold, names)), like or plain)
+        reply.text = lines(added, what_players_know(npcs[0]))
         foes = ", ".join(npc.ref for npc in npcs)
         joins = Call("fight join", {"names": foes})
         fight = joins if fight_here(ctx) else Call("fight start", {"foes": foes})
-        reply.buttons = [
-            *reply.buttons,
-            Button("Join the fight" if fight is joins else "Fight", fight, Tone.BAD),
-        ]
+        buttons = [Button("Join the fight" if fight is joins else "Fight", fight)]
+        if self.offstage:
+            buttons.insert(0, Button("Bring on", Call("npc stage", {"names": foes}), Tone.MAIN))
+        reply.buttons = [*buttons, Button("Edit", Call("character edit", {"who": npcs[0].ref}))]
         return reply
-
-
-@command("npc open", access=Access.GM, examples=["/npc open Guard"])
-class OpenNpc(Command):
-    """Let the players see an NPC's numbers from now on, or hide them again."""
-
-    names: Annotated[str, Option("Which NPCs", _several_npcs)]
-    hide: Annotated[bool, Option("Hide them again")] = False
-
-    def run(self, ctx: Context) -> Reply:
-        changing = [npc for npc in _npcs_named(ctx, self.names) if npc.opened == self.hide]
-        if not changing:
-            raise Refusal(f"Those numbers are {'hidden' if self.hide else 'open'} already.")
-        for npc in changing:
-            ctx.save(npc.but(opened=not self.hide))
-        names = join(", ", [bold(npc.name) for npc in changing])
-        how = "hidden again" if self.hide else "open to the table"
-        reply = ctx.announce(md("The numbers of {} are {}.", names, how))
-        if not self.hide:
-            reply.buttons = [
-                Button(f"Sheet: {n.name}", Call("sheet", {"who": n.ref})) for n in changing[:5]
-            ]
-        return reply
-
-
-@command("npc remove", access=Access.GM, private=True, examples=["/npc remove Guard"])
-class RemoveNpcs(Command):
-    """Delete NPCs by name, or all who have fallen. Guard stands for Guard 1, Guard 2 and so on."""
-
-    names: Annotated[str | None, Option("Which NPCs", _several_npcs)] = None
-    fallen: Annotated[bool, Option("All who are down or dead")] = False
-
-    def run(self, ctx: Context) -> Reply:
-        if not (self.names or self.fallen):
-            raise Refusal("Say which NPCs with “names”, or choose “fallen”.")
-        npcs = _npcs_named(ctx, self.names) if self.names else roster.npcs(ctx)
-        going = [npc for npc in npcs if not self.fallen or npc.sheet.status is not Status.OK]
-        if not going:
-            raise Refusal("None of them has fallen.")
-        fight = fight_here(ctx)
-        if leaving := [npc.ref for npc in going if fight and npc.id in fight.fighters]:
-            invocation.run_now(ctx, Call("fight leave", {"names": ", ".join(leaving)}))
-        for npc in going:
-            ctx.delete(npc)
-        gone = md("Removed {}.", join(", ", [bold(npc.name) for npc in going]))
-        ctx.record(gone, audience=Audience.BLIND)
-        return Reply(md("{} `/undo` brings them back.", gone), private=True)
-
-
-def _npcs_named(ctx: Context, names: str) -> list[AnyCharacter]:
-    found = named(ctx, names)
-    if pc := next((character for character in found if not character.is_npc), None):
-        raise Refusal(f"{pc.name} is a player's character, not an NPC.")
-    return found

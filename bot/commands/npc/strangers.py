@@ -6,15 +6,15 @@ from typing import Annotated, Any
 
 from bot.commands import numbering
 from bot.commands.dice import random_tables
-from bot.commands.npc.adding import Gear, Model, add_npcs, sheet_like
+from bot.commands.npc.adding import Gear, Model, Offstage, add_npcs, sheet_like, what_players_know
 from bot.commands.sheet import sheet_reply
 from bot.core import roster
-from bot.core.command import Access, Command, command
+from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
 from bot.core.game import GAMES
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply, Tone
-from bot.core.text import md
+from bot.core.text import lines, md
 from rules.dice.intervals import draw, read_intervals
 from rules.names import MAX_NAME, Name, exact
 from rules.refusal import Refusal
@@ -52,6 +52,7 @@ class RandomNpc(Command):
     looks: Annotated[str | None, Option("A list to draw from, or a random table", _saved)] = None
     template: Model = None
     gear: Gear = ""
+    offstage: Offstage = False
 
     def run(self, ctx: Context) -> Reply:
         sex, names = _SEXES[ctx.dice.roll(2) - 1]
@@ -63,11 +64,15 @@ class RandomNpc(Command):
             sheet = sheet_like(ctx, self.template, "", self.gear)
         else:
             sheet = sheets.npc(ctx, sheets.random_scores(ctx), self.gear)
-        [npc] = add_npcs(ctx, numbering.numbered(ctx, name[:MAX_NAME], 1), sheet, description)
+        free = numbering.numbered(ctx, name[:MAX_NAME], 1)
+        [npc] = add_npcs(ctx, free, sheet, description, offstage=self.offstage)
         reply = sheet_reply(ctx, npc)
-        reply.text = md("**{}** · {}", npc.name, description)
+        reply.text = lines(md("**{}** · {}", npc.name, description), what_players_know(npc))
         introduce = Introduce(who=npc.ref, description=description)
-        reply.buttons = [Button("Introduce", introduce, Tone.MAIN), *reply.buttons]
+        reply.buttons = [
+            Button("Introduce", introduce, Tone.MAIN),
+            Button("Edit", Call("character edit", {"who": npc.ref})),
+        ]
         return reply
 
 

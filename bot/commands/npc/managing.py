@@ -1,0 +1,121 @@
+"""What the players know of an NPC, and removing it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from bot.commands import naming, numbering
+from bot.commands.npc.adding import npc_names
+from bot.core import invocation, roster
+from bot.core.character import AnyCharacter
+from bot.core.command import Access, Call, Command, command
+from bot.core.context import Context
+from bot.core.fight import fight_here, pending_attacks
+from bot.core.options import Offered, Option
+from bot.core.reply import Button, Reply
+from bot.core.text import Text, bold, join, md
+from rules.names import pick
+from rules.refusal import Refusal
+from rules.score_line import read_list
+from rules.sheet import Status
+from storage.journal import Audience, Kind
+
+_ONE_ROW = 5
+
+
+def _several_npcs(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
+    return naming.list_suggestions(typed, npc_names(ctx, typed, given))
+
+
+def _npcs_named(ctx: Context, names: str) -> list[AnyCharacter]:
+    """`Guard` stands for every guard, on stage or off."""
+    npcs = {npc.name: npc for npc in roster.npcs(ctx)}
+    by_ref = {npc.ref: npc.name for npc in npcs.values()}
+    hint = "/gm party lists your NPCs."
+    found = []
+    for typed in read_list(names):
+        if typed in by_ref:
+            found.append(by_ref[typed])
+        else:
+            found += numbering.in_band(typed, npcs) or [pick(typed, npcs, "NPC", hint)]
+    return [npcs[name] for name in dict.fromkeys(found)]
+
+
+def _names(npcs: list[AnyCharacter]) -> Text:
+    return join(", ", [bold(npc.name) for npc in npcs])
+
+
+@command("npc stage", access=Access.GM, examples=["/npc stage Guard off:true"])
+class StageNpcs(Command):
+    """Bring offstage NPCs on, or send some off, where the players cannot see or name them."""
+
+    names: Annotated[str, Option("Which NPCs", _several_npcs)]
+    off: Annotated[bool, Option("Send them offstage instead")] = False
+
+    @classmethod
+    def answers_privately(cls, given: Mapping[str, Any]) -> bool:
+        return bool(given.get("off"))
+
+    def run(self, ctx: Context) -> Reply:
+        moving = [npc for npc in _npcs_named(ctx, self.names) if npc.offstage != self.off]
+        if not moving:
+            raise Refusal(f"They are {'offstage' if self.off else 'on stage'} already.")
+        for npc in moving:
+            ctx.save(npc.but(offstage=self.off))
+        if not self.off:
+            return ctx.announce(md("Enter {}.", _names(moving)), kind=Kind.NARRATION)
+        fight = fight_here(ctx)
+        engaged = {*(fight.fighters if fight else ())}
+        engaged.update(*((attack.attacker, attack.defender) for attack in pending_attacks(ctx)))
+        if busy := next((npc for npc in moving if npc.id in engaged), None):
+            raise Refusal(f"{busy.name} is fighting. Settle any attack, and use /fight leave.")
+        return ctx.announce(md("Offstage: {}.", _names(moving)), audience=Audience.BLIND)
+
+
+@command("npc open", access=Access.GM, examples=["/npc open Guard"])
+class OpenNpc(Command):
+    """Let the players see an NPC's numbers from now on, or hide them again."""
+
+    names: Annotated[str, Option("Which NPCs", _several_npcs)]
+    hide: Annotated[bool, Option("Hide them again")] = False
+
+    def run(self, ctx: Context) -> Reply:
+        seen = [npc for npc in _npcs_named(ctx, self.names) if not npc.offstage]
+        if not seen:
+            raise Refusal("They are offstage. Bring them on first with /npc stage.")
+        changing = [npc for npc in seen if npc.opened == self.hide]
+        if not changing:
+            raise Refusal(f"Those numbers are {'hidden' if self.hide else 'open'} already.")
+        for npc in changing:
+            ctx.save(npc.but(opened=not self.hide))
+        how = "hidden again" if self.hide else "open to the table"
+        reply = ctx.announce(md("The numbers of {} are {}.", _names(changing), how))
+        if not self.hide:
+            reply.buttons = [
+                Button(f"Sheet: {npc.name}", Call("sheet", {"who": npc.ref}))
+                for npc in changing[:_ONE_ROW]
+            ]
+        return reply
+
+
+@command("npc remove", access=Access.GM, private=True, examples=["/npc remove Guard"])
+class RemoveNpcs(Command):
+    """Delete NPCs by name, or all who have fallen. Guard stands for Guard 1, Guard 2 and so on."""
+
+    names: Annotated[str | None, Option("Which NPCs", _several_npcs)] = None
+    fallen: Annotated[bool, Option("All on stage who are down or dead")] = False
+
+    def run(self, ctx: Context) -> Reply:
+        if not (self.names or self.fallen):
+            raise Refusal("Say which NPCs with “names”, or choose “fallen”.")
+        npcs = _npcs_named(ctx, self.names) if self.names else roster.on_stage(ctx)
+        going = [npc for npc in npcs if not self.fallen or npc.sheet.status is not Status.OK]
+        if not going:
+            raise Refusal("None of them has fallen.")
+        fight = fight_here(ctx)
+        if leaving := [npc.ref for npc in going if fight and npc.id in fight.fighters]:
+            invocation.run_now(ctx, Call("fight leave", {"names": ", ".join(leaving)}))
+        for npc in going:
+            ctx.delete(npc)
+        gone = md("Removed {}.", _names(going))
+        ctx.record(gone, audience=Audience.BLIND)
+        return Reply(md("{} `/undo` brings them back.", gone), private=True)
