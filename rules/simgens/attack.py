@@ -83,7 +83,8 @@ class Effects:
         for strained in self.strains:
             if not strained.roll.success:
                 sheet = sheet.with_item_changed(strained.item, broken=True)
-        return sheet.hurt(self.wounds).but(held_by=self.held_by or sheet.held_by)
+        sheet = sheet.hurt(self.wounds)
+        return sheet.but(held_by=self.held_by) if self.held_by else sheet
 
 
 @dataclass(frozen=True, slots=True)

@@ -141,8 +141,9 @@ def spend(
     ):
         raise Impossible("Only a GM can give a character a new ability, speed or reach.")
     before, after = _skill_scores(sheet), _skill_scores(wanted)
-    ability_cost = _cost(sheet.abilities, wanted.abilities, sheet.creating)
-    skill_cost = _cost(before, after, sheet.creating)
+    refundable = sheet.creating and not sheet.wounds
+    ability_cost = _cost(sheet.abilities, wanted.abilities, refundable)
+    skill_cost = _cost(before, after, refundable)
     new = {name: score for name, score in after.items() if name not in before}
     awarded = min(sum(new.values()), sheet.new_skill_points)
     _require_points("ability", ability_cost, sheet.ability_points)
@@ -161,13 +162,13 @@ def _skill_scores(sheet: SimgensSheet) -> dict[str, int]:
     return {name: skill.score for name, skill in sheet.skills.items()}
 
 
-def _cost(before: dict[str, int], after: dict[str, int], creating: bool) -> int:
+def _cost(before: dict[str, int], after: dict[str, int], refundable: bool) -> int:
     for name in before | after:
         old, new = before.get(name, 0), after.get(name, 0)
         if new != old and max(new, old) > HUMAN_BEST:
             raise Impossible(f"{name} over {HUMAN_BEST} is superhuman, so only a GM can set it.")
-        if new < old and not creating:
-            raise Impossible(f"This character is finished, so only a GM can lower {name}.")
+        if new < old and not refundable:
+            raise Impossible(f"This character is in play, so only a GM can lower {name}.")
     return sum(after.values()) - sum(before.values())
 
 

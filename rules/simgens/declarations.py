@@ -39,7 +39,7 @@ class Declaration(Record):
     target: int | None = None
     weapon: Name | None = None
     circumstances: Circumstances = Circumstances()
-    defence: Defence | None = None  # None: the usual one
+    defence: Defence | None = None  # None: the standing choice, or else the usual one
     foes: int | None = Field(default=None, ge=1, le=999)  # the most that will be fended off
     forced: bool = False
     turns_spent: int = Field(default=0, ge=0)  # on a long action so far
@@ -53,10 +53,9 @@ class Declaration(Record):
         return not (self.move or self.deed or self.escape or self.spell or self.attacks)
 
     def following(self, earlier: "Declaration") -> "Declaration":
-        """A choice of defence stands until it is changed, and a repeat loses no progress."""
-        guard = {"defence": self.defence or earlier.defence, "foes": self.foes or earlier.foes}
-        repeat = earlier.but(**guard, turns_spent=0) == self.but(**guard, turns_spent=0)
-        return self.but(**guard, turns_spent=earlier.turns_spent if repeat else 0)
+        """The limit on foes stands until it is changed, and a repeat loses no progress."""
+        mine = self.but(foes=self.foes or earlier.foes, turns_spent=earlier.turns_spent)
+        return mine if mine == earlier.but(foes=mine.foes) else mine.but(turns_spent=0)
 
 
 @dataclass(frozen=True, slots=True)

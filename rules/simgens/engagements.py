@@ -5,8 +5,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from rules.simgens.attack import Attack
-from rules.simgens.declarations import Beat, Declaration
-from rules.simgens.defence import Defence, evenly_matched
+from rules.simgens.content import Content
+from rules.simgens.declarations import TURN_SECONDS, Beat, Declaration, declared_attack, timeline
+from rules.simgens.defence import Defence, evenly_matched, open_defences
+from rules.simgens.sheet import Fighter
+from rules.simgens.switches import Switches
 
 
 @dataclass(slots=True)
@@ -23,6 +26,12 @@ class Plan:
     def blows(self) -> list[int]:
         return [place for place, beat in enumerate(self.beats) if beat.kind == "blow"]
 
+    def threatens(self, who: int) -> bool:
+        """Whether a blow that `who` could defend against lands this turn."""
+        if self.declared.target != who or self.declared.circumstances.undefended:
+            return False
+        return any(beat.kind == "blow" and beat.at <= TURN_SECONDS for beat in self.beats)
+
     @property
     def reach(self) -> int:
         attack = self.attack
@@ -36,6 +45,30 @@ class Plan:
         if self.declared.defence is None:
             return self.attack.attacker.sheet.shield is None
         return self.declared.defence.crosses_weapons
+
+
+def plan_for(fighter: Fighter, declared: Declaration, content: Content, switches: Switches) -> Plan:
+    beats = timeline(fighter, declared, content, switches)
+    if spent := declared.turns_spent * TURN_SECONDS:
+        beats = [replace(beat, at=beat.at - spent) for beat in beats if beat.at > spent]
+    attack = declared_attack(fighter, declared, content, switches) if declared.attacks else None
+    return Plan(declared, beats, attack)
+
+
+def defences_in_turn(
+    defender: Fighter, declared: Declaration, attacks: list[Attack], switches: Switches
+) -> list[Defence]:
+    """How these attacks may be met. A weapon is free only for the foe that it is aimed at."""
+    found = {
+        defence
+        for attack in attacks
+        for defence in open_defences(
+            attack.attacker.sheet, attack.arm, attack.melee, defender.sheet, switches
+        )
+        if declared.idle or declared.target == attack.attacker.id or not defence.crosses_weapons
+    }
+    order = (Defence.SHIELD, Defence.DUEL, Defence.PARRY, Defence.EVADE)
+    return [defence for defence in order if defence in found]
 
 
 def facing_pairs(plans: Mapping[int, Plan]) -> list[tuple[int, int]]:

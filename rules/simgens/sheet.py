@@ -43,9 +43,7 @@ class SimgensSheet(Sheet[Gear]):
     abilities: dict[Name, Annotated[int, Field(ge=1, le=MAX_SCORE)]] = Field(
         default=dict.fromkeys(ABILITIES, AVERAGE), max_length=MAX_ABILITIES
     )
-    renamed: dict[Name, Name] = Field(
-        default_factory=dict
-    )  # the book's name for an ability, then this sheet's
+    renamed: dict[Name, Name] = Field(default_factory=dict)  # from the book's name to this sheet's
     skills: dict[Name, Skill] = Field(default={}, max_length=MAX_SKILLS)
     spells: dict[Name, Spell] = Field(default={}, max_length=MAX_SPELLS)
 
@@ -68,6 +66,9 @@ class SimgensSheet(Sheet[Gear]):
     tended: bool = False
     rested_a_day: bool = False
     dead: bool = False
+
+    # Never stored. It tells code that knows no table's rules which ones apply.
+    played_under: Switches = Field(default=AS_PRINTED, exclude=True)
 
     @model_validator(mode="after")
     def _abilities_are_whole(self) -> Self:
@@ -97,8 +98,10 @@ class SimgensSheet(Sheet[Gear]):
 
     def penalties(self, ability: str, switches: Switches) -> tuple[Modifier, ...]:
         """Each cause is tracked apart, so that none feeds another."""
-        name = self.ability_name(ability)
         overload = self.overload(switches) if switches.load_penalty else 0
+        if not (self.wounds or self.hardship or overload):
+            return ()
+        name = self.ability_name(ability)
         causes = (
             ("wounds", self.wounds, (FITNESS,)),
             ("wounds", self.wounds // 2, (STRENGTH, COORDINATION)),
@@ -114,8 +117,11 @@ class SimgensSheet(Sheet[Gear]):
     def current(self, ability: str, switches: Switches) -> int:
         return max(self.base(ability) + sum(p.amount for p in self.penalties(ability, switches)), 0)
 
+    def under(self, switches: Record) -> Self:
+        return self.but(played_under=switches)
+
     def current_scores(self) -> dict[str, int]:
-        abilities = {name: self.current(name, AS_PRINTED) for name in self.abilities}
+        abilities = {name: self.current(name, self.played_under) for name in self.abilities}
         return abilities | {name: skill.score for name, skill in self.skills.items()}
 
     @property
@@ -124,7 +130,7 @@ class SimgensSheet(Sheet[Gear]):
 
     @property
     def status(self) -> Status:
-        return self.status_under(AS_PRINTED)
+        return self.status_under(self.played_under)
 
     def status_under(self, switches: Switches) -> Status:
         """§5.7. A regiment is gone at Fitness 0 (§5.9)."""

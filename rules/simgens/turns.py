@@ -13,13 +13,14 @@ from rules.sheet import Record, Status
 from rules.simgens.abilities import COORDINATION
 from rules.simgens.attack import Attack, Exchange, ready_answer, resolve_attack
 from rules.simgens.content import Content
-from rules.simgens.declarations import TURN_SECONDS, Beat, Declaration, declared_attack, timeline
+from rules.simgens.declarations import TURN_SECONDS, Beat, Declaration, declared_attack
 from rules.simgens.defence import Defence, can_defend, foe_limit, open_defences
 from rules.simgens.engagements import (
     Plan,
     cross_weapons,
     facing_pairs,
     give_reach_first_blow,
+    plan_for,
     usual_defence,
 )
 from rules.simgens.grabs import Struggle, struggle
@@ -33,6 +34,8 @@ class Turn(Record):
     number: int = 1
     declared: dict[int, Declaration] = Field(default_factory=dict)  # and long actions under way
     previous: dict[int, Declaration] = Field(default_factory=dict)
+    stances: dict[int, Defence] = Field(default_factory=dict)  # each stands until it is changed
+    called: bool = False  # declaring is over, and only defenders are awaited
     surprised: tuple[int, ...] = ()  # these do nothing this turn (§5.3)
     unaware: bool = False  # and do not defend either
     engaged: tuple[tuple[int, int], ...] = ()  # pairs who have already closed
@@ -86,7 +89,8 @@ class _Melee:
         self.fighters = dict(fighters)  # as they were before the present instant
         self.sheets = {who: fighter.sheet for who, fighter in fighters.items()}
         self.events: list[Event] = []
-        self.down_already = {who for who in fighters if not self._standing(who)}
+        self.down = {w for w, s in self.sheets.items() if s.status_under(switches) is not Status.OK}
+        self.down_already = frozenset(self.down)
         self.plans = {who: self._plan(who) for who in fighters}
 
     def play(self, split: bool) -> Played:
@@ -110,27 +114,25 @@ class _Melee:
             number=self.turn.number + 1,
             declared=unfinished,
             previous=self.turn.previous | previous,
+            stances=self.turn.stances,
             engaged=tuple(dict.fromkeys((*self.turn.engaged, *pairs))),
         )
         return Played(self.events, self.sheets | released, following)
 
     def _standing(self, who: int) -> bool:
-        return self.fighters[who].sheet.status_under(self.switches) is Status.OK
+        return who not in self.down
 
     def _plan(self, who: int) -> Plan:
-        fighter, declared = self.fighters[who], self.turn.declared.get(who)
-        if declared is None or who in self.turn.surprised:
-            return Plan(Declaration())
-        try:
-            if declared.target is not None and declared.target not in self.fighters:
-                raise Refusal("The target has left the fight.")
-            beats = timeline(fighter, declared, self.content, self.switches)
-        except Refusal as refusal:
-            self.events.append(Event(Fraction(0), who, declared, Thwarted(str(refusal))))
-            return Plan(Declaration(defence=declared.defence, foes=declared.foes))
-        if spent := declared.turns_spent * TURN_SECONDS:
-            beats = [replace(beat, at=beat.at - spent) for beat in beats if beat.at > spent]
-        return Plan(declared, beats, self._attack(who, declared) if declared.attacks else None)
+        declared = self.turn.declared.get(who) or Declaration()
+        declared = declared.but(defence=declared.defence or self.turn.stances.get(who))
+        if who not in self.turn.surprised:
+            try:
+                if declared.target is not None and declared.target not in self.fighters:
+                    raise Refusal("The target has left the fight.")
+                return plan_for(self.fighters[who], declared, self.content, self.switches)
+            except Refusal as refusal:
+                self.events.append(Event(Fraction(0), who, declared, Thwarted(str(refusal))))
+        return Plan(Declaration(defence=declared.defence, foes=declared.foes))
 
     def _attack(self, who: int, declared: Declaration) -> Attack:
         return declared_attack(self.fighters[who], declared, self.content, self.switches)
@@ -156,7 +158,11 @@ class _Melee:
         self._settle()
 
     def _settle(self) -> None:
-        self.fighters = {w: replace(f, sheet=self.sheets[w]) for w, f in self.fighters.items()}
+        for who, sheet in self.sheets.items():
+            if sheet is not self.fighters[who].sheet:
+                self.fighters[who] = replace(self.fighters[who], sheet=sheet)
+                able = sheet.status_under(self.switches) is Status.OK
+                (self.down.discard if able else self.down.add)(who)
 
     def _change(self, who: int, change: Callable[[SimgensSheet], SimgensSheet]) -> None:
         self.sheets[who] = change(self.sheets[who])
@@ -247,9 +253,7 @@ class _Melee:
         first_blows = {
             who: plan.beats[plan.blows[0]].at
             for who, plan in self.plans.items()
-            if plan.declared.target == foe and plan.blows
-            if not plan.declared.circumstances.undefended
+            if plan.threatens(foe)
             if who == striking or (self._standing(who) and self.plans[foe].partner != who)
         }
-        landing = (who for who, at in first_blows.items() if at <= TURN_SECONDS)
-        return sorted(landing, key=first_blows.__getitem__)
+        return sorted(first_blows, key=first_blows.__getitem__)

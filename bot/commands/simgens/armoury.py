@@ -6,8 +6,8 @@ from pydantic import Field
 
 from bot.commands import naming
 from bot.commands.gear import in_catalogue, receive
-from bot.commands.simgens import card, here
-from bot.commands.simgens.here import GAME
+from bot.commands.simgens import card
+from bot.commands.simgens.here import GAME, here
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Command, command
 from bot.core.context import Context

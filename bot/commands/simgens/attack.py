@@ -6,9 +6,9 @@ from pydantic import Field
 
 from bot.commands.checks import AttackOptions
 from bot.commands.health import health, with_health_data
-from bot.commands.simgens import attack_options, blows, here, tracker, wording
+from bot.commands.simgens import attack_options, blows, tracker, wording
 from bot.commands.simgens.board import in_fight
-from bot.commands.simgens.here import GAME, Person
+from bot.commands.simgens.here import GAME, Person, fighter, here
 from bot.core import roster
 from bot.core.audience import hidden, veiled
 from bot.core.command import Access, command
@@ -16,22 +16,14 @@ from bot.core.context import Context
 from bot.core.fight import PendingAttack, await_defence
 from bot.core.options import Option
 from bot.core.reply import Reply
-from bot.core.text import Text, dotted, lines, md, small
+from bot.core.text import lines, md, small
 from rules.refusal import Impossible, Refusal
 from rules.sheet import Record, Status
 from rules.simgens.arms import Arm
 from rules.simgens.attack import Attack, Circumstances, prepare_attack, ready_answer, resolve_attack
 from rules.simgens.declarations import Declaration
-from rules.simgens.defence import Defence, can_defend, fending_off, foe_limit, open_defences
+from rules.simgens.defence import Defence, can_defend, foe_limit, open_defences
 from storage.journal import Kind
-
-_LABELS = {
-    Defence.DUEL: "Duel",
-    Defence.PARRY: "Parry",
-    Defence.EVADE: "Evade",
-    Defence.SHIELD: "Shield",
-    Defence.NONE: "No defence",
-}
 
 
 class Swing(Record):
@@ -85,7 +77,7 @@ class AttackCommand(AttackOptions):
             )
             return tracker.declare(ctx, [(attacker, declared)])
         attack = prepare_attack(
-            here.fighter(attacker), arm, around, here.switches(ctx), forced=self.force
+            fighter(attacker), arm, around, here.switches(ctx), forced=self.force
         )
         if wanted:
             if not self.force:
@@ -105,23 +97,12 @@ class AttackCommand(AttackOptions):
         story = blows.heading(attack, attacker, defender)
         ctx.record(story, kind=Kind.CHANGE, who=attacker)
         if not hidden(defender):
-            story = lines(story, small(_choices(ctx, attack, defender, choices)))
-        labels = {choice.value: _LABELS[choice] for choice in choices}
+            story = lines(
+                story, small(blows.defence_notes(defender, choices, around.foes, switches))
+            )
+        labels = {choice.value: blows.DEFENCES[choice] for choice in choices}
         swing = Swing(arm=attack.arm, circumstances=around, forced=self.force)
         return await_defence(ctx, attacker, defender, story, labels, swing)
-
-
-def _choices(ctx: Context, attack: Attack, defender: Person, choices: list[Defence]) -> Text:
-    switches, notes = here.switches(ctx), []
-    for choice in choices:
-        if level := fending_off(defender.sheet, choice, attack.circumstances.foes, switches):
-            notes.append(f"{_LABELS[choice]} at +{level.value}")
-        elif choice is Defence.DUEL:
-            level = ready_answer(here.fighter(defender), switches).competency.as_named_skill(
-                switches
-            )
-            notes.append(f"Duel at +{level.value} and strike back if you win, or only parry")
-    return dotted(*notes)
 
 
 def _require_possible(ctx: Context, attack: Attack, defender: Person, defence: Defence) -> None:
@@ -143,21 +124,28 @@ def defend(ctx: Context, pending: PendingAttack, choice: str) -> Reply:
     attacker, defender = here.by_id(ctx, pending.attacker), here.by_id(ctx, pending.defender)
     if not swing.forced and attacker.sheet.status_under(switches) is not Status.OK:
         lost = md("**{}** falls before the attack on **{}** lands.", attacker.name, defender.name)
-        return ctx.announce(Reply(lost, data={"damage": 0}), who=attacker)
+        return ctx.announce(Reply(lost, data={"damage": 0}), who=defender)
     attack = prepare_attack(
-        here.fighter(attacker), swing.arm, swing.circumstances, switches, forced=True
+        fighter(attacker), swing.arm, swing.circumstances, switches, forced=True
     )
     defence = Defence(choice) if can_defend(defender.sheet, switches) else Defence.NONE
     if defence is Defence.SHIELD and defender.sheet.shield is None:
         raise Refusal(f"{defender.name} no longer has a shield in hand. Choose another defence.")
-    return _resolve(ctx, attack, attacker, defender, defence)
+    return _resolve(ctx, attack, attacker, defender, defence, answered=True)
 
 
 def _resolve(
-    ctx: Context, attack: Attack, attacker: Person, defender: Person, defence: Defence
+    ctx: Context,
+    attack: Attack,
+    attacker: Person,
+    defender: Person,
+    defence: Defence,
+    *,
+    answered: bool = False,
 ) -> Reply:
+    """An attack that was `answered` has an entry already, so this one is the defender's."""
     switches = here.switches(ctx)
-    answer = ready_answer(here.fighter(defender), switches)
+    answer = ready_answer(fighter(defender), switches)
     exchange = resolve_attack(attack, answer, defence, switches, ctx.dice)
     outnumbered, limit = None, foe_limit(defender.sheet, switches)
     if exchange.guard and attack.circumstances.foes > limit:
@@ -182,5 +170,7 @@ def _resolve(
         then=wording.asides(ctx, [exchange]),
     )
     (reply.gm_data if hidden(attacker, defender) else reply.data)["chance"] = str(exchange.chance)
-    brief = blows.outcome(exchange, attacker, defender)
-    return ctx.announce(with_health_data(reply, defender), who=attacker, brief=brief)
+    brief = blows.outcome(exchange)
+    return ctx.announce(
+        with_health_data(reply, defender), who=defender if answered else attacker, brief=brief
+    )

@@ -8,8 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from bot.commands import naming
-from bot.commands.simgens import here
-from bot.commands.simgens.here import Person
+from bot.commands.simgens.here import Person, here
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from rules.names import fold, pick
@@ -38,7 +37,7 @@ _FEET_IN = {
     **dict.fromkeys(("square", "squares"), Fraction(5)),
 }
 _BANDS = ("short", "medium", "long")
-_OTHER_DEFENCES = {"dodge": Defence.EVADE, "block": Defence.SHIELD, "no defence": Defence.NONE}
+_OTHER_DEFENCES = {"dodge": Defence.EVADE, "block": Defence.SHIELD, "take it": Defence.NONE}
 
 
 def _weapons(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
@@ -66,8 +65,7 @@ Flags = Annotated[
 
 def read_defence(typed: str) -> Defence:
     known = {defence.value: defence for defence in Defence}
-    other = {fold(name): defence for name, defence in _OTHER_DEFENCES.items()}.get(fold(typed))
-    return other or known[pick(typed, known, "defence")]
+    return _OTHER_DEFENCES.get(fold(typed)) or known[pick(typed, known, "defence")]
 
 
 def read_arm(ctx: Context, person: Person, weapon: str | None, ranged: bool, forced: bool) -> Arm:

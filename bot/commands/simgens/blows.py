@@ -1,18 +1,26 @@
 """How an attack reads: a line for each roll, and then what it did."""
 
 from bot.commands.simgens import wording
-from bot.commands.simgens.here import Person
+from bot.commands.simgens.here import Person, fighter
 from bot.core.audience import veiled
 from bot.core.command import Call
 from bot.core.reply import Button
 from bot.core.text import NOTHING, Text, bold, dotted, join, lines, md, signed, small, text
 from rules.sheet import Status
 from rules.simgens.arms import Damage
-from rules.simgens.attack import Attack, Circumstances, Effects, Exchange
+from rules.simgens.attack import Attack, Circumstances, Effects, Exchange, ready_answer
 from rules.simgens.chain import Stage
-from rules.simgens.defence import Defence
+from rules.simgens.defence import Defence, fending_off
 from rules.simgens.opposed import Opposed
+from rules.simgens.switches import Switches
 
+DEFENCES = {
+    Defence.DUEL: "Duel",
+    Defence.PARRY: "Parry",
+    Defence.EVADE: "Evade",
+    Defence.SHIELD: "Shield",
+    Defence.NONE: "Take it",
+}
 _STAGES = {
     "cover": ("Cover", "clear", "stopped by the cover"),
     "evade": ("Evasion", "gets through", "evaded"),
@@ -41,6 +49,18 @@ def heading(attack: Attack, attacker: Person, defender: Person) -> Text:
     return md("**{}** attacks **{}** · {}", attacker.name, defender.name, ", ".join(manner))
 
 
+def defence_notes(defender: Person, choices: list[Defence], foes: int, switches: Switches) -> Text:
+    """What each choice would add to the defender's die."""
+    worth = []
+    for choice in choices:
+        if level := fending_off(defender.sheet, choice, foes, switches):
+            worth.append(f"{DEFENCES[choice]} +{level.value}")
+        elif choice is Defence.DUEL:
+            level = ready_answer(fighter(defender), switches).competency.as_named_skill(switches)
+            worth.append(f"Duel +{level.value} strikes back if you win; Parry does not")
+    return dotted(*worth)
+
+
 def report(exchange: Exchange, attacker: Person, defender: Person, *, terse: bool = False) -> Text:
     """The chance and the working are left out when `terse`, as they are for a whole turn."""
     title = heading(exchange.attack, attacker, defender)
@@ -56,20 +76,14 @@ def report(exchange: Exchange, attacker: Person, defender: Person, *, terse: boo
     )
 
 
-def outcome(exchange: Exchange, attacker: Person, defender: Person) -> Text:
+def outcome(exchange: Exchange) -> Text:
     """The attack in a sentence."""
-    if exchange.to_defender.damage:
-        return md(
-            "**{}** hits **{}** for {}", attacker.name, defender.name, exchange.to_defender.wounds
-        )
-    if exchange.to_attacker.damage:
-        return md(
-            "**{}** hits back at **{}** for {}",
-            defender.name,
-            attacker.name,
-            exchange.to_attacker.wounds,
-        )
-    return md("**{}** attacks **{}** and does no harm", attacker.name, defender.name)
+    attacker, defender = exchange.attack.attacker.name, exchange.answer.attacker.name
+    if wounds := exchange.to_defender.wounds:
+        return md("**{}** hits **{}** for {}", attacker, defender, wounds)
+    if wounds := exchange.to_attacker.wounds:
+        return md("**{}** hits back at **{}** for {}", defender, attacker, wounds)
+    return md("**{}** attacks **{}** and does no harm", attacker, defender)
 
 
 def first_aid(hurt: list[Person]) -> list[Button]:

@@ -1,15 +1,19 @@
 """Where a fight stands: who is in it, who can act, and what each means to do (§5.4)."""
 
+from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 
-from bot.commands.simgens import here
-from bot.commands.simgens.here import Person
+from bot.commands.simgens.here import Person, fighter, here
 from bot.core.context import Context
 from bot.core.document import Document
 from bot.core.fight import Fight, current_fight, fight_here, fighters
 from rules.refusal import Refusal
 from rules.sheet import Status
+from rules.simgens.attack import Attack
 from rules.simgens.declarations import Beat, Declaration, timeline
+from rules.simgens.defence import Defence
+from rules.simgens.engagements import defences_in_turn, plan_for
 from rules.simgens.magic import unsharpened
 from rules.simgens.turns import Turn
 
@@ -25,6 +29,12 @@ class Turns(Document):
         return self.table
 
 
+class Threat(NamedTuple):
+    defender: Person
+    attacks: list[Attack]
+    choices: list[Defence]
+
+
 class Board:
     """A snapshot. After saving a turn or a sheet, take another."""
 
@@ -32,16 +42,14 @@ class Board:
         fight = current_fight(ctx)
         stored = ctx.get(Turns, fight.table)
         self.turn = stored.turn if stored else Turn()
-        self.people: dict[int, Person] = {person.id: person for person in fighters(ctx, fight)}
         self.content, self.switches = here.content(ctx), here.switches(ctx)
+        self.people: dict[int, Person] = {
+            p.id: p.but(sheet=p.sheet.under(self.switches)) for p in fighters(ctx, fight)
+        }
 
     @cached_property
     def standing(self) -> dict[int, Person]:
-        return {
-            who: person
-            for who, person in self.people.items()
-            if person.sheet.status_under(self.switches) is Status.OK
-        }
+        return {who: p for who, p in self.people.items() if p.sheet.status is Status.OK}
 
     @cached_property
     def able(self) -> dict[int, Person]:
@@ -63,8 +71,39 @@ class Board:
     def waiting(self) -> list[Person]:
         return [person for who, person in self.able.items() if who not in self.orders]
 
+    @property
+    def decided(self) -> bool:
+        """Whether the players faced NPCs, and one side has nobody left standing."""
+        sides = {person.is_npc for person in self.people.values()}
+        return sides != {person.is_npc for person in self.standing.values()}
+
+    @cached_property
+    def unanswered(self) -> list[Threat]:
+        """Players under attack who have a choice of defence, and no standing one that fits."""
+        threats = []
+        for who, person in self.standing.items():
+            if person.is_npc or (self.turn.unaware and who in self.turn.surprised):
+                continue
+            attacks, stance = self._attacks_on(who), self.turn.stances.get(who)
+            declared = self.orders.get(who) or Declaration()
+            choices = defences_in_turn(fighter(person), declared, attacks, self.switches)
+            if len(choices) > 1 and stance not in (*choices, Defence.NONE):
+                threats.append(Threat(person, attacks, choices))
+        return threats
+
+    def _attacks_on(self, victim: int) -> list[Attack]:
+        attacks = []
+        for who, declared in self.orders.items():
+            if declared.target == victim:
+                with suppress(Refusal):  # the turn's report says why it came to nothing
+                    plan = plan_for(
+                        fighter(self.people[who]), declared, self.content, self.switches
+                    )
+                    attacks += [plan.attack] if plan.attack and plan.threatens(victim) else []
+        return attacks
+
     def beats(self, person: Person, declared: Declaration) -> list[Beat]:
-        return timeline(here.fighter(person), declared, self.content, self.switches)
+        return timeline(fighter(person), declared, self.content, self.switches)
 
     def repeat(self, person: Person) -> Declaration:
         """What someone did last, or a refusal that says why it cannot be done again."""
@@ -89,8 +128,9 @@ class Board:
             return Declaration(target=assailant).following(earlier)
 
 
-def save_turn(ctx: Context, turn: Turn) -> None:
-    ctx.save(Turns(table=ctx.open_table().id, turn=turn))
+def save_turn(ctx: Context, turn: Turn, *, called: bool = False) -> None:
+    """Any change to a turn that the GM has called gives it back to the GM, unless `called`."""
+    ctx.save(Turns(table=ctx.open_table().id, turn=turn.but(called=called)))
 
 
 def in_fight(ctx: Context, *people: Person) -> bool:

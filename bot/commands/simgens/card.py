@@ -1,8 +1,8 @@
 """The sheet card, and the short forms of scores, spells and gear."""
 
 from bot.commands.gear import some
-from bot.commands.simgens import here, wording
-from bot.commands.simgens.here import Person
+from bot.commands.simgens import wording
+from bot.commands.simgens.here import Person, here
 from bot.core.context import Context
 from bot.core.reply import Section
 from bot.core.text import Text, bold, counted, dotted, join, lines, md, text
@@ -12,6 +12,7 @@ from rules.simgens.abilities import ABILITIES, DND_NAMES, skill_label
 from rules.simgens.arms import weapon_competency, weapon_in_hand
 from rules.simgens.competency import of_skill
 from rules.simgens.creation import TRAITS
+from rules.simgens.defence import Defence, fending_off
 from rules.simgens.equipment import Gear, Weapon
 from rules.simgens.sheet import SimgensSheet
 from rules.simgens.spells import Spell
@@ -22,18 +23,15 @@ _PLAIN = SimgensSheet.model_fields
 
 def sections(ctx: Context, person: Person) -> list[Section]:
     sheet, switches = person.sheet, here.switches(ctx)
+    # An NPC's card holds only what a GM needs in the middle of a fight.
+    purse = f"{sheet.money:,} VP" if sheet.money or not person.is_npc else None
+    load = burden(ctx, sheet) if sheet.overload(switches) or not person.is_npc else None
     every = [
         Section("Abilities", abilities(sheet, switches)),
-        Section("Skills → what they add to a roll", skills(sheet, switches)),
-        Section(f"Spells · {casting_left(sheet, switches)}", spells(sheet)),
-        Section(
-            "Gear",
-            lines(
-                _in_hand(sheet, switches),
-                pack(sheet),
-                dotted(f"{sheet.money:,} VP", burden(ctx, sheet)),
-            ),
-        ),
+        Section("Skills", skills(sheet, switches)),
+        Section("Fighting", _fighting(sheet, switches)),
+        Section("Spells", _magic(sheet, switches)),
+        Section("Gear", lines(pack(sheet), dotted(purse, load))),
         Section("Condition", _condition(sheet, switches)),
         Section("To spend", points_left(sheet)),
     ]
@@ -54,7 +52,7 @@ def skills(sheet: SimgensSheet, switches: Switches) -> Text:
     return lines(
         *(
             md(
-                "{} {} ({}) → **{}**",
+                "{} {} ({}) · **d10 + {}**",
                 name,
                 skill.score,
                 skill.ability,
@@ -67,6 +65,11 @@ def skills(sheet: SimgensSheet, switches: Switches) -> Text:
 
 def spells(sheet: SimgensSheet) -> Text:
     return lines(*(dotted(bold(name), spell_line(spell)) for name, spell in sheet.spells.items()))
+
+
+def _magic(sheet: SimgensSheet, switches: Switches) -> Text:
+    known = dotted(*(md("{} **{}**", name, spell.level) for name, spell in sheet.spells.items()))
+    return lines(known, casting_left(sheet, switches) if known else None)
 
 
 def casting_left(sheet: SimgensSheet, switches: Switches) -> str:
@@ -87,10 +90,18 @@ def spell_line(spell: Spell) -> str:
     return ", ".join(part for part in parts if part)
 
 
-def _in_hand(sheet: SimgensSheet, switches: Switches) -> Text:
-    arm = weapon_in_hand(sheet)
+def _fighting(sheet: SimgensSheet, switches: Switches) -> Text:
+    arm, worn = weapon_in_hand(sheet), sheet.worn_armour
     level = weapon_competency(sheet, arm, switches, melee=arm.figures.strikes).value
-    return md("Attack: {} → **{}** ({})", arm.name, level, _weapon_line(arm.figures))
+    guards = [
+        md("{} **+{}**", defence.title(), guard.value)
+        for defence in (Defence.EVADE, *([Defence.SHIELD] if sheet.shield else []))
+        if (guard := fending_off(sheet, defence, 1, switches))
+    ]
+    return lines(
+        md("{} **+{}** · {}", arm.name, level, _weapon_line(arm.figures)),
+        dotted(*guards, worn and f"{worn.name} {describe(sheet, worn)}"),
+    )
 
 
 def pack(sheet: SimgensSheet) -> Text:
@@ -141,12 +152,12 @@ def burden(ctx: Context, sheet: SimgensSheet) -> Text:
 
 def _condition(sheet: SimgensSheet, switches: Switches) -> Text:
     mending = sheet.wounds and sheet.status not in (Status.DYING, Status.DEAD)
-    collapsed = sheet.status_under(switches) is not sheet.status
+    overload = sheet.overload(switches) if switches.load_penalty else 0
     parts = (
         sheet.status is Status.DYING and "Needs Medicine (/time treat) or magic to live",
         mending and f"{counted(recovery.days_to_heal(sheet), 'day')} of rest to heal",
         sheet.hardship and f"Hunger and fatigue −{sheet.hardship}",
-        collapsed and "Incapacitated by the load",
+        overload and f"Overloaded −{overload}",
         sheet.held_by and f"Held by {sheet.held_by}",
         *_traits(sheet),
     )

@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from bot.commands import naming
 from bot.commands.fight import named
 from bot.commands.health import health
-from bot.commands.simgens import card, here, tracker, wording
+from bot.commands.simgens import card, tracker, wording
 from bot.commands.simgens.board import in_fight
-from bot.commands.simgens.here import GAME, Person
+from bot.commands.simgens.here import GAME, Person, fighter, here
 from bot.core.audience import hidden, veiled
 from bot.core.command import Command, Force, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
-from bot.core.reply import Button, Card, Reply, menus_of
+from bot.core.reply import Blank, Button, Card, Form, Reply, menus_of
 from bot.core.text import Text, bold, dotted, lines, md, small
 from rules.refusal import Refusal
 from rules.simgens import magic
@@ -33,15 +33,20 @@ def report(ctx: Context, cast: Cast, people: Mapping[int, Person]) -> Text:
     verdict = wording.verdict(roll, here.switches(ctx).but(draws=False), caster)
     sides = wording.versus(roll, caster, caster)
     return lines(
-        dotted(md("{}: {}", _title(cast, caster), sides), verdict, odds),
+        dotted(md("{}: {}", _title(cast), sides), verdict, odds),
         veiled(caster, md("**Mishap!** The GM says what goes wrong.")) if cast.mishap else None,
         *(_touched(touched, people[touched.target.id], caster) for touched in cast.touched),
     )
 
 
-def _title(cast: Cast, caster: Person) -> Text:
+def outcome(cast: Cast) -> Text:
+    return md("{}{}", _title(cast), "" if cast.roll.success else ", in vain")
+
+
+def _title(cast: Cast) -> Text:
+    casting = cast.casting
     return md(
-        "**{}** {} {}", caster.name, "uses" if cast.casting.item else "casts", cast.casting.name
+        "**{}** {} {}", casting.caster.name, "uses" if casting.item else "casts", casting.name
     )
 
 
@@ -80,7 +85,7 @@ class CastSpell(Command):
     def run(self, ctx: Context) -> Reply:
         caster, switches = here.acting(ctx, self.who), here.switches(ctx)
         casting = magic.prepare_casting(
-            here.fighter(caster), self.spell, here.content(ctx), switches, forced=self.force
+            fighter(caster), self.spell, here.content(ctx), switches, forced=self.force
         )
         spell = casting.spell
         if self.target:
@@ -92,7 +97,7 @@ class CastSpell(Command):
             declared = Declaration(spell=casting.name, affects=affects, forced=self.force)
             return tracker.declare(ctx, [(caster, declared)])
 
-        cast = magic.cast(casting, [*map(here.fighter, targets)], switches, ctx.dice)
+        cast = magic.cast(casting, [*map(fighter, targets)], switches, ctx.dice)
         people = {person.id: person for person in targets}
         people[caster.id] = here.store(ctx, caster, casting.paid_for(caster.sheet))
         for touched in cast.touched:
@@ -115,8 +120,7 @@ class CastSpell(Command):
         )
         odds = success_chance(cast.roll.competency, cast.roll.difficulty)
         (reply.gm_data if hidden(caster) else reply.data)["chance"] = str(odds)
-        brief = dotted(_title(cast, caster), "it works" if cast.roll.success else "it fails")
-        return ctx.announce(reply, who=caster, brief=brief)
+        return ctx.announce(reply, who=caster, brief=outcome(cast))
 
 
 @command("magic list", game=GAME, private=True, examples=["/magic list"])
@@ -153,8 +157,13 @@ class Aim(Command):
 
     spell: str
     who: str
+    several: bool = False
 
     def run(self, ctx: Context) -> Reply:
+        if self.several:
+            blank = Blank("target", "On whom", hint="Mira, Tom; or Guard for every Guard")
+            casts = CastSpell(spell=self.spell, who=self.who)
+            return Reply(form=Form("Several targets", casts, [blank]), private=True)
         names = dict.fromkeys(naming.at_hand(ctx, "", {}))
         targets = [
             Button(name, CastSpell(spell=self.spell, target=name, who=self.who), once=True)
@@ -162,7 +171,10 @@ class Aim(Command):
         ]
         return Reply(
             md("Cast **{}** on whom?", self.spell),
-            buttons=[Button("No target", CastSpell(spell=self.spell, who=self.who), once=True)],
+            buttons=[
+                Button("No target", CastSpell(spell=self.spell, who=self.who), once=True),
+                Button("Name several", self.model_copy(update={"several": True})),
+            ],
             menus=menus_of("Target", targets),
             private=True,
         )

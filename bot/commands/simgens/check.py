@@ -8,9 +8,9 @@ from pydantic import Field
 
 from bot.commands import naming
 from bot.commands.checks import CheckOptions, rollable
-from bot.commands.simgens import here, wording
+from bot.commands.simgens import wording
 from bot.commands.simgens.half_secret import await_ruling
-from bot.commands.simgens.here import GAME, Person
+from bot.commands.simgens.here import GAME, Person, here
 from bot.core.audience import hidden, sees_numbers
 from bot.core.command import Force, command
 from bot.core.context import Context
@@ -53,7 +53,7 @@ def read_difficulty(typed: str | None) -> int | None:
         return AVERAGE
     if typed.isdecimal() and len(typed) <= len(str(MAX_SCORE)):
         return int(typed)
-    hint = "Give a number, usually from 1 to 10. To oppose a character, use “against”."
+    hint = "Give a number from 1 (very easy) to 10. To oppose a character, use “against”."
     return OBSTACLES.get(pick(typed, [*OBSTACLES, _ROUTINE], "difficulty", hint))
 
 
@@ -65,7 +65,9 @@ def read_difficulty(typed: str | None) -> int | None:
 class Check(CheckOptions):
     """Roll a skill or ability, and see the working and the chance."""
 
-    difficulty: Annotated[str | None, Option("How hard it is", _difficulties)] = None
+    difficulty: Annotated[
+        str | None, Option("How hard, from 1 to 10; 5 if left out", _difficulties)
+    ] = None
     against: Annotated[str | None, Option("Who opposes it", naming.at_hand)] = None
     against_what: Annotated[str | None, Option("What they oppose it with", rollable)] = None
     modifier: Annotated[int, Option("A bonus, or a penalty"), Field(ge=-99, le=99)] = 0
@@ -94,6 +96,7 @@ class Check(CheckOptions):
         verdict = wording.verdict(roll, switches, person)
         result = dotted(wording.versus(roll, person, rival), verdict, wording.chance(odds, *people))
         notes = [
+            None if rival or self.difficulty else f"No difficulty was given, so it is {AVERAGE}",
             wording.working(person, mine),
             wording.working(rival, theirs) if rival and theirs else None,
         ]

@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.commands.health import health
-from bot.commands.simgens import here
-from bot.commands.simgens.here import GAME, Party
+from bot.commands.here import names_of
+from bot.commands.simgens.here import GAME, Party, about, here, party
 from bot.core import roster
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Access, Command, command
@@ -119,7 +119,7 @@ class Travel(Command):
         elif self.mounted:
             speed = Fraction(journeys.TROTTING_MPH) * scale
         else:
-            walkers = here.party(ctx, self.who) if self.who else roster.party(ctx)
+            walkers = party(ctx, self.who) if self.who else roster.party(ctx)
             speed = journeys.walking_mph((walker.sheet for walker in walkers), switches) * scale
         pace = journeys.long_haul(speed, self.terrain)
         minutes = journeys.minutes_for(Fraction(str(self.distance)), pace, self.hours)
@@ -152,11 +152,11 @@ class Hunger(Command):
     def run(self, ctx: Context) -> Reply:
         title = md("{} without food or rest", counted(self.half_days, "half-day"))
         told = []
-        for person in here.party(ctx, self.who):
+        for person in party(ctx, self.who):
             sheet, losses = recovery.go_without(person.sheet, self.half_days, ctx.dice)
             here.store(ctx, person, sheet)
             lost = md("loses {}, and is at **{}**", join(" + ", losses), -sheet.hardship)
-            told.append(here.about(person, lost))
+            told.append(about(person, lost))
         note = (
             "d3 − 1 each time, off Coordination, Fitness, Reasoning and Intuition until /time rest."
         )
@@ -171,10 +171,10 @@ class Rest(Command):
     who: Party = None
 
     def run(self, ctx: Context) -> Reply:
-        resting = here.party(ctx, self.who)
+        resting = party(ctx, self.who)
         length = counted(self.days, "day") if self.days else "the night"
         if needs_approval(ctx):
-            return ask_gm(ctx, md("Rest for {}: {}?", length, here.names_of(resting)), self)
+            return ask_gm(ctx, md("Rest for {}: {}?", length, names_of(resting)), self)
         told = []
         for person in resting:
             rested = here.store(ctx, person, recovery.rest(person.sheet, self.days))

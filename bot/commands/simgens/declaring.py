@@ -8,9 +8,9 @@ from pydantic import Field
 
 from bot.commands import naming
 from bot.commands.fight import named
-from bot.commands.simgens import attack_options, here, tracker
+from bot.commands.simgens import attack_options, tracker
 from bot.commands.simgens.board import Board, in_fight
-from bot.commands.simgens.here import GAME, Person
+from bot.commands.simgens.here import GAME, Person, here
 from bot.core import roster
 from bot.core.command import Access, Call, Command, Force, command
 from bot.core.context import Context
@@ -24,14 +24,14 @@ from rules.simgens.defence import Defence
 Fighters = Annotated[str | None, Option("Who, or several; you if left out", naming.several)]
 
 
-class Declaring(Command):
-    """A declaration for one fighter or several. A GM who names nobody is asked who."""
+class ForFighters(Command):
+    """A command for one fighter or several. A GM who names nobody is asked who."""
 
     who: Fighters = None
     all_npcs: bool = False
 
     @abstractmethod
-    def declaration(self, ctx: Context, board: Board, person: Person) -> Declaration: ...
+    def apply(self, ctx: Context, board: Board, people: list[Person]) -> Reply: ...
 
     def run(self, ctx: Context) -> Reply:
         board = Board(ctx)
@@ -48,9 +48,7 @@ class Declaring(Command):
             people = [here.acting(ctx, None)]
         if not people:
             raise Refusal("None of them can act this turn.")
-        return tracker.declare(
-            ctx, [(person, self.declaration(ctx, board, person)) for person in people]
-        )
+        return self.apply(ctx, board, people)
 
     def _ask_who(self, people: list[Person]) -> Reply:
         each = [Button(p.name, self.model_copy(update={"who": p.ref})) for p in people]
@@ -68,7 +66,7 @@ class Declaring(Command):
     access=Access.TABLE,
     examples=["/fight declare target:Mira who:Guard", '/fight declare do:"bar the door" who:Mira'],
 )
-class Declare(Declaring):
+class Declare(ForFighters):
     """Say what you do this turn. With no options, you stand and defend."""
 
     target: Annotated[str | None, Option("Who you attack", naming.at_hand)] = None
@@ -83,7 +81,10 @@ class Declare(Declaring):
     circumstances: attack_options.Flags = None
     force: Force = False
 
-    def declaration(self, ctx: Context, board: Board, person: Person) -> Declaration:
+    def apply(self, ctx: Context, board: Board, people: list[Person]) -> Reply:
+        return tracker.declare(ctx, [(p, self._declaration(ctx, p)) for p in people])
+
+    def _declaration(self, ctx: Context, person: Person) -> Declaration:
         _require_shield(person, self.defense)
         declared = Declaration(
             move=self.move,
@@ -115,22 +116,25 @@ def _require_shield(person: Person, defence: Defence | None) -> None:
 
 
 @command("fight-again", game=GAME, access=Access.TABLE, typed=False)
-class Again(Declaring):
+class Again(ForFighters):
     """Declare the same as last turn."""
 
-    def declaration(self, ctx: Context, board: Board, person: Person) -> Declaration:
-        return board.orders.get(person.id, Declaration()) if self.all_npcs else board.repeat(person)
+    def apply(self, ctx: Context, board: Board, people: list[Person]) -> Reply:
+        again = [(p, board.orders[p.id] if self.all_npcs else board.repeat(p)) for p in people]
+        return tracker.declare(ctx, again)
 
 
 @command("fight-stance", game=GAME, access=Access.TABLE, typed=False)
-class Stance(Declaring):
-    """Choose a defence, and leave the rest of the declaration as it is."""
+class Stance(ForFighters):
+    """Choose a defence, which stands until it is changed. It is not a declaration."""
 
     defense: Defence
 
-    def declaration(self, ctx: Context, board: Board, person: Person) -> Declaration:
-        _require_shield(person, self.defense)
-        return board.orders.get(person.id, Declaration()).but(defence=self.defense)
+    def apply(self, ctx: Context, board: Board, people: list[Person]) -> Reply:
+        for person in people:
+            _require_shield(person, self.defense)
+        tracker.take_stance(ctx, board, people, self.defense)
+        return tracker.redrawn(ctx)
 
 
 @command("fight-other", game=GAME, access=Access.TABLE, typed=False, private=True)

@@ -1,6 +1,7 @@
 """SIMGENS as the shared commands see it."""
 
-from bot.commands.simgens import attack, board, card, guide, here, scores, tracker
+from bot.commands.simgens import attack, board, card, guide, scores, tracker
+from bot.commands.simgens.here import GAME, here
 from bot.commands.simgens.topics import TOPICS
 from bot.core.game import FightHooks, Game, GearHooks, SheetHooks, register
 from rules.simgens.arms import equip
@@ -10,7 +11,7 @@ from rules.simgens.switches import Switches
 
 SIMGENS = register(
     Game(
-        id=here.GAME,
+        id=GAME,
         title="SIMGENS",
         standard_roll="d10",
         sheet=SimgensSheet,

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from bot.commands.sheet import sheet_reply
-from bot.commands.simgens import card, here, scores
-from bot.commands.simgens.here import GAME, Person
+from bot.commands.simgens import card, scores
+from bot.commands.simgens.here import GAME, Person, here
 from bot.core import invocation
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Call, Command, command

@@ -8,8 +8,8 @@ from pydantic import Field
 from bot.commands import naming
 from bot.commands.character import audience_for
 from bot.commands.gear import money
-from bot.commands.simgens import clock, here, wording
-from bot.commands.simgens.here import GAME, Party, Person
+from bot.commands.simgens import clock, wording
+from bot.commands.simgens.here import GAME, Party, Person, about, here, party
 from bot.commands.simgens.scores import spending_rules
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Access, Command, Force, command
@@ -47,12 +47,12 @@ class EndAdventure(Command):
     who: Party = None
 
     def run(self, ctx: Context) -> Reply:
-        party, told = here.party(ctx, self.who), []
-        for person in party:
+        people, told = party(ctx, self.who), []
+        for person in people:
             sheet = improvement.close_adventure(person.sheet, self.points)
             if here.switches(ctx).wear:
                 sheet, wear = upkeep.wear_out(sheet, ctx.dice)
-                told += [here.about(person, dotted(*map(_worn, wear)))] if wear else []
+                told += [about(person, dotted(*map(_worn, wear)))] if wear else []
             here.store(ctx, person, sheet)
         title = bold("The adventure is over.")
         award = md(
@@ -60,7 +60,7 @@ class EndAdventure(Command):
         )
         note = small("GM: choose the scores that each put to good use.")
         reply = Reply(lines(title, award if self.points else None, *told, note))
-        reply.buttons = [Button(f"Improve {p.name}", Choose(who=p.ref)) for p in party[:20]]
+        reply.buttons = [Button(f"Improve {p.name}", Choose(who=p.ref)) for p in people[:20]]
         return ctx.announce(reply, brief=title)
 
 

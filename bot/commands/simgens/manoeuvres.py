@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from bot.commands import naming
 from bot.commands.fight import named
 from bot.commands.health import health, with_health_data
-from bot.commands.simgens import here, tracker, wording
+from bot.commands.here import names_of
+from bot.commands.simgens import tracker, wording
 from bot.commands.simgens.board import Board, in_fight, save_turn
-from bot.commands.simgens.here import GAME, Person
+from bot.commands.simgens.here import GAME, Person, fighter, here
 from bot.core import roster
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
@@ -43,7 +44,7 @@ class Surprise(Command):
         declared = {who: d for who, d in turn.declared.items() if who not in surprised}
         save_turn(ctx, turn.but(surprised=surprised, unaware=not self.aware, declared=declared))
         how = "off balance" if self.aware else "unawares"
-        ctx.record(md("Caught {}, and losing this turn: {}.", how, here.names_of(victims)))
+        ctx.record(md("Caught {}, and losing this turn: {}.", how, names_of(victims)))
         return tracker.show(ctx)
 
 
@@ -71,9 +72,7 @@ class Escape(Command):
         if not self.force:
             require_able(victim.sheet, victim.name, switches)
         holder = next((p for p in roster.present(ctx) if p.name == victim.sheet.held_by), None)
-        attempt = struggle(
-            here.fighter(victim), here.fighter(holder) if holder else None, switches, ctx.dice
-        )
+        attempt = struggle(fighter(victim), fighter(holder) if holder else None, switches, ctx.dice)
         if attempt.free:
             here.store(ctx, victim, victim.sheet.but(held_by=None))
         reply = Reply(struggle_line(attempt, victim, holder), data={"success": attempt.free})
@@ -97,7 +96,7 @@ class Pursue(Command):
         switches = here.switches(ctx)
         for runner in () if self.force else (pursuer, quarry):
             require_able(runner.sheet, runner.name, switches)
-            require_free(here.fighter(runner))
+            require_free(fighter(runner))
         result = chase(pursuer.sheet, quarry.sheet, self.what, switches, ctx.dice)
         title = md("**{}** chases **{}**", pursuer.name, quarry.name)
         outcome = bold(

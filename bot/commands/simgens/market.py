@@ -8,8 +8,8 @@ from pydantic import Field
 from bot.commands import naming
 from bot.commands.character import audience_for
 from bot.commands.gear import Carried, Quantity, money, receive, some
-from bot.commands.simgens import here, scores
-from bot.commands.simgens.here import GAME, Party
+from bot.commands.simgens import scores
+from bot.commands.simgens.here import GAME, Party, about, here, party
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
@@ -142,7 +142,7 @@ class Treasure(Command):
     who: Party = None
 
     def run(self, ctx: Context) -> Reply:
-        finders, value = here.party(ctx, self.who), wealth.after_fee(self.value, self.fee)
+        finders, value = party(ctx, self.who), wealth.after_fee(self.value, self.fee)
         told = []
         for finder, share in zip(finders, wealth.shares(value, len(finders)), strict=True):
             here.store(ctx, finder, finder.sheet.but(money=finder.sheet.money + share))
@@ -160,10 +160,10 @@ class ChangeMoney(Command):
 
     def run(self, ctx: Context) -> Reply:
         told = []
-        for person in here.party(ctx, self.who):
+        for person in party(ctx, self.who):
             left = wealth.after_fee(person.sheet.money, self.fee)
             here.store(ctx, person, person.sheet.but(money=left))
-            told.append(here.about(person, md("has {}", money(person, left))))
+            told.append(about(person, md("has {}", money(person, left))))
         return ctx.announce(lines(md("Changing money costs {}%.", self.fee), *told))
 
 

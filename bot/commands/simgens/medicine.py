@@ -6,8 +6,8 @@ from pydantic import Field
 
 from bot.commands import naming
 from bot.commands.health import with_health_data
-from bot.commands.simgens import here, wording
-from bot.commands.simgens.here import GAME
+from bot.commands.simgens import wording
+from bot.commands.simgens.here import GAME, here
 from bot.core.command import Command, Force, command
 from bot.core.context import Context
 from bot.core.options import Option

@@ -1,25 +1,25 @@
-"""/fight resolve: play out a turn, and tell it second by second (§5.4)."""
+"""/fight resolve: ask the defenders who have a choice, then play out the turn (§5.4)."""
 
-from itertools import groupby
+from collections.abc import Sequence
 from typing import Annotated
 
 from bot.commands.health import health
-from bot.commands.simgens import blows, casting, here, manoeuvres, tracker, wording
+from bot.commands.simgens import blows, casting, tracker, wording
 from bot.commands.simgens.board import Board, save_turn
-from bot.commands.simgens.here import GAME, Person
-from bot.core.audience import veiled
-from bot.core.command import Access, Command, Force, command
+from bot.commands.simgens.here import GAME, fighter, here
+from bot.commands.simgens.turn_story import story
+from bot.core import roster
+from bot.core.command import Access, Call, Command, Force, command
 from bot.core.context import Context
 from bot.core.options import Option
-from bot.core.reply import Pressed, Reply
-from bot.core.text import Text, bold, counted, dotted, lines, md, small
+from bot.core.reply import Button, Pressed, Reply, Tone
+from bot.core.text import bold, dotted, lines, md, small
 from rules.names import listed
 from rules.refusal import Impossible, Refusal
 from rules.simgens.attack import Exchange
-from rules.simgens.declarations import Beat
-from rules.simgens.grabs import Struggle
+from rules.simgens.defence import Defence
 from rules.simgens.magic import Cast
-from rules.simgens.turns import Event, Thwarted, play_turn
+from rules.simgens.turns import play_turn
 
 
 @command("fight resolve", game=GAME, access=Access.GM, examples=["/fight resolve force:true"])
@@ -32,70 +32,101 @@ class Resolve(Command):
 
     def run(self, ctx: Context) -> Reply:
         board = Board(ctx)
-        turn, before = board.turn, board.people
-        if self.turn not in (None, turn.number):
+        if self.turn not in (None, board.turn.number):
             raise Refusal(f"Turn {self.turn} is over. /fight show posts the current one.")
-        if (waiting := board.waiting) and not self.force:
-            names = listed([person.name for person in waiting])
+        if self.force:
+            return _play(ctx, board, self.split)
+        if board.waiting:
+            names = listed([person.name for person in board.waiting])
             raise Impossible(f"Waiting for {names} to declare. If forced, they stand and defend.")
-        played = play_turn(
-            turn.but(declared=board.orders),
-            map(here.fighter, before.values()),
-            board.content,
-            board.switches,
-            ctx.dice,
-            split=self.split,
-        )
-        after = {who: here.store(ctx, p, played.sheets[who]) for who, p in before.items()}
-        save_turn(ctx, played.following)
-
-        title = bold(f"Turn {turn.number}")
-        hurt = [p for who, p in after.items() if p.sheet.wounds != before[who].sheet.wounds]
-        underway = [
-            md("**{}** is not done yet.", after[who].name) for who in played.following.declared
-        ]
-        story = lines(_story(ctx, played.events, after), *underway) or "Nothing happens."
-        toll = dotted(*(md("**{}** {}", p.name, health(p, bar=False)) for p in hurt))
-        outcomes = [
-            blows.outcome(e.result, after[e.who], after[e.result.answer.attacker.id])
-            for e in played.events
-            if isinstance(e.result, Exchange)
-        ]
-        reply = Reply(lines(title, story, toll), pressed=Pressed.RETIRE, data={"turn": turn.number})
-        reply.buttons = blows.first_aid(hurt)
-        reply = ctx.announce(reply, brief=dotted(title, *outcomes))
-        reply.then = [*wording.asides(ctx, (e.result for e in played.events)), tracker.show(ctx)]
+        if not board.unanswered:
+            return _play(ctx, board, self.split)
+        save_turn(ctx, board.turn, called=True)
+        reply = _ask_defenders(board, self.split)
+        reply.pings = [owner for threat in board.unanswered if (owner := threat.defender.owner)]
+        reply.pressed = Pressed.RETIRE
         return reply
 
 
-def _story(ctx: Context, events: list[Event], people: dict[int, Person]) -> Text:
-    return lines(
-        *(
-            lines(
-                small(f"After {wording.seconds(at)}" if at else "At once"),
-                *(_told(ctx, event, people) for event in together),
-            )
-            for at, together in groupby(events, key=lambda event: event.at)
-        )
+@command("fight-answer", game=GAME, access=Access.TABLE, typed=False)
+class Answer(Command):
+    """Choose a defence against this turn's attacks. The last to choose rolls the turn."""
+
+    defense: Defence
+    turn: int
+    split: bool
+
+    def run(self, ctx: Context) -> Reply:
+        board = Board(ctx)
+        if self.turn != board.turn.number or not board.turn.called:
+            raise Refusal("The turn has moved on since that was asked. /fight show posts its card.")
+        mine = [threat for threat in board.unanswered if roster.controls(ctx, threat.defender)]
+        if not mine:
+            raise Refusal("No attack is waiting for your answer.")
+        threat = next((threat for threat in mine if self.defense in threat.choices), mine[0])
+        if self.defense not in threat.choices:
+            choices = listed(threat.choices, "or")
+            raise Refusal(f"That is not open to {threat.defender.name}. Choose {choices}.")
+        tracker.take_stance(ctx, board, [threat.defender], self.defense, called=True)
+        board = Board(ctx)
+        if board.unanswered:
+            return _ask_defenders(board, self.split)
+        return _play(ctx, board, self.split)
+
+
+def _ask_defenders(board: Board, split: bool) -> Reply:
+    number, asked = board.turn.number, []
+    for defender, attacks, choices in board.unanswered:
+        foes = listed([f"{attack.attacker.name}'s {attack.arm.name}" for attack in attacks])
+        asked.append(md("**{}**, how do you answer {}?", defender.name, foes))
+        asked.append(small(blows.defence_notes(defender, choices, len(attacks), board.switches)))
+    offered = dict.fromkeys(choice for threat in board.unanswered for choice in threat.choices)
+    answers = [
+        Button(blows.DEFENCES[choice], Answer(defense=choice, turn=number, split=split), Tone.MAIN)
+        for choice in offered
+    ]
+    return Reply(
+        lines(*asked, small("Your choice stands until you change it on the turn's card.")),
+        buttons=[*answers, Button("GM: Roll now", Resolve(split=split, force=True, turn=number))],
+        pressed=Pressed.REPLACE,
+        data={"turn": number, "pending": True},
     )
 
 
-def _told(ctx: Context, event: Event, people: dict[int, Person]) -> Text:
-    person = people[event.who]
-    match event.result:
-        case Exchange() as exchange:
-            return blows.report(exchange, person, people[exchange.answer.attacker.id], terse=True)
-        case Cast() as cast:
-            return casting.report(ctx, cast, people)
-        case Struggle() as struggle:
-            return manoeuvres.struggle_line(
-                struggle, person, people.get(struggle.holder.id) if struggle.holder else None
-            )
-        case Thwarted(reason):
-            return dotted(
-                md("**{}** cannot go through with it", person.name), veiled(person, reason)
-            )
-        case Beat(kind="move"):
-            return md("**{}** moves {}.", person.name, counted(event.declared.move, "square"))
-        case _:
-            return md("**{}**: {}", person.name, event.declared.deed)
+def _play(ctx: Context, board: Board, split: bool) -> Reply:
+    turn, before = board.turn.but(declared=board.orders), board.people
+    fighters = map(fighter, before.values())
+    played = play_turn(turn, fighters, board.content, board.switches, ctx.dice, split=split)
+    after = {who: p.but(sheet=played.sheets[who]) for who, p in before.items()}
+    for who, person in before.items():
+        here.store(ctx, person, played.sheets[who])
+    save_turn(ctx, played.following)
+
+    title, results = bold(f"Turn {turn.number}"), [event.result for event in played.events]
+    hurt = [p for who, p in after.items() if p.sheet.wounds != before[who].sheet.wounds]
+    busy = [md("**{}** is not done yet.", after[who].name) for who in played.following.declared]
+    told = lines(story(ctx, played.events, after), *busy) or "Nothing happens."
+    toll = dotted(*(md("**{}** {}", p.name, health(p, bar=False)) for p in hurt))
+    outcomes = [
+        blows.outcome(result) if isinstance(result, Exchange) else casting.outcome(result)
+        for result in results
+        if isinstance(result, Exchange | Cast)
+    ]
+    reply = Reply(lines(title, told, toll), pressed=Pressed.RETIRE, data={"turn": turn.number})
+    reply.buttons = [*blows.first_aid(hurt), *_removals(results)]
+    reply = ctx.announce(reply, brief=dotted(title, *outcomes))
+    reply.then = [*wording.asides(ctx, results), tracker.show(ctx)]
+    return reply
+
+
+def _removals(results: Sequence[object]) -> list[Button]:
+    """A spell that only has words may have put its victims out of the fight. The GM says."""
+    victims = [
+        f"#{touched.target.id}"
+        for result in results
+        if isinstance(result, Cast)
+        for touched in result.touched
+        if touched.save and not (touched.saved or touched.spell.damage)
+    ]
+    leave = Call("fight leave", {"names": ", ".join(victims)})
+    return [Button("GM: Take out the spellbound", leave, once=True)] if victims else []

@@ -1,7 +1,6 @@
 """New sheets, and who may change which score."""
 
-from bot.commands.simgens import here
-from bot.commands.simgens.here import Person
+from bot.commands.simgens.here import Person, here
 from bot.core.context import Context
 from bot.core.text import Text, dotted, md
 from rules import inventory

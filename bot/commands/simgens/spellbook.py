@@ -8,8 +8,8 @@ from pydantic import Field
 from bot.commands import naming
 from bot.commands.character import audience_for
 from bot.commands.gear import Quantity, receive, some
-from bot.commands.simgens import card, here
-from bot.commands.simgens.here import GAME, Person
+from bot.commands.simgens import card
+from bot.commands.simgens.here import GAME, Person, fighter, here
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Call, Command, Force, command
 from bot.core.context import Context
@@ -137,7 +137,7 @@ class Learn(SpellOptions):
     def run(self, ctx: Context) -> Reply:
         student = here.acting(ctx, self.who)
         name, spell = self.designed(ctx, student)
-        sheet = magic.learn(here.fighter(student), name, spell, forced=self.force)
+        sheet = magic.learn(fighter(student), name, spell, forced=self.force)
         described = md("**{}** ({})", name, card.spell_line(spell))
         if needs_approval(ctx) and (self.invented or spell.level > student.sheet.spell_levels):
             wish = md("**{}** would like to learn {}.", student.name, described)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bot.commands.health import health
-from bot.commands.simgens import blows, here, wording
+from bot.commands.here import names_of
+from bot.commands.simgens import blows, wording
 from bot.commands.simgens.board import Board, save_turn
 from bot.commands.simgens.here import Person
 from bot.core.audience import veiled
@@ -15,6 +16,7 @@ from rules.refusal import Refusal
 from rules.simgens.declarations import TURN_SECONDS, Declaration, turns_for
 from rules.simgens.defence import Defence
 from rules.simgens.magic import castable
+from storage.journal import Kind
 
 _STANCES = {
     Defence.DUEL: "Weapon against weapon; strike if you win",
@@ -27,7 +29,7 @@ _STANCES = {
 def declare(ctx: Context, declarations: Sequence[tuple[Person, Declaration]]) -> Reply:
     """Store declarations, and answer with the card as it now stands."""
     board = Board(ctx)
-    turn, declared, said = board.turn, dict(board.turn.declared), []
+    turn, declared, stances, said = board.turn, dict(board.turn.declared), {}, []
     for person, declaration in declarations:
         if person.id not in board.people:
             raise Refusal(f"{person.name} is not in the fight. Use /fight join.")
@@ -35,11 +37,27 @@ def declare(ctx: Context, declarations: Sequence[tuple[Person, Declaration]]) ->
             raise Refusal(f"{person.name} is surprised, and can do nothing this turn.")
         board.beats(person, declaration)
         earlier = declared.get(person.id) or turn.previous.get(person.id) or Declaration()
-        declared[person.id] = declaration.following(earlier)
+        declared[person.id] = declaration.but(defence=None).following(earlier)
+        if declaration.defence:
+            stances[person.id] = declaration.defence
         intention = _intention(board, person, declared[person.id])
         said.append(md("**{}** declares: {}", person.name, intention))
-    save_turn(ctx, turn.but(declared=declared))
-    ctx.record(lines(*said), who=declarations[0][0] if len(said) == 1 else None)
+    save_turn(ctx, turn.but(declared=declared, stances=turn.stances | stances))
+    speaker = declarations[0][0] if len(said) == 1 else None
+    ctx.record(lines(*said), kind=Kind.NOTICE, who=speaker)
+    return redrawn(ctx)
+
+
+def take_stance(
+    ctx: Context, board: Board, people: list[Person], defence: Defence, *, called: bool = False
+) -> None:
+    stances = board.turn.stances | {person.id: defence for person in people}
+    save_turn(ctx, board.turn.but(stances=stances), called=called)
+    chosen = dotted(names_of(people), f"defence: {defence}")
+    ctx.record(chosen, kind=Kind.NOTICE, who=people[0] if len(people) == 1 else None)
+
+
+def redrawn(ctx: Context) -> Reply:
     reply = show(ctx)
     reply.pressed, reply.pings = Pressed.REPLACE, ()
     return reply
@@ -60,8 +78,7 @@ def _intention(board: Board, person: Person, declared: Declaration) -> Text:
         and ", ".join(filter(None, [f"attack {name(declared.target)}", *manner])),
     )
     doing = join(", then ", [part for part in parts if part]) or text("stand and defend")
-    stance = declared.defence and f"defence: {declared.defence}"
-    return dotted(doing, stance, _duration(board, person, declared))
+    return dotted(doing, _duration(board, person, declared))
 
 
 def _duration(board: Board, person: Person, declared: Declaration) -> Text | None:
@@ -81,15 +98,17 @@ def show(ctx: Context) -> Reply:
         Section(title, lines(*(_line(board, p) for p in board.people.values() if p.is_npc == npcs)))
         for title, npcs in (("Players", False), ("NPCs", True))
     ]
-    body = (
-        md("Yet to declare: {}", here.names_of(waiting)) if waiting else text("All have declared.")
-    )
+    body = text("All have declared.")
+    if board.decided:
+        body = text("One side has nobody left standing.")
+    elif waiting:
+        body = md("Yet to declare: {}", names_of(waiting))
     footer = "Everyone acts at once when the GM resolves the turn."
     return Reply(
         card=Card(f"Turn {number}", body, [side for side in sides if side.body], footer, Tone.MAIN),
         menus=_menus(board),
         buttons=_buttons(board),
-        pings=[person.owner for person in waiting if person.owner],
+        pings=[person.owner for person in waiting if person.owner and not board.decided],
         data={"turn": number, "waiting": [person.name for person in waiting]},
     )
 
@@ -100,7 +119,9 @@ def _line(board: Board, person: Person) -> Text:
         doing = _intention(board, person, board.orders[person.id])
     mark = "⏳ " if person.id in board.able and doing is None else ""
     held = person.sheet.held_by and f"held by {person.sheet.held_by}"
-    return dotted(md("{}{} {}", mark, bold(person.name), health(person, bar=False)), held, doing)
+    stance = board.turn.stances.get(person.id) if person.id in board.standing else None
+    name = md("{}{}", mark, bold(person.name))
+    return dotted(name, health(person, bar=False), held, doing, stance and f"defence: {stance}")
 
 
 def _menus(board: Board) -> list[Menu]:
@@ -120,13 +141,15 @@ def _buttons(board: Board) -> list[Button]:
     players = [person.sheet for person in board.able.values() if not person.is_npc]
     idle = any(p.is_npc and board.orders[who].idle for who, p in board.able.items())
     resolve = Call("fight resolve", {"turn": board.turn.number})
+    ready = not (board.waiting or board.decided)
     offers = (
         (board.turn.previous, Button("Same again", Call("fight-again", {}))),
         (True, Button("Stand and defend", Call("fight declare", {}))),
         (any(map(castable, players)), Button("Cast", Call("magic list", {}))),
         (any(sheet.held_by for sheet in players), Button("Break free", Call("fight escape", {}))),
         (True, Button("Something else", Call("fight-other", {}))),
-        (idle, Button("GM: NPCs engage", Call("fight-engage", {}))),
-        (True, Button("GM: Resolve", resolve, Tone.PLAIN if board.waiting else Tone.MAIN)),
+        (idle and not board.decided, Button("GM: Send in NPCs", Call("fight-engage", {}))),
+        (True, Button("GM: Resolve", resolve, Tone.MAIN if ready else Tone.PLAIN)),
+        (board.decided, Button("GM: End fight", Call("fight end", {}), Tone.BAD)),
     )
     return [button for useful, button in offers if useful]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from bot.commands import checks
-from bot.commands.simgens.here import Person, by_id
+from bot.commands.simgens.here import Person, here
 from bot.core.audience import hidden, veiled
 from bot.core.context import Context
 from bot.core.reply import Reply
@@ -83,5 +83,7 @@ def asides(ctx: Context, results: Iterable[object]) -> list[Reply]:
                 for strain in effects.strains
                 if not strain.roll.success
             ]
-    news = [md("**{}** {}.", who.name, what) for who, what in told if hidden(by_id(ctx, who.id))]
+    news = [
+        md("**{}** {}.", who.name, what) for who, what in told if hidden(here.by_id(ctx, who.id))
+    ]
     return [Reply(lines(*news), private=True)] if news and ctx.is_gm else []

@@ -70,7 +70,7 @@ def test_spending_limits(line, reason):
 def test_points_come_back_only_during_creation():
     sheet = spend(novice(), "Sword 7")
     assert spend(sheet, "Sword 0").skill_points == 44
-    with pytest.raises(Impossible, match="finished"):
+    with pytest.raises(Impossible, match="in play"):
         spend(sheet.but(creating=False), "Sword 6")
 
 

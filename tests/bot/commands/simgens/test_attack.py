@@ -25,16 +25,23 @@ async def test_the_gms_defence_resolves_at_once(game, options, faces, damage):
 
 async def test_a_defender_answers_with_a_tap_and_may_strike_back(game):
     asked = await game("/attack Mira who:Guard")
-    assert asked.labels[:4] == ["Duel", "Parry", "Evade", "No defence"]
+    assert asked.labels[:4] == ["Duel", "Parry", "Evade", "Take it"]
     await game.refused("tom> :click Duel")
     seen = await game(":dice 2 9 2\nmira> :click Duel")
     assert (seen.data["damage"], seen.data["counter_damage"]) == (0, 2)
     assert (await game("/undo\n/sheet Guard")).data["wounds"] == 0
 
 
+async def test_tapping_for_an_npc_is_not_rolling_for_its_attacker(game):
+    await game("mira> /attack Guard\n:click Evade")
+    attack, answer = (await game.entries())[-2:]
+    assert (attack.speaker, attack.user) == ("Mira", attack.owner)
+    assert (answer.speaker, answer.owner) == ("Guard", None)
+
+
 async def test_a_player_cannot_choose_the_targets_defence(game):
     assert (await game("mira> /attack Guard defense:none")).data == {"pending": True}
-    await game.refused("mira> :click No defence")
+    await game.refused("mira> :click Take it")
     assert "Evade" in (await game("mira> /attack Guard circumstances:rear")).labels
 
 
@@ -139,9 +146,10 @@ async def test_a_fight_in_discord_with_a_restart_in_the_middle_of_an_attack(serv
 
     card = await server.mira.click(card, "Attack Guard")
     assert "All have declared" in card.text
+    asked = await server.gm.click(card, "GM: Resolve")
     await server.restart()
     server.dice(10, 1, 1)
-    turn = await server.gm.click(card, "GM: Resolve")
+    turn = await server.mira.click(asked, "Duel")
     assert "Turn 2" in turn.text
     assert "unconscious" in turn.text
-    await server.gm("/fight end")
+    assert "over" in (await server.gm.click(turn, "GM: End fight")).text

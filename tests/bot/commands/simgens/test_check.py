@@ -137,7 +137,8 @@ async def test_npcs_with_different_scores_but_equal_totals_look_the_same(game):
                 *(dice(5, "9"), "mira> /fight chase Guard"),
                 *(dice(5, "9"), '/fight first "Mira, Guard"'),
                 *("/fight start", "mira> :click Attack Guard", "tom> :click Stand and defend"),
-                *(dice(9, "8", 1), ":click GM: Resolve", "/fight end", "/time hunger who:Guard"),
+                *(dice(9, "8", 1), ":click GM: Resolve", "mira> :click Duel"),
+                *("/fight end", "/time hunger who:Guard"),
             ],
         )
         await game("/magic forget Hex who:Guard\n/time rest days:99 who:Guard")
@@ -145,7 +146,7 @@ async def test_npcs_with_different_scores_but_equal_totals_look_the_same(game):
 
     weak, strong = await evening(4), await evening(7)
     assert weak == strong
-    assert len(weak[0]) == 15
+    assert len(weak[0]) == 16
 
 
 async def test_a_players_slip_does_not_reveal_an_npcs_skills(game):

@@ -35,7 +35,7 @@ async def test_an_overspent_pool_changes_nothing(table):
 async def test_a_line_of_scores_as_people_type_it(table, line):
     await table(f'{START} scores:"{line}"')
     sheet = await table("mira> /sheet")
-    assert "Juggling 2 (Empathy) → 3" in sheet.text
+    assert "Juggling 2 (Empathy) · d10 + 3" in sheet.text
     assert (sheet.data["scores"]["Coordination"], sheet.data["scores"]["Sword"]) == (7, 4)
 
 
@@ -77,7 +77,7 @@ async def test_the_sheet_shows_what_wounds_and_load_do(game):
     text = (await game("mira> /sheet")).text
     for expected in (
         "Strength 5/6",
-        "Sword 6 (Strength) → 5",
+        "Sword 6 (Strength) · d10 + 5",
         "overloaded, 3 s a square",
         "4 days",
     ):

@@ -28,10 +28,10 @@ async def test_a_turn_is_resolved_once_and_can_be_undone(fight):
 
 async def test_six_guards_take_a_tap_or_two_a_turn(game):
     await game("/npc add Thug count:6 gear:sword\n/fight start Thug")
-    engaged = await game(":click GM: NPCs engage")
+    engaged = await game(":click GM: Send in NPCs")
     assert engaged.text.count("attack Mira") == engaged.text.count("attack Tom") == 3
     for _ in range(2):
-        await game("mira> :click Stand and defend\ntom> :click Stand and defend")
+        await game("mira> /fight declare defense:evade\ntom> :click Stand and defend")
         assert (await game(f"{MISSES}\n:click GM: Resolve")).text.count("Evasion (3 foes)") == 6
 
 
@@ -60,6 +60,56 @@ async def test_a_choice_of_defence_lasts(fight):
     await fight(f"mira> :click Defend: evade\nmira> :click Attack Guard\n{MISSES}")
     assert "Duel" not in (await fight("/fight resolve force:true")).text
     assert "defence: evade" in (await fight("mira> :click Same again")).text
+
+
+async def test_choosing_a_defence_is_not_declaring_and_counts_for_the_undeclared(fight):
+    assert (await fight("mira> :click Defend: parry")).data["waiting"] == ["Mira", "Tom"]
+    seen = await fight(f"/fight declare who:Guard target:Mira\n{MISSES}\n/fight resolve force:true")
+    assert "Mira turns it aside" in seen.text
+
+
+@pytest.fixture
+async def asked(fight):
+    """The GM has called the turn, and Mira has yet to say how she meets the guard's sword."""
+    seen = await fight("mira> :click Attack Guard\ntom> :click Stand and defend\n/fight resolve")
+    assert seen.labels == ["Duel", "Parry", "Evade", "GM: Roll now"]
+    return fight
+
+
+async def test_a_defender_with_a_choice_rolls_the_turn_with_a_tap_and_is_asked_once(asked):
+    await asked.refused("tom> :click Duel")
+    await asked.refused("mira> :click GM: Roll now")
+    assert "Duel: 9 + 6 = 15" in (await asked(":dice 9 5 2\nmira> :click Duel")).text
+    await asked("mira> :click Same again\ntom> :click Same again")
+    assert "Duel: 5 + 6 = 11" in (await asked(":dice 5 7\n/fight resolve")).text
+
+
+@pytest.mark.parametrize("label", ["Duel", "GM: Roll now"])
+async def test_the_gm_answers_for_an_absent_defender(asked, label):
+    assert "2 damage" in (await asked(f":dice 9 5 2\n:click {label}")).text
+
+
+async def test_a_changed_declaration_gives_the_turn_back_to_the_gm(asked):
+    await asked("tom> /attack Guard")
+    assert "moved on" in (await asked.refused("mira> :click Duel")).text
+
+
+async def test_the_last_defender_to_answer_rolls(game):
+    await game("/gear add shield who:Tom\n/npc add Thug gear:sword\n/fight start")
+    await game("mira> /fight declare\ntom> /fight declare move:1\n:click GM: Send in NPCs")
+    await game("/fight resolve")
+    assert "Choose shield or evade" in (await game.refused("tom> :click Duel")).text
+    assert (await game("tom> :click Shield")).data["pending"]
+    assert "Shield:" in (await game(f"{MISSES}\nmira> :click Evade")).text
+
+
+async def test_the_gm_takes_the_victims_of_a_spell_out_of_the_fight(game):
+    await game("/magic learn Sleep disables:2 save:Intuition who:Tom\n/npc add Thug count:2")
+    await game("/fight start Thug\ntom> :click Cast\ntom> :click Sleep\ntom> :click Name several")
+    await game("tom> :fill target:Thug\n:dice 5 5 1 10 10 1\n/fight resolve force:true")
+    card = (await game(":click GM: Take out the spellbound")).text
+    assert "Thug 1" not in card
+    assert "Thug 2" in card
 
 
 async def test_an_ambush(fight):
