@@ -132,6 +132,10 @@ class SimgensSheet(Sheet[Gear]):
     def status(self) -> Status:
         return self.status_under(self.played_under)
 
+    @property
+    def condition(self) -> str:
+        return "wiped out" if self.troops > 1 and self.status is Status.DEAD else super().condition
+
     def status_under(self, switches: Switches) -> Status:
         """§5.7. A regiment is gone at Fitness 0 (§5.9)."""
         if self.dead or (self.troops > 1 and self.wounds >= self.max_health):

@@ -100,7 +100,7 @@ def _fighting(sheet: SimgensSheet, switches: Switches) -> Text:
     ]
     return lines(
         md("{} **+{}** · {}", arm.name, level, _weapon_line(arm.figures)),
-        dotted(*guards, worn and f"{worn.name} {describe(sheet, worn)}"),
+        dotted(*guards, f"{worn.name} {describe(sheet, worn)}" if worn else None),
     )
 
 

@@ -103,6 +103,11 @@ class SpellOptions(Command):
             disables=self.disables, kills=self.kills, wards=self.wards, save=bool(self.save)
         )
 
+    @property
+    def _toll(self) -> str:
+        counts = {"disables": self.disables, "kills": self.kills, "wards off level": self.wards}
+        return ", ".join(f"{verb} {count}" for verb, count in counts.items() if count)
+
     def designed(self, ctx: Context, person: Person) -> tuple[str, Spell]:
         listed = here.content(ctx).spells
         if not self.invented:
@@ -115,7 +120,7 @@ class SpellOptions(Command):
             return name, listed[name]
         return skill_title(self.name), Spell(
             level=self.level or self.priced,
-            effect=" ".join(self.effect.split()),
+            effect=" ".join(self.effect.split()) or self._toll,
             save=self.save and find_ability(person.sheet, self.save),
             **self.model_dump(include={"on_save", "damage", "heals", "sharpens", "seconds"}),
         )

@@ -71,8 +71,8 @@ TOPICS = (
         "together, and quicker actions land first. Do several things that fit in the turn, or one "
         "that runs over several. A square takes a second, a dagger strikes twice, a sword once "
         "and a pole arm every other turn.\n"
-        "Two who attack each other with like weapons duel. Other attacks are met with a shield, "
-        "or evaded, unless you choose otherwise.\n"
+        "When you are attacked and have a choice of defence, you are asked, and your choice "
+        "stands. An NPC duels a foe with a like weapon, and otherwise uses a shield or evades.\n"
         "An ambush earns a free turn: `/fight surprise`. In a chase the faster wins, and equals "
         "roll Coordination: `/fight chase`. `/fight first` settles who is quicker.",
         "Spare seconds are lost. Blows that land together both count, unless the GM splits them. "
