@@ -7,7 +7,7 @@ from functools import cache
 
 from rules.dice.enumeration import chance
 from rules.dice.source import Dice
-from rules.names import exact, fold, pick
+from rules.names import exact, fold, listed, pick
 from rules.refusal import Impossible, Refusal
 from rules.score_line import MAX_SCORE
 from rules.sheet import Modifier
@@ -19,7 +19,17 @@ from rules.simple3d6.switches import Switches
 DIFFICULTIES = {"Simple": 0, "Average": -3, "Challenging": -6, "Difficult": -9}
 POINT_BLANK = 10
 LEARNING_TARGET = 9
-_TESTED_BY = {"poison": "Endurance", "disease": "Endurance", "strain": "Willpower", "spot": "Watch"}
+_ALSO_TESTS = {
+    "Act": ("bluff", "deceive", "deception", "lie"),
+    "Endurance": ("disease", "poison"),
+    "Heal": ("first aid", "medicine"),
+    "Sell": ("haggle",),
+    "Sneak": ("hide", "stealth"),
+    "Tumble": ("acrobatics",),
+    "Watch": ("notice", "spot"),
+    "Willpower": ("fear", "strain"),
+}
+_TESTED_BY = {word: score for score, words in _ALSO_TESTS.items() for word in words}
 _LOWEST, _HIGHEST = 3, 18
 
 
@@ -98,6 +108,13 @@ def skill_of(sheet: Sheet3d6, name: str, content: Content | None = None) -> Skil
     return Skill(characteristic=(content.all_skills() if content else SKILLS)[name])
 
 
+def written_score(sheet: Sheet3d6, name: str, content: Content) -> int:
+    """A characteristic, or a skill's level, before armour or any power changes it."""
+    if name in sheet.characteristics:
+        return sheet.characteristics[name]
+    return skill_of(sheet, name, content).level
+
+
 def score_names(sheet: Sheet3d6, content: Content) -> list[str]:
     """Everything that can be rolled: trained skills, characteristics, then the other skills."""
     own = [*sheet.skills, *sheet.characteristics]
@@ -110,7 +127,8 @@ def find_score(typed: str, sheet: Sheet3d6, content: Content) -> str:
         return name
     if lacking := exact(typed, content.all_characteristics()):
         raise Refusal(f"This character has no {lacking}. A GM can add it with /character edit.")
-    return pick(typed, names, "skill or characteristic", "The sheet lists what can be rolled.")
+    hint = f"Name a characteristic, or a skill: {listed(list(content.all_skills()), 'or')}."
+    return pick(typed, names, "skill or characteristic", hint)
 
 
 def attempt(sheet: Sheet3d6, name: str, switches: Switches, content: Content) -> Attempt:

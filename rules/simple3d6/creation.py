@@ -6,7 +6,7 @@ from rules.dice.source import Dice
 from rules.names import exact
 from rules.refusal import Refusal
 from rules.sheet import MAX_MONEY
-from rules.simple3d6.checks import skill_of
+from rules.simple3d6.checks import skill_of, written_score
 from rules.simple3d6.content import Content, Race
 from rules.simple3d6.scores import CHARACTERISTICS
 from rules.simple3d6.sheet import Creation, Sheet3d6
@@ -39,6 +39,8 @@ def under_way(sheet: Sheet3d6) -> Creation:
 
 def _untouched_by_fate(sheet: Sheet3d6, wanted: str) -> Creation:
     creation = under_way(sheet)
+    if creation.in_play:
+        raise Refusal(f"This character is in play, so it is too late to {wanted}.")
     if creation.rolled:
         raise Refusal(f"The characteristics have been rolled, so it is too late to {wanted}.")
     if sheet.powers:
@@ -92,17 +94,22 @@ def spend(sheet: Sheet3d6, scores: Mapping[str, int], content: Content) -> Sheet
     creation = under_way(sheet)
     points, skill_points = creation.points, creation.skill_points
     for name, score in scores.items():
+        rise = score - written_score(sheet, name, content)
+        if rise < 0 and creation.in_play:
+            raise Refusal(
+                f"This character is in play, so the points on {name} stay spent. "
+                "A GM can change it with /character edit."
+            )
         if name in sheet.characteristics:
-            if score != sheet.characteristics[name]:
+            if rise:
                 _check_bounds(name, score, creation)
-            points -= score - sheet.characteristics[name]
+            points -= rise
             sheet = sheet.with_characteristic(name, score)
         else:
             if score < 0:
                 raise Refusal(f"{name} cannot go below 0.")
-            skill = skill_of(sheet, name, content)
-            skill_points -= score - skill.level
-            sheet = sheet.with_skill(name, skill.but(level=score))
+            skill_points -= rise
+            sheet = sheet.with_skill(name, skill_of(sheet, name, content).but(level=score))
     if points < 0:
         raise Refusal(f"That is {-points} over the {POINTS} points. Lower a characteristic first.")
     if skill_points < 0:

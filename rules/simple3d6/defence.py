@@ -44,10 +44,12 @@ def hindrances(target: Sheet3d6, turn: Turn, blow: Blow) -> Iterator[str]:
             yield "The edge of the blast is too far away to reach."
 
 
-def defence_attempt(target: Sheet3d6, turn: Turn, blow: Blow, switches: Switches) -> Attempt:
+def defence_attempt(
+    target: Sheet3d6, turn: Turn, defence: Defence, switches: Switches, *, dark: bool = False
+) -> Attempt:
     """Dodge on Agility − 3. Parry on Agility + Fight − 3, and 3 less if unarmed or outnumbered."""
-    gloom = [darkness(target, switches)] if blow.in_darkness else []
-    if fitting(blow) is Defence.DODGE:
+    gloom = [darkness(target, switches)] if dark else []
+    if defence is Defence.DODGE:
         agility = attempt(target, "Agility", switches, Content())
         return agility.modified(Modifier("dodge", PENALTY), *gloom)
     weapons = hands.parrying_weapons(target)
@@ -69,7 +71,7 @@ def defend(
     """Roll the defence. A dodge costs the next turn even if it fails, and a parry is free."""
     if defence is Defence.NONE:
         return None, turn
-    check = defence_attempt(target, turn, blow, switches).roll(dice)
+    check = defence_attempt(target, turn, defence, switches, dark=blow.in_darkness).roll(dice)
     if defence is Defence.DODGE:
         return check, turn.but(owes_turn=True)
     return check, turn.but(parries=turn.parries + 1)

@@ -5,7 +5,7 @@ import re
 from rules.names import exact, fold, listed, pick, tidy
 from rules.refusal import Refusal
 from rules.score_line import MAX_SCORE, TypedScore, read_list, read_scores
-from rules.simple3d6.checks import score_names, skill_of
+from rules.simple3d6.checks import score_names, skill_of, written_score
 from rules.simple3d6.content import Content
 from rules.simple3d6.creation import spend
 from rules.simple3d6.scores import SKILLS, Trait, size_of
@@ -40,7 +40,7 @@ def spend_line(sheet: Sheet3d6, line: str, content: Content) -> Sheet3d6:
         name = _known_name(typed, score_names(sheet, content), "The sheet lists them all.")
         if name in scores:
             raise Refusal(f"{name} is given twice.")
-        scores[name] = typed.applied_to(_current(sheet, name, content))
+        scores[name] = typed.applied_to(written_score(sheet, name, content))
     sheet = spend(sheet, scores, content)
     for name, typed in zip(scores, typed_scores, strict=True):
         sheet = _with_note(sheet, name, typed.note, content)
@@ -94,12 +94,6 @@ def _separate(line: str) -> tuple[dict[Trait, bool], int | None, str]:
 def _known_name(typed: TypedScore, names: list[str], hint: str) -> str:
     name = exact(typed.name, names) or _SHORT_FORMS.get(fold(typed.name))
     return name or pick(typed.name, names, "skill or characteristic", hint)
-
-
-def _current(sheet: Sheet3d6, name: str, content: Content) -> int:
-    if name in sheet.characteristics:
-        return sheet.characteristics[name]
-    return skill_of(sheet, name, content).level
 
 
 def _within_limits(name: str, score: int) -> int:

@@ -36,7 +36,7 @@ def make_veteran(sheet: Sheet3d6, years: int) -> Sheet3d6:
     points = POINTS_A_YEAR * years
     career = earlier.but(years=earlier.years + years, points=earlier.points + points)
     experience = min(sheet.experience + points, MAX_EXPERIENCE)
-    return sheet.but(creation=None, career=career, experience=experience)
+    return sheet.in_play().but(career=career, experience=experience)
 
 
 def cost(sheet: Sheet3d6, name: str) -> int:
@@ -48,7 +48,7 @@ def can_improve(sheet: Sheet3d6, name: str, content: Content) -> bool:
 
 
 def improve(sheet: Sheet3d6, name: str, content: Content, *, force: bool = False) -> Sheet3d6:
-    """Raise a score by one. Spending experience ends creation, so that it cannot be refunded."""
+    """Raise a score by one. The character is then in play, so the rise cannot be refunded."""
     forbid(_obstacles(sheet, name, content), force)
     career, price = sheet.career, cost(sheet, name)
     if name in sheet.characteristics:
@@ -63,7 +63,7 @@ def improve(sheet: Sheet3d6, name: str, content: Content, *, force: bool = False
         sheet = sheet.with_skill(name, skill.but(level=_one_more(name, skill.level)))
     if career:
         career = career.but(points=career.points - price) if career.points > price else None
-    return sheet.but(experience=max(sheet.experience - price, 0), career=career, creation=None)
+    return sheet.in_play().but(experience=max(sheet.experience - price, 0), career=career)
 
 
 def _one_more(name: str, score: int) -> int:

@@ -26,13 +26,17 @@ class Skill(Record):
 
 
 class Creation(Record):
-    """What is left to spend, and the lowest and highest that each characteristic may be."""
+    """What is left to spend, and the lowest and highest that each characteristic may be.
+
+    Once the character is `in_play`, what has been spent stays spent.
+    """
 
     floors: dict[Name, Score]
     ceilings: dict[Name, Score]
     points: int = Field(ge=0)
     skill_points: int = Field(ge=0)
     rolled: bool = False
+    in_play: bool = False
 
     @model_validator(mode="after")
     def _covers_the_eight(self) -> Self:
@@ -88,14 +92,15 @@ class Sheet3d6(Sheet[Gear]):
         return max(self.strength + self.characteristics["Endurance"], 1)
 
     @property
-    def status(self) -> Status:
-        """Damage: out at half of Strength + Endurance, and dead at the whole.
+    def out_at(self) -> int:
+        """Damage: half of Strength + Endurance incapacitates, and an object breaks at its size."""
+        return -(-self.max_health // 2)
 
-        An object is likewise broken at its size and destroyed at twice that.
-        """
+    @property
+    def status(self) -> Status:
         if self.wounds >= self.max_health:
             return Status.DEAD
-        return Status.INCAPACITATED if 2 * self.wounds >= self.max_health else Status.OK
+        return Status.INCAPACITATED if self.wounds >= self.out_at else Status.OK
 
     @property
     def condition(self) -> str:
@@ -136,6 +141,15 @@ class Sheet3d6(Sheet[Gear]):
     def current_scores(self) -> dict[str, int]:
         levels = {name: self.level(name) for name in (*SKILLS, *self.skills)}
         return self.characteristics | {"Speed": self.speed} | levels
+
+    def in_play(self) -> Self:
+        """The sheet once its scores have counted for something."""
+        pools = self.creation
+        unspent = pools and (pools.points or pools.skill_points)
+        return self.but(creation=pools.but(in_play=True) if pools and unspent else None)
+
+    def hurt(self, damage: int) -> Self:
+        return super().hurt(damage).in_play()
 
     def with_characteristic(self, name: str, score: int) -> Self:
         return self.but(characteristics=self.characteristics | {name: score})

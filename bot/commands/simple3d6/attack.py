@@ -9,8 +9,8 @@ from bot.commands.fight import named
 from bot.commands.here import names_of
 from bot.commands.simple3d6 import blows, gear, rounds, working
 from bot.commands.simple3d6.check import Difficulty, Spaces, difficulty_of
-from bot.commands.simple3d6.here import GAME, Person, here
-from bot.core.command import Access, Command, command
+from bot.commands.simple3d6.here import GAME, Person, here, in_play
+from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Form, Reply
@@ -70,9 +70,10 @@ class MakeAttack(AttackOptions):
         str, Option("Aim, cover, darkness, charge, two weapons, size…", _circumstances)
     ] = ""
     difficulty: Difficulty = None
+    follows_up: bool = False  # the second of two weapons, which has no third
 
     def run(self, ctx: Context) -> Reply:
-        attacker = here.acting(ctx, self.who)
+        attacker = in_play(ctx, here.acting(ctx, self.who))
         weapon, given = self._weapon(ctx, attacker), read_circumstances(self.circumstances)
         targets = targets_of(ctx, self.target, weapon.weapon.area if weapon.weapon else 1)
         attack = Attack(
@@ -89,10 +90,9 @@ class MakeAttack(AttackOptions):
         check = launched.to_hit.modified(difficulty_of(self.difficulty)).roll(ctx.dice)
         attacker = here.store(ctx, attacker, launched.attacker)
         rounds.keep_turn(ctx, attacker, launched.turn)
-        deed = _deed(attacker, targets, attack)
-        story = lines(md("{}: {}", deed, working.rolled(attacker, check)), _cost(launched, given))
-        again = {"who": attacker.ref, "weapon": launched.turn.off_hand, "defense": None}
-        second = self.model_copy(update=again).call() if launched.turn.off_hand else None
+        deed, roll = _deed(attacker, targets, attack), working.rolled(attacker, check, working.HIT)
+        story = lines(md("{} · {}: {}", deed, weapon.name, roll), _cost(launched, given))
+        second = self._second(attacker, launched.turn.off_hand)
         if not check.success:
             astray = small("The GM says where it lands.") if launched.blow.area > 1 else None
             missed = md("{}, and misses", deed)
@@ -102,6 +102,12 @@ class MakeAttack(AttackOptions):
         # The attacker may stand in their own blast, and their sheet has just changed.
         targets = [here.by_id(ctx, target.id) for target in targets]
         return blows.land(ctx, attacker, targets, hit, story, self.defense, self.force)
+
+    def _second(self, attacker: Person, off_hand: str | None) -> Call | None:
+        if off_hand is None or self.follows_up:
+            return None
+        again = {"who": attacker.ref, "weapon": off_hand, "defense": None, "follows_up": True}
+        return self.model_copy(update=again).call()
 
     def _weapon(self, ctx: Context, attacker: Person) -> Gear:
         usable = hands.usable(attacker.sheet)
@@ -132,14 +138,11 @@ class MakeAttack(AttackOptions):
 
 
 def _deed(attacker: Person, targets: list[Person], attack: Attack) -> Text:
-    foes, weapon = names_of(targets), attack.gear.name
     if attack.melee:
         verb = "charges" if attack.circumstances.charge else "attacks"
-    elif attack.weapon.range_per_strength == 1:
-        return md("**{}** throws {} at {}", attacker.name, weapon, foes)
     else:
-        verb = "shoots at"
-    return md("**{}** {} {} with {}", attacker.name, verb, foes, weapon)
+        verb = "throws at" if attack.weapon.range_per_strength == 1 else "shoots at"
+    return md("**{}** {} {}", attacker.name, verb, names_of(targets))
 
 
 def _cost(launched: Launched, given: Circumstances) -> Text:

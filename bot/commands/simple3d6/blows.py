@@ -1,34 +1,34 @@
 """A blow that has hit, from a weapon or a spell: the defences, the damage and the wounds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.commands.simple3d6 import rounds, working
-from bot.commands.simple3d6.here import Person, here
+from bot.commands.simple3d6.here import Person, here, in_play
 from bot.commands.simple3d6.tracker import turn_buttons
-from bot.commands.simple3d6.wounds import Wound, report, with_wound_data
+from bot.commands.simple3d6.wounds import inflict, with_wound_data
 from bot.core import fight
 from bot.core.audience import hidden
+from bot.core.character import Character
 from bot.core.command import Call
 from bot.core.context import Context
 from bot.core.fight import PendingAttack
-from bot.core.reply import Button, Reply
+from bot.core.reply import Button, Reply, Tone
 from bot.core.text import Text, dotted, join, lines, md, percent, small
 from rules.refusal import Refusal
 from rules.sheet import Record
 from rules.simple3d6 import defence
 from rules.simple3d6.checks import Check, forbid
-from rules.simple3d6.damage import DamageRoll
 from rules.simple3d6.defence import Defence
 from rules.simple3d6.harm import Blow
 
 
 class Hit(Record):
-    """A blast's targets share an `id`, and one damage `roll`, made when it is first needed."""
+    """A blast's targets share an `id`. Those `caught` in it wait for the rest to answer."""
 
     id: int
     blow: Blow
-    roll: DamageRoll | None = None
+    caught: tuple[int, ...] = ()
     lessons: tuple[working.Lesson, ...] = ()
     second: Call | None = None  # the same attack with the other of two weapons
 
@@ -42,6 +42,11 @@ class _Answer:
     @property
     def succeeded(self) -> bool:
         return self.check is not None and self.check.success
+
+    def line(self, check: Check) -> Text:
+        done = "Dodged" if self.choice is Defence.DODGE else "Parried"
+        roll = working.rolled(self.target, check, (done, "Failure"))
+        return md("**{}** · {}: {}", self.target.name, self.choice.capitalize(), roll)
 
 
 def vet_defence(
@@ -82,8 +87,8 @@ def land(
         on_target = md("**{}**'s {}: on target", attacker.name, hit.blow.name)
         ctx.record(story, who=attacker, brief=on_target)
         return _ask(ctx, attacker, waiting[0], hit, story)
-    reply, hit = _settle(ctx, attacker, answers, hit, story)
-    caught = md("**{}**'s {} is upon them.", attacker.name, hit.blow.name)
+    reply, hit = _settle(ctx, attacker, answers, hit, story, last=not waiting)
+    caught = md("**{}**'s {} is on target.", attacker.name, hit.blow.name)
     reply.then = [_ask(ctx, attacker, target, hit, caught) for target in waiting]
     return reply
 
@@ -94,10 +99,11 @@ def defend(ctx: Context, attack: PendingAttack, choice: str) -> Reply:
     if chosen is not Defence.NONE:
         for reason in defence.hindrances(target.sheet, rounds.turn_of(ctx, target), hit.blow):
             raise Refusal(f"{reason} Choose “Take it”.")
-    reply, hit = _settle(ctx, attacker, [_answer(ctx, target, hit.blow, chosen)], hit, None)
-    for other in fight.pending_attacks(ctx):
-        if other.details.get("id") == hit.id:
-            ctx.save(other.but(details=hit.model_dump(mode="json")))
+    others = [other for other in fight.pending_attacks(ctx) if other.details["id"] == hit.id]
+    answer = _answer(ctx, target, hit.blow, chosen)
+    reply, hit = _settle(ctx, attacker, [answer], hit, None, last=not others)
+    for other in others:
+        ctx.save(other.but(details=hit.model_dump(mode="json")))
     return reply
 
 
@@ -113,7 +119,8 @@ def _decided(
 
 def _ask(ctx: Context, attacker: Person, target: Person, hit: Hit, story: Text) -> Reply:
     choice, turn = defence.fitting(hit.blow), rounds.turn_of(ctx, target)
-    chance = defence.defence_attempt(target.sheet, turn, hit.blow, here.switches(ctx)).chance
+    switches, dark = here.switches(ctx), hit.blow.in_darkness
+    chance = defence.defence_attempt(target.sheet, turn, choice, switches, dark=dark).chance
     odds = dotted(
         md("A {} has a {} chance", choice.value, percent(chance)),
         "it costs the next turn" if choice is Defence.DODGE else None,
@@ -127,46 +134,52 @@ def _answer(ctx: Context, target: Person, blow: Blow, choice: Defence) -> _Answe
     turn, switches = rounds.turn_of(ctx, target), here.switches(ctx)
     check, turn = defence.defend(target.sheet, turn, blow, choice, switches, ctx.dice)
     rounds.keep_turn(ctx, target, turn)
-    return _Answer(target, choice, check)
+    return _Answer(in_play(ctx, target), choice, check)
 
 
 def _settle(
-    ctx: Context, attacker: Person, answers: Sequence[_Answer], hit: Hit, story: Text | None
+    ctx: Context,
+    attacker: Person,
+    answers: Sequence[_Answer],
+    hit: Hit,
+    story: Text | None,
+    *,
+    last: bool,
 ) -> tuple[Reply, Hit]:
-    """Roll damage if anyone needs it, wound them, and record it all as one entry."""
+    """Record these answers as one entry. Dodging: damage is rolled only after the `last`."""
     blow, lessons, reply = hit.blow, list(hit.lessons), Reply(data={"hit": True, "damage": 0})
-    told, briefs = [story], []
+    told, briefs, caught = [story], [], list(hit.caught)
     for answer in answers:
+        name = answer.target.name
         if answer.check:
-            how = answer.choice.capitalize()
-            roll = working.rolled(answer.target, answer.check)
-            told.append(md("**{}** · {}: {}", answer.target.name, how, roll))
+            told.append(answer.line(answer.check))
             lessons += working.lessons_from(answer.target, answer.check)
         if defence.escapes(blow, answer.succeeded):
-            briefs.append(md("**{}** dodges", answer.target.name))
-    struck = [answer for answer in answers if not defence.escapes(blow, answer.succeeded)]
-    if struck:
-        damage = hit.roll or blow.dice.roll(ctx.dice)
-        hit = hit.but(roll=damage)
-        wounds = [_inflict(ctx, answer, blow, damage) for answer in struck]
-        told.append(report(attacker, damage, wounds))
+            briefs.append(md("**{}** dodges", name))
+            continue
+        caught.append(answer.target.id)
+        if not last:
+            briefs.append(md("**{}** is caught", name))
+            told.append(md("**{}** is caught in the blast.", name))
+    if not last:
+        told.append(small("Damage is rolled once everyone in the blast has answered."))
+        reply.data["pending"] = True
+    elif struck := [here.by_id(ctx, each) for each in caught if ctx.get(Character, each)]:
+        parried = defence.fitting(blow) is Defence.PARRY and answers[0].succeeded
+        wounds, report = inflict(ctx, attacker, struck, blow, parried=parried)
+        told.append(report)
         briefs += [wound.outcome for wound in wounds]
         with_wound_data(reply, wounds)
     reply.text = lines(*told)
-    steps = _next_steps(ctx, attacker, hit.second) if answers else []
+    steps = _next_steps(ctx, attacker, hit.second) if last else []
     reply.buttons = [*steps, *working.award_buttons(lessons)]
     brief = md("**{}**'s {}: {}", attacker.name, blow.name, join(", ", briefs or ["on target"]))
-    return ctx.announce(reply, who=attacker, brief=brief), hit.but(lessons=())
-
-
-def _inflict(ctx: Context, answer: _Answer, blow: Blow, damage: DamageRoll) -> Wound:
-    sheet, switches = answer.target.sheet, here.switches(ctx)
-    injury = defence.suffer(sheet, blow, damage.total, answer.succeeded, switches)
-    return Wound(here.store(ctx, answer.target, injury.target), injury, in_blast=blow.area > 1)
+    return ctx.announce(reply, who=attacker, brief=brief), hit.but(lessons=(), caught=tuple(caught))
 
 
 def _next_steps(ctx: Context, attacker: Person, second: Call | None) -> list[Button]:
-    buttons = turn_buttons(ctx, attacker)
-    if buttons and second:
-        buttons.insert(0, Button(f"Second attack: {second.options['weapon']}", second))
-    return buttons
+    ending = turn_buttons(ctx, attacker)
+    if second is None:
+        return ending
+    again = Button(f"Second attack: {second.options['weapon']}", second, Tone.MAIN)
+    return [again, *(replace(button, tone=Tone.PLAIN) for button in ending)]

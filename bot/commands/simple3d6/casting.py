@@ -9,7 +9,7 @@ from bot.commands.here import names_of
 from bot.commands.simple3d6 import blows, rounds, spellbook, working
 from bot.commands.simple3d6.attack import ChosenDefence, targets_of
 from bot.commands.simple3d6.check import Difficulty, Spaces, difficulty_of
-from bot.commands.simple3d6.here import GAME, Person, here
+from bot.commands.simple3d6.here import GAME, Person, here, in_play
 from bot.commands.simple3d6.tracker import turn_buttons
 from bot.core.audience import hidden, veiled
 from bot.core.command import Command, Force, command
@@ -19,6 +19,7 @@ from bot.core.reply import Blank, Button, Card, Form, Reply, menus_of
 from bot.core.text import Text, bold, counted, dotted, lines, md, small
 from rules.names import pick
 from rules.refusal import Refusal
+from rules.sheet import Status
 from rules.simple3d6 import magic
 from rules.simple3d6.checks import Check, forbid
 from rules.simple3d6.powers import Impact, Power
@@ -37,7 +38,7 @@ class Cast(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        caster = here.acting(ctx, self.who)
+        caster = in_play(ctx, here.acting(ctx, self.who))
         name = spellbook.known_power(caster, self.spell)
         power = magic.known(caster.sheet)[name]
         targets = self._targets(ctx, caster, name, power)
@@ -80,6 +81,12 @@ class Cast(Command):
             blows.vet_defence(ctx, targets, blow, self.defense, self.force)
         elif self.defense:
             raise Refusal(f"{name} does no damage, so there is no defence against it.")
+        if power.impact is Impact.HEALING:
+            gone = [target for target in targets if target.sheet.status is Status.DEAD]
+            forbid(
+                [f"{each.name} is {each.sheet.condition}, and past healing." for each in gone],
+                self.force,
+            )
         return targets
 
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from bot.commands import naming
 from bot.commands.checks import CheckOptions
 from bot.commands.simple3d6 import working
-from bot.commands.simple3d6.here import GAME, Person, here
+from bot.commands.simple3d6.here import GAME, Person, here, in_play
 from bot.commands.simple3d6.rounds import turn_of
 from bot.core.command import Force, command
 from bot.core.context import Context
@@ -27,6 +27,9 @@ from storage.journal import Audience
 
 
 def difficulties(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
+    if (number := typed.strip().lstrip("+-−")).isdecimal():
+        harder = Suggestion(f"Harder by {number}", f"-{number}")
+        return [harder, Suggestion(f"Easier by {number}", f"+{number}")]
     named = starting_with(typed, DIFFICULTIES)
     return [Suggestion(f"{name} ({signed(DIFFICULTIES[name])})", name) for name in named]
 
@@ -70,7 +73,7 @@ class RollCheck(CheckOptions):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        character = here.acting(ctx, self.who)
+        character = in_play(ctx, here.acting(ctx, self.who))
         sheet = character.sheet
         name = checks.find_score(self.what, sheet, here.content(ctx))
         # Someone who is down can still resist poison, and Luck is for cheating death.

@@ -4,6 +4,7 @@ import re
 from typing import Annotated
 
 from pydantic import Field
+from rapidfuzz.distance import OSA
 
 from bot.commands import naming
 from bot.commands.gear import Quantity, in_catalogue, money, receive, some
@@ -26,6 +27,7 @@ from rules.simple3d6.scores import lift
 from rules.simple3d6.sheet import Sheet3d6
 
 _AND = re.compile(r"\s(?:and|&)\s", re.IGNORECASE)
+_RUN_TOGETHER = re.compile(r"\b(long|short|broad|battle|hand)(?=sword|bow|axe)", re.IGNORECASE)
 _RATED = re.compile(r"(.*\D)\s*(?:(\d{1,3})|\(\s*(\d{1,3})\s*\))")
 
 
@@ -48,7 +50,7 @@ def make(ctx: Context, _sheet: Sheet3d6, name: str) -> Gear:
     """A name that ends in a known one, such as `rusty sword`, is kept, with that one's figures."""
     if gear := look_up(ctx, name):
         return gear
-    words = name.split()
+    words = _RUN_TOGETHER.sub(r"\1 ", name).split()
     endings = (look_up(ctx, " ".join(words[start:])) for start in range(1, len(words)))
     return next((like.but(name=name) for like in endings if like), Gear(name=name))
 
@@ -77,7 +79,8 @@ def _refuse_a_slip(ctx: Context, name: str, item: Gear) -> None:
         return
     known = catalogue.common_names(here.content(ctx))
     mentioned = [each for each in known if f" {fold(each)} " in f" {fold(name)} "]
-    if close := mentioned[:1] or resembling(name, known):
+    slips = [each for each in resembling(name, known) if OSA.distance(fold(each), fold(name)) < 2]
+    if close := mentioned[:1] or slips:
         raise Refusal(
             f"There is no weapon or armour called “{name}”. Did you mean {listed(close, 'or')}? "
             "Anything else can be given afterwards with /gear add."
@@ -93,7 +96,7 @@ def describe(sheet: Sheet3d6, item: Gear) -> str:
     else:
         words = [f"stops {figures.protection(sheet.strength)}"]
     age = f"early {figures.technology}" if figures.transitional else figures.technology
-    return ", ".join([*words, age])
+    return ", ".join(words if item.name.startswith(age) else [*words, age])
 
 
 def _weapon_words(weapon: Weapon, strength: int) -> list[str]:

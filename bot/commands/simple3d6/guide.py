@@ -1,6 +1,6 @@
-"""Making a character step by step, from menus and a form."""
+"""Making a character step by step, from buttons, menus and a form."""
 
-from collections.abc import Callable
+from typing import Literal
 
 from bot.commands.sheet import sheet_reply
 from bot.commands.simple3d6 import sheet_card, working
@@ -8,114 +8,136 @@ from bot.commands.simple3d6.here import Person, here
 from bot.core.approval import needs_approval
 from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Section, Tone, menus_of
-from bot.core.text import NOTHING, Text, counted, dotted, join, lines, md, small
+from bot.core.reply import Blank, Button, Card, Form, Pressed, Reply, Tone, menus_of
+from bot.core.text import NOTHING, Text, bold, counted, dotted, join, lines, md, small
 from rules.names import listed, pick
 from rules.refusal import Refusal
-from rules.simple3d6 import checks, creation, editing
+from rules.simple3d6 import creation, editing
 from rules.simple3d6.scores import CHARACTERISTICS
 from rules.simple3d6.sheet import Creation, Sheet3d6
 from storage.journal import Audience
 
+Page = Literal["characteristics", "skills"]
 
-def guide(ctx: Context, character: Person) -> Reply | None:
-    sheet, who = character.sheet, character.ref
+
+def guide(ctx: Context, character: Person, page: Page | None = None) -> Reply | None:
+    sheet, who, pools = character.sheet, character.ref, character.sheet.creation
     unrolled = creation.unrolled(sheet, here.switches(ctx), here.content(ctx))
     roll_the_rest = [Button(f"Roll {listed(unrolled)}", RollOptional(who=who))] if unrolled else []
-    if sheet.creation is None:
+    if pools is None:
         if not unrolled or not needs_approval(ctx):
             return None
         news = md("This table now uses {}.", listed(unrolled))
         return Reply(news, buttons=roll_the_rest, private=True)
-    left = _left(sheet.creation)
-    card = Card(
-        f"Making {character.name}",
-        lines(
-            md("**{}** left to spend.", left) if left else "Everything is spent.",
-            small(f"{character.name} can be played already. For an innate power: /magic design."),
-        ),
-        [sheet_card.characteristics(sheet), Section("Skills", _skills(ctx, sheet))],
+    page = page or ("characteristics" if pools.points else "skills")
+    reply = (_skills if page == "skills" else _characteristics)(ctx, character, pools)
+    finish = Button("Finish", Finish(who=who), Tone.GOOD if page == "skills" else Tone.PLAIN)
+    reply.buttons = [*reply.buttons, *roll_the_rest, finish]
+    reply.private, reply.pressed = True, Pressed.REPLACE
+    return reply
+
+
+def _card(character: Person, page: str, pools: Creation, *body: Text) -> Card:
+    footer = (
+        "In play: what is spent stays spent."
+        if pools.in_play
+        else "You can play already, and after your first roll what is spent stays spent."
     )
-    buttons = [Button("Type scores", TypeScores(who=who)), *roll_the_rest]
-    if not sheet.creation.rolled:
-        buttons.append(Button("Roll instead", RollCharacteristics(who=who)))
-    buttons.append(Button("Done", Finish(who=who), Tone.PLAIN if left else Tone.GOOD))
-    menus = _menus(ctx, character, sheet.creation)
-    return Reply(card=card, menus=menus, buttons=buttons, private=True, pressed=Pressed.REPLACE)
+    footer += " /character edit brings this back until you finish."
+    return Card(f"{character.name} · {page}", lines(*body), footer=footer, tone=Tone.MAIN)
 
 
-def _left(pools: Creation) -> str:
-    amounts = ((pools.points, "characteristic point"), (pools.skill_points, "skill point"))
-    return listed([counted(amount, noun) for amount, noun in amounts if amount])
-
-
-def _skills(ctx: Context, sheet: Sheet3d6) -> Text:
-    return sheet_card.skills(ctx, sheet).body or md(
-        "None yet. Untrained skills can still be tried."
+def _characteristics(ctx: Context, character: Person, pools: Creation) -> Reply:
+    sheet, who = character.sheet, character.ref
+    card = _card(
+        character,
+        "characteristics (1 of 2)",
+        pools,
+        md("**{}** left. 10 is average.", counted(pools.points, "point")),
+        sheet_card.characteristics(sheet).body,
+        small("Agility hits, Strength hurts, and Strength + Endurance is your health."),
+        small("Points can buy an innate power too: /magic design."),
     )
-
-
-def _menus(ctx: Context, character: Person, pools: Creation) -> list[Menu]:
-    sheet, content = character.sheet, here.content(ctx)
-
-    def change(name: str, now: int, by: int, note: str = "") -> Button:
-        spend = Spend(who=character.ref, scores=f"{name} {now + by}")
-        return Button(f"{name} {now} → {now + by}", spend, note=note)
-
     scores = {name: sheet.characteristics[name] for name in CHARACTERISTICS}
-    higher = [change(n, s, 1) for n, s in scores.items() if pools.points and s < pools.ceilings[n]]
-    lower = [change(n, s, -1) for n, s in scores.items() if s > pools.floors[n]]
-    lower += [change(n, skill.level, -1) for n, skill in sheet.skills.items() if skill.level]
-    skills = [
-        change(name, checks.skill_of(sheet, name, content).level, 1, characteristic)
-        for name, characteristic in content.all_skills().items()
-        if pools.skill_points
-    ]
-    races = [
-        Button(name, ChooseRace(who=character.ref, race=name))
-        for name in content.all_races()
-        if name != sheet.race and not pools.rolled
-    ]
-    menus = [
-        *menus_of("Choose another race", races, most=1),
-        *menus_of("Raise a characteristic", higher),
-        *menus_of("Take a point back", lower, most=1),
-    ]
-    return menus + menus_of("Add a skill level", skills, most=4 - len(menus))
+    higher = [n for n, score in scores.items() if pools.points and score < pools.ceilings[n]]
+    lower = [n for n, score in scores.items() if not pools.in_play and score > pools.floors[n]]
+    buttons = [_step(who, "characteristics", name, 1) for name in higher]
+    buttons.append(Button("Type them", TypeScores(who=who)))
+    races = []
+    if not (pools.rolled or pools.in_play):
+        buttons.append(Button("Roll instead", RollCharacteristics(who=who, page="characteristics")))
+        others = [name for name in here.content(ctx).all_races() if name != sheet.race]
+        races = [Button(name, ChooseRace(who=who, race=name)) for name in others]
+    buttons.append(Button("Next: skills", Spend(who=who, page="skills"), Tone.MAIN))
+    refunds = [_step(who, "characteristics", name, -1) for name in lower]
+    menus = menus_of("Lower one, to get a point back", refunds)
+    return Reply(card=card, buttons=buttons, menus=menus + menus_of("Change race", races, most=1))
+
+
+def _skills(ctx: Context, character: Person, pools: Creation) -> Reply:
+    sheet, who = character.sheet, character.ref
+    card = _card(
+        character,
+        "skills (2 of 2)",
+        pools,
+        md("**{}** left. Each adds 1 to a skill's rolls.", counted(pools.skill_points, "point")),
+        sheet_card.skills(ctx, sheet).body,
+        small("Any skill can be tried untrained, on its characteristic alone."),
+    )
+    skills = here.content(ctx).all_skills() if pools.skill_points else {}
+    raises = [_step(who, "skills", name, 1, basis) for name, basis in skills.items()]
+    trained = [name for name, skill in sheet.skills.items() if skill.level and not pools.in_play]
+    refunds = [_step(who, "skills", name, -1) for name in trained]
+    return Reply(
+        card=card,
+        menus=menus_of("Choose a skill", raises)
+        + menus_of("Lower one, to get a point back", refunds, most=1),
+        buttons=[
+            Button("Back", Spend(who=who, page="characteristics")),
+            Button("Type them", TypeScores(who=who)),
+        ],
+    )
+
+
+def _step(who: str, page: Page, name: str, by: int, note: str = "") -> Button:
+    spend = Spend(who=who, page=page, scores=f"{name} {by:+}")
+    return Button(f"{'+' if by > 0 else '−'} {name}", spend, note=note)
 
 
 class Step(Command):
     who: str
+    page: Page | None = None
 
-    def advance(self, ctx: Context, change: Callable[[Sheet3d6], tuple[Sheet3d6, Text]]) -> Reply:
-        """Apply one step and show the next. Dice are rolled in the open, and choices are not."""
-        character = here.acting(ctx, self.who)
-        sheet, news = change(character.sheet)
-        character, audience = here.store(ctx, character, sheet), Audience.SECRET
-        if rolled := bool(ctx.dice.drawn):
-            audience = Audience.PUBLIC
-        ctx.record(dotted(md("**{}**", character.name), news), who=character, audience=audience)
-        reply = guide(ctx, character) or sheet_reply(ctx, character)
-        reply.text, reply.pressed = news if rolled else NOTHING, Pressed.REPLACE
+    def show(self, ctx: Context, character: Person) -> Reply:
+        reply = guide(ctx, character, self.page) or sheet_reply(ctx, character)
+        reply.pressed = Pressed.REPLACE
+        return reply
+
+    def advance(self, ctx: Context, character: Person, sheet: Sheet3d6, news: Text) -> Reply:
+        """Store one step and show the next. Only choices made before play begins are private."""
+        character, rolled = here.store(ctx, character, sheet), bool(ctx.dice.drawn)
+        public = rolled or (sheet.creation is not None and sheet.creation.in_play)
+        audience = Audience.PUBLIC if public else Audience.SECRET
+        ctx.record(dotted(bold(character.name), news), who=character, audience=audience)
+        reply = self.show(ctx, character)
+        reply.text = news if rolled else NOTHING
         return reply
 
 
 @command("3d6-spend", typed=False)
 class Spend(Step):
-    """Spend or take back a new character's points."""
+    """Spend or take back a new character's points, or just turn the page."""
 
     scores: str = ""
 
     def run(self, ctx: Context) -> Reply:
-        def change(sheet: Sheet3d6) -> tuple[Sheet3d6, Text]:
-            spent = editing.spend_line(sheet, self.scores, here.content(ctx))
-            before, after = sheet.current_scores(), spent.current_scores()
-            moved = [
-                f"{name} {score}" for name, score in after.items() if score != before.get(name)
-            ]
-            return spent, join(", ", moved or ["scores noted"])
-
-        return self.advance(ctx, change)
+        character = here.acting(ctx, self.who)
+        sheet = editing.spend_line(character.sheet, self.scores, here.content(ctx))
+        if sheet == character.sheet:
+            return self.show(ctx, character)
+        before, after = character.sheet.current_scores(), sheet.current_scores()
+        moved = [f"{name} {score}" for name, score in after.items() if score != before.get(name)]
+        return self.advance(ctx, character, sheet, join(", ", moved or ["specialities noted"]))
 
 
 @command("3d6-type", typed=False)
@@ -136,12 +158,10 @@ class ChooseRace(Step):
     race: str
 
     def run(self, ctx: Context) -> Reply:
-        races, switches = here.content(ctx).all_races(), here.switches(ctx)
+        character, races = here.acting(ctx, self.who), here.content(ctx).all_races()
         name = pick(self.race, races, "race")
-        news = md("race: {}", name)
-        return self.advance(
-            ctx, lambda sheet: (creation.change_race(sheet, name, races[name], switches), news)
-        )
+        sheet = creation.change_race(character.sheet, name, races[name], here.switches(ctx))
+        return self.advance(ctx, character, sheet, md("race: {}", name))
 
 
 @command("3d6-roll", typed=False)
@@ -149,16 +169,11 @@ class RollCharacteristics(Step):
     """Roll the eight characteristics, once and for all."""
 
     def run(self, ctx: Context) -> Reply:
-        def change(sheet: Sheet3d6) -> tuple[Sheet3d6, Text]:
-            sheet, faces = creation.roll_characteristics(sheet, ctx.dice)
-            rolls = [
-                md("{} {} + {} = **{}**", name, score - face, face, score)
-                for name, face in faces.items()
-                if (score := sheet.characteristics[name])
-            ]
-            return sheet, join(", ", rolls)
-
-        return self.advance(ctx, change)
+        character = here.acting(ctx, self.who)
+        sheet, faces = creation.roll_characteristics(character.sheet, ctx.dice)
+        bases = creation.under_way(sheet).floors
+        rolls = [md("{} {} + {} = **{}**", n, bases[n], f, bases[n] + f) for n, f in faces.items()]
+        return self.advance(ctx, character, sheet, join(", ", rolls))
 
 
 @command("3d6-optional", typed=False)
@@ -166,15 +181,13 @@ class RollOptional(Step):
     """Roll the optional characteristics that the table has taken up since."""
 
     def run(self, ctx: Context) -> Reply:
-        def change(sheet: Sheet3d6) -> tuple[Sheet3d6, Text]:
-            names = creation.unrolled(sheet, here.switches(ctx), here.content(ctx))
-            if not names:
-                raise Refusal("Those have been rolled already.")
-            sheet, faces = creation.roll_optional(sheet, names, ctx.dice)
-            rolls = [md("{} {} = **{}**", n, working.added(f), sum(f)) for n, f in faces.items()]
-            return sheet, join(", ", rolls)
-
-        return self.advance(ctx, change)
+        character = here.acting(ctx, self.who)
+        names = creation.unrolled(character.sheet, here.switches(ctx), here.content(ctx))
+        if not names:
+            raise Refusal("Those have been rolled already.")
+        sheet, faces = creation.roll_optional(character.sheet, names, ctx.dice)
+        rolls = [md("{} {} = **{}**", n, working.added(f), sum(f)) for n, f in faces.items()]
+        return self.advance(ctx, character, sheet, join(", ", rolls))
 
 
 @command("3d6-finish", typed=False)
@@ -185,9 +198,8 @@ class Finish(Step):
 
     def run(self, ctx: Context) -> Reply:
         character = here.acting(ctx, self.who)
-        if (left := _left(creation.under_way(character.sheet))) and not self.sure:
-            reply = guide(ctx, character)
-            assert reply is not None  # creation is under way
+        if (left := sheet_card.unspent(creation.under_way(character.sheet))) and not self.sure:
+            reply = self.show(ctx, character)
             reply.text = md("Finishing now gives up {}.", left)
             anyway = Button("Finish anyway", Finish(who=self.who, sure=True), Tone.BAD)
             reply.buttons = [*reply.buttons[:-1], anyway]

@@ -2,6 +2,7 @@
 
 from bot.commands.simple3d6.here import Person, here
 from bot.core import fight
+from bot.core.character import Character
 from bot.core.context import Context
 from bot.core.document import Document
 from bot.core.fight import Fight
@@ -65,9 +66,12 @@ def has_the_turn(ctx: Context, character: Person) -> bool:
 
 
 def out_of_turn(ctx: Context, character: Person, advice: str = "") -> list[str]:
-    if round_with(ctx, character) and not has_the_turn(ctx, character):
-        return [f"It is not {character.name}'s turn. {advice}".strip()]
-    return []
+    now = round_with(ctx, character)
+    if now is None or now.current == character.id:
+        return []
+    current = ctx.get(Character, now.current) if now.current else None
+    whose = f"{current.name}'s turn, not {character.name}'s" if current else "nobody's turn"
+    return [f"It is {whose}. {advice}".strip()]
 
 
 def in_order(ctx: Context, now: Round) -> list[Person]:

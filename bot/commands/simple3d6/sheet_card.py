@@ -2,17 +2,21 @@
 
 from itertools import zip_longest
 
-from bot.commands.gear import some
+from bot.commands.gear import money, some
 from bot.commands.simple3d6.check import attempt
 from bot.commands.simple3d6.gear import burden, describe
 from bot.commands.simple3d6.here import Person, here
 from bot.core.context import Context
 from bot.core.reply import Section
 from bot.core.text import Text, block, bold, counted, dotted, join, lines, md
+from rules.names import listed
 from rules.simple3d6 import creation, hands
+from rules.simple3d6.defence import Defence, defence_attempt
+from rules.simple3d6.gear import Gear
 from rules.simple3d6.movement import Gait, pace
-from rules.simple3d6.scores import Trait
-from rules.simple3d6.sheet import Sheet3d6
+from rules.simple3d6.rounds import Turn
+from rules.simple3d6.scores import CHARACTERISTICS, TYPICAL_SCORE, Trait
+from rules.simple3d6.sheet import Creation, Sheet3d6
 
 _COLUMN = 10
 
@@ -24,11 +28,13 @@ def sections(ctx: Context, character: Person) -> list[Section]:
         limits = md("Size {} · broken at {} damage, destroyed at {}", size, size, sheet.max_health)
         return [Section("Object", limits)]
     found = [
-        characteristics(sheet),
+        _in_brief(sheet) if character.is_npc else characteristics(sheet),
         skills(ctx, sheet),
         Section("Fighting", _fighting(ctx, sheet)),
-        Section("Magic", _magic(sheet)),
-        Section("Progress", _progress(ctx, character)),
+        Section("Spells", _spells(sheet)),
+        Section("Gear", _gear(character)),
+        Section("Condition", _condition(sheet)),
+        Section("To spend", _to_spend(ctx, character)),
     ]
     return [section for section in found if section.body]
 
@@ -36,8 +42,19 @@ def sections(ctx: Context, character: Person) -> list[Section]:
 def characteristics(sheet: Sheet3d6) -> Section:
     cells = [f"{name:<{_COLUMN}} {score:>2}" for name, score in sheet.characteristics.items()]
     rows = [f"{a}  {b}".rstrip() for a, b in zip_longest(cells[::2], cells[1::2], fillvalue="")]
-    nature = dotted(sheet.race if sheet.race != "Human" else None, *sheet.traits)
-    return Section("Characteristics", lines(block("\n".join(rows)), nature))
+    return Section("Characteristics", lines(block("\n".join(rows)), _nature(sheet)))
+
+
+def _in_brief(sheet: Sheet3d6) -> Section:
+    """For an NPC, only the scores that are out of the ordinary."""
+    ordinary = [name for name in CHARACTERISTICS if sheet.characteristics[name] == TYPICAL_SCORE]
+    unusual = [f"{n} {score}" for n, score in sheet.characteristics.items() if n not in ordinary]
+    rest = f"{'the rest' if unusual else 'All'} {TYPICAL_SCORE}" if ordinary else None
+    return Section("Characteristics", lines(dotted(*unusual, rest), _nature(sheet)))
+
+
+def _nature(sheet: Sheet3d6) -> Text:
+    return dotted(sheet.race if sheet.race != "Human" else None, *sheet.traits)
 
 
 def skills(ctx: Context, sheet: Sheet3d6) -> Section:
@@ -53,45 +70,67 @@ def skills(ctx: Context, sheet: Sheet3d6) -> Section:
     return Section("Skills", lines(*trained))
 
 
-def _fighting(ctx: Context, sheet: Sheet3d6) -> Text:
+def _in_use(sheet: Sheet3d6) -> list[Gear]:
     ready = [item for item in sheet.items if item.equipped and item.figures]
-    if not any(item.weapon for item in ready):
-        ready.insert(0, hands.usable(sheet)[0])
-    packed = [some(item.quantity, item.name) for item in sheet.items if item not in ready]
+    return ready if any(item.weapon for item in ready) else [hands.usable(sheet)[0], *ready]
+
+
+def _fighting(ctx: Context, sheet: Sheet3d6) -> Text:
+    switches = here.switches(ctx)
+    parry, dodge = (
+        defence_attempt(sheet, Turn(), choice, switches).target
+        for choice in (Defence.PARRY, Defence.DODGE)
+    )
     return lines(
-        *(dotted(bold(some(item.quantity, item.name)), describe(sheet, item)) for item in ready),
-        md("Also carrying: {}", join(", ", packed)) if packed else None,
-        md("Out at {} wounds, dead at {}", -(-sheet.max_health // 2), sheet.max_health),
+        *(dotted(bold(some(i.quantity, i.name)), describe(sheet, i)) for i in _in_use(sheet)),
+        md("Parry on {} · dodge on {}", parry, dodge),
+        md("Out at {} wounds, dead at {}", sheet.out_at, sheet.max_health),
         dotted(
             md("Move {}", sheet.speed),
             md("run {}", pace(sheet, Gait.RUN)),
             md("fly {}", pace(sheet, Gait.FLY)) if Trait.WINGS in sheet.traits else None,
-            "mounted" if sheet.mounted else None,
+            burden(ctx, sheet),
         ),
-        burden(ctx, sheet),
     )
 
 
-def _magic(sheet: Sheet3d6) -> Text:
+def _spells(sheet: Sheet3d6) -> Text:
     pool = sheet.characteristics.get("Magic")
     return lines(
-        md("**{}/{}** magic points", sheet.magic_points, pool) if pool is not None else None,
+        md("**{}/{}** magic points", sheet.magic_points, pool) if sheet.spells and pool else None,
         dotted(
             *(md("{} (level {})", name, spell.cost) for name, spell in sheet.spells.items()),
             *(md("{} (innate)", name) for name in sheet.powers),
         ),
+    )
+
+
+def _gear(character: Person) -> Text:
+    sheet, in_use = character.sheet, _in_use(character.sheet)
+    packed = [some(item.quantity, item.name) for item in sheet.items if item not in in_use]
+    return dotted(join(", ", packed), money(character, sheet.money) if sheet.money else None)
+
+
+def _condition(sheet: Sheet3d6) -> Text:
+    return lines(
+        "Mounted" if sheet.mounted else None,
         *(md("Under {} for {}", e.name, counted(e.rounds, "more round")) for e in sheet.effects),
     )
 
 
-def _progress(ctx: Context, character: Person) -> Text:
+def unspent(pools: Creation) -> str:
+    amounts = ((pools.points, "characteristic point"), (pools.skill_points, "skill point"))
+    return listed([counted(amount, noun) for amount, noun in amounts if amount])
+
+
+def _to_spend(ctx: Context, character: Person) -> Text:
     sheet = character.sheet
+    left = unspent(sheet.creation) if sheet.creation else ""
     lessons = [name for name, skill in sheet.skills.items() if skill.lessons]
     unrolled = creation.unrolled(sheet, here.switches(ctx), here.content(ctx))
     return lines(
-        md("Still being made: **Edit** carries on.") if sheet.creation else None,
-        md("**Edit** rolls {}.", join(", ", unrolled)) if unrolled and character.owner else None,
-        md("**{} XP** for `/improve spend`", sheet.experience) if sheet.experience else None,
+        md("{}, with **Edit**", left) if left else None,
+        md("**Edit** rolls {}", listed(unrolled)) if unrolled and character.owner else None,
+        md("**{} XP**, with `/improve spend`", sheet.experience) if sheet.experience else None,
         md("Ready to rise: {}", join(", ", lessons)) if lessons else None,
-        md("Money: {}", f"{sheet.money:,}") if sheet.money else None,
     )

@@ -115,7 +115,7 @@ class Forget(Command):
     def run(self, ctx: Context) -> Reply:
         character = here.acting(ctx, self.who)
         name, sheet = known_power(character, self.name), character.sheet
-        if sheet.creation and name in sheet.powers:
+        if sheet.creation and not sheet.creation.in_play and name in sheet.powers:
             sheet = creation.pay_for_power(sheet, -sheet.powers[name].cost)
         sheet = sheet.but(
             spells={each: spell for each, spell in sheet.spells.items() if each != name},

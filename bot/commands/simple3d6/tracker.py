@@ -49,7 +49,7 @@ def tracker(ctx: Context, _roster: Fight | None = None) -> Reply:
         ]
         if magic.known(current.sheet) and not hidden(current):
             reply.buttons.insert(0, Button("Magic", Call("magic list", {"who": current.ref})))
-    reply.buttons.append(Button("End fight", Call("fight end", {})))
+    reply.buttons.append(Button("GM: End fight", Call("fight end", {}), Tone.BAD))
     return reply
 
 

@@ -7,51 +7,54 @@ chance would each give its score away.
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from bot.commands.checks import chance_text, verdict
+from bot.commands.checks import chance_text
 from bot.commands.simple3d6.here import Person
 from bot.core.audience import hidden, veiled
 from bot.core.command import Call
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import Text, bold, dotted, join, md, signed, text
-from rules.sheet import Modifier
 from rules.simple3d6.checks import Attempt, Check
 from rules.simple3d6.damage import DamageRoll
 
 # A character's id, and the score in which they had a learning experience.
 Lesson = tuple[int, str]
 
+# What a roll is called when it succeeds, and when it fails.
+Verdicts = tuple[str, str]
+PLAIN: Verdicts = ("Success", "Failure")
+HIT: Verdicts = ("Hit", "Miss")
+
 
 def added(faces: Iterable[int]) -> Text:
     return join(" + ", faces)
 
 
-def steps(attempt: Attempt) -> Text:
-    """`Agility 10, Shoot +2, range −2`."""
+def _steps(attempt: Attempt) -> Text | None:
+    """`(Agility 10, Shoot +2, range −2)`, unless the target is just the score that was named."""
     first, *rest = attempt.scores + attempt.modifiers
-    return join(", ", [md("{} {}", first.reason, first.amount), *map(step, rest)])
+    changes = [md("{} {}", step.reason, signed(step.amount)) for step in rest if step.amount]
+    if not changes and first.reason == attempt.name:
+        return None
+    return md("({})", join(", ", [md("{} {}", first.reason, first.amount), *changes]))
 
 
-def step(modifier: Modifier) -> Text | None:
-    return md("{} {}", modifier.reason, signed(modifier.amount)) if modifier.amount else None
+def outcome(check: Check, verdicts: Verdicts = PLAIN) -> Text:
+    return bold(verdicts[0] if check.success else verdicts[1])
 
 
-def outcome(check: Check) -> Text:
-    return bold("Success" if check.success else "Failure")
-
-
-def rolled(character: Person, check: Check) -> Text:
+def rolled(character: Person, check: Check, verdicts: Verdicts = PLAIN) -> Text:
     """`3 + 4 + 2 = 9 against 12 (Agility 10, Climb +2) · Success by 3 · 74.1% chance`."""
-    attempt = check.attempt
+    attempt, judged = check.attempt, outcome(check, verdicts)
     roll = md("{} = **{}** against **{}**", added(check.faces), check.total, attempt.target)
     full = dotted(
-        md("{} ({})", roll, steps(attempt)),
-        md("**Automatic success** (house rule)")
+        join(" ", [roll, _steps(attempt)]),
+        md("{} by skill alone (house rule)", judged)
         if check.automatic
-        else verdict(check.success, check.margin),
+        else md("{} by {}", judged, abs(check.margin)),
         chance_text(attempt.chance),
         text("learning experience") if lessons_from(character, check) else None,
     )
-    return veiled(character, full, dotted(bold(check.total), outcome(check)))
+    return veiled(character, full, dotted(bold(check.total), judged))
 
 
 def damage_rolled(roll: DamageRoll) -> Text:

@@ -1,4 +1,4 @@
-"""How damage reads.
+"""Rolling damage, and how it reads.
 
 The roll less what got through is the target's armour or Strength. Where that is hidden, players
 get only one of the two: what got through, or for a blast, whose roll others share, the roll.
@@ -8,31 +8,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.commands.health import health, with_health_data
-from bot.commands.simple3d6.here import Person
+from bot.commands.simple3d6.here import Person, here
 from bot.commands.simple3d6.working import damage_rolled
 from bot.core.audience import hidden, veiled
+from bot.core.context import Context
 from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, gm_only, lines, md
 from rules.simple3d6.damage import DamageRoll
-from rules.simple3d6.defence import Injury
+from rules.simple3d6.defence import Injury, suffer
+from rules.simple3d6.harm import Blow
 
 
 @dataclass(frozen=True, slots=True)
 class Wound:
     target: Person
     injury: Injury
-    in_blast: bool
+    shares_roll: bool
 
     @property
     def telling(self) -> bool:
         """Whether a hidden number stood between the roll and the wound."""
         resisted = bool(self.injury.armour or self.injury.parried or self.injury.swatted)
-        warded = any(effect.secret and effect.armour for effect in self.target.sheet.effects)
-        return resisted and (hidden(self.target) or warded)
+        return resisted and (hidden(self.target) or _secretly_warded(self.target))
 
     @property
     def withheld(self) -> bool:
-        return self.in_blast and self.telling and hidden(self.target)
+        return self.shares_roll and self.telling
 
     @property
     def outcome(self) -> Text:
@@ -60,11 +61,35 @@ class Wound:
         )
 
 
-def report(attacker: Person, roll: DamageRoll, wounds: Sequence[Wound]) -> Text:
+def inflict(
+    ctx: Context, attacker: Person, targets: Sequence[Person], blow: Blow, *, parried: bool
+) -> tuple[list[Wound], Text]:
+    """Wound everyone with one roll of the damage.
+
+    A player's wounds cannot be kept from them, so one under a hidden NPC's ward has a roll apart.
+    """
+    apart = [[target] for target in targets if _secretly_warded(target)]
+    together = [target for target in targets if not _secretly_warded(target)]
+    wounds: list[Wound] = []
+    reports = []
+    for group in filter(None, [together, *apart]):
+        roll, shared = blow.dice.roll(ctx.dice), blow.area > 1 and group is together
+        for target in group:
+            injury = suffer(target.sheet, blow, roll.total, parried, here.switches(ctx))
+            wounds.append(Wound(here.store(ctx, target, injury.target), injury, shared))
+        reports.append(_report(attacker, roll, wounds[-len(group) :]))
+    return wounds, lines(*reports)
+
+
+def _secretly_warded(target: Person) -> bool:
+    return not hidden(target) and any(e.secret and e.armour for e in target.sheet.effects)
+
+
+def _report(attacker: Person, roll: DamageRoll, wounds: Sequence[Wound]) -> Text:
     """The number of dice follows from Strength, so a hidden attacker shows only the total."""
     rolled = md("Damage {}", veiled(attacker, damage_rolled(roll), bold(roll.total)))
     first = wounds[0]
-    if first.in_blast:
+    if first.shares_roll:
         return lines(rolled, *(wound.line for wound in wounds))
     return dotted(gm_only(rolled) if first.telling else rolled, first.line)
 

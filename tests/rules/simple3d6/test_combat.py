@@ -12,6 +12,7 @@ from rules.simple3d6.defence import (
     Defence,
     defence_attempt,
     defend,
+    fitting,
     hindrances,
     require_fitting,
     suffer,
@@ -155,7 +156,8 @@ def test_a_large_weapon_fills_both_hands():
 )
 def test_defence_targets(stats, carrying, parries, weapon, target):
     turn = Turn(parries=parries)
-    assert defence_attempt(someone(stats, carrying), turn, blow_of(weapon), USUAL).target == target
+    choice = fitting(blow_of(weapon))
+    assert defence_attempt(someone(stats, carrying), turn, choice, USUAL).target == target
 
 
 def test_a_failed_dodge_still_costs_the_turn_and_only_one_is_owed():

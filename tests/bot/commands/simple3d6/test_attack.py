@@ -66,14 +66,38 @@ async def test_a_rider_is_held_to_ride(party):
     assert "against 14" in (await party("mira> /fight mount\nmira> /attack Guard")).text
 
 
-async def test_a_blast_has_one_damage_roll_and_separate_dodges(party):
+async def test_a_blast_has_separate_dodges_and_then_one_damage_roll(party):
     await party('/npc add "Guard 2"\n/gear add grenade who:Mira\n:dice 3 3 3')
     await party('mira> /attack "Guard, Mira" weapon:grenade range:8')
-    assert (await party(":dice 1 1 1\nmira> :click Dodge")).data["damage"] == 0
-    first = await party(":dice 2 2 2 2 1\n/fight defend none who:Guard")
-    second = await party(':dice 6 6 6 6 6 6 6 6\n/fight defend dodge who:"Guard 2"')
-    assert (first.data["damage"], second.data["damage"]) == (9 - 5, 9)
+    first = await party("/fight defend none who:Guard")
+    second = await party(':dice 6 6 6\n/fight defend dodge who:"Guard 2"')
+    assert "Guard 2 is caught in the blast" in second.text
+    assert first.data == second.data == {"hit": True, "damage": 0, "pending": True}
+    await party.restart()
+    last = await party(":dice 1 1 1 2 2 2 2 1\nmira> :click Dodge")
+    assert "Dodged by 6" in last.text
+    wounds = [(await party(f'/sheet "{who}"')).data["wounds"] for who in ("Guard", "Guard 2", "Mira")]
+    assert wounds == [9 - 5, 9, 0]
     assert "Grenade" not in (await party("mira> /gear list")).data["items"]
+
+
+async def test_a_blast_passes_over_someone_who_was_deleted_in_it(party):
+    await party('/gear add grenade who:Mira\n:dice 3 3 3\nmira> /attack "Guard, Mira" weapon:gren')
+    await party("/fight defend none who:Guard\n/character delete Guard\n:click Delete")
+    assert (await party(":dice 1 1 1 1 1\nmira> :click Take it")).data["damage"] == 5
+
+
+async def test_an_attack_reads_as_a_hit_or_a_miss(party):
+    seen = await party(":dice 6 6 6\n/attack Mira who:Guard")
+    assert seen.text == "Guard attacks Mira · Medieval Sword: 18 · Miss"
+    assert "Hit by 5" in (await party(":dice 3 3 3\nmira> /attack Guard")).text
+
+
+async def test_two_weapons_give_two_attacks_outside_a_fight_too(party):
+    await party('/npc add Twin gear:"sword, dagger"\n:dice 2 3 3 2 3 3')
+    await party('/attack Mira who:Twin circumstances:"two weapons"')
+    second = await party(":click Second attack: Dagger")
+    assert (second.text, second.labels) == ("Twin attacks Mira · Dagger: 8 · Miss", ["GM view"])
 
 
 async def test_an_object_cannot_defend_and_breaks_at_its_size(party):

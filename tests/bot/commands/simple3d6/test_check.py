@@ -27,7 +27,7 @@ async def test_the_working_is_shown(party):
 async def test_automatic_success_is_marked_as_ours_and_can_be_turned_off(party):
     roll = ":dice 1 1 1\nmira> /check fight difficulty:-20"
     await party('/character edit "Fight 3" who:Mira')
-    assert "Automatic success (house rule)" in (await party(roll)).text
+    assert "Success by skill alone (house rule)" in (await party(roll)).text
     await party('/table rule "automatic success" value:off')
     assert not (await party(roll)).data["success"]
 

@@ -7,16 +7,49 @@ async def scores(table, who):
 
 async def test_a_character_is_made_by_taps_across_a_restart(table):
     seen = await table("/table open 3d6\nmira> /character create Mira")
-    assert "4 characteristic points and 3 skill points left" in seen.text
-    await table("mira> :click Agility 10 → 11\nmira> :click Charisma 10 → 9")
+    assert "4 points left" in seen.text
+    await table("mira> :click + Agility\nmira> :click − Charisma\nmira> :click Next: skills")
     await table.restart()
-    seen = await table("mira> :click Climb 0 → 1")
-    assert "4 characteristic points and 2 skill points left" in seen.text
-    assert "gives up 4 characteristic points" in (await table("mira> :click Done")).text
+    assert "2 points left" in (await table("mira> :click + Climb")).text
+    seen = await table("mira> :click Finish")
+    assert "gives up 4 characteristic points and 2 skill points" in seen.text
     await table("mira> :click Finish anyway")
     made = await scores(table, "Mira")
     assert (made["Agility"], made["Charisma"], made["Climb"]) == (11, 9, 1)
     assert (await table("mira> /character edit")).form
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        "mira> /check climb",
+        "mira> /attack Guard",
+        ":dice 3 3 3 1 1 1 1 1 1\n/attack Mira who:Guard defense:parry",
+        "/damage Mira amount:1",
+    ],
+)
+async def test_points_stay_spent_once_a_character_is_in_play(table, play):
+    await table('/table open 3d6\n/npc add Guard\nmira> /character create Mira scores:"Climb 2"')
+    await table(play)
+    for line in ("Climb 0, Swim 2", "Charisma 7, Agility 13"):
+        assert "in play" in (await table.refused(f'mira> /character edit "{line}"')).text
+    assert "in play" in (await table.refused("mira> :click Roll instead")).text
+    await table("mira> /character edit\nmira> :click + Agility")
+    assert (await table.entries())[-1].audience == "public"
+    assert (await scores(table, "Mira"))["Agility"] == 11
+
+
+async def test_a_check_does_not_stand_between_a_wound_and_its_undoing(table):
+    await table("/table open 3d6\nmira> /character create Mira\n/damage Mira amount:3")
+    await table("mira> /check climb\n/undo")
+    assert (await table("/sheet Mira")).data["wounds"] == 0
+
+
+async def test_spending_experience_keeps_the_points_that_are_left(table):
+    await table("/table open 3d6\nmira> /character create Mira\n/improve award Mira what:climb")
+    seen = await table("mira> /improve spend climb\nmira> /sheet")
+    assert "4 characteristic points and 3 skill points" in seen.text
+    await table.refused('mira> /character edit "Climb 0"')
 
 
 async def test_rolling_is_public_in_order_and_final(table):
@@ -30,10 +63,10 @@ async def test_rolling_is_public_in_order_and_final(table):
 
 
 async def test_the_form_takes_a_whole_line(table):
-    await table("mira> /character create Mira system:3d6\nmira> :click Type scores")
+    await table("mira> /character create Mira system:3d6\nmira> :click Type them")
     assert "over the 28" in (await table.refused('mira> :fill scores:"agi 13, str 13"')).text
     seen = await table('mira> :fill scores:"agi 13,\tSTR: 11; fight 3 (axes)"')
-    assert "Everything is spent" in seen.text
+    assert "0 points left" in seen.text
     assert "axes" in seen.text
 
 
@@ -58,6 +91,6 @@ async def test_a_player_notes_a_speciality(party):
 async def test_an_npc_line_fills_in_tens_and_arms_them(party):
     seen = await party('/npc add Ogre stats:"Strength 16, Fast" gear:"club, hide 18, sack"')
     assert (seen.data["scores"]["Endurance"], seen.data["scores"]["Speed"]) == (10, 8)
-    for words in ("Club · 5d6+6", "Hide · stops 18", "run 24", "Lifts 256 lb", "carrying: sack"):
+    for words in ("Club · 5d6+6", "Hide · stops 18", "run 24", "Lifts 256 lb", "Gear\nsack"):
         assert words in seen.text
     assert "Did you mean Sword" in (await party.refused("/npc add Oaf gear:sowrd")).text

@@ -54,12 +54,17 @@ async def players_see(path, stats, script):
             "/attack Mira who:Guard defense:none\nmira> /sheet",
             id="a ward",
         ),
+        pytest.param(
+            ":dice 1 1 1 3 3 3 2 2 2 2 2 {4}\n/magic cast ward target:Mira who:Guard\n"
+            'tam> /character create Tam\n/attack "Mira, Tam" who:Mira weapon:grenade defense:none',
+            id="a ward in a blast",
+        ),
     ],
 )
 async def test_players_see_the_same_whatever_the_scores(tmp_path, script):
     # The faces differ just enough to give the same totals, or the same wounds.
-    weaker = script.format("3 3 3 2 2 2", "3 3 3 3", "2 2 2 2", "5 5 4")
-    stronger = script.format("3 3 3 1 1 2 2", "4 4 4 3", "3 3 3 2", "5 4 4 4")
+    weaker = script.format("3 3 3 2 2 2", "3 3 3 3", "2 2 2 2", "5 5 4", "3 3 3 3 3")
+    stronger = script.format("3 3 3 1 1 2 2", "4 4 4 3", "3 3 3 2", "5 4 4 4", "4 4 4 3 3")
     first = await players_see(tmp_path / "a.db", WEAKER, weaker)
     assert first == await players_see(tmp_path / "b.db", STRONGER, stronger)
 

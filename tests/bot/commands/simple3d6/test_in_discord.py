@@ -2,10 +2,10 @@ async def test_a_fight_through_discord(server):
     gm, mira, tom = server.gm, server.mira, server.tom
     await gm("/table open", system="3d6")
     guide = await mira("/character create", name="Mira")
-    guide = await mira.click(guide, "Speed 10 → 11")
-    form = await mira.click(guide, "Type scores")
+    guide = await mira.click(guide, "+ Speed")
+    form = await mira.click(guide, "Type them")
     guide = await mira.fill(form, scores="Agility 13, Shoot 3")
-    assert "Shoot 3" in (await mira.click(guide, "Done")).text
+    assert "Shoot 3" in (await mira.click(guide, "Finish")).text
     await gm("/gear add", item="long bow", who="Mira")
     await gm("/npc add", name="Guard", stats="Fight 2", gear="medieval sword, leather 6")
 
@@ -31,7 +31,7 @@ async def test_a_fight_through_discord(server):
     blow = await gm.click(card, "Mira")
     server.dice(6, 6, 6, 4, 4, 4)
     assert "incapacitated" in (await mira.click(blow, "Parry")).text
-    assert "over" in (await gm.click(card, "End fight")).text
+    assert "over" in (await gm.click(card, "GM: End fight")).text
 
 
 async def test_a_spell_is_built_and_cast_through_discord(server):

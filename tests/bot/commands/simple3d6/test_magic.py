@@ -40,6 +40,12 @@ async def test_healing_from_the_list(mage):
     assert (await mage("tam> /sheet")).data["wounds"] == 3
 
 
+async def test_healing_does_not_raise_the_dead(mage):
+    await learn(mage, "Mend impact:healing")
+    await mage('/damage "Wolf 1" amount:20')
+    assert "past healing" in (await mage.refused('tam> /magic cast mend target:"Wolf 1"')).text
+
+
 async def test_a_ward_stops_damage_until_its_rounds_run_out(mage):
     await learn(mage, "Ward impact:armour rounds:1")
     await mage('/character edit "Speed 12" who:Tam\n/fight start "Wolf 1"')
@@ -60,12 +66,12 @@ async def test_a_skill_is_changed_until_time_passes_or_the_spell_is_ended(mage):
 
 async def test_an_innate_power_is_paid_for_in_points_and_used_freely(mage):
     await learn(mage, "Blink impact:incredible innate:true")
-    assert "1 characteristic point and" in (await mage("tam> /character edit")).text
+    assert "1 point left" in (await mage("tam> /character edit")).text
     assert (await mage("tam> /magic cast blink")).text == "Tam uses Blink"
     await mage("tam> /magic design Fly impact:major innate:true")
     assert "Lower characteristics by 1" in (await mage.refused("tam> :click Learn it")).text
     await mage("tam> /magic forget blink")
-    assert "4 characteristic points" in (await mage("tam> /character edit")).text
+    assert "4 points left" in (await mage("tam> /character edit")).text
 
 
 async def test_a_spell_takes_magic(party):

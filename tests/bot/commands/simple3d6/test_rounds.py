@@ -13,7 +13,7 @@ async def test_the_card_orders_by_speed_and_pings_whoever_is_next(party):
 
 async def test_a_turn_has_one_action(party):
     await party("/fight start")
-    assert "not Guard's turn" in (await party.refused("/attack Mira who:Guard")).text
+    assert "Mira's turn, not Guard's" in (await party.refused("/attack Mira who:Guard")).text
     await party(":dice 3 3 3\nmira> :click Guard")
     assert "yet to be answered" in (await party.refused("mira> /fight next")).text
     await party(":dice 1 1 1\n:click Take it")

@@ -27,7 +27,7 @@ async def elves(table):
 
 
 async def test_a_race_a_characteristic_and_a_skill_of_the_settings(elves):
-    await elves("mira> :click Elf\nmira> :click Pilot 0 → 1")
+    await elves("mira> :click Elf\nmira> :click Next: skills\nmira> :click + Pilot")
     seen = await elves("mira> /sheet")
     expected = {"Agility": 12, "Strength": 8, "Magic": 12, "Sanity": 6, "Pilot": 1}
     assert expected.items() <= seen.data["scores"].items()
