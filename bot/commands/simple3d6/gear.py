@@ -78,7 +78,7 @@ def _refuse_a_slip(ctx: Context, name: str, item: Gear) -> None:
             raise Refusal(f"“{name}” reads as two things. Put a comma between them.")
         return
     known = catalogue.common_names(here.content(ctx))
-    mentioned = [each for each in known if f" {fold(each)} " in f" {fold(name)} "]
+    mentioned = [each for each in known if re.search(rf"\b{re.escape(fold(each))}s?\b", fold(name))]
     slips = [each for each in resembling(name, known) if OSA.distance(fold(each), fold(name)) < 2]
     if close := mentioned[:1] or slips:
         raise Refusal(
@@ -116,7 +116,7 @@ def _weapon_words(weapon: Weapon, strength: int) -> list[str]:
 
 def burden(_ctx: Context, sheet: Sheet3d6) -> Text:
     slowed = md("armour costs {} Speed", sheet.burden) if sheet.burden else None
-    return dotted(f"Lifts {lift(sheet.strength):,} lb", slowed)
+    return dotted(f"lifts {lift(sheet.strength):,} lb", slowed)
 
 
 @command("gear buy", game=GAME, examples=["/gear buy sword price:10"])

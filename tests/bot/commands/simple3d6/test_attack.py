@@ -76,7 +76,9 @@ async def test_a_blast_has_separate_dodges_and_then_one_damage_roll(party):
     await party.restart()
     last = await party(":dice 1 1 1 2 2 2 2 1\nmira> :click Dodge")
     assert "Dodged by 6" in last.text
-    wounds = [(await party(f'/sheet "{who}"')).data["wounds"] for who in ("Guard", "Guard 2", "Mira")]
+    wounds = [
+        (await party(f'/sheet "{who}"')).data["wounds"] for who in ("Guard", "Guard 2", "Mira")
+    ]
     assert wounds == [9 - 5, 9, 0]
     assert "Grenade" not in (await party("mira> /gear list")).data["items"]
 

@@ -41,6 +41,7 @@ async def test_custom_weapons_are_checked(party, options):
         "medieval sword, steel mail",
         "\ufeff Medieval  SWORD ;Steel-Mail,",
         "sword and chainmail and shield",
+        "longsword, mail, lantern",
         "a short sword & steel mail armor",
         "sword,\u00a0mail (10)",
     ],
@@ -51,6 +52,6 @@ async def test_an_npcs_gear_as_people_type_it(party, gear):
     assert "Steel Mail · stops 10, Medieval" in text
 
 
-@pytest.mark.parametrize("gear", ["sword of the north", "2 daggers", "longsword", "axe steel mail"])
+@pytest.mark.parametrize("gear", ["sword of the north", "2 daggers", "sowrd", "axe steel mail"])
 async def test_an_npc_is_never_left_unarmed_by_a_name_that_is_nearly_known(party, gear):
     assert f"“{gear}”" in (await party.refused(f'/npc add Sentry gear:"{gear}"')).text

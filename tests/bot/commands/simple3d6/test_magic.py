@@ -67,11 +67,13 @@ async def test_a_skill_is_changed_until_time_passes_or_the_spell_is_ended(mage):
 async def test_an_innate_power_is_paid_for_in_points_and_used_freely(mage):
     await learn(mage, "Blink impact:incredible innate:true")
     assert "1 point left" in (await mage("tam> /character edit")).text
-    assert (await mage("tam> /magic cast blink")).text == "Tam uses Blink"
     await mage("tam> /magic design Fly impact:major innate:true")
     assert "Lower characteristics by 1" in (await mage.refused("tam> :click Learn it")).text
     await mage("tam> /magic forget blink")
     assert "4 points left" in (await mage("tam> /character edit")).text
+    await learn(mage, "Blink impact:incredible innate:true")
+    assert (await mage("tam> /magic cast blink")).text == "Tam uses Blink"
+    assert "1 point left" in (await mage("tam> /magic forget blink\ntam> /character edit")).text
 
 
 async def test_a_spell_takes_magic(party):
