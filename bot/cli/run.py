@@ -21,8 +21,6 @@ Tablescribe needs a bot account on Discord, which takes two minutes to make:
 
 def run(config: ConfigFile = None, db: DatabaseFile = None) -> None:
     """Connect to Discord. With no token in DISCORD_TOKEN or the config file, it asks."""
-    import asyncio
-
     from bot.config import load, locate
 
     settings = load(config, db)
@@ -30,11 +28,13 @@ def run(config: ConfigFile = None, db: DatabaseFile = None) -> None:
         _ask_for_token(locate(config))
         settings = load(config, db)
 
+    from bot import commands
     from bot.discord_ui.launch import serve
-    from bot.hosting import logs
+    from bot.hosting import logs, runtime
 
     logs.start(settings.log_level, settings.token.get_secret_value())
-    asyncio.run(serve(settings))
+    commands.load()
+    runtime.run(serve(settings))
 
 
 def _ask_for_token(path: Path) -> None:

@@ -9,7 +9,6 @@ from functools import partial
 
 import discord
 
-from bot import commands
 from bot.config import Config
 from bot.core.dispatcher import dispatching
 from bot.core.host import Host
@@ -64,7 +63,6 @@ async def serve(config: Config) -> None:
 
 
 async def _run(config: Config) -> None:
-    commands.load()
     async with open_database(config.database, config.backups.folder) as database:
         application = await launch_login.look_up(config.token)
         _introduce(application, config)
