@@ -92,6 +92,10 @@ class Snapshot:
         sql = "SELECT media_type, content FROM images WHERE id = ? AND server = ?"
         return next(map(Image._make, self.rows(sql, (image_id, server))), None)
 
+    def image_bytes(self, action: int) -> int:
+        ((size,),) = self.rows("SELECT total(size) FROM images WHERE action = ?", (action,))
+        return int(size)
+
     def weight(self, span: Span, most: int) -> int:
         """How much work a span is to set, in short lines. Counting stops soon after `most`."""
         ((weight,),) = self.rows(

@@ -29,7 +29,9 @@ class Block(NamedTuple):
 
 
 _DEEPEST = 6
-_IN_ADDRESSES = ":/?#@!$&()*+,;=%"
+_IN_ADDRESSES = ":/?@!$&()*+,;=%"
+_HOST = re.compile(r"https?://[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*(?::\d{1,5})?(?:[/?#]|$)")
+_STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
 _INSIDE = r"(?:\\[\s\S]|[^\\])+?"
 _ADDRESS = r"https?://(?:[^\s<>()]|\([^\s<>()]*\))+"
 _STYLES = {
@@ -147,7 +149,12 @@ def _link(found: re.Match[str], _state: InlineState) -> Token:
     parts = found.groupdict()
     address = parts.get("masked_to") or found[0].strip("<>")
     label = plain(parts["label"]) if parts.get("label") else address
-    return {"type": "link", "raw": label or address, "address": quote(address, safe=_IN_ADDRESSES)}
+    if not _HOST.match(address):
+        return _text(found[0])
+    # An e-reader can refuse a whole book over one address that is not strictly legal.
+    pieces = _STRAY_PERCENT.sub("%25", address).split("#", 1)
+    legal = "#".join(quote(piece, safe=_IN_ADDRESSES) for piece in pieces)
+    return {"type": "link", "raw": label or address, "address": legal}
 
 
 def _timestamp(found: re.Match[str], _state: InlineState) -> Token:

@@ -1,10 +1,10 @@
 """Fitting an export under an upload limit: whole, then compressed, then in volumes."""
 
 import shutil
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, groupby
-from math import ceil
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
@@ -13,11 +13,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from bot.core.request import File
 from bot.transcript.edition import Edition, Order
 from bot.transcript.formats import Format, file_stem
-from bot.transcript.outline import Outline
+from bot.transcript.outline import SPOKEN, Outline
 from rules.refusal import Refusal
 from storage.snapshot import Mark, Snapshot, Span, open_snapshot
 
-MAX_TOTAL_MEGABYTES = 100  # every file is held in memory until Discord has taken it
+MAX_TOTAL_MEGABYTES = 50  # every file is held in memory until Discord has taken it
 _SLACK = 1.15  # volumes are never quite equal, and each has a title page
 _PART_ALLOWANCE = 400  # bytes kept free, since a volume is measured before it has its number
 
@@ -88,15 +88,13 @@ def _divide(
     snapshot: Snapshot, order: Order, form: Format, limit: int, size: int
 ) -> Iterator[Span]:
     """Spans that each fit, or are a single message. `size` is that of the whole, zipped."""
-    places = (Mark(entry.session, entry.action) for entry in Edition(snapshot, order).entries())
-    marks = [mark for mark, _entries in groupby(places)]
-    if len(marks) == 1:
+    weights = _weights(snapshot, order)
+    if len(weights) == 1:
         yield order.span
         return
-    each = ceil(len(marks) / ceil(_SLACK * size / limit))
-    for start in range(0, len(marks), each):
-        last = marks[min(start + each, len(marks)) - 1]
-        volume = replace(order, span=order.span._replace(first=marks[start], last=last))
+    room = sum(weights.values()) * min(limit / size, 1) / _SLACK
+    for first, last in _runs(weights, room):
+        volume = replace(order, span=order.span._replace(first=first, last=last))
         with TemporaryFile() as written:
             form.write(Edition(snapshot, volume), written)
             fitted = fit("volume", written, limit - _PART_ALLOWANCE)
@@ -104,3 +102,25 @@ def _divide(
             yield volume.span
         else:
             yield from _divide(snapshot, volume, form, limit, fitted)
+
+
+def _weights(snapshot: Snapshot, order: Order) -> Counter[Mark]:
+    """Roughly what each message adds to a zip, in order."""
+    weights = Counter[Mark]()
+    for entry in Edition(snapshot, order).entries():
+        illustrated = order.pictures and entry.data and entry.kind in SPOKEN and not entry.step
+        pictures = snapshot.image_bytes(entry.action) if illustrated else 0
+        weights[Mark(entry.session, entry.action)] += 1 + len(entry.text) // 2 + pictures
+    return weights
+
+
+def _runs(weights: Counter[Mark], room: float) -> Iterator[tuple[Mark, Mark]]:
+    """The ends of runs that each fill `room`."""
+    first = last = next(iter(weights))
+    filled = 0
+    for mark, weight in weights.items():
+        if filled and filled + weight > room:
+            yield first, last
+            first, filled = mark, 0
+        last, filled = mark, filled + weight
+    yield first, last

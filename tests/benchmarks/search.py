@@ -30,27 +30,30 @@ SEARCHES = {
 }
 
 
-def index_cost(folder, rolls=4096):
-    """CPU for a roll's insert and commit, with and without the index."""
-    made = [entry for entry in campaign.entries(rolls * 6, [PLACE]) if entry.kind == "roll"][:rolls]
+def storing_cost(rolls, together, migrations):
+    """Microseconds of CPU for a roll's insert and its share of a commit."""
+    with TemporaryDirectory() as folder:
+        campaign.store(f"{folder}/cost.db", (), migrations=migrations)
+        with closing(sqlite3.connect(f"{folder}/cost.db")) as connection:
+            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON")
+            insert, started = journal.append(rolls[0]).sql, process_time()
+            for start in range(0, len(rolls), together):
+                connection.executemany(insert, rolls[start : start + together])
+                connection.commit()
+            return (process_time() - started) / len(rolls) * 1e6
+
+
+def index_cost(rounds=7):
+    rolls = [entry for entry in campaign.entries(10_000, [PLACE]) if entry.kind == "roll"]
     every = schema.migrations()
     without = {number: script for number, script in every.items() if "fts5" not in script}
     print("| Rolls to a commit | µs a roll without the index | With it |\n|--:|--:|--:|")
     for together in (1, 16):
-        costs = []
-        for name, migrations in (("bare", without), ("indexed", every)):
-            path = folder / f"{name}-{together}.db"
-            campaign.store(path, (), migrations=migrations)
-            with closing(sqlite3.connect(path)) as connection:
-                connection.executescript("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON")
-                started = process_time()
-                for start in range(0, rolls, together):
-                    connection.executemany(
-                        journal.append(made[0]).sql, made[start : start + together]
-                    )
-                    connection.commit()
-                costs.append((process_time() - started) / rolls * 1e6)
-        print(f"| {together} | {costs[0]:.0f} | {costs[1]:.0f} |")
+        pairs = [
+            [storing_cost(rolls, together, m) for m in (without, every)] for _ in range(rounds)
+        ]
+        bare, indexed = map(min, zip(*pairs, strict=True))
+        print(f"| {together} | {bare:.0f} | {indexed:.0f} |")
 
 
 async def timed(table, line):
@@ -87,8 +90,8 @@ def main():
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--entries", type=int, default=2_000_000)
     options = arguments.parse_args()
+    index_cost()
     with TemporaryDirectory() as folder:
-        index_cost(Path(folder))
         asyncio.run(on_a_large_database(Path(folder) / "large.db", options.entries))
 
 

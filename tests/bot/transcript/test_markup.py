@@ -30,6 +30,8 @@ LINK = '<a href="{}" rel="nofollow noreferrer">{}</a>'
         ("<a:wave:12> </roll:34> <@56>", ":wave: /roll @unknown"),
         ("See https://a.example/x_(y).", f"See {LINK.format(*['https://a.example/x_(y)'] * 2)}."),
         ("[map](https://a.example/?a=1&b)", LINK.format("https://a.example/?a=1&amp;b", "map")),
+        ("[a](http://a.example/é%z#b#c)", LINK.format("http://a.example/%C3%A9%25z#b%23c", "a")),
+        ("https://[nowhere", "https://[nowhere"),
         ("[x](javascript:alert(1))", "[x](javascript:alert(1))"),
         ("<script>&amp;", "&lt;script&gt;&amp;amp;"),
     ],
