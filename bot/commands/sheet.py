@@ -69,6 +69,8 @@ def _add_controls(ctx: Context, character: AnyCharacter, reply: Reply) -> None:
         Button("Edit", Call("character edit", {"who": who})),
         Button("Gear", Call("gear list", {"who": who})),
     ]
+    if character.is_npc and reply.private:
+        reply.buttons.append(Button("Save as template", Call("npc save", {"who": who})))
     if character.offstage and reply.private:
         reply.buttons = [
             Button("Bring on", Call("npc stage", {"names": who}), Tone.MAIN),

@@ -94,8 +94,10 @@ def _respelt(annotation: Any, value: Any, path: tuple[str, ...]) -> Any:
         return exact(value, map(str, arguments)) or value
     if origin is tuple and isinstance(value, list):
         return [_respelt(arguments[0], v, (*path, f"#{n}")) for n, v in enumerate(value, 1)]
+    if not isinstance(value, dict):
+        return value
     fields = fields_of(annotation)
-    if not isinstance(value, dict) or not (fields or origin is dict):
+    if not fields and origin is not dict:
         return value
     respelt, seen = {}, set()
     for typed, inner in value.items():

@@ -5,9 +5,9 @@ from pathlib import PurePath
 from typing import Annotated, Any
 
 from bot.commands.setting import library
-from bot.commands.setting.adoption import adopt, file_data
-from bot.commands.setting.records import SettingFile, read_setting
-from bot.commands.setting.templates import proofs
+from bot.commands.setting.adoption import adopt, file_data, with_additions
+from bot.commands.setting.records import Added, SettingFile, read_setting, setting_here
+from bot.commands.setting.templates import prove_all
 from bot.commands.table.welcome import welcome
 from bot.commands.toml_files import as_file, parse, value_of
 from bot.core.command import Access, Command, command
@@ -16,31 +16,56 @@ from bot.core.game import GAMES, Game
 from bot.core.options import Option
 from bot.core.reply import Pressed, Reply
 from bot.core.request import File
-from bot.core.text import Text, lines, md, small
+from bot.core.text import lines, md
 from rules.names import MAX_NAME
 from rules.refusal import Refusal
 
+_EVERY_TABLE_HAS = {"name", "system", "rules"}
 
-def _announced(ctx: Context, news: Text) -> Reply:
+Fresh = Annotated[bool, Option("Also drop what was added here in play")]
+
+
+async def _change_to(ctx: Context, file: SettingFile, *, fresh: bool) -> Reply:
+    """Nothing that the table made is lost: additions stay, and the rest comes back as a file."""
+    before = file_data(ctx)
+    has_additions = not fresh and any(setting_here(ctx).added.values())
+    try:
+        file, kept = (file, {}) if fresh else with_additions(ctx, file)
+        news = adopt(ctx, file, kept)
+        await prove_all(ctx)
+    except Refusal as refusal:
+        if not has_additions:
+            raise
+        fix = "If that was added in play, /setting remove it, or drop all such with “fresh”."
+        raise Refusal(f"{refusal} {fix}") from refusal
+    after = [await _as_it_was(before, kept)] if before.keys() - _EVERY_TABLE_HAS else []
     ctx.record(news)
     reply = welcome(ctx)
-    reply.text = lines(news, small(md("`/undo` brings back what this replaced.")))
-    reply.pressed = Pressed.RETIRE
+    reply.text, reply.pressed, reply.then = news, Pressed.RETIRE, after
     return reply
+
+
+async def _as_it_was(before: dict[str, Any], kept: Added) -> Reply:
+    names = ", ".join(name for names in kept.values() for name in names)
+    note = lines(
+        md("Kept from play: {}.", names) if names else None,
+        md("Here is the setting as it was. `/undo` also brings it back."),
+    )
+    file = await asyncio.to_thread(as_file, f"{before['name']} before", before)
+    return Reply(note, files=[file], private=True)
 
 
 @command("setting use", access=Access.GM, examples=["/setting use"])
 class UseSetting(Command):
     """Play in one of the settings that come with me, in place of this table's."""
 
-    name: Annotated[str | None, Option("Which; leave it out for a list", library.suggestions)] = (
-        None
-    )
+    name: Annotated[str, Option("Which; leave it out for a list", library.suggestions)] = ""
+    fresh: Fresh = False
 
-    def run(self, ctx: Context) -> Reply:
+    async def run(self, ctx: Context) -> Reply:
         game = GAMES[ctx.open_table().system]
         if self.name:
-            return _announced(ctx, adopt(ctx, library.named(game, self.name)))
+            return await _change_to(ctx, library.named(game, self.name), fresh=self.fresh)
         shipped = library.shipped(game.id).values()
         blurbs = lines(*(md("**{}** · {}", it.name or "", it.about) for it in shipped))
         none = md("I have none for this game. `/setting import` takes your own.")
@@ -52,6 +77,7 @@ class ImportSetting(Command):
     """Load a setting from a TOML file, in place of this table's."""
 
     file: Annotated[File, Option("The file; /setting export gives one to start from")]
+    fresh: Fresh = False
 
     async def run(self, ctx: Context) -> Reply:
         table = ctx.open_table()
@@ -59,10 +85,7 @@ class ImportSetting(Command):
         ctx.find_table()
         if ctx.require_gm().id != table.id:
             raise Refusal("The table changed while I was reading that. Please try again.")
-        news = adopt(ctx, setting)
-        for _ in proofs(ctx):
-            await asyncio.sleep(0)  # a hundred templates would hold up other servers
-        return _announced(ctx, news)
+        return await _change_to(ctx, setting, fresh=self.fresh)
 
 
 def _read(game: Game[Any], file: File) -> SettingFile:
@@ -78,7 +101,8 @@ def _read(game: Game[Any], file: File) -> SettingFile:
 class ExportSetting(Command):
     """Get this table's setting as a file, to edit or to use at another table."""
 
-    def run(self, ctx: Context) -> Reply:
+    async def run(self, ctx: Context) -> Reply:
         data = file_data(ctx)
+        file = await asyncio.to_thread(as_file, data["name"], data)
         said = "Here is **{}**, NPC numbers and all. Edit it, and load it with `/setting import`."
-        return Reply(md(said, data["name"]), files=[as_file(data["name"], data)], private=True)
+        return Reply(md(said, data["name"]), files=[file], private=True)

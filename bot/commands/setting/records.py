@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, create_model
 
 from bot.commands.dice.random_tables import MAX_TABLES
 from bot.commands.toml_files import game_of, validated, value_of
+from bot.core.character import MAX_NOTES
 from bot.core.context import Context
 from bot.core.document import Document
 from bot.core.game import GAMES, Game
@@ -26,6 +27,7 @@ def _as_line(value: object) -> object:
 
 
 Line = Annotated[str, BeforeValidator(_as_line), Field(max_length=2000)]
+Added = dict[str, tuple[str, ...]]  # the names of the entries made in play, by list
 Prose = Annotated[str, Field(max_length=1000)]
 
 
@@ -43,13 +45,17 @@ class Template(Kit):
     powers: Line = ""
 
 
+class NpcTemplate(Template):
+    about: str = Field(default="", max_length=MAX_NOTES)  # the notes of each NPC made from it
+
+
 class Shared(Record):
     name: Name | None = None
     about: Prose = ""
     house_rules: dict[Name, Prose] = Field(default={}, max_length=MAX_OFFERS)
     kits: dict[Name, Kit] = Field(default={}, max_length=MAX_OFFERS)
     characters: dict[Name, Template] = Field(default={}, max_length=MAX_OFFERS)
-    npcs: dict[Name, Template] = Field(default={}, max_length=MAX_TEMPLATES)
+    npcs: dict[Name, NpcTemplate] = Field(default={}, max_length=MAX_TEMPLATES)
 
 
 class Setting(Shared, Document):
@@ -58,6 +64,7 @@ class Setting(Shared, Document):
     kind = "setting"
 
     table: int
+    added: Added = Field(default={})
     brought_rules: tuple[str, ...] = ()
     brought_tables: tuple[str, ...] = ()
 

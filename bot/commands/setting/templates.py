@@ -1,9 +1,9 @@
 """Sheets made from a setting's templates and kits."""
 
-from collections.abc import Iterator
+import asyncio
 from typing import Any
 
-from bot.commands.setting.records import Template, setting_here
+from bot.commands.setting.records import Kit, Template, setting_here
 from bot.core.context import Context
 from bot.core.game import GAMES
 from bot.core.house import content
@@ -44,20 +44,26 @@ def _equipped(sheet: Sheet[Any]) -> set[str]:
     return {item.name for item in sheet.items if item.equipped}
 
 
-def proofs(ctx: Context, naming: str = "") -> Iterator[None]:
-    """Try in turn each template and kit that has the words `naming`. Refuse the first to fail."""
+def prove(ctx: Context, kind: str, name: str, entry: Kit) -> None:
+    """Refuse a template or kit from which no sheet can be made."""
+    try:
+        if not isinstance(entry, Template):
+            entry = Template(**dict(entry))
+        elif not {",", ";"}.isdisjoint(name):
+            raise Refusal("A character's name cannot hold a comma or a semicolon.")
+        sheet_from(ctx, entry)
+    except Refusal as refusal:
+        raise Refusal(f"“{kind} › {name}”: {_fault_in(refusal)}") from refusal
+
+
+async def prove_all(ctx: Context, naming: str = "") -> None:
+    """`prove` each template and kit that has the words `naming`."""
     setting = setting_here(ctx)
-    for part in ("npcs", "characters", "kits"):
-        for name, entry in getattr(setting, part).items():
-            if fold(naming) not in fold(f"{name} {entry.model_dump_json()}"):
-                continue
-            try:
-                if isinstance(entry, Template) and not {",", ";"}.isdisjoint(name):
-                    raise Refusal("A character's name cannot hold a comma or a semicolon.")
-                sheet_from(ctx, Template(**dict(entry)))
-            except Refusal as refusal:
-                raise Refusal(f"“{part} › {name}”: {_fault_in(refusal)}") from refusal
-            yield
+    for kind in ("npcs", "characters", "kits"):
+        for name, entry in getattr(setting, kind).items():
+            if fold(naming) in fold(entry.model_dump_json()):
+                prove(ctx, kind, name, entry)
+                await asyncio.sleep(0)  # a hundred at once would hold up other servers
 
 
 def _fault_in(refusal: Refusal) -> str:

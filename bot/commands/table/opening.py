@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from bot.commands import naming
 from bot.commands.setting import library
 from bot.commands.setting.adoption import adopt
+from bot.commands.setting.records import Setting, SettingFile
 from bot.commands.table.welcome import welcome
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
@@ -62,10 +63,21 @@ class OpenTable(Command):
         news = md("{} {} **{}**, a {} table.", ctx.actor.name, verb, table.name, game.title)
         ctx.record(news)
         if self.setting:
-            ctx.record(adopt(ctx, library.named(game, self.setting)))
+            _start_in(ctx, library.named(game, self.setting))
         reply = welcome(ctx)
         reply.text = lines(news, _recording(ctx))
         return reply
+
+
+def _start_in(ctx: Context, setting: SettingFile) -> None:
+    current = ctx.get(Setting, ctx.open_table().id)
+    if current is None:
+        ctx.record(adopt(ctx, setting, {}))
+    elif current.name != setting.name:
+        raise Refusal(
+            "Your table here has a setting already. Open it without “setting”, then change that"
+            " with /setting use."
+        )
 
 
 def _require_opener(ctx: Context) -> None:

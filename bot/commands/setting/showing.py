@@ -1,0 +1,53 @@
+"""/setting show: what a table's setting adds to the book."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bot.commands.setting import lists
+from bot.commands.setting.kits import kit_menus
+from bot.commands.setting.records import setting_here
+from bot.core.command import Access, Call, Command, command
+from bot.core.context import Context
+from bot.core.options import Option
+from bot.core.reply import Button, Card, Pressed, Reply, Section, menus_of
+from bot.core.text import dotted, lines, md
+
+_PAGE = 20
+
+
+@command("setting show", access=Access.TABLE, private=True, examples=["/setting show"])
+class ShowSetting(Command):
+    """See what this table's setting adds to the book."""
+
+    list: Annotated[str | None, Option("One list, with its figures", lists.suggestions)] = None
+    start: Annotated[int, Field(ge=0)] = 0
+
+    def run(self, ctx: Context) -> Reply:
+        filled = {kind: it for kind in lists.readable(ctx) if (it := lists.entries(ctx, kind))}
+        choices = [Button(lists.title(kind), ShowSetting(list=kind)) for kind in filled]
+        menus = menus_of("See a list", choices) + kit_menus(ctx)
+        reply = Reply(private=True, menus=menus, pressed=Pressed.REPLACE)
+        if self.list is None:
+            reply.card = _overview(ctx, filled)
+            reply.buttons = [Button("Table rules", Call("table rule", {}))]
+            return reply
+        kind = lists.named(ctx, self.list)
+        entries, end = [*filled.get(kind, {}).items()], self.start + _PAGE
+        rows = lines(*(lists.line(*entry) for entry in entries[self.start : end]))
+        reply.card = Card(lists.title(kind), rows or md("None yet. `/setting add` adds one."))
+        if end < len(entries):
+            reply.buttons = [Button("More", ShowSetting(list=kind, start=end))]
+        return reply
+
+
+def _overview(ctx: Context, filled: dict[str, dict[str, Any]]) -> Card:
+    setting = setting_here(ctx)
+    sections = []
+    for kind, entries in filled.items():
+        names = [*entries]
+        more = f"and {len(names) - _PAGE} more" if len(names) > _PAGE else None
+        sections.append(Section(lists.title(kind), dotted(*names[:_PAGE], more)))
+    bare = md("This table plays by the book. `/setting use`, `import` and `add` change that.")
+    body = lines(setting.about) if sections or setting.name else bare
+    return Card(setting.name or ctx.open_table().name, body, sections)
