@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import aiosqlite
 from storage import files, schema
 from storage.backups import Backups, Reason
 from storage.errors import StorageError
-from storage.writer import Writer
+from storage.writer import BatchingConnection, Write, Writer
 
 LOCK_WAIT_SECONDS = 1.5  # well inside Discord's three
 
@@ -37,15 +38,16 @@ async def open_database(path: Path, backups: Path | None = None) -> AsyncIterato
 
     An old format is first copied to the `backups` folder, by default one beside the file.
     """
+    batch: list[Write] = []
     async with AsyncExitStack() as stack:
         with files.explained(f"open the database {path}"):
             stack.enter_context(files.claimed(path))
             _bring_up_to_date(path, Backups(path, backups))
-            writing = await stack.enter_async_context(_connect(path))
+            writing = await stack.enter_async_context(_connect(path, batch))
             await writing.executescript(files.DURABLE)
-            reading = await stack.enter_async_context(_connect(path))
+            reading = await stack.enter_async_context(_connect(path, batch))
             await reading.execute("PRAGMA query_only = ON")
-        writer = Writer(writing)
+        writer = Writer(writing, batch)
         stack.push_async_callback(writer.settled)
         yield Database(path, writer, reading)
 
@@ -62,7 +64,10 @@ def _bring_up_to_date(path: Path, backups: Backups) -> None:
             schema.migrate(connection, version)
 
 
-def _connect(path: Path) -> aiosqlite.Connection:
+def _connect(path: Path, batch: list[Write]) -> aiosqlite.Connection:
     return aiosqlite.connect(
-        path.absolute(), timeout=LOCK_WAIT_SECONDS, isolation_level="IMMEDIATE"
+        path.absolute(),
+        timeout=LOCK_WAIT_SECONDS,
+        isolation_level="IMMEDIATE",
+        factory=partial(BatchingConnection, batch),
     )

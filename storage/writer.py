@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import aiosqlite
 
@@ -18,9 +18,31 @@ class Write(NamedTuple):
     values: Sequence[object]
 
 
+class BatchingConnection(sqlite3.Connection):
+    """Its `commit` first runs `batch`, so a whole transaction is one trip to aiosqlite's thread."""
+
+    def __init__(self, batch: list[Write], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._batch = batch
+
+    def commit(self) -> None:
+        try:
+            for sql, run in groupby(self._batch, key=itemgetter(0)):
+                self.executemany(sql, [values for _sql, values in run])
+            super().commit()
+        except Exception:
+            with suppress(sqlite3.Error):
+                self.rollback()
+            raise
+        finally:
+            self._batch.clear()
+
+
 class Writer:
-    def __init__(self, connection: aiosqlite.Connection) -> None:
+    def __init__(self, connection: aiosqlite.Connection, batch: list[Write]) -> None:
+        """`connection` is over a `BatchingConnection` that was given the same `batch`."""
         self._connection = connection
+        self._batch = batch
         self._queued: list[Write] = []
         self._waiting: list[asyncio.Future[None]] = []
         self._task: asyncio.Task[None] | None = None
@@ -51,8 +73,6 @@ class Writer:
                 try:
                     await self._transact(writes)
                 except Exception as error:
-                    with suppress(sqlite3.Error):
-                        await self._connection.rollback()
                     self._fail(waiting, error)
                 else:
                     for done in waiting:
@@ -62,12 +82,9 @@ class Writer:
             self._task = None
 
     async def _transact(self, writes: list[Write]) -> None:
-        if not writes:
-            return
-        # Each call is a hop to SQLite's thread, so like statements travel together.
-        for sql, run in groupby(writes, key=itemgetter(0)):
-            await self._connection.executemany(sql, [values for _sql, values in run])
-        await self._connection.commit()
+        if writes:
+            self._batch += writes
+            await self._connection.commit()
 
     def _fail(self, waiting: list[asyncio.Future[None]], cause: Exception) -> None:
         # Work queued since may rest on what was just lost, so it fails too.

@@ -3,6 +3,7 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Iterable
+from weakref import WeakValueDictionary
 
 from bot.core.document import KINDS, Document
 from bot.core.request import NO_SERVER
@@ -57,7 +58,7 @@ class Servers:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._held: OrderedDict[int, ServerState] = OrderedDict()
-        self._loading = asyncio.Lock()
+        self._loading = WeakValueDictionary[int, asyncio.Lock]()
         self._unweighed = 0
         database.writer.on_failure.append(self.forget_all)
 
@@ -82,7 +83,7 @@ class Servers:
             self.forget(server)
 
     async def _load(self, server: int) -> ServerState:
-        async with self._loading:
+        async with self._loading.setdefault(server, asyncio.Lock()):
             if server not in self._held:
                 state = ServerState(await documents.load(self._database, server))
                 self._make_room(len(state))

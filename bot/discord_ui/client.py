@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Coroutine
 from typing import Any, TypeVar, cast
 
+import aiohttp
 import discord
 from discord.abc import GuildChannel
 
@@ -26,6 +27,9 @@ PERMISSIONS = discord.Permissions(
 )
 ROUND_SECONDS = 60  # between looks for sessions that have gone quiet
 _FINISHING_SECONDS = 10
+# In a rush, waiting for a connection is cheaper than opening one for every answer. At a fifth of
+# a second each, these carry 1,000 answers a second.
+_MOST_CONNECTIONS = 200
 _MAY_END_A_SESSION = ("session start", "session end", "table close")
 
 T = TypeVar("T")
@@ -50,6 +54,7 @@ class Client(discord.AutoShardedClient):
             intents=intents,
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            connector=aiohttp.TCPConnector(limit=0, limit_per_host=_MOST_CONNECTIONS),
             **shards,
         )
         self.dispatcher = dispatcher
@@ -84,11 +89,6 @@ class Client(discord.AutoShardedClient):
         for task in self._in_hand:
             task.cancel()
 
-    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        # Each reply comes back as a message. Dropping it here saves starting a task for it.
-        if event != "message" or self._recorder.is_heard(args[0]):
-            super().dispatch(event, *args, **kwargs)
-
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         done = await self._see_through(self._router.route(interaction))
         if done and done.name in _MAY_END_A_SESSION and interaction.guild_id:
@@ -97,7 +97,8 @@ class Client(discord.AutoShardedClient):
             await self._in_background(self._recorder.attend(interaction.guild_id))
 
     async def on_message(self, message: discord.Message) -> None:
-        await self._in_background(self._recorder.hear(message))
+        if self._recorder.is_heard(message):
+            await self._in_background(self._recorder.hear(message))
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         if self._recorder.is_heard(event.message):

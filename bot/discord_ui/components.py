@@ -9,40 +9,33 @@ from bot.core.reply import MENU_LENGTH, Button, Form, Menu, Reply, Tone
 from bot.discord_ui.fitting import clip
 
 Component = dict[str, Any]
+Row = list[discord.ui.Item[discord.ui.View]]
 
 ROWS_PER_MESSAGE = 5
 _BUTTONS_PER_ROW = 5
-_ROW, _BUTTON, _SELECT = 1, 2, 3
-_STYLES = {Tone.MAIN: 1, Tone.PLAIN: 2, Tone.GOOD: 3, Tone.BAD: 4}
+_STYLES = {
+    Tone.MAIN: discord.ButtonStyle.primary,
+    Tone.PLAIN: discord.ButtonStyle.secondary,
+    Tone.GOOD: discord.ButtonStyle.success,
+    Tone.BAD: discord.ButtonStyle.danger,
+}
 _LONGEST_INPUT = 4000
 
 
-class Rows(discord.ui.View):
-    """Ready-made rows. discord.py sends a finished view without listening for its presses."""
-
-    timeout = None
-
-    def __init__(self, rows: list[Component]) -> None:
-        self._rows = rows  # View's own set-up is all for listening, and costs more than a roll
-
-    def to_components(self) -> list[Component]:
-        return self._rows
-
-    def has_components_v2(self) -> bool:
-        return False
-
-    def is_dispatchable(self) -> bool:
-        return False
-
-    def is_finished(self) -> bool:
-        return True
-
-
-def rows_of(reply: Reply) -> list[Component]:
-    buttons = [_button(number, button) for number, button in enumerate(reply.buttons)]
+def rows_of(reply: Reply) -> list[Row]:
+    buttons: Row = [_button(number, button) for number, button in enumerate(reply.buttons)]
     rows = [[select] for n, menu in enumerate(reply.menus) for select in _selects(n, menu)]
     rows += [buttons[n : n + _BUTTONS_PER_ROW] for n in range(0, len(buttons), _BUTTONS_PER_ROW)]
-    return [{"type": _ROW, "components": row} for row in rows]
+    return rows
+
+
+def view_of(rows: Sequence[Row]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for row in rows:  # only the last can be partly full, so they fall into place
+        for item in row:
+            view.add_item(item)
+    view.stop()  # discord.py sends a finished view without listening for its presses
+    return view
 
 
 def token_in(numbered: str) -> str:
@@ -75,28 +68,29 @@ def _numbered(number: int, token: str) -> str:
     return f"{number}:{token}"
 
 
-def _button(number: int, button: Button) -> Component:
-    return {
-        "type": _BUTTON,
-        "style": _STYLES[button.tone],
-        "label": clip(button.label, 80),
-        "custom_id": _numbered(number, button.token),
-    }
+def _button(number: int, button: Button) -> discord.ui.Button[discord.ui.View]:
+    return discord.ui.Button(
+        style=_STYLES[button.tone],
+        label=clip(button.label, 80),
+        custom_id=_numbered(number, button.token),
+    )
 
 
-def _selects(number: int, menu: Menu) -> list[Component]:
+def _selects(number: int, menu: Menu) -> Row:
     options = [_choice(n, choice) for n, choice in enumerate(menu.choices) if choice.token]
     return [
-        {
-            "type": _SELECT,
-            "custom_id": f"menu {number} {start}",
-            "placeholder": clip(menu.prompt, 150),
-            "options": options[start : start + MENU_LENGTH],
-        }
+        discord.ui.Select(
+            custom_id=f"menu {number} {start}",
+            placeholder=clip(menu.prompt, 150),
+            options=options[start : start + MENU_LENGTH],
+        )
         for start in range(0, len(options), MENU_LENGTH)
     ]
 
 
-def _choice(number: int, choice: Button) -> Component:
-    option = {"label": clip(choice.label, 100), "value": _numbered(number, choice.token)}
-    return option | {"description": clip(choice.note, 100)} if choice.note else option
+def _choice(number: int, choice: Button) -> discord.SelectOption:
+    return discord.SelectOption(
+        label=clip(choice.label, 100),
+        value=_numbered(number, choice.token),
+        description=clip(choice.note, 100) or None,
+    )

@@ -10,7 +10,7 @@ import discord
 from bot.core.reply import Reply
 from bot.core.request import DEFAULT_UPLOAD_LIMIT, File
 from bot.discord_ui.cards import embeds_of
-from bot.discord_ui.components import ROWS_PER_MESSAGE, Component, Rows, rows_of
+from bot.discord_ui.components import ROWS_PER_MESSAGE, Row, rows_of, view_of
 from bot.discord_ui.fitting import split
 
 MESSAGE_LENGTH = 2000
@@ -24,7 +24,7 @@ class Page:
     private: bool
     content: str = ""
     embed: discord.Embed | None = None
-    rows: list[Component] | None = None
+    rows: list[Row] | None = None
     files: Sequence[File] = ()
     pings: Sequence[int] = ()
 
@@ -34,7 +34,7 @@ class Page:
         if self.embed is not None:
             parts["embed"] = self.embed
         if self.rows:
-            parts["view"] = Rows(self.rows)
+            parts["view"] = view_of(self.rows)
         if self.files:
             parts["files"] = self._uploads()
         if self.pings:
@@ -47,7 +47,7 @@ class Page:
         return {
             "content": self.content or None,
             "embed": self.embed,
-            "view": Rows(self.rows) if self.rows else None,
+            "view": view_of(self.rows) if self.rows else None,
             "attachments": self._uploads(),
         }
 

@@ -79,9 +79,8 @@ def _itemise(front, tours):
     heading = ["Ordinary, new", "large", "Crowded, new", "large", "Worst"]
     report.table([f"{front.name}, median ms", "Runs", *heading], rows)
     missed = sorted(_named(*item) for item in everything() - items.keys())
-    print(
-        f"\nTimed {len(items)} of {len(everything())}. Never accepted: {', '.join(missed) or 'none'}."
-    )
+    print(f"\nTimed {len(items)} of {len(everything())}.")
+    print(f"Never accepted: {', '.join(missed) or 'none'}.")
 
 
 def _named(name, game):

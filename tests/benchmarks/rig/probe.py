@@ -101,11 +101,13 @@ async def _rewind(database, request):
         for name in _RESTORED:
             writes.append(Write(f"DELETE FROM {name} WHERE server = ?", server))
             order = "ORDER BY rowid" if name == "documents" else ""
-            for row in await database.fetch(
-                f"SELECT * FROM {name} WHERE server = ? {order}", server
-            ):
-                writes.append(Write(f"INSERT INTO {name} VALUES ({','.join('?' * len(row))})", row))
+            rows = await database.fetch(f"SELECT * FROM {name} WHERE server = ? {order}", server)
+            writes += [Write(f"INSERT INTO {name} VALUES ({_blanks(row)})", row) for row in rows]
     await database.writer.commit(_marks[server])
+
+
+def _blanks(row):
+    return ", ".join("?" * len(row))
 
 
 def _report_each_interaction():

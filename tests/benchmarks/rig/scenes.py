@@ -11,7 +11,7 @@ USERS = ("gm", *PLAYERS)
 _GAMES = {
     "simgens": {
         "start": "Strength 5",
-        "scores": "Strength 7, Coordination 6, Fitness 8, Stealth 4 (Coordination), Sword 5 (Strength)",
+        "scores": "Strength 7, Fitness 8, Stealth 4 (Coordination), Sword 5 (Strength)",
         "skill": "Craft {} 2 (Reasoning)",
         "npc": 'stats:"Strength 6, Fitness 9, Club 4 (Strength)" gear:"sword, leather"',
         "arming": ["/gear add sword who:{}"],

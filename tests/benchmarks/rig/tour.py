@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from typing import NamedTuple
 
+from bot.core import tokens
 from bot.core.catalogue import catalogue
 from bot.core.command import DECLARED, Call
 from bot.core.request import File, Member, Role
@@ -93,7 +94,7 @@ class Tour:
         offers = []
         for _ in range(PRESSES):
             offers += [(offer, user, outcome.private) for offer in outcome.offers]
-            offers = [each for each in offers if not SPARED.search(each[0].token)]
+            offers = [each for each in offers if not _destroys(each[0])]
             if not offers:
                 return
             self.random.shuffle(offers)
@@ -144,6 +145,10 @@ class Tour:
         if spec := self._version(name):
             name = f"{name} {option}:" if option else name
             self.samples.append(Sample(kind, name, spec.game, cold, heavy, seconds))
+
+
+def _destroys(offer):
+    return offer.command in SPARED and tokens.once_group(offer.token)
 
 
 def everything():
