@@ -157,8 +157,10 @@ class LeanDiscord:
 async def _body(request):
     """A request's JSON. Uploads are read and dropped."""
     if request.content_type.startswith("multipart/"):
-        parts = {part.name: await part.read() async for part in await request.multipart()}
-        return orjson.loads(parts["payload_json"])
+        parts = await request.multipart()
+        body = orjson.loads(await (await parts.next()).read())
+        await request.release()
+        return body
     return orjson.loads(await request.read()) if request.can_read_body else None
 
 

@@ -86,7 +86,7 @@ async def running(module, places, *arguments):
                 yield process
         finally:
             if child.returncode is None:
-                child.kill()
+                child.terminate()
             await child.wait()
             await listening
             if not process.seconds_to_ready or any(map(_TROUBLE.search, process.log)):

@@ -36,6 +36,7 @@ class Tour:
         self.samples = []
         self._pressed = Counter()
         self._files = {}
+        self._heavy = []  # calls and buttons that went to a worker, which are timed only once
 
     async def visit(self, listing):
         """Time a command warm and cold, if it is accepted in some form, and then its buttons."""
@@ -45,6 +46,8 @@ class Tour:
         await self._prepare(spec.name)
         await self._complete(spec)
         async for user, call in self._attempts(spec):
+            if call in self._heavy:
+                continue
             seconds, outcome = await self.front.type(self.venue, user, call)
             if outcome.ok:
                 break
@@ -52,6 +55,9 @@ class Tour:
             return
         self._note("command", spec.name, seconds, outcome.heavy)
         await self._follow(user, outcome)
+        if outcome.heavy:
+            self._heavy.append(call)
+            return
         await self._prepare(spec.name)
         await self.front.press(self.venue, "gm", probe.FORGET)
         seconds, outcome = await self.front.type(self.venue, user, call)
@@ -94,7 +100,7 @@ class Tour:
         offers = []
         for _ in range(PRESSES):
             offers += [(offer, user, outcome.private) for offer in outcome.offers]
-            offers = [each for each in offers if not _destroys(each[0])]
+            offers = [each for each in offers if self._may_press(each[0])]
             if not offers:
                 return
             self.random.shuffle(offers)
@@ -109,8 +115,13 @@ class Tour:
                 )
                 if outcome.ok:
                     self._note("button", offer.command, seconds, outcome.heavy)
+                    self._heavy += [offer.command] * outcome.heavy
                     break
             self._pressed[offer.command] += 1
+
+    def _may_press(self, offer):
+        destroys = offer.command in SPARED and tokens.once_group(offer.token)
+        return not destroys and offer.command not in self._heavy
 
     async def _value(self, user, call, parameter):
         if parameter.kind is File:
@@ -145,10 +156,6 @@ class Tour:
         if spec := self._version(name):
             name = f"{name} {option}:" if option else name
             self.samples.append(Sample(kind, name, spec.game, cold, heavy, seconds))
-
-
-def _destroys(offer):
-    return offer.command in SPARED and tokens.once_group(offer.token)
 
 
 def everything():
