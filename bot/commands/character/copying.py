@@ -1,0 +1,63 @@
+"""/character copy: bringing a character from another server."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from bot.commands.character.files import NewName, arrive, packed_up
+from bot.core.character import AnyCharacter, Character
+from bot.core.command import Command, command
+from bot.core.context import Context
+from bot.core.game import GAMES
+from bot.core.options import Offered, Option, Suggestion
+from bot.core.reply import Button, Reply, menus_of
+from bot.core.text import md
+from rules.names import exact, starting_with
+from rules.refusal import Refusal
+from storage import ownership
+
+
+async def _elsewhere(ctx: Context, typed: str) -> dict[str, AnyCharacter]:
+    """Those of this user's characters on other servers that `typed` may mean, by address."""
+    rows = await ownership.elsewhere(ctx.host.database, ctx.actor.id, ctx.server)
+    found: dict[str, AnyCharacter] = {}
+    for server, body in rows:
+        character: AnyCharacter = Character.model_validate_json(body)
+        found[f"{server}{character.ref}"] = character
+    if typed in found:
+        return {typed: found[typed]}
+    named = {where: c for where, c in found.items() if exact(typed, [c.name])}
+    return named or {where: c for where, c in found.items() if starting_with(typed, [c.name])}
+
+
+def _gist(character: AnyCharacter) -> str:
+    game = GAMES[character.system]
+    return f"{game.title} · {game.sheets.score_line(character.sheet)}"
+
+
+async def _copyable(ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
+    found = await _elsewhere(ctx, typed)
+    return [Suggestion(f"{c.name} · {_gist(c)}"[:100], where) for where, c in found.items()]
+
+
+@command("character copy", private=True, examples=["/character copy"])
+class CopyCharacter(Command):
+    """Copy one of your own characters here from another server."""
+
+    character: Annotated[str, Option("Which; leave it out for a list", _copyable)] = ""
+    name: NewName = None
+
+    async def run(self, ctx: Context) -> Reply:
+        found = await _elsewhere(ctx, self.character)
+        ctx.find_table()
+        if not found:
+            such = "no such character" if self.character else "no characters"
+            raise Refusal(f"You have {such} on another server. Run this where the copy should go.")
+        if self.character and len(found) == 1:
+            [original] = found.values()
+            return arrive(ctx, packed_up(original), self.name, "brings in")
+        choices = [
+            Button(c.name, CopyCharacter(character=where, name=self.name), note=_gist(c)[:100])
+            for where, c in found.items()
+        ]
+        asks = md("Who is coming? The copy and the original go their own ways afterwards.")
+        return Reply(asks, menus=menus_of("Yours, on other servers", choices), private=True)

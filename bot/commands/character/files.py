@@ -1,0 +1,131 @@
+"""/character export and import: a character as a file."""
+
+import asyncio
+from functools import cache
+from typing import Annotated, Any
+
+from pydantic import Field, create_model
+
+from bot.commands import naming
+from bot.commands.character import audience_for
+from bot.commands.character.editing import picture_link
+from bot.commands.gear import money, some
+from bot.commands.sheet import ShowSheet, sheet_reply
+from bot.commands.toml_files import as_file, game_of, parse, validated, value_of, written
+from bot.core import roster
+from bot.core.character import MAX_NOTES, MAX_PORTRAIT_URL, AnyCharacter
+from bot.core.command import Command, command
+from bot.core.context import Context
+from bot.core.game import GAMES
+from bot.core.options import Option
+from bot.core.reply import Button, Reply
+from bot.core.request import File
+from bot.core.text import dotted, lines, md, small
+from rules.names import Name, fold
+from rules.refusal import Refusal
+from rules.sheet import Record
+
+NewName = Annotated[Name | None, Option("Another name, if theirs is taken here")]
+
+
+class CharacterFile(Record):
+    """All of a character that travels. `sheet` is that of the game in `system`."""
+
+    name: Name
+    system: str
+    notes: str = Field(default="", max_length=MAX_NOTES)
+    portrait: str | None = Field(default=None, max_length=MAX_PORTRAIT_URL)
+    sheet: Any
+
+
+@cache
+def _file_model(system: str) -> type[CharacterFile]:
+    sheet: Any = (GAMES[system].sheet, ...)
+    return create_model("CharacterFile", __base__=CharacterFile, sheet=sheet)
+
+
+def packed_up(character: AnyCharacter) -> CharacterFile:
+    return CharacterFile(
+        **{field: getattr(character, field) for field in CharacterFile.model_fields}
+    )
+
+
+def _read(file: File) -> CharacterFile:
+    data = parse(file)
+    if value_of(data, "sheet") is None:
+        raise Refusal("That file has no [sheet]. /character export makes one that I can read.")
+    system = game_of(data).id
+    packed = validated(_file_model(system), data).but(system=system)
+    names = [fold(item.name) for item in packed.sheet.items]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise Refusal(f"“sheet › items” lists {twice} twice. Give it a quantity, or another name.")
+    return packed
+
+
+def arrive(
+    ctx: Context, packed: CharacterFile, name: str | None, how: str, *, npc: bool = False
+) -> Reply:
+    """Add a character whose numbers nobody here saw being made, and so show the table them."""
+    game = GAMES[packed.system]
+    if npc and ctx.require_gm("import an NPC").system != game.id:
+        raise Refusal(
+            f"{packed.name} is a {game.title} character, and this table plays another game."
+        )
+    try:
+        name = roster.free_name(ctx, name or packed.name)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} The “name” option takes one.") from refusal
+    character = roster.add(ctx, name, game.id, packed.sheet, npc=npc)
+    portrait = picture_link(packed.portrait or "")
+    character = ctx.save(character.but(notes=packed.notes, portrait=portrait))
+    sheet = character.sheet
+    news = md("{} {} **{}**", ctx.actor.name, how, character.name)
+    carried = ", ".join(some(item.quantity, item.name) for item in sheet.items)
+    figures = dotted(game.sheets.score_line(sheet), carried, money(character, sheet.money))
+    told = lines(news, small(figures))
+    ctx.record(told, who=character, brief=news, audience=audience_for(character))
+    reply = sheet_reply(ctx, character)
+    if ctx.table and not npc:
+        reply.then = [Reply(told, buttons=[Button("Sheet", ShowSheet(who=character.ref))])]
+    return reply
+
+
+def kept_by_user(ctx: Context, who: str | None, doing: str) -> AnyCharacter:
+    """A GM may act for a player's character, but not take it anywhere."""
+    character = roster.find(ctx, who)
+    if character.owner != ctx.actor.id and not (character.is_npc and ctx.is_gm):
+        owner = "the GM" if character.is_npc else "their own player"
+        raise Refusal(f"Only {owner} can {doing} {character.name}.")
+    return character
+
+
+@command("character export", private=True, examples=["/character export"])
+class ExportCharacter(Command):
+    """Get one of your characters as a file that you can read, keep and import."""
+
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = kept_by_user(ctx, self.who, "export")
+        data = written(packed_up(character))
+        # The scores are what a reader looks for, so the gear goes last.
+        data["sheet"] |= {"items": data["sheet"].pop("items", [])}
+        return Reply(
+            md("Here is **{}**. `/character import` takes this file.", character.name),
+            files=[as_file(character.name, data)],
+            private=True,
+        )
+
+
+@command("character import", private=True, examples=["/character import file:mira.toml"])
+class ImportCharacter(Command):
+    """Add a character from a file. At an open table, everyone is shown the sheet."""
+
+    file: Annotated[File, Option("A file from /character export")]
+    name: NewName = None
+    npc: Annotated[bool, Option("GM: make it an NPC of this table")] = False
+
+    async def run(self, ctx: Context) -> Reply:
+        packed = await asyncio.to_thread(_read, self.file)
+        ctx.find_table()
+        return arrive(ctx, packed, self.name, "imports", npc=self.npc)
