@@ -1,4 +1,4 @@
-"""The entries that a GM looks back on, and the two marks that a GM can put on one."""
+"""The entries that a GM looks back on, and what a GM can do to one."""
 
 from storage.database import Database
 from storage.journal import COLUMNS, Audience, Entry, Kind
@@ -40,3 +40,7 @@ def make_public(entry: int) -> Write:
 
 def mark_void(entry: int, void: bool) -> Write:
     return Write("UPDATE entries SET void = ? WHERE id = ?", (int(void), entry))
+
+
+def delete_note(note: Entry) -> Write:
+    return Write("DELETE FROM entries WHERE action = ? AND step = ?", (note.action, note.step))

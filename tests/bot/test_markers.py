@@ -58,6 +58,7 @@ WORDS = (
     "diary",
     "template",
     "outcome",
+    "lurker",
 )
 
 SCENE = """\
@@ -66,6 +67,8 @@ mira> :click {mira}
 tom> :click {tom}
 /npc add Warden stats:"{stats}" gear:"sword, leather"
 /npc add Lackey stats:"{stats}"
+/npc add Zqlurker offstage:true
+/damage who:Zqlurker amount:1
 /character edit who:Warden notes:Zqplan
 /gear add Zqitem who:Warden
 /gear money 6841 who:Warden

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.core.audience import EVERYONE, view
+from bot.core.command import Call
 
 
 async def players_edition(table):
@@ -117,3 +118,21 @@ async def test_the_overview_has_the_party_the_npcs_and_what_is_awaited(party):
     assert "Merrin · 22/22 · mira" in seen.text
     assert "Thug 1 · 24/24\nThug 2 · 21/24\nAgility 10" in seen.text
     assert "Aldith to roll Watch." in seen.text
+
+
+async def test_a_note_is_deleted_only_after_confirming(party):
+    await party("/gm note The abbot lies\n/gm note The well is dry\n/gm note\n:click The abbot")
+    assert "abbot" in (await party(":click Keep it")).text
+    await party(":click The abbot\n:click Delete for good")
+    exported = (await party("/transcript export format:md edition:gm")).files[0].content
+    assert b"abbot" not in exported
+    assert b"The well is dry" in exported
+
+
+async def test_another_tables_gm_cannot_delete_a_note(party):
+    await party("/gm note The abbot lies")
+    note = (await party.entries())[-1]
+    await party(":channel crypt\n/table open 3d6")
+    delete = Call("note-delete", {"action": note.action, "confirmed": True})
+    assert not (await party.dispatcher.run(party.room.request("gm"), delete)).ok
+    assert note in await party.entries()
