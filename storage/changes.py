@@ -32,6 +32,12 @@ def mark_undone(action: int) -> Write:
     return Write("UPDATE changes SET undone = 1 WHERE action = ?", (action,))
 
 
+def disown(server: int, channel: int, user: int) -> Write:
+    """Leave a user's changes so far for only a GM to undo."""
+    sql = "UPDATE changes SET user = 0 WHERE server = ? AND channel = ? AND user = ?"
+    return Write(sql, (server, channel, user))
+
+
 async def latest(database: Database, server: int, channel: int, user: int | None) -> list[Change]:
     """The changes of the channel's newest action that still stands, by `user` or by anyone."""
     rows = await database.fetch(

@@ -1,12 +1,14 @@
 """/undo: put back what the last change replaced. Dice stay rolled."""
 
+from typing import cast
+
 from bot.core import roster
 from bot.core.audience import EVERYONE, view
 from bot.core.character import Character
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.exchange import Exchange
-from bot.core.reply import Reply
+from bot.core.reply import Button, Reply, Tone
 from bot.core.state import Stored
 from bot.core.table import Table
 from bot.core.text import Text, markdown, md
@@ -20,6 +22,8 @@ from storage.journal import Audience, Entry
 class Undo(Command):
     """Take back your last change to a sheet or the table. A GM takes back anyone's."""
 
+    confirmed: int | None = None  # the action that was asked about
+
     async def run(self, ctx: Context) -> Reply:
         database = ctx.host.database
         made = await changes.latest(
@@ -29,6 +33,15 @@ class Undo(Command):
             raise Refusal("There is nothing here for you to undo.")
         entries = await journal.of_action(database, ctx.server, made[0].action)
         ran_the_table = made[0].table_id in ctx.viewer.tables
+        if self.confirmed not in (None, made[0].action):
+            raise Refusal("Something has changed since I asked. Use /undo again.")
+        if self.confirmed is None and _loses_others_work(ctx, made, entries):
+            asks = "{} did this, and undoing it is for good: {}"
+            return Reply(
+                md(asks, entries[0].user_name, _what(ctx, entries, Audience.BLIND)),
+                buttons=[Button("Undo it", Undo(confirmed=made[0].action), Tone.BAD)],
+                private=True,
+            )
         restored = [_restore(ctx, change) for change in made]
         if not ran_the_table:
             _check_players_own(ctx, made, entries)
@@ -40,6 +53,13 @@ class Undo(Command):
         documents = [stored.document for stored in restored if stored]
         reply.then = [waits.prompt(ctx) for waits in documents if isinstance(waits, Exchange)]
         return reply
+
+
+def _loses_others_work(ctx: Context, made: list[Change], entries: list[Entry]) -> bool:
+    """Whether this is someone else's new character, or a change that they made out of sight."""
+    creates = any(change.kind == Character.kind and change.before is None for change in made)
+    unseen = all(entry.audience != Audience.PUBLIC for entry in entries)
+    return bool(entries) and entries[0].user != ctx.actor.id and (creates or unseen)
 
 
 def _restore(ctx: Context, change: Change) -> Stored | None:
@@ -54,7 +74,21 @@ def _restore(ctx: Context, change: Change) -> Stored | None:
     if isinstance(character, Character) and character.name != name_now:
         roster.free_name(ctx, character.name, character.id)
     ctx.put(change.kind, change.key, before)
+    if now and isinstance(table := now.document, Table):
+        _mind_the_table(ctx, change, table, before)
     return before
+
+
+def _mind_the_table(ctx: Context, change: Change, table: Table, before: Stored | None) -> None:
+    if before is None:
+        # Only a table's GMs can read its notes and secret rolls, so it is closed, never deleted.
+        closed = table.but(open=False)
+        if table.open and not ctx.get(Table, closed.key):
+            ctx.save(closed)
+        return
+    dismissed = set(table.gms) - set(cast("Table", before.document).gms) - {ctx.actor.id}
+    if dismissed and ctx.actor.id not in (change.user, table.gms[0]):
+        raise Refusal("That would take another GM off, which only the first GM can do.")
 
 
 def _check_players_own(ctx: Context, made: list[Change], entries: list[Entry]) -> None:

@@ -12,6 +12,7 @@ from bot.core.request import Member, Role
 from bot.core.table import MAX_GMS, GmRole, Table
 from bot.core.text import Text, join, lines, md, small
 from rules.refusal import Refusal
+from storage import changes
 
 _SEES_SECRETS = small("A GM can read this table's secret rolls, notes and NPCs, old and new.")
 
@@ -20,6 +21,8 @@ def _appoint(ctx: Context, table: Table, gms: dict[int, str], news: Text) -> Rep
     """Change a table's GMs, and notify each whom that affects."""
     ctx.save(table.run_by(gms))
     ctx.find_table()
+    for former in set(table.gms) - gms.keys():
+        ctx.write(changes.disown(ctx.server, table.channel, former))
     reply = ctx.announce(news)
     reply.pings = sorted(({*gms} ^ {*table.gms}) - {ctx.actor.id})
     if gms.keys() - set(table.gms):
