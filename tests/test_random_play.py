@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bot.core.document import KINDS
+from bot.core.table import Table
 from bot.discord_ui.fitting import units
 from bot.discord_ui.pages import pages_of
 from rules.dice.source import Dice
@@ -38,6 +39,14 @@ class SeededDice(Dice):
 async def undoable_state(table):
     rows = await table.database.fetch("SELECT kind, key, body FROM documents")
     return {(kind, key): body for kind, key, body in rows if KINDS[kind].undoable}
+
+
+async def undo_as_gm(table):
+    """The table may have changed hands, and only a GM's undo is sure to take the latest change."""
+    [(body,)] = await table.database.fetch("SELECT body FROM documents WHERE kind = 'table'")
+    gm = next(iter(Table.model_validate_json(body).named_gms.values()))
+    undo = await table.attempt(f"{gm}> /undo")
+    return await table.attempt(f"{gm}> :click Undo it") if "Undo it" in undo.labels else undo
 
 
 def check_limits(reply):
@@ -88,7 +97,7 @@ async def test_random_play(table, system, seed):
             "SELECT 1 FROM changes WHERE action = ?", [request.id]
         )
         if journalled and improviser.random.random() < 0.3:
-            undo = await table.attempt("/undo")
+            undo = await undo_as_gm(table)
             assert await undoable_state(table) == (before if undo.ok else after)
             undone += undo.ok
         if step % 150 == 149:
