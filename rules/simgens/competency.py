@@ -50,8 +50,9 @@ class Competency:
         return max(level + sum(modifier.amount for modifier in self.modifiers), 0)
 
     def plus(self, reason: str, amount: int) -> "Competency":
-        extra = (Modifier(reason, amount),) if amount else ()
-        return replace(self, modifiers=self.modifiers + extra)
+        if not amount:
+            return self
+        return replace(self, modifiers=(*self.modifiers, Modifier(reason, amount)))
 
     def as_named_skill(self, switches: Switches) -> "Competency":
         """For the rolls where the book names the skill and not the mean (§3.7, §5.5)."""
@@ -75,7 +76,9 @@ def of_skill(
     if name and not insist:
         ability = sheet.skills[name].ability
     score = sheet.skills[name].score if name else 0
-    return replace(of_ability(sheet, ability, switches), name=name or skill, skill=score)
+    ability = find_ability(sheet, ability)
+    penalties = sheet.penalties(ability, switches)
+    return Competency(name or skill, ability, sheet.base(ability), penalties, score)
 
 
 def find_ability(sheet: SimgensSheet, typed: str) -> str:

@@ -89,6 +89,8 @@ class SimgensSheet(Sheet[Gear]):
 
     def skill_name(self, wanted: str) -> str | None:
         """This sheet's name for a skill, which may be a plural or a synonym."""
+        if wanted in self.skills:
+            return wanted
         usual = exact(wanted, SKILL_SYNONYMS)
         forms = (wanted, f"{wanted}s", *(SKILL_SYNONYMS[usual] if usual else ()))
         return next(filter(None, (exact(form, self.skills) for form in forms)), None)
@@ -144,7 +146,8 @@ class SimgensSheet(Sheet[Gear]):
             return Status.DYING
         if self.wounds >= self.max_health:
             return Status.UNCONSCIOUS
-        if not (self.current(STRENGTH, switches) and self.current(COORDINATION, switches)):
+        weakened = self.wounds > 1 or self.hardship or switches.load_penalty
+        if weakened and not all(self.current(name, switches) for name in (STRENGTH, COORDINATION)):
             return Status.INCAPACITATED
         return Status.OK
 

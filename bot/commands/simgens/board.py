@@ -43,6 +43,7 @@ class Board:
         stored = ctx.get(Turns, fight.table)
         self.turn = stored.turn if stored else Turn()
         self.content, self.switches = here.content(ctx), here.switches(ctx)
+        self._timelines: dict[tuple[int, Declaration], list[Beat]] = {}
         self.people: dict[int, Person] = {
             p.id: p.but(sheet=p.sheet.under(self.switches)) for p in fighters(ctx, fight)
         }
@@ -103,7 +104,10 @@ class Board:
         return attacks
 
     def beats(self, person: Person, declared: Declaration) -> list[Beat]:
-        return timeline(fighter(person), declared, self.content, self.switches)
+        key = person.id, declared
+        if key not in self._timelines:
+            self._timelines[key] = timeline(fighter(person), declared, self.content, self.switches)
+        return self._timelines[key]
 
     def repeat(self, person: Person) -> Declaration:
         """What someone did last, or a refusal that says why it cannot be done again."""
@@ -113,9 +117,10 @@ class Board:
         if last.target is not None and last.target not in self.standing:
             raise Refusal(f"{person.name}'s foe is out of the fight. Choose another.")
         # Nobody stays unaware of a blow, and the GM's leave to break a rule is given once.
-        again = last.but(forced=False, circumstances=last.circumstances.but(unaware=False))
-        self.beats(person, again)
-        return again
+        if last.forced or last.circumstances.unaware:
+            last = last.but(forced=False, circumstances=last.circumstances.but(unaware=False))
+        self.beats(person, last)
+        return last
 
     def _habit(self, npc: Person, assailant: int | None) -> Declaration:
         """An NPC struggles if held, or else repeats itself, or else turns on an attacker."""
