@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.commands.checks import AttackOptions
-from bot.commands.health import health, with_health_data
+from bot.commands.health import with_health_data
 from bot.commands.simgens import attack_options, blows, tracker, wording
 from bot.commands.simgens.board import in_fight
 from bot.commands.simgens.here import GAME, Person, fighter, here
@@ -155,11 +155,13 @@ def _resolve(
     defender = here.store(ctx, defender, exchange.to_defender.applied_to(defender.sheet, switches))
     struck = ((defender, exchange.to_defender), (attacker, exchange.to_attacker))
     hurt = [person for person, effects in struck if effects.wounds]
+    odds = wording.chance(exchange.chance, attacker, defender)
     reply = Reply(
         lines(
-            blows.report(exchange, attacker, defender),
+            blows.report(exchange, attacker, defender, odds),
+            wording.toll(hurt),
+            small(blows.working(exchange, attacker, defender)),
             outnumbered,
-            *(md("**{}**: {}", person.name, health(person)) for person in hurt),
         ),
         data={
             "damage": exchange.to_defender.wounds,

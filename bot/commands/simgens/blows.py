@@ -5,7 +5,7 @@ from bot.commands.simgens.here import Person, fighter
 from bot.core.audience import veiled
 from bot.core.command import Call
 from bot.core.reply import Button
-from bot.core.text import NOTHING, Text, bold, dotted, join, lines, md, signed, small, text
+from bot.core.text import NOTHING, Text, bold, dotted, join, lines, md, signed, text
 from rules.sheet import Status
 from rules.simgens.arms import Damage
 from rules.simgens.attack import Attack, Circumstances, Effects, Exchange, ready_answer
@@ -61,18 +61,15 @@ def defence_notes(defender: Person, choices: list[Defence], foes: int, switches:
     return dotted(*worth)
 
 
-def report(exchange: Exchange, attacker: Person, defender: Person, *, terse: bool = False) -> Text:
-    """The chance and the working are left out when `terse`, as they are for a whole turn."""
+def report(exchange: Exchange, attacker: Person, defender: Person, odds: Text = NOTHING) -> Text:
     title = heading(exchange.attack, attacker, defender)
     if exchange.defence.crosses_weapons:
         title = md("{} against {}", title, exchange.answer.arm.name)
-    odds = NOTHING if terse else wording.chance(exchange.chance, attacker, defender)
     return lines(
         dotted(title, "undefended" if exchange.defence is Defence.NONE else None, odds),
         *(_roll_line(exchange, stage, attacker, defender) for stage in exchange.rolls),
         *_aftermath(exchange.to_defender, defender),
         *_aftermath(exchange.to_attacker, attacker),
-        None if terse else small(_working(exchange, attacker, defender)),
     )
 
 
@@ -143,7 +140,7 @@ def _aftermath(effects: Effects, person: Person) -> list[Text]:
     return [held, *strains]
 
 
-def _working(exchange: Exchange, attacker: Person, defender: Person) -> Text:
+def working(exchange: Exchange, attacker: Person, defender: Person) -> Text:
     first, *others = exchange.attack.difficulty
     steps = [md("{} difficulty {}", first.reason, first.amount)]
     steps += [text(f"{signed(step.amount)} {step.reason}") for step in others]

@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from bot.commands import naming
 from bot.commands.fight import named
-from bot.commands.health import health
 from bot.commands.simgens import card, tracker, wording
 from bot.commands.simgens.board import in_fight
 from bot.commands.simgens.here import GAME, Person, fighter, here
@@ -112,7 +111,7 @@ class CastSpell(Command):
         reply = Reply(
             lines(
                 report(ctx, cast, people),
-                *(md("**{}**: {}", person.name, health(person)) for person in changed),
+                wording.toll(changed),
                 small(dotted(wording.working(caster, casting.competency), left)),
             ),
             data={"success": cast.roll.success, "margin": cast.roll.margin},

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from bot.commands.health import health
 from bot.commands.simgens import blows, casting, tracker, wording
 from bot.commands.simgens.board import Board, save_turn
 from bot.commands.simgens.here import GAME, fighter, here
@@ -102,19 +101,22 @@ def _play(ctx: Context, board: Board, split: bool) -> Reply:
         here.store(ctx, person, played.sheets[who])
     save_turn(ctx, played.following)
 
-    title, results = bold(f"Turn {turn.number}"), [event.result for event in played.events]
+    heading, results = f"Turn {turn.number}", [event.result for event in played.events]
+    title = bold(heading)
     hurt = [p for who, p in after.items() if p.sheet.wounds != before[who].sheet.wounds]
     busy = [md("**{}** is not done yet.", after[who].name) for who in played.following.declared]
     told = lines(story(ctx, played.events, after), *busy) or "Nothing happens."
-    toll = dotted(*(md("**{}** {}", p.name, health(p, bar=False)) for p in hurt))
     outcomes = [
         blows.outcome(result) if isinstance(result, Exchange) else casting.outcome(result)
         for result in results
         if isinstance(result, Exchange | Cast)
     ]
-    reply = Reply(lines(title, told, toll), pressed=Pressed.RETIRE, data={"turn": turn.number})
+    reply = Reply(
+        lines(title, told, wording.toll(hurt)), pressed=Pressed.RETIRE, data={"turn": turn.number}
+    )
     reply.buttons = [*blows.first_aid(hurt), *_removals(results)]
-    reply = ctx.announce(reply, brief=dotted(title, *outcomes))
+    # Left without a speaker, the turn would read as the roll of whoever tapped last.
+    reply = ctx.announce(reply, who=heading, brief=dotted(title, *outcomes))
     reply.then = [*wording.asides(ctx, results), tracker.show(ctx)]
     return reply
 

@@ -30,7 +30,7 @@ def _told(ctx: Context, event: Event, people: dict[int, Person]) -> Text:
     person = people[event.who]
     match event.result:
         case Exchange() as exchange:
-            return blows.report(exchange, person, people[exchange.answer.attacker.id], terse=True)
+            return blows.report(exchange, person, people[exchange.answer.attacker.id])
         case Cast() as cast:
             return casting.report(ctx, cast, people)
         case Struggle() as struggle:

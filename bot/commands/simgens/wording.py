@@ -1,14 +1,15 @@
 """How an opposed roll reads. For a hidden NPC, players get the total and nothing behind it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from bot.commands import checks
+from bot.commands.health import health
 from bot.commands.simgens.here import Person, here
 from bot.core.audience import hidden, veiled
 from bot.core.context import Context
 from bot.core.reply import Reply
-from bot.core.text import NOTHING, Text, bold, gm_only, join, lines, md, signed, text
+from bot.core.text import NOTHING, Text, bold, dotted, gm_only, join, lines, md, signed, text
 from rules.simgens.attack import Exchange
 from rules.simgens.competency import Competency
 from rules.simgens.equipment import POUNDS_PER_KILO
@@ -58,6 +59,12 @@ def working(person: Person, competency: Competency) -> Text:
     return veiled(
         person, md("{}'s {} is {}", person.name, level.value, join(", ", [basis, *modifiers]))
     )
+
+
+def toll(people: Sequence[Person]) -> Text:
+    """How those who were just hurt or healed now stand."""
+    alone = len(people) == 1
+    return dotted(*(md("**{}** {}", person.name, health(person, bar=alone)) for person in people))
 
 
 def seconds(amount: Fraction | float) -> str:
