@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.terminal.play import play
+from tests import sample_transcript
 
 SCRIPTS = sorted(Path(__file__).parent.glob("*.txt"))
 
@@ -18,3 +19,8 @@ async def test_scenario(script, tmp_path, capsys):
     accepted = await play(lines, tmp_path / "play.db", tmp_path, as_json=False)
     assert capsys.readouterr().out == script.with_suffix(".expected").read_text(encoding="utf-8")
     assert accepted
+
+
+async def test_the_sample_transcript_is_as_exported(tmp_path):
+    exported = await sample_transcript.exported(tmp_path)
+    assert exported == sample_transcript.PAGE.read_bytes(), "run python -m tests.sample_transcript"
