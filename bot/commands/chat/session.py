@@ -47,7 +47,8 @@ class StartSession(Command):
         if ctx.table:
             ctx.save(record.resumed(ctx.request.id))
         verb = "resumes" if record.is_paused and not first else "starts"
-        reply = ctx.announce(md("{} {} **session {}**.", ctx.actor.name, verb, session.number))
+        news = md("{} {} **session {}**.", ctx.actor.name, verb, session.number)
+        reply = ctx.announce(news, kind=Kind.NOTICE)
         reply.text = lines(reply.text, small(_what_is_recorded(ctx, first)))
         reply.data = {"session": session.number}
         return reply
@@ -101,9 +102,11 @@ class SetQuietSpell(Command):
         hours = _hours_in(self.after)
         ctx.table = ctx.save(ctx.open_table().but(quiet_hours=hours))
         if hours is None:
-            return ctx.announce(md("Sessions here now end only with /session end."))
-        spell = counted(hours, "hour") if hours % 24 else counted(hours // 24, "day")
-        return ctx.announce(md("Sessions here now end after {} of quiet.", spell))
+            news = md("Sessions here now end only with /session end.")
+        else:
+            spell = counted(hours, "hour") if hours % 24 else counted(hours // 24, "day")
+            news = md("Sessions here now end after {} of quiet.", spell)
+        return ctx.announce(news, kind=Kind.NOTICE)
 
 
 def _check_in_charge(ctx: Context) -> None:
