@@ -12,7 +12,7 @@ from discord.abc import GuildChannel
 from bot.core.dispatcher import Dispatcher
 from bot.discord_ui.chat.recorder import Recorder
 from bot.discord_ui.chat.voices import Voices
-from bot.discord_ui.definitions import Definition, definitions
+from bot.discord_ui.definitions import Tree
 from bot.discord_ui.router import Router
 from storage.errors import StorageError
 
@@ -58,24 +58,16 @@ class Client(discord.AutoShardedClient):
             **shards,
         )
         self.dispatcher = dispatcher
+        self.tree = Tree(self)
         self._voices = Voices()
         self._router = Router(dispatcher, self._voices)
         self._recorder = Recorder(self, dispatcher, self._voices)
         self._in_hand: set[asyncio.Task[Any]] = set()
         self._rounds: asyncio.Task[None] | None = None
 
-    def definitions(self) -> list[Definition]:
-        """The slash commands. Call it after logging in, which says how the app is installed."""
-        user_install = bool(self.application and self.application.user_integration_config)
-        return definitions(user_install=user_install)
-
-    async def sync_commands(self) -> None:
-        assert self.application_id is not None  # known from logging in
-        payload: list[Any] = self.definitions()
-        # The documented way is a CommandTree, which would also claim every interaction.
-        await self.http.bulk_upsert_global_commands(self.application_id, payload)
-
     async def setup_hook(self) -> None:
+        user_install = bool(self.application and self.application.user_integration_config)
+        self.tree.declare(user_install=user_install)
         self._rounds = asyncio.create_task(self._make_rounds(), name="rounds")
 
     async def close(self) -> None:

@@ -1,9 +1,11 @@
-"""The catalogue as Discord's slash command definitions."""
+"""The catalogue as discord.py's slash commands."""
 
+import inspect
 from collections.abc import Sequence
 from typing import Any
 
-from discord import AppCommandOptionType as OptionType
+import discord
+from discord import app_commands
 
 from bot.core.catalogue import Listing, catalogue
 from bot.core.command import GROUPS
@@ -11,68 +13,75 @@ from bot.core.options import Parameter
 from bot.core.request import File, Member, Role
 from bot.discord_ui.fitting import clip
 
-Definition = dict[str, Any]
+Leaf = app_commands.Command[Any, ..., None]
 
 _MOST_CHOICES = 25
 _DESCRIPTION = 100
-_SERVERS, _BOT_DMS, _OTHER_DMS = 0, 1, 2
-_SERVER_INSTALL, _USER_INSTALL = 0, 1
-_TYPES = {
-    str: OptionType.string,
-    int: OptionType.integer,
-    float: OptionType.number,
-    bool: OptionType.boolean,
-    Member: OptionType.user,
-    Role: OptionType.role,
-    File: OptionType.attachment,
-}
+_TYPES: dict[type, type] = {Member: discord.User, Role: discord.Role, File: discord.Attachment}
 
 
-def definitions(*, user_install: bool) -> list[Definition]:
-    """Every top-level command. `user_install` is whether the application allows that."""
-    families: dict[str, list[Listing]] = {}
-    for listing in catalogue().values():
-        families.setdefault(listing.name.partition(" ")[0], []).append(listing)
-    return [
-        _top_level(name, listings) | _reach(listings, user_install)
-        for name, listings in families.items()
-    ]
+class Tree(app_commands.CommandTree):
+    """Registers the commands and finds their uploads. It runs none: the router does that."""
+
+    def declare(self, *, user_install: bool) -> None:
+        """`user_install` is whether the application lets a user install it for themselves."""
+        families: dict[str, list[Listing]] = {}
+        for listing in catalogue().values():
+            families.setdefault(listing.name.partition(" ")[0], []).append(listing)
+        for name, listings in families.items():
+            top = _top_level(name, listings)
+            anywhere = any(listing.anywhere for listing in listings)
+            roams = anywhere and user_install
+            top.allowed_installs = app_commands.AppInstallationType(guild=True, user=roams)
+            top.allowed_contexts = app_commands.AppCommandContext(
+                guild=True, dm_channel=anywhere, private_channel=roams
+            )
+            self.add_command(top)
+
+    async def interaction_check(self, _interaction: discord.Interaction, /) -> bool:
+        return False
 
 
-def _top_level(name: str, listings: Sequence[Listing]) -> Definition:
+def _top_level(name: str, listings: Sequence[Listing]) -> Leaf | app_commands.Group:
     if [listing.name for listing in listings] == [name]:
         return _leaf(listings[0])
-    children = [_leaf(listing) | {"type": OptionType.subcommand.value} for listing in listings]
-    return {"name": name, "description": clip(GROUPS[name], _DESCRIPTION), "options": children}
+    group = app_commands.Group(name=name, description=clip(GROUPS[name], _DESCRIPTION))
+    for listing in listings:
+        group.add_command(_leaf(listing))
+    return group
 
 
-def _reach(listings: Sequence[Listing], user_install: bool) -> Definition:
-    contexts, installs = [_SERVERS], [_SERVER_INSTALL]
-    if any(listing.anywhere for listing in listings):
-        contexts.append(_BOT_DMS)
-        if user_install:
-            contexts.append(_OTHER_DMS)
-            installs.append(_USER_INSTALL)
-    return {"type": 1, "contexts": contexts, "integration_types": installs}
+def _leaf(listing: Listing) -> Leaf:
+    """discord.py reads a command's options from the signature of a function."""
+
+    async def unused(_interaction: discord.Interaction, **_options: object) -> None: ...
+
+    parameters = listing.parameters.values()
+    arguments = [inspect.Parameter("_", inspect.Parameter.POSITIONAL_ONLY)]
+    vars(unused)["__signature__"] = inspect.Signature([*arguments, *map(_argument, parameters)])
+    leaf: Leaf = app_commands.Command(
+        name=listing.name.rpartition(" ")[2],
+        description=clip(listing.description, _DESCRIPTION),
+        callback=unused,
+    )
+    app_commands.describe(**{p.name: clip(p.description, _DESCRIPTION) for p in parameters})(leaf)
+    for parameter in parameters:
+        if parameter.complete or len(parameter.choices) > _MOST_CHOICES:
+            leaf.autocomplete(parameter.name)(_left_to_the_router)
+        elif parameter.choices:
+            choices = [app_commands.Choice(name=each, value=each) for each in parameter.choices]
+            app_commands.choices(**{parameter.name: choices})(leaf)
+    return leaf
 
 
-def _leaf(listing: Listing) -> Definition:
-    return {
-        "name": listing.name.rpartition(" ")[2],
-        "description": clip(listing.description, _DESCRIPTION),
-        "options": [_option(parameter) for parameter in listing.parameters.values()],
-    }
+def _argument(parameter: Parameter) -> inspect.Parameter:
+    return inspect.Parameter(
+        parameter.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        annotation=_TYPES.get(parameter.kind, parameter.kind),
+        default=inspect.Parameter.empty if parameter.required else None,
+    )
 
 
-def _option(parameter: Parameter) -> Definition:
-    option: Definition = {
-        "type": _TYPES[parameter.kind].value,
-        "name": parameter.name,
-        "description": clip(parameter.description, _DESCRIPTION),
-        "required": parameter.required,
-    }
-    if parameter.complete or len(parameter.choices) > _MOST_CHOICES:
-        option["autocomplete"] = True
-    elif parameter.choices:
-        option["choices"] = [{"name": choice, "value": choice} for choice in parameter.choices]
-    return option
+async def _left_to_the_router(_interaction: discord.Interaction, _typed: str) -> list[Any]:
+    return []

@@ -94,20 +94,18 @@ def names_in(data: Payload) -> dict[int, str]:
     }
 
 
-async def with_uploads(client: discord.Client, call: Call, data: Payload) -> Call:
+async def with_uploads(interaction: discord.Interaction, call: Call) -> Call:
     values = dict(call.options)
-    for option in typed(data)[1]:
-        if option["type"] == _UPLOAD:
-            upload = data["resolved"]["attachments"][option["value"]]
-            values[option["name"]] = await _download(client, upload)
+    for name, value in interaction.namespace:
+        if isinstance(value, discord.Attachment):
+            values[name] = await _download(value)
     return Call(call.name, values)
 
 
-async def _download(client: discord.Client, upload: Payload) -> File:
-    if upload["size"] > MAX_UPLOAD_BYTES:
+async def _download(upload: discord.Attachment) -> File:
+    if upload.size > MAX_UPLOAD_BYTES:
         raise Refusal(f"That file is too large. The limit is {MAX_UPLOAD_BYTES:,} bytes.")
     try:
-        # discord.py builds an Attachment from an option only for a CommandTree's own commands.
-        return File(upload["filename"], await client.http.get_from_cdn(upload["url"]))
+        return File(upload.filename, await upload.read())
     except UNDELIVERED as error:
         raise Refusal("I could not fetch that file from Discord. Please try again.") from error

@@ -1,45 +1,51 @@
 """Registering the slash commands, only when they differ from those that Discord has."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
+
+from discord.app_commands import AppCommand, Argument, Command, Group, Parameter
 
 from bot.discord_ui import failures
 from bot.discord_ui.client import Client
-
-# Discord adds fields of its own to a command, and leaves out those that have their default.
-_OURS = (
-    *("type", "name", "description", "value", "required", "autocomplete"),
-    *("min_value", "max_value", "min_length", "max_length", "default_member_permissions"),
-)
-_UNORDERED = ("contexts", "integration_types", "channel_types")
-_NESTED = ("options", "choices")
-
-Commands = Sequence[Mapping[str, Any]]
 
 log = logging.getLogger(__name__)
 
 
 async def sync(client: Client) -> None:
     """If this fails the bot still starts, since the commands registered last time still work."""
-    assert client.application_id is not None  # known from logging in
     try:
-        registered = await client.http.get_global_commands(client.application_id)
-        if not same_commands(wanted := client.definitions(), registered):
-            await client.sync_commands()
-            log.info("Registered %d commands with Discord.", len(wanted))
+        if not same_commands(client.tree.get_commands(), await client.tree.fetch_commands()):
+            log.info("Registered %d commands with Discord.", len(await client.tree.sync()))
     except failures.UNDELIVERED as error:
         log.error("Could not register the commands: %s", failures.describe(error))
 
 
-def same_commands(ours: Commands, theirs: Commands) -> bool:
-    return {c["name"]: _essence(c) for c in ours} == {c["name"]: _essence(c) for c in theirs}
+def same_commands(ours: Sequence[Any], theirs: Sequence[AppCommand]) -> bool:
+    """discord.py has one family of classes for a tree's commands, and another for Discord's."""
+    wanted = {each.name: (_wanted_reach(each), _essence(each)) for each in ours}
+    return wanted == {each.name: (_found_reach(each), _essence(each)) for each in theirs}
 
 
-def _essence(node: Mapping[str, Any]) -> dict[str, Any]:
-    given = {key: value for key, value in node.items() if value is not None and value is not False}
-    return (
-        {key: given.get(key) for key in _OURS}
-        | {key: set(given.get(key, ())) for key in _UNORDERED}
-        | {key: [_essence(child) for child in given.get(key, ())] for key in _NESTED}
-    )
+def _wanted_reach(command: Any) -> tuple[bool, bool, bool]:
+    contexts = command.allowed_contexts
+    return contexts.dm_channel, contexts.private_channel, command.allowed_installs.user
+
+
+def _found_reach(command: AppCommand) -> tuple[bool, bool, bool] | None:
+    """discord.py 2.7 reads each of these flags into the one before it, and drops the first."""
+    contexts, installs = command.allowed_contexts, command.allowed_installs
+    if contexts is None or installs is None:
+        return None
+    return contexts.guild, contexts.dm_channel, installs.guild
+
+
+def _essence(node: Any) -> tuple[object, ...]:
+    if isinstance(node, Parameter | Argument):
+        inside = [node.type, node.required, node.autocomplete, node.min_value, node.max_value]
+        inside += [(choice.name, choice.value) for choice in node.choices]
+    elif isinstance(node, Group):
+        inside = [*map(_essence, node.commands)]
+    else:
+        inside = [*map(_essence, node.parameters if isinstance(node, Command) else node.options)]
+    return node.name, node.description, inside

@@ -79,7 +79,7 @@ class Router:
         if interaction.type is InteractionType.application_command:
             call = answer.call = incoming.call_of(data)
             if "resolved" in data:
-                call = await incoming.with_uploads(interaction.client, call, data)
+                call = await incoming.with_uploads(interaction, call)
             return await self._dispatcher.run(request, call)
         token = components.token_in(data["values"][0] if "values" in data else data["custom_id"])
         filled = components.filled_in(data["components"]) if "components" in data else None

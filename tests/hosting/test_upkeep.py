@@ -1,17 +1,17 @@
 """The small parts of a running bot: its log, its logins, its chores and its commands."""
 
 import asyncio
-import copy
 import logging
 
 import pytest
+from discord.app_commands import AppCommand
 
-from bot.discord_ui.definitions import definitions
 from bot.discord_ui.launch_commands import same_commands
 from bot.hosting import chores
 from bot.hosting.logins import Logins
 from bot.hosting.logs import Redacting
 from storage.errors import StorageError
+from tests.support.server import declared
 
 DAY = 86_400
 
@@ -63,7 +63,7 @@ def as_discord_returns(node):
     if "options" in kept:
         kept["options"] = [as_discord_returns(option) for option in kept["options"]]
     if "contexts" in kept:
-        kept |= {"id": "1", "version": "2", "nsfw": False, "default_member_permissions": None}
+        kept |= {"id": "1", "application_id": "2", "version": "3", "nsfw": False}
     return kept
 
 
@@ -80,8 +80,9 @@ def as_discord_returns(node):
     ],
 )
 def test_commands_need_syncing_only_when_they_differ(change):
-    ours = definitions(user_install=True)
-    theirs = [as_discord_returns(command) for command in reversed(copy.deepcopy(ours))]
-    assert same_commands(ours, theirs)
+    tree = declared(user_install=True)
+    ours = tree.get_commands()
+    theirs = [as_discord_returns(command.to_dict(tree)) for command in reversed(ours)]
+    assert same_commands(ours, [AppCommand(data=data, state=None) for data in theirs])
     change(theirs, next(command for command in theirs if command["name"] == "roll"))
-    assert not same_commands(ours, theirs)
+    assert not same_commands(ours, [AppCommand(data=data, state=None) for data in theirs])

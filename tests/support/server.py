@@ -12,6 +12,7 @@ from bot.core.host import Host
 from bot.core.limits import Limits
 from bot.core.system_dice import SystemDice
 from bot.discord_ui.client import PERMISSIONS, ROUND_SECONDS, Client
+from bot.discord_ui.definitions import Tree
 from rules.dice.source import ScriptedDice
 from storage import journal
 from storage.database import open_database
@@ -29,10 +30,17 @@ _PLAYERS = discord.Permissions(
 )
 
 
+def declared(*, user_install):
+    """The slash commands, in the tree of a client that is never started."""
+    tree = Tree(discord.Client(intents=discord.Intents(guilds=True)))
+    tree.declare(user_install=user_install)
+    return tree
+
+
 class SyncingClient(Client):
     async def setup_hook(self):
         await super().setup_hook()
-        await self.sync_commands()
+        await self.tree.sync()
 
 
 class Server:

@@ -111,7 +111,7 @@ class LeanDiscord:
                 later = sorted(place.server for place in self.places if place.server > after)
                 return [{"id": str(id_), "name": "A server"} for id_ in later[:_SERVERS_PER_PAGE]]
             case _, "applications", _, "commands":
-                self._commands = body or self._commands
+                self._commands = [payloads.registered(c) for c in body or ()] or self._commands
                 return self._commands
             case "GET", "channels", _, "messages" | "webhooks":
                 return []

@@ -117,6 +117,10 @@ def interaction(request, kind, data):
     return payload
 
 
+def registered(definition):
+    return {"id": APPLICATION, "application_id": APPLICATION, **definition}
+
+
 def command(call, upload=None, focused=None):
     """A slash command's data. `upload` puts a file where the bot can fetch it."""
     name, *subcommand = call.name.split()
@@ -143,8 +147,9 @@ def press(token, filled=None):
 
 def _resolved(value, upload):
     if isinstance(value, File):
-        size = len(value.content)
-        return "attachments", {"filename": value.name, "size": size, "url": upload(value.content)}
+        url, size = upload(value.content), len(value.content)
+        links = {"url": url, "proxy_url": url}
+        return "attachments", {"id": "1", "filename": value.name, "size": size, **links}
     if isinstance(value, Member):
         return "users", user(value.id, value.name)
-    return "roles", {"id": str(value.id), "name": value.name}
+    return "roles", {"id": str(value.id), "name": value.name, "colors": {"primary_color": 0}}

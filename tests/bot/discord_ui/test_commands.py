@@ -4,8 +4,7 @@ from simcord.interactions import base_payload
 from bot.core.catalogue import catalogue
 from bot.core.limits import Limits
 from bot.core.options import MAX_UPLOAD_BYTES
-from bot.discord_ui.definitions import definitions
-from tests.support.server import serving
+from tests.support.server import declared, serving
 
 
 async def test_a_roll_can_be_rolled_again_after_a_restart(server):
@@ -97,6 +96,11 @@ async def test_a_flood_is_refused_then_ignored_and_others_play_on(tmp_path):
         await server.env.advance_time(60)
         assert not (await server.mira("/roll", dice="d6")).private
         assert len(await server.entries()) == 7
+
+
+def definitions(*, user_install):
+    tree = declared(user_install=user_install)
+    return [command.to_dict(tree) for command in tree.get_commands()]
 
 
 def test_every_listed_command_is_defined():
