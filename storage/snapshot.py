@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from storage import schema
+from storage import files, schema
 from storage.errors import StorageError
 from storage.journal import COLUMNS, Entry, Kind
 
@@ -110,12 +110,10 @@ class Snapshot:
 def open_snapshot(path: Path) -> Iterator[Snapshot]:
     """Read only, so it works beside a running bot and never holds up its writer."""
     address = f"{path.resolve().as_uri()}?mode=ro"
-    try:
+    with files.explained(f"read {path}"):
+        files.require(path)
         with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as connection:
             connection.execute("BEGIN")
-            ((version,),) = connection.execute("PRAGMA user_version")
-            if version != max(schema.migrations()):
-                raise StorageError(f"{path} is not a database of this version of Tablescribe")
+            if schema.version_of(connection) < schema.latest():
+                raise StorageError("it is in an older format, which `tablescribe run` upgrades")
             yield Snapshot(connection)
-    except sqlite3.Error as error:
-        raise StorageError(f"cannot read {path}: {error}") from error

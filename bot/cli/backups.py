@@ -11,7 +11,8 @@ from bot.hosting.errors import SetupError
 
 def backup(
     to: Annotated[
-        Path | None, typer.Argument(help="A new file, or a folder. By default, with the others.")
+        Path | None,
+        typer.Argument(help="A folder, or a new .db file. By default, with the others."),
     ] = None,
     config: ConfigFile = None,
     db: DatabaseFile = None,
@@ -21,7 +22,7 @@ def backup(
     from storage.backups import Backups, Reason, copy
 
     settings = load(config, db)
-    if to is None or to.is_dir():
+    if to is None or to.is_dir() or not to.suffix:
         to = Backups(settings.database, to or settings.backups.folder).take(Reason.MANUAL)
     else:
         copy(settings.database, to)

@@ -56,6 +56,12 @@ def test_a_restore_onto_a_new_machine(backups, tablescribe):
     assert Path("new/bot.db").stat().st_mode & 0o077 == 0
 
 
+def test_a_backup_into_a_folder_that_is_not_there_yet(backups, tablescribe):
+    assert tablescribe("backup", "stick/", "--db", DATABASE).status == 0
+    (backup,) = Path("stick").iterdir()
+    assert dump(backup) == dump(DATABASE)
+
+
 def test_a_damaged_database_is_set_aside_by_a_restore(backups):
     backup = backups.take(Reason.MANUAL)
     damage(DATABASE)

@@ -51,5 +51,5 @@ def test_an_unclear_table_gets_a_list_whose_ids_work(export):
 def test_a_missing_database_is_reported_and_not_made(tablescribe):
     status, output = tablescribe("export", "--db", "absent.db")
     assert status == 2
-    assert "absent.db" in output
+    assert output == "Cannot read absent.db: there is no such file.\n"
     assert not Path("absent.db").exists()
