@@ -96,6 +96,12 @@ def locate(named: Path | None) -> Path:
     return named or (here if here.exists() else user_config_path("tablescribe") / here)
 
 
+def token_source(named: Path | None) -> Path | str:
+    """The file that `load` takes the token from, or the variable that beats it."""
+    variables = ("TABLESCRIBE_TOKEN", TOKEN_VARIABLE)
+    return next((name for name in variables if os.environ.get(name, "").strip()), locate(named))
+
+
 def load(named: Path | None = None, database: Path | None = None) -> Config:
     """The settings in force. A `database` beats the environment, which beats the file."""
     path = locate(named)

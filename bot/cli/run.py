@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 
 from bot.cli.options import ConfigFile, DatabaseFile
-from bot.hosting.errors import SetupError, Unreachable
+from bot.hosting.errors import SetupError, TokenRejected, Unreachable
 
 PORTAL_STEPS = """\
 Tablescribe needs a bot account on Discord, which takes two minutes to make:
@@ -21,7 +21,7 @@ Tablescribe needs a bot account on Discord, which takes two minutes to make:
 
 def run(config: ConfigFile = None, db: DatabaseFile = None) -> None:
     """Connect to Discord. With no token in DISCORD_TOKEN or the config file, it asks."""
-    from bot.config import load, locate
+    from bot.config import load, locate, token_source
 
     settings = load(config, db)
     if not settings.token:
@@ -34,7 +34,10 @@ def run(config: ConfigFile = None, db: DatabaseFile = None) -> None:
 
     logs.start(settings.log_level, settings.token.get_secret_value())
     commands.load()
-    runtime.run(serve(settings))
+    try:
+        runtime.run(serve(settings))
+    except TokenRejected:
+        raise TokenRejected(token_source(config)) from None
 
 
 def _ask_for_token(path: Path) -> None:

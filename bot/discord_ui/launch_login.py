@@ -13,17 +13,12 @@ from pydantic import SecretStr
 
 from bot.discord_ui.client import PERMISSIONS
 from bot.hosting.application import Application
-from bot.hosting.errors import SetupError, Unreachable
+from bot.hosting.errors import SetupError, TokenRejected, Unreachable
 from bot.hosting.logins import Logins
 
 _PATIENCE_SECONDS = 20
-_BAD_TOKEN = (
-    "Discord rejected the token. Press Reset Token on the Bot page at"
-    " https://discord.com/developers/applications, and put the new one in DISCORD_TOKEN"
-    " or the config file."
-)
+_TOKEN_REFUSED = 4004
 _CLOSE_CODES = {
-    4004: _BAD_TOKEN,
     4010: "Discord refused the shards. Check `shard_count` and `shard_ids`.",
     4011: "Discord wants more shards for this many servers. Raise `shard_count`, or leave it out.",
 }
@@ -39,7 +34,7 @@ async def look_up(token: SecretStr) -> Application:
             discord.AutoShardedClient(intents=discord.Intents(guilds=True)) as client,
         ):
             await client.login(token.get_secret_value())
-            shards, _gateway, allowance = await client.http.get_bot_gateway()
+            logins = await logins_of(client)
     info, flags = client.application, client.application_flags
     assert info is not None  # loaded by the login
     return Application(
@@ -47,10 +42,14 @@ async def look_up(token: SecretStr) -> Application:
         name=info.name,
         reads_chat=flags.gateway_message_content or flags.gateway_message_content_limited,
         has_endpoint=bool(info.interactions_endpoint_url),
-        advised_shards=shards,
-        logins=Logins(allowance["total"], allowance["remaining"], allowance["reset_after"] / 1000),
+        logins=logins,
         invite=discord.utils.oauth_url(info.id, permissions=PERMISSIONS),
     )
+
+
+async def logins_of(client: discord.AutoShardedClient) -> Logins:
+    limits = await client.fetch_session_start_limits()
+    return Logins(limits.total, limits.remaining, limits.reset_after / 1000)
 
 
 @contextmanager
@@ -59,12 +58,14 @@ def explained() -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure:
-        raise SetupError(_BAD_TOKEN) from None
+        raise TokenRejected from None
     except discord.PrivilegedIntentsRequired:
         raise Unreachable(
             "Message Content Intent has just been switched off. Start again to run without it."
         ) from None
     except discord.ConnectionClosed as error:
+        if error.code == _TOKEN_REFUSED:
+            raise TokenRejected from None
         if error.code in _CLOSE_CODES:
             raise SetupError(_CLOSE_CODES[error.code]) from None
         raise Unreachable(f"Discord closed the connection with code {error.code}.") from None

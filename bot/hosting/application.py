@@ -10,7 +10,6 @@ class Application(NamedTuple):
     name: str
     reads_chat: bool  # the message content intent is on in the portal
     has_endpoint: bool  # commands go to a web address, and so never reach the gateway
-    advised_shards: int
     logins: Logins
     invite: str
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from pydantic import SecretStr
 
-from bot.config import TOKEN_VARIABLE, Config, load, locate
+from bot.config import TOKEN_VARIABLE, Config, load, locate, token_source
 from bot.hosting.application import Application
-from bot.hosting.errors import SetupError, Unreachable
+from bot.hosting.errors import SetupError, TokenRejected, Unreachable
 from storage import files, schema
 from storage.backups import DAY, HOUR, SPARE_BYTES, Backups, age, size_of
 from storage.errors import StorageError
@@ -41,26 +41,29 @@ def examine(named: Path | None, database: Path | None, look_up: LookUp) -> Itera
     path = locate(named)
     found = str(path) if path.exists() else f"The defaults, since there is no {path}"
     yield Finding(Verdict.OK, "config", found)
-    yield from _account(config.token, look_up)
+    yield from _account(config.token, token_source(named), look_up)
     backups = Backups(config.database, config.backups.folder)
     yield _database(config.database)
     yield _backups(config, backups)
     yield from _disk(backups)
     private = [*files.parts(config.database), *backups.listed()]
-    if path.exists() and config.token and not os.environ.get(TOKEN_VARIABLE):
+    if config.token and token_source(named) == path:
         private.append(path)
     yield from _privacy(private)
 
 
-def _account(token: SecretStr, look_up: LookUp) -> Iterator[Finding]:
+def _account(token: SecretStr, source: Path | str, look_up: LookUp) -> Iterator[Finding]:
     if not token:
         advice = f"There is none. `tablescribe run` asks for one, or set {TOKEN_VARIABLE}."
         yield Finding(Verdict.PROBLEM, "token", advice)
         return
     try:
         application = asyncio.run(look_up(token))
-    except (SetupError, Unreachable) as error:
-        yield Finding(Verdict.PROBLEM, "token", str(error))
+    except TokenRejected:
+        yield Finding(Verdict.PROBLEM, "token", str(TokenRejected(source)))
+        return
+    except Unreachable as error:
+        yield Finding(Verdict.PROBLEM, "network", str(error))
         return
     yield Finding(Verdict.OK, "token", f"{application.name}. Invite it with {application.invite}")
     if application.has_endpoint:
@@ -71,7 +74,7 @@ def _account(token: SecretStr, look_up: LookUp) -> Iterator[Finding]:
         yield Finding(Verdict.WARNING, "intent", application.intent_advice)
     logins = application.logins
     left = f"{logins.remaining} of the day's {logins.total} are left"
-    if logins.pause(1):
+    if logins.pause():
         advice = f"{left}, so starts are being slowed. Look in the log for why the bot restarts."
         yield Finding(Verdict.WARNING, "logins", advice)
     else:

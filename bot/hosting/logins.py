@@ -5,7 +5,7 @@ The count is Discord's own, so it holds across crashes, containers and machines.
 
 from typing import NamedTuple
 
-_RESERVE = 20  # for reconnections, which cannot wait
+_RESERVE = 20  # for other processes and automatic shards, which log in before they are counted
 
 
 class Logins(NamedTuple):
@@ -13,7 +13,10 @@ class Logins(NamedTuple):
     remaining: int
     reset_seconds: float
 
-    def pause(self, needed: int) -> float:
+    def after(self, used: int) -> "Logins":
+        return self._replace(remaining=self.remaining - used)
+
+    def pause(self, needed: int = 1) -> float:
         """Seconds to wait before using some. Once half are gone, the rest are spread out."""
         spare = self.remaining - _RESERVE
         if spare < needed:

@@ -1,12 +1,15 @@
 """Moving servers between databases, for a bot that is spread over several processes."""
 
+import logging
 from pathlib import Path
 from typing import NamedTuple
 
 from bot.config import Config
 from bot.hosting.errors import SetupError
 from storage import erasure, files, servers
-from storage.database import open_database
+from storage.database import Database, open_database
+
+log = logging.getLogger(__name__)
 
 
 class Shard(NamedTuple):
@@ -19,6 +22,18 @@ def shard_of(server: int, shard_count: int) -> int:
     return (server >> 22) % shard_count
 
 
+async def warn_of_strays(database: Database, config: Config) -> None:
+    """Their tables would otherwise find themselves empty, with nothing to tell the host why."""
+    if config.shard_count and config.shard_ids:
+        shards = {shard_of(server, config.shard_count) for server in await servers.stored(database)}
+        for shard in sorted(shards - set(config.shard_ids)):
+            log.warning(
+                "This database holds servers of another process's shard. Stop both, and run:"
+                " tablescribe move --db %s --to ITS_DATABASE --shard %d %d",
+                *(database.path, shard, config.shard_count),
+            )
+
+
 async def move_servers(
     config: Config, to: Path, wanted: set[int] | Shard, *, replace: bool
 ) -> set[int]:
@@ -29,7 +44,10 @@ async def move_servers(
         if isinstance(wanted, Shard):
             wanted = {server for server in stored if shard_of(server, wanted.of) == wanted.id}
         if unknown := wanted - stored:
-            raise SetupError(f"{source.path} has nothing for server {min(unknown)}.")
+            raise SetupError(
+                f"{source.path} has nothing for server {min(unknown)}. To find a server's id,"
+                " switch on Developer Mode in Discord and choose Copy Server ID."
+            )
         async with open_database(to) as target:
             if not replace and (clashing := wanted & await servers.stored(target)):
                 raise SetupError(

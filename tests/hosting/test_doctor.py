@@ -5,13 +5,13 @@ import pytest
 
 from bot.hosting.application import Application
 from bot.hosting.checkup import examine
-from bot.hosting.errors import SetupError, Unreachable
+from bot.hosting.errors import TokenRejected, Unreachable
 from bot.hosting.logins import Logins
 from storage.backups import Backups, Reason
 from tests.support.databases import query
 
 DATABASE, CONFIG = Path("bot.db"), Path("config.toml")
-WELL = Application(1, "Scribe", True, False, 1, Logins(1000, 999, 3600), "the invite")
+WELL = Application(1, "Scribe", True, False, Logins(1000, 999, 3600), "the invite")
 
 
 @pytest.fixture
@@ -53,8 +53,8 @@ def test_doctor_on_a_new_machine_asks_for_a_token_and_makes_nothing(tablescribe)
 @pytest.mark.parametrize(
     ("application", "expected"),
     [
-        (SetupError("Discord rejected the token."), "problem token Discord rejected"),
-        (Unreachable("Cannot reach Discord."), "problem token Cannot reach"),
+        (TokenRejected(), "problem token Discord rejected"),
+        (Unreachable("Cannot reach Discord."), "problem network Cannot reach"),
         (WELL._replace(reads_chat=False), "warning intent Message Content Intent is off"),
         (WELL._replace(has_endpoint=True), "problem commands An Interactions Endpoint URL"),
         (WELL._replace(logins=Logins(1000, 90, 3600)), "warning logins 90 of the day's 1000"),

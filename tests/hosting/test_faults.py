@@ -106,9 +106,10 @@ async def test_a_refused_answer_is_sent_again(bot, discord, gm, status, times):
 async def test_an_expired_interaction_is_answered_another_way_and_a_secret_stays_one(
     bot, discord, gm
 ):
-    discord.fail("POST", CALLBACK, 404, code=10062, times=2)
     public = gm.slash("roll", dice="d6 leap")
     secret = gm.slash("roll", dice="d6 lurk", visibility="secret")
+    public.expire()
+    secret.expire()
     await until(lambda: posted(discord, gm.channel, "leap"))
     await until(lambda: posted(discord, discord.backend.dm_channels.get(gm.id), "lurk"))
     assert not posted(discord, gm.channel, "lurk")
@@ -176,7 +177,8 @@ async def test_a_locked_database_refuses_and_changes_nothing_until_it_is_free(bo
     assert (ogre(bot, server, "wounds"), times_recorded(bot, blow)) == (1, 0)
 
 
-async def test_slow_commands_defer_with_the_visibility_of_their_answers(bot, gm):
+async def test_slow_commands_defer_in_time_and_with_the_right_visibility(bot, gm, monkeypatch):
+    monkeypatch.setattr(bot.discord, "keeps_deadline", True)
     with bot.disk_stalled():
         public = gm.slash("roll", dice="d6 leap")
         secret = gm.slash("roll", dice="d6 lurk", visibility="secret")

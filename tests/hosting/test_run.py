@@ -38,8 +38,13 @@ async def pasting(bot, token):
 async def test_a_bad_token_is_one_line(discord, tmp_path):
     finished = await Bot(discord, tmp_path, token="an.old.token").command("run")
     assert finished.status == 2
-    assert "Reset Token" in one_line(finished)
+    assert one_line(finished).endswith("put the new one in DISCORD_TOKEN.")
     assert "an.old.token" not in finished.output
+
+
+async def test_a_bad_saved_token_names_its_file(discord, tmp_path):
+    finished = await Bot(discord, tmp_path, 'token = "an.old.token"', token="").command("run")
+    assert one_line(finished).endswith("put the new one in config.toml.")
 
 
 async def test_no_network_is_one_line(tmp_path):
@@ -135,3 +140,28 @@ async def test_a_start_waits_when_the_days_logins_are_nearly_gone(discord, tmp_p
         await bot.kill()
     assert discord.gateway.identifies == 0
     assert not bot.errors
+
+
+async def test_sessions_that_keep_ending_cannot_use_up_the_days_logins(bot, discord, server):
+    discord.logins |= {"remaining": 400, "reset_after": 1000}
+    since = len(bot.log)
+    discord.gateway.invalidate()
+    await bot.logs("Only 400 of the day's logins are left", since)
+    await bot.logs("Ready, in", since)
+    assert "d6" in (await server.person("mira").slash("roll", dice="d6")).text
+
+    discord.logins |= {"remaining": 5, "reset_after": 3_600_000}
+    discord.gateway.invalidate()
+    await bot.logs("waiting 3600 seconds")
+    assert await bot.stop() == 0
+    assert discord.gateway.identifies == 2
+    assert not bot.errors
+
+
+async def test_a_gateway_that_is_down_is_a_line_for_each_try(bot, discord, server):
+    discord.gateway.refusals = 1
+    discord.gateway.cut()
+    await bot.logs("Attempting a reconnect")
+    await until(lambda: discord.gateway.identifies == 2, "a new session")
+    assert "d6" in (await server.person("mira").slash("roll", dice="d6")).text
+    assert "Traceback" not in bot.log

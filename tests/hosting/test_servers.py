@@ -148,10 +148,13 @@ async def test_one_process_with_two_shards_is_split_into_two(discord, tmp_path, 
                 "character create", name=f"Hero{n}", system="3d6", scores="Agility 9"
             )
 
+    zero, one = (Bot(discord, folders[n], f"shard_count = 2\nshard_ids = [{n}]") for n in range(2))
+    async with zero:
+        assert "--to ITS_DATABASE --shard 1 2" in zero.log
+
     move = ("move", "--shard", 1, 2, "--db", first / "bot.db", "--to", second / "bot.db")
     assert (await asyncio.to_thread(tablescribe, *move)).output.startswith("Moved 1 server ")
 
-    zero, one = (Bot(discord, folders[n], f"shard_count = 2\nshard_ids = [{n}]") for n in range(2))
     async with zero, one:
         for n, (bot, player) in enumerate(zip((zero, one), players, strict=True)):
             assert f"Hero{n}" in (await player.slash("check", what="Agility")).text
@@ -159,4 +162,5 @@ async def test_one_process_with_two_shards_is_split_into_two(discord, tmp_path, 
                 (places[n].id, 2)
             ]
             assert not bot.errors
+    assert (zero.log + one.log).count("tablescribe move") == 1
     assert discord.count("PUT", "/applications/*/commands") == 1

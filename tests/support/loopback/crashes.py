@@ -52,6 +52,10 @@ class Crashes:
                 action.id in stored and not action.shown for action in actions
             ),
             "killed before anything happened": sum(action.id not in stored for action in actions),
+            "answers refused as too late": sum(
+                status == 404 and path.endswith("/callback")
+                for _method, path, status in self.bot.discord.requests
+            ),
             "lines of chat, each stored once": len(self.lines),
         }
 

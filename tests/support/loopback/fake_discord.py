@@ -52,6 +52,7 @@ class FakeDiscord:
         self.backend = Backend(clock=WallClock())
         self.gateway = Gateway(self)
         self.content_intent = True
+        self.keeps_deadline = False  # of 3 seconds, which a busy machine can miss by itself
         self.advised_shards = 1
         self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         self.left = set()  # servers that the bot has been removed from

@@ -60,6 +60,7 @@ class Gateway:
         self.sessions = {}  # by shard id
         self.identifies = 0
         self.resumes = 0
+        self.refusals = 0  # how many of the next connections to turn away
         self._backend.subscribers.append(self.publish)
 
     def cut(self):
@@ -84,6 +85,9 @@ class Gateway:
                 self._dispatch(session, event, data)
 
     async def serve(self, request):
+        if self.refusals:
+            self.refusals -= 1
+            return web.Response(status=503)
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         connection = Connection(socket, request.transport)
@@ -113,6 +117,7 @@ class Gateway:
 
     def _identify(self, connection, identify):
         self.identifies += 1
+        self._discord.logins["remaining"] -= 1
         session = Session(self.identifies, identify)
         session.connection = connection
         self.sessions[session.shard[0]] = session

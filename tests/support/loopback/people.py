@@ -97,7 +97,8 @@ class Person:
             data=data,
         )
         payload["authorizing_integration_owners"] = {"0": str(self.server.id)}
-        record.initial_response_deadline = None  # so that a busy machine cannot fail a test
+        if not self.server.fake.keeps_deadline:
+            record.initial_response_deadline = None
         if message:
             record.source_message_id = message.id
             payload["message"] = serializers.message_payload(self.backend, message)
@@ -118,6 +119,10 @@ class Answer:
     def __await__(self):
         yield from until(lambda: self.shown, f"an answer to {self._payload['data']}").__await__()
         return self
+
+    def expire(self):
+        """Let the time for a first response run out, now."""
+        self.record.initial_response_deadline = self._backend.now_iso()
 
     def deliver(self):
         """Send the event. Discord may send one more than once."""
