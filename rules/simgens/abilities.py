@@ -51,11 +51,13 @@ HOUSE_SKILLS = {
 SKILL_SYNONYMS = {
     "Bow": ("Archery",),
     "Climbing": ("Climb",),
+    "Devices": ("Mechanical devices", "Lockpicking", "Pick lock", "Pick locks"),
     "Fist": ("Brawling", "Brawl", "Unarmed"),
     "Negotiation": ("Negotiate", "Persuade", "Persuasion"),
     "Riding": ("Ride",),
     "Pole arm": ("Polearm", "Pike"),
     "Swimming": ("Swim",),
+    "Sword": ("Swordsmanship", "Swordplay", "Fencing"),
     ARMOUR_SKILL: ("Armour and shield",),
     MEDICINE: ("Healing", "First aid"),
     NOTICING: ("Notice", "Detection", "Perception", "Spot"),

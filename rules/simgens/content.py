@@ -23,6 +23,7 @@ from rules.simgens.spells import Spell
 MAX_ADDED_ABILITIES = 6
 MAX_ENTRIES = 500
 
+_SUIT = re.compile(r" (armor|jerkin|shirt)$")
 _SCORE_NAME = re.compile(r"[^\W\d_][^\d,;:=()+]*")
 
 Entry = TypeVar("Entry")
@@ -68,13 +69,17 @@ class Content(Record):
                 )
         return self
 
-    def all_skills(self) -> dict[str, str]:
-        """Each common skill and its correlated ability. Every weapon has a skill (§3.5)."""
-        arms = {
+    def weapon_skills(self) -> dict[str, str]:
+        """Every weapon has a skill, which goes with Strength if it strikes (§3.5)."""
+        return {
             weapon.skill or name: STRENGTH if weapon.strikes else COORDINATION
             for name, weapon in _over(presets.WEAPONS, self.weapons).items()
         }
-        return _over(dict(sorted((arms | BOOK_SKILLS | HOUSE_SKILLS).items())), self.skills)
+
+    def all_skills(self) -> dict[str, str]:
+        """Each common skill and its correlated ability."""
+        usual = self.weapon_skills() | BOOK_SKILLS | HOUSE_SKILLS
+        return _over(dict(sorted(usual.items())), self.skills)
 
     def common_skills(self) -> dict[str, str]:
         """The skills to offer a person, who has no claws or tentacles."""
@@ -91,14 +96,15 @@ class Content(Record):
         The last word is enough for arms, and for a `creature`'s claws or hide. It is not enough
         for a suit, or a gold chain and a silver plate would both be armour.
         """
-        goods, plain = self.all_goods(), fold(typed).removesuffix(" armor")
+        spaced = fold(typed.replace("-", " "))
+        goods, plain = self.all_goods(), _SUIT.sub("", spaced)
         if name := _listed(typed, goods) or _listed(plain, goods):
             return name
         if name := _listed(plain.rpartition(" ")[2], goods):
             thing = goods[name]
             if thing.natural:
                 return name if creature else None
-            if isinstance(thing, Weapon) or thing.shield or plain != fold(typed):
+            if isinstance(thing, Weapon) or thing.shield or plain != spaced:
                 return name
         return None
 

@@ -49,18 +49,14 @@ GOODS = {
 
 # What else a listed thing may be called, or what borrows its figures.
 OTHER_NAMES = {
-    **dict.fromkeys(("Axe", "Club", "Longsword", "Mace", "Shortsword"), "Sword"),
-    "Bite": "Teeth",
-    "Claw": "Claws",
+    **dict.fromkeys(("Axe", "Broadsword", "Club", "Longsword", "Mace", "Shortsword"), "Sword"),
+    **dict.fromkeys(("Bite", "Fangs"), "Teeth"),
+    **dict.fromkeys(("Claw", "Talons"), "Claws"),
     "Knife": "Dagger",
-    "Longbow": "Bow",
-    "Rifle": "Firearm",
-    "Chain mail": "Chain",
-    "Chainmail": "Chain",
-    "Metal": "Chain",
-    "Plate mail": "Full plate",
-    "Pike": "Pole arm",
-    "Pistol": "Firearm",
-    "Plate": "Full plate",
-    "Polearm": "Pole arm",
+    **dict.fromkeys(("Longbow", "Shortbow"), "Bow"),
+    **dict.fromkeys(("Halberd", "Pike", "Polearm"), "Pole arm"),
+    **dict.fromkeys(("Pistol", "Revolver", "Rifle"), "Firearm"),
+    **dict.fromkeys(("Chain mail", "Chainmail", "Metal"), "Chain"),
+    "Halfplate": "Half plate",
+    **dict.fromkeys(("Plate", "Plate mail", "Platemail"), "Full plate"),
 }

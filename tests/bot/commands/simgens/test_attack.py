@@ -153,3 +153,11 @@ async def test_a_fight_in_discord_with_a_restart_in_the_middle_of_an_attack(serv
     assert "Turn 2" in turn.text
     assert "unconscious" in turn.text
     assert "over" in (await server.gm.click(turn, "GM: End fight")).text
+
+
+@pytest.mark.parametrize(
+    ("gear", "damage"), [("half-plate", 2), ("chain shirt", 2), ("Leather-Jerkin", 3), ("shirt", 5)]
+)
+async def test_armour_as_people_type_it(game, gear, damage):
+    await game(f'/npc add Knight stats:"Fitness 9" gear:"{gear}"\n:dice 10 1')
+    assert (await game("/attack Knight who:Mira defense:none")).data["damage"] == damage
