@@ -1,5 +1,6 @@
 """Weapons and armour of a table's own devising (§4.2, §5.6)."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -11,7 +12,7 @@ from bot.commands.simgens.here import GAME, here
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.options import Option
+from bot.core.options import Offered, Option
 from bot.core.reply import Reply
 from bot.core.text import md
 from rules.names import Name
@@ -19,6 +20,10 @@ from rules.refusal import Refusal
 from rules.simgens.arms import as_acquired
 from rules.simgens.equipment import Armour, Goods, Weapon
 from rules.simgens.gear_line import design_gear
+
+
+def _skills(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
+    return here.content(ctx).weapon_skills()
 
 
 class Design(Command):
@@ -58,7 +63,7 @@ class MakeWeapon(Design):
     range: Annotated[int | None, Option("In yards, or feet if thrown")] = None
     thrown: Annotated[bool | None, Option("It strikes, and can be thrown")] = None
     bonus: Annotated[int | None, Option("Magical bonus to damage")] = None
-    skill: Annotated[Name | None, Option("The skill that it is used with")] = None
+    skill: Annotated[Name | None, Option("The skill that it is used with", _skills)] = None
     weight: Weight = None
     worth: Worth = None
 

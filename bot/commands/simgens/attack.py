@@ -155,10 +155,9 @@ def _resolve(
     defender = here.store(ctx, defender, exchange.to_defender.applied_to(defender.sheet, switches))
     struck = ((defender, exchange.to_defender), (attacker, exchange.to_attacker))
     hurt = [person for person, effects in struck if effects.wounds]
-    odds = wording.chance(exchange.chance, attacker, defender)
     reply = Reply(
         lines(
-            blows.report(exchange, attacker, defender, odds),
+            blows.report(exchange, attacker, defender),
             wording.toll(hurt),
             small(blows.working(exchange, attacker, defender)),
             outnumbered,

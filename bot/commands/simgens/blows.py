@@ -1,17 +1,18 @@
 """How an attack reads: a line for each roll, and then what it did."""
 
+from typing import NamedTuple
+
 from bot.commands.simgens import wording
 from bot.commands.simgens.here import Person, fighter
 from bot.core.audience import veiled
 from bot.core.command import Call
 from bot.core.reply import Button
-from bot.core.text import NOTHING, Text, bold, dotted, join, lines, md, signed, text
+from bot.core.text import NOTHING, Text, bold, dotted, join, lines, md, signed, small, text
 from rules.sheet import Status
 from rules.simgens.arms import Damage
 from rules.simgens.attack import Attack, Circumstances, Effects, Exchange, ready_answer
 from rules.simgens.chain import Stage
 from rules.simgens.defence import Defence, fending_off
-from rules.simgens.opposed import Opposed
 from rules.simgens.switches import Switches
 
 DEFENCES = {
@@ -61,16 +62,35 @@ def defence_notes(defender: Person, choices: list[Defence], foes: int, switches:
     return dotted(*worth)
 
 
-def report(exchange: Exchange, attacker: Person, defender: Person, odds: Text = NOTHING) -> Text:
+def report(exchange: Exchange, attacker: Person, defender: Person) -> Text:
+    """One attack on its own, with a line for each roll."""
+    odds = wording.chance(exchange.chance, attacker, defender)
+    rolls = [_roll(exchange, stage, attacker, defender) for stage in exchange.rolls]
+    return lines(
+        dotted(_title(exchange, attacker, defender), odds),
+        *(dotted(roll.dice, roll.result) for roll in rolls),
+        _aftermath(exchange, attacker, defender),
+    )
+
+
+def summary(exchange: Exchange, attacker: Person, defender: Person) -> Text:
+    """One attack among a turn's many: how it ended, with the dice in small print."""
+    rolls = [_roll(exchange, stage, attacker, defender) for stage in exchange.rolls]
+    result = rolls[-1].result
+    if "counter" in exchange.rolls:
+        result = md("**{}** strikes back · {}", defender.name, result)
+    return lines(
+        dotted(_title(exchange, attacker, defender), result),
+        small(dotted(*(roll.dice for roll in rolls))),
+        _aftermath(exchange, attacker, defender),
+    )
+
+
+def _title(exchange: Exchange, attacker: Person, defender: Person) -> Text:
     title = heading(exchange.attack, attacker, defender)
     if exchange.defence.crosses_weapons:
-        title = md("{} against {}", title, exchange.answer.arm.name)
-    return lines(
-        dotted(title, "undefended" if exchange.defence is Defence.NONE else None, odds),
-        *(_roll_line(exchange, stage, attacker, defender) for stage in exchange.rolls),
-        *_aftermath(exchange.to_defender, defender),
-        *_aftermath(exchange.to_attacker, attacker),
-    )
+        return md("{} against {}", title, exchange.answer.arm.name)
+    return dotted(title, "undefended" if exchange.defence is Defence.NONE else None)
 
 
 def outcome(exchange: Exchange) -> Text:
@@ -88,40 +108,50 @@ def first_aid(hurt: list[Person]) -> list[Button]:
     return [Button(f"Treat {p.name}", Call("time treat", {"patient": p.ref})) for p in dying[:20]]
 
 
-def _roll_line(exchange: Exchange, stage: Stage, attacker: Person, defender: Person) -> Text:
+class _Roll(NamedTuple):
+    dice: Text
+    result: Text
+
+
+def _roll(exchange: Exchange, stage: Stage, attacker: Person, defender: Person) -> _Roll:
     roll = exchange.rolls[stage]
     if stage == "duel":
         winner = attacker if roll.margin > 0 else defender
         strikes = "blow" in exchange.rolls or "counter" in exchange.rolls
         result = md("{} {}", winner.name, "wins" if strikes else "turns it aside")
-        sides = wording.versus(roll, attacker, defender)
-        return md("Duel: {} · {}", sides, result if roll.margin else "neither gets through")
+        dice = md("Duel: {}", wording.versus(roll, attacker, defender))
+        return _Roll(dice, result if roll.margin else text("neither gets through"))
     if stage == "blow":
-        return _blow_line("Blow", roll, attacker, defender, exchange.to_defender.damage)
+        dice = md("Blow: {}", wording.versus(roll, attacker, attacker))
+        return _Roll(dice, _harm(exchange.to_defender.damage, defender))
     if stage == "counter":
-        label = f"{defender.name}'s blow"
-        return _blow_line(label, roll, defender, attacker, exchange.to_attacker.damage)
+        dice = md("{}'s blow: {}", defender.name, wording.versus(roll, defender, defender))
+        return _Roll(dice, _harm(exchange.to_attacker.damage, attacker))
     label, passed, stopped = _STAGES[stage]
     sides = wording.versus(roll, attacker, None if stage == "cover" else defender)
     foes = exchange.attack.circumstances.foes
     crowd = veiled(defender, f" ({foes} foes)") if foes > 1 and stage != "cover" else ""
-    return md("{}{}: {} · {}", label, crowd, sides, passed if roll.success else bold(stopped))
+    dice = md("{}{}: {}", label, crowd, sides)
+    return _Roll(dice, text(passed) if roll.success else bold(stopped))
 
 
-def _blow_line(
-    label: str, roll: Opposed, striker: Person, victim: Person, damage: Damage | None
-) -> Text:
-    sides = md("{}: {}", label, wording.versus(roll, striker, striker))
+def _harm(damage: Damage | None, victim: Person) -> Text:
     if damage is None:
-        return dotted(sides, bold("Miss"))
+        return bold("Miss")
     if damage.glanced:
-        return dotted(sides, md("**Hit**, but a soft blow does nothing to metal"))
-    absorbed = md(" ({} − {} armour)", damage.before_armour, damage.armour)
-    dealt = md("**{} damage**{}", damage.dealt, veiled(victim, absorbed) if damage.armour else "")
-    return dotted(sides, md("**Hit** by {}", roll.margin), dealt)
+        return md("**Hit**, but a soft blow does nothing to metal")
+    dealt = f"{damage.dealt} damage" if damage.dealt or not damage.armour else "stopped by armour"
+    absorbed = md(" ({} − {} armour)", damage.before_armour, damage.armour) if damage.armour else ""
+    return md("**Hit** by {} · **{}**{}", damage.margin, dealt, veiled(victim, absorbed))
 
 
-def _aftermath(effects: Effects, person: Person) -> list[Text]:
+def _aftermath(exchange: Exchange, attacker: Person, defender: Person) -> Text:
+    return lines(
+        *_suffered(exchange.to_defender, defender), *_suffered(exchange.to_attacker, attacker)
+    )
+
+
+def _suffered(effects: Effects, person: Person) -> list[Text]:
     # A test for breakage follows only a 1, so for an NPC even the fact of it is hidden.
     strains = [
         veiled(

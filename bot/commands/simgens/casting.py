@@ -13,7 +13,7 @@ from bot.core.command import Command, Force, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Button, Card, Form, Reply, menus_of
-from bot.core.text import Text, bold, dotted, lines, md, small
+from bot.core.text import Text, bold, dotted, join, lines, md, small, text
 from rules.refusal import Refusal
 from rules.simgens import magic
 from rules.simgens.declarations import Declaration
@@ -29,12 +29,28 @@ def report(ctx: Context, cast: Cast, people: Mapping[int, Person]) -> Text:
     """`people` holds the caster and every target."""
     roll, caster = cast.roll, people[cast.casting.caster.id]
     odds = wording.chance(success_chance(roll.competency, roll.difficulty), caster)
-    verdict = wording.verdict(roll, here.switches(ctx).but(draws=False), caster)
-    sides = wording.versus(roll, caster, caster)
+    rolled = md("{}: {}", _title(cast), wording.versus(roll, caster, caster))
     return lines(
-        dotted(md("{}: {}", _title(cast), sides), verdict, odds),
-        veiled(caster, md("**Mishap!** The GM says what goes wrong.")) if cast.mishap else None,
-        *(_touched(touched, people[touched.target.id], caster) for touched in cast.touched),
+        dotted(rolled, _verdict(ctx, cast, caster), odds),
+        *(
+            dotted(bold(touched.target.name), _save(touched, people, caster), _effect(touched))
+            for touched in cast.touched
+        ),
+    )
+
+
+def summary(ctx: Context, cast: Cast, people: Mapping[int, Person]) -> Text:
+    """As part of a turn: what came of it, with the dice in small print."""
+    caster = people[cast.casting.caster.id]
+    saves = [
+        md("{}'s {}", touched.target.name, save)
+        for touched in cast.touched
+        if (save := _save(touched, people, caster))
+    ]
+    return lines(
+        dotted(_title(cast), _verdict(ctx, cast, caster)),
+        dotted(*(md("**{}**: {}", each.target.name, _effect(each)) for each in cast.touched)),
+        small(dotted(md("Casting: {}", wording.versus(cast.roll, caster, caster)), *saves)),
     )
 
 
@@ -49,15 +65,21 @@ def _title(cast: Cast) -> Text:
     )
 
 
-def _touched(touched: Touched, target: Person, caster: Person) -> Text:
+def _verdict(ctx: Context, cast: Cast, caster: Person) -> Text:
+    mishap = veiled(caster, md("**Mishap!** The GM says what goes wrong")) if cast.mishap else None
+    return dotted(wording.verdict(cast.roll, here.switches(ctx).but(draws=False), caster), mishap)
+
+
+def _save(touched: Touched, people: Mapping[int, Person], caster: Person) -> Text | None:
+    if touched.save is None:
+        return None
+    sides = wording.versus(touched.save, people[touched.target.id], caster)
+    return md("{} save: {}", touched.spell.save or "", sides)
+
+
+def _effect(touched: Touched) -> Text:
     spell = touched.spell
     damage, healing, edge = map(touched.share, (spell.damage, spell.heals, spell.sharpens))
-    save = None
-    if touched.save:
-        sides = wording.versus(touched.save, target, caster)
-        save = md(
-            "{} save: {} · {}", spell.save or "", sides, "saves" if touched.saved else "fails"
-        )
     effects = [
         bold(words)
         for amount, words in (
@@ -67,8 +89,10 @@ def _touched(touched: Touched, target: Person, caster: Person) -> Text:
         )
         if amount
     ]
-    plain = "unaffected" if touched.saved and spell.on_save == "cancel" else "affected"
-    return dotted(bold(target.name), save, dotted(*effects) or plain)
+    dealt = join(", ", effects)
+    if not touched.saved:
+        return dealt or text("affected")
+    return md("saves, {}", dealt or ("half affected" if spell.on_save == "halve" else "unaffected"))
 
 
 @command("magic cast", game=GAME, examples=["/magic cast Sleep target:Guard"])

@@ -10,14 +10,14 @@ from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Call, Command, command
 from bot.core.context import Context
 from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Section, Tone, menus_of
-from bot.core.text import Text, counted, dotted, lines, md, small
+from bot.core.text import Text, counted, dotted, lines, md
 from rules.names import exact
 from rules.refusal import Refusal
 from rules.score_line import read_scores
 from rules.simgens import creation, wealth
 from rules.simgens.abilities import HUMAN_BEST, skill_label
 from rules.simgens.competency import common_skill
-from storage.journal import Audience
+from storage.journal import Audience, Kind
 
 Step = Literal["abilities", "skills", "gear"]
 
@@ -55,7 +55,7 @@ def _abilities(ctx: Context, person: Person) -> Reply:
             counted(sheet.ability_points, "point"),
         ),
         card.abilities(sheet, here.switches(ctx)),
-        small("Fitness is also how much damage you can take."),
+        md("*Fitness is also how much damage you can take.*"),
     )
     raises = [
         Button(f"+ {name}", Build(who=who, step="abilities", scores=f"{name} +1"))
@@ -72,7 +72,7 @@ def _abilities(ctx: Context, person: Person) -> Reply:
             Button("Type them", TypeScores(who=who, step="abilities")),
             Button("Next: skills", Build(who=who, step="skills"), Tone.MAIN),
         ],
-        menus=[Menu("Lower an ability, to get a point back", lowers)],
+        menus=[Menu("Lower an ability", lowers)],
     )
 
 
@@ -84,7 +84,7 @@ def _skills(ctx: Context, person: Person) -> Reply:
             counted(sheet.skill_points, "point"),
         ),
         card.skills(sheet, here.switches(ctx)),
-        small("Pick from the list, or type any skill that you can think of."),
+        md("*Pick from the list, or type any skill that you can think of.*"),
     )
     common = here.content(ctx).common_skills()
     notes = {name: f"now {skill.score}" for name, skill in sheet.skills.items()}
@@ -123,7 +123,7 @@ def _gear(ctx: Context, person: Person) -> Reply:
     body = lines(
         md("**{}** (VP) left.", counted(sheet.money, "value point")),
         card.pack(sheet),
-        small("For anything dearer, ask the GM with /gear add."),
+        md("*For anything dearer, ask the GM with /gear add.*"),
     )
     buttons = [Button("Back", Build(who=who, step="skills"))]
     if sheet.skill_name("Magic"):
@@ -206,7 +206,8 @@ class PickLevel(Command):
         levels = range(min((known.score if known else 0) + left, HUMAN_BEST) + 1)
         scale = dotted(*(f"{score} {skill_label(score)}" for score in (1, 3, 4, 6, 10)))
         body = lines(
-            md("How good at **{}**? {} left.", self.skill, counted(left, "point")), small(scale)
+            md("How good at **{}**? {} left.", self.skill, counted(left, "point")),
+            md("*{}*", scale),
         )
         buttons = [
             Button(str(level), Build(who=self.who, step="skills", scores=f"{self.skill} {level}"))
@@ -251,7 +252,9 @@ class Finish(Command):
         person = _unfinished(ctx, self.who)
         person = here.store(ctx, person, person.sheet.but(creating=False))
         ready = md("**{}** is ready to play", person.name)
-        ctx.record(dotted(ready, card.score_line(person.sheet)), who=person, brief=ready)
+        ctx.record(
+            dotted(ready, card.score_line(person.sheet)), kind=Kind.NOTICE, who=person, brief=ready
+        )
         reply = sheet_reply(ctx, person)
         reply.pressed = Pressed.REPLACE
         return reply

@@ -39,6 +39,11 @@ def _own_scores(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
     return naming.list_suggestions(typed, _scores(sheet))
 
 
+def _unlearned(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    sheet = here.acting(ctx, naming.given_character(ctx, given).ref).sheet
+    return [name for name in here.content(ctx).common_skills() if not sheet.skill_name(name)]
+
+
 @command("improve adventure", game=GAME, access=Access.GM, examples=["/improve adventure points:2"])
 class EndAdventure(Command):
     """End an adventure: roll for wear, award points, and choose scores to improve."""
@@ -141,7 +146,7 @@ class Improve(Command):
 class LearnSkill(Command):
     """Learn a new skill, with awarded points or from a trainer whom the GM approves."""
 
-    skill: Annotated[str, Option("Swimming 2, or Juggling 1 (Coordination)")]
+    skill: Annotated[str, Option("Swimming 2, or Juggling 1 (Coordination)", _unlearned)]
     fee: TrainersFee = None
     days: Annotated[clock.Days, Option("Days of training")] = 0
     who: naming.Who = None

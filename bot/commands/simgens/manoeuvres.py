@@ -1,6 +1,7 @@
 """The rest of a fight: ambush, pursuit, breaking free, who is first, and death (§5.3-5.7, §6.3)."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from bot.commands import naming
 from bot.commands.fight import named
@@ -12,19 +13,26 @@ from bot.commands.simgens.here import GAME, Person, fighter, here
 from bot.core import roster
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
-from bot.core.options import Option
+from bot.core.options import Offered, Option
 from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, join, md
 from rules.refusal import Refusal
 from rules.sheet import Status
 from rules.simgens.abilities import COORDINATION
 from rules.simgens.competency import find_competency, require_able
+from rules.simgens.creation import average_sheet
 from rules.simgens.declarations import Declaration
 from rules.simgens.grabs import Struggle, require_free, struggle
 from rules.simgens.journeys import chase
 from rules.simgens.opposed import quickest_first
 
-Score = Annotated[str, Option("What decides it; Coordination if left out")]
+
+def _scores(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
+    content = here.content(ctx)
+    return [*average_sheet(content, here.switches(ctx)).abilities, *content.common_skills()]
+
+
+Score = Annotated[str, Option("What decides it; Coordination if left out", _scores)]
 
 
 @command("fight surprise", game=GAME, access=Access.GM, examples=["/fight surprise Guard"])
@@ -45,7 +53,7 @@ class Surprise(Command):
         save_turn(ctx, turn.but(surprised=surprised, unaware=not self.aware, declared=declared))
         how = "off balance" if self.aware else "unawares"
         ctx.record(md("Caught {}, and losing this turn: {}.", how, names_of(victims)))
-        return tracker.show(ctx)
+        return tracker.redrawn(ctx)
 
 
 def struggle_line(attempt: Struggle, victim: Person, holder: Person | None) -> Text:

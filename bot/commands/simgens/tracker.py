@@ -13,6 +13,7 @@ from bot.core.context import Context
 from bot.core.reply import Button, Card, Menu, Pressed, Reply, Section, Tone, menus_of
 from bot.core.text import Text, bold, counted, dotted, join, lines, md, text
 from rules.refusal import Refusal
+from rules.simgens.arms import weapon_in_hand
 from rules.simgens.declarations import TURN_SECONDS, Declaration, turns_for
 from rules.simgens.defence import Defence
 from rules.simgens.magic import castable
@@ -68,7 +69,8 @@ def _intention(board: Board, person: Person, declared: Declaration) -> Text:
         return board.people[who].name if who in board.people else "someone who has left"
 
     victims = ", ".join(map(name, declared.affects))
-    manner = [declared.weapon and f"with {declared.weapon}", *blows.notes(declared.circumstances)]
+    weapon = declared.weapon or _weapon_of_several(person, declared)
+    manner = [weapon and f"with {weapon}", *blows.notes(declared.circumstances)]
     parts = (
         declared.escape and "break free",
         declared.move and f"move {counted(declared.move, 'square')}",
@@ -79,6 +81,15 @@ def _intention(board: Board, person: Person, declared: Declaration) -> Text:
     )
     doing = join(", then ", [part for part in parts if part]) or text("stand and defend")
     return dotted(doing, _duration(board, person, declared))
+
+
+def _weapon_of_several(person: Person, declared: Declaration) -> str | None:
+    """A player who carries several may not have the one in hand that they think."""
+    if person.is_npc or sum(bool(item.weapon) for item in person.sheet.items) < 2:
+        return None
+    return weapon_in_hand(
+        person.sheet, melee=False if declared.circumstances.distance else None
+    ).name
 
 
 def _duration(board: Board, person: Person, declared: Declaration) -> Text | None:
@@ -115,8 +126,9 @@ def show(ctx: Context) -> Reply:
 
 def _line(board: Board, person: Person) -> Text:
     doing: Text | str | None = "surprised" if person.id in board.turn.surprised else None
-    if person.id in board.orders:
-        doing = _intention(board, person, board.orders[person.id])
+    declared = board.orders.get(person.id)
+    if declared and (declared.forced or person.id in board.standing):
+        doing = _intention(board, person, declared)
     mark = "⏳ " if person.id in board.able and doing is None else ""
     held = person.sheet.held_by and f"held by {person.sheet.held_by}"
     stance = board.turn.stances.get(person.id) if person.id in board.standing else None

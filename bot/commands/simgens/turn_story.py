@@ -6,7 +6,7 @@ from bot.commands.simgens import blows, casting, manoeuvres, wording
 from bot.commands.simgens.here import Person
 from bot.core.audience import veiled
 from bot.core.context import Context
-from bot.core.text import Text, counted, dotted, lines, md, small
+from bot.core.text import Text, counted, dotted, lines, md
 from rules.simgens.attack import Exchange
 from rules.simgens.declarations import Beat
 from rules.simgens.grabs import Struggle
@@ -18,7 +18,7 @@ def story(ctx: Context, events: list[Event], people: dict[int, Person]) -> Text:
     return lines(
         *(
             lines(
-                small(f"After {wording.seconds(at)}" if at else "At once"),
+                md("*{}*", f"After {wording.seconds(at)}" if at else "At once"),
                 *(_told(ctx, event, people) for event in together),
             )
             for at, together in groupby(events, key=lambda event: event.at)
@@ -30,9 +30,9 @@ def _told(ctx: Context, event: Event, people: dict[int, Person]) -> Text:
     person = people[event.who]
     match event.result:
         case Exchange() as exchange:
-            return blows.report(exchange, person, people[exchange.answer.attacker.id])
+            return blows.summary(exchange, person, people[exchange.answer.attacker.id])
         case Cast() as cast:
-            return casting.report(ctx, cast, people)
+            return casting.summary(ctx, cast, people)
         case Struggle() as struggle:
             return manoeuvres.struggle_line(
                 struggle, person, people.get(struggle.holder.id) if struggle.holder else None
