@@ -47,11 +47,12 @@ class Backups:
         copy(self.database, target)
         return target
 
+    def has_todays(self) -> bool:
+        return any(0 <= age(path) < DAY for path in self.listed(Reason.DAILY))
+
     def keep_daily(self, keep: int) -> Path | None:
         """Take the day's backup if it is due, and only then delete those that are too old."""
-        daily = self.listed(Reason.DAILY)
-        due = keep > 0 and not (daily and 0 <= age(daily[-1]) < DAY)
-        taken = self.take(Reason.DAILY) if due else None
+        taken = self.take(Reason.DAILY) if keep and not self.has_todays() else None
         with files.explained(f"delete old backups in {self.folder}"):
             for path in self._expired(keep):
                 if path != taken:

@@ -38,7 +38,7 @@ async def _run(config: Config) -> None:
         host = Host(database, limits=config.limits, reads_chat=application.reads_chat)
         async with (
             dispatching(host) as dispatcher,
-            chores.hourly("daily backup", partial(chores.back_up, config)),
+            chores.hourly("daily backup", partial(chores.back_up, database, config)),
         ):
             logins = application.logins
             while True:

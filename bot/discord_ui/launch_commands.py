@@ -1,5 +1,6 @@
 """Registering the slash commands, only when they differ from those that Discord has."""
 
+import asyncio
 import logging
 from collections.abc import Sequence
 from typing import Any
@@ -9,14 +10,17 @@ from discord.app_commands import AppCommand, Argument, Command, Group, Parameter
 from bot.discord_ui import failures
 from bot.discord_ui.client import Client
 
+_PATIENCE_SECONDS = 60  # discord.py would sit out a rate limit of any length, even a day's
+
 log = logging.getLogger(__name__)
 
 
 async def sync(client: Client) -> None:
     """If this fails the bot still starts, since the commands registered last time still work."""
     try:
-        if not same_commands(client.tree.get_commands(), await client.tree.fetch_commands()):
-            log.info("Registered %d commands with Discord.", len(await client.tree.sync()))
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            if not same_commands(client.tree.get_commands(), await client.tree.fetch_commands()):
+                log.info("Registered %d commands with Discord.", len(await client.tree.sync()))
     except failures.UNDELIVERED as error:
         log.error("Could not register the commands: %s", failures.describe(error))
 

@@ -3,10 +3,12 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from bot.config import Config
+from storage import erasure
 from storage.backups import Backups
+from storage.database import Database
 from storage.errors import StorageError
 
 INTERVAL_SECONDS = 3600
@@ -36,7 +38,11 @@ async def hourly(name: str, chore: Callable[[], Awaitable[None]]) -> AsyncIterat
         await asyncio.wait([task])
 
 
-async def back_up(config: Config) -> None:
-    backups = Backups(config.database, config.backups.folder)
+async def back_up(database: Database, config: Config) -> None:
+    """The sweep keeps deleted words out of the backup, and is done even if backups are off."""
+    backups = Backups(database.path, config.backups.folder)
+    if not await asyncio.to_thread(backups.has_todays):
+        with suppress(StorageError):  # a database that cannot be written needs its backup most
+            await erasure.sweep(database)
     if taken := await asyncio.to_thread(backups.keep_daily, config.backups.keep):
         log.info("Backed up to %s.", taken)

@@ -6,11 +6,14 @@ import logging
 import pytest
 from discord.app_commands import AppCommand
 
+from bot.config import Config
 from bot.discord_ui.launch_commands import same_commands
 from bot.hosting import chores
 from bot.hosting.logins import Logins
 from bot.hosting.logs import Redacting
+from storage import search
 from storage.errors import StorageError
+from storage.writer import Write
 from tests.support.server import declared
 
 DAY = 86_400
@@ -55,6 +58,21 @@ async def test_a_chore_that_fails_is_tried_again(monkeypatch, caplog):
     async with asyncio.timeout(30), chores.hourly("sweeping", chore):
         await done.wait()
     assert caplog.text.count("The sweeping failed") == 2
+
+
+@pytest.mark.parametrize("keep", [0, 7])
+async def test_the_daily_chore_clears_deleted_words_from_every_file(table, tmp_path, keep):
+    def holders():
+        return [path for path in tmp_path.rglob("*.db*") if b"xylophon" in path.read_bytes()]
+
+    database = table.dispatcher.host.database
+    await table("/table open system:3d6\nmira> I hide the xylophone.")
+    await search.catch_up(database)
+    await database.writer.commit([Write("DELETE FROM entries WHERE user_name = 'mira'", ())])
+    assert holders()
+    await chores.back_up(database, Config(backups={"keep": keep}))
+    assert not holders()
+    assert len(list(tmp_path.glob("backups/*"))) == bool(keep)
 
 
 def as_discord_returns(node):
