@@ -8,7 +8,8 @@ import orjson
 from bot.core import sessions
 from bot.core.audience import Viewer
 from bot.core.character import AnyCharacter, Character
-from bot.core.draft import Draft
+from bot.core.draft import D, Draft
+from bot.core.game import GAMES
 from bot.core.host import Host
 from bot.core.reply import Reply
 from bot.core.request import NO_SERVER, Request
@@ -42,6 +43,26 @@ class Context(Draft):
         if self.table is None and place.parent is not None:
             self.table = self.get(Table, place.parent)
         self.channel = self.table.channel if self.table else place.channel
+
+    def get(self, model: type[D], key: int | str) -> D | None:
+        document = super().get(model, key)
+        return self._as_played(document) if document and model is Character else document
+
+    def every(self, model: type[D]) -> list[D]:
+        documents = super().every(model)
+        ruled = model is Character and self.table and self.table.switches
+        return [self._as_played(document) for document in documents] if ruled else documents
+
+    def save(self, document: D) -> D:
+        return self._as_played(super().save(document))
+
+    def _as_played(self, document: D) -> D:
+        """A character as this table's rules leave it. Nothing that they add is stored."""
+        if not (isinstance(document, Character) and self.table and self.table.switches):
+            return document
+        under = GAMES[document.system].sheets.under
+        sheet = under(document.sheet, self.table.switches) if under else document.sheet
+        return document if sheet is document.sheet else document.but(sheet=sheet)
 
     @property
     def is_gm(self) -> bool:

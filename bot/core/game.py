@@ -36,6 +36,8 @@ class SheetHooks(Generic[S]):
     sections: Callable[[Context, Character[S]], Sequence[Section]]
     # What `/check` can roll, most useful first, each with a short note such as its score.
     checks: Callable[[Context, S], Mapping[str, str]]
+    # The sheet as it is read at a table, if that table's switches bear on its status or scores.
+    under: Callable[[S, Mapping[str, Any]], S] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
