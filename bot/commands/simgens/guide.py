@@ -1,23 +1,15 @@
-"""Guided creation, in the book's order: abilities, skills, then gear and spells (§6.3)."""
+"""The pages of guided creation, in the book's order: abilities, skills, gear and spells (§6.3)."""
 
 from typing import Literal
 
-from bot.commands.sheet import sheet_reply
-from bot.commands.simgens import card, scores
-from bot.commands.simgens.here import GAME, Person, here
-from bot.core import invocation
-from bot.core.approval import ask_gm, needs_approval
-from bot.core.command import Call, Command, command
+from bot.commands.simgens import card
+from bot.commands.simgens.here import Person, here
+from bot.core.command import Call
 from bot.core.context import Context
-from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Section, Tone, menus_of
-from bot.core.text import Text, counted, dotted, lines, md
+from bot.core.reply import Button, Card, Menu, Pressed, Reply, Section, Tone, menus_of
+from bot.core.text import Text, counted, lines, md
 from rules.names import exact
-from rules.refusal import Refusal
-from rules.score_line import read_scores
-from rules.simgens import creation, wealth
-from rules.simgens.abilities import HUMAN_BEST, skill_label
-from rules.simgens.competency import common_skill
-from storage.journal import Audience, Kind
+from rules.simgens import wealth
 
 Step = Literal["abilities", "skills", "gear"]
 
@@ -26,25 +18,33 @@ def guide(ctx: Context, person: Person) -> Reply | None:
     sheet = person.sheet
     if not sheet.creating:
         return None
-    return _page(
+    return page(
         ctx,
         person,
         "abilities" if sheet.ability_points else "skills" if sheet.skill_points else "gear",
     )
 
 
-def _page(ctx: Context, person: Person, step: Step) -> Reply:
+def page(ctx: Context, person: Person, step: Step) -> Reply:
     reply = {"abilities": _abilities, "skills": _skills, "gear": _gear}[step](ctx, person)
-    finish = Button("Finish", Finish(who=person.ref), Tone.GOOD if step == "gear" else Tone.PLAIN)
+    finish = Button(
+        "Finish",
+        Call("build-finish", {"who": person.ref}),
+        Tone.GOOD if step == "gear" else Tone.PLAIN,
+    )
     reply.buttons = [*reply.buttons, finish]
     reply.private, reply.pressed = True, Pressed.REPLACE
     reply.data = {pool: getattr(person.sheet, pool) for pool in ("ability_points", "skill_points")}
     return reply
 
 
-def _card(person: Person, step: str, body: Text, *sections: Section) -> Card:
+def step_card(person: Person, step: str, body: Text, *sections: Section) -> Card:
     footer = "You can play already. /character edit brings this back until you finish."
     return Card(f"{person.name} · {step}", body, [s for s in sections if s.body], footer, Tone.MAIN)
+
+
+def _build(who: str, step: Step, **change: str) -> Call:
+    return Call("build", {"who": who, "step": step, **change})
 
 
 def _abilities(ctx: Context, person: Person) -> Reply:
@@ -58,19 +58,19 @@ def _abilities(ctx: Context, person: Person) -> Reply:
         md("*Fitness is also how much damage you can take.*"),
     )
     raises = [
-        Button(f"+ {name}", Build(who=who, step="abilities", scores=f"{name} +1"))
+        Button(f"+ {name}", _build(who, "abilities", scores=f"{name} +1"))
         for name in sheet.abilities
     ]
     lowers = [
-        Button(f"− {name}", Build(who=who, step="abilities", scores=f"{name} -1"))
+        Button(f"− {name}", _build(who, "abilities", scores=f"{name} -1"))
         for name in sheet.abilities
     ]
     return Reply(
-        card=_card(person, "abilities (1 of 3)", body),
+        card=step_card(person, "abilities (1 of 3)", body),
         buttons=[
             *raises,
-            Button("Type them", TypeScores(who=who, step="abilities")),
-            Button("Next: skills", Build(who=who, step="skills"), Tone.MAIN),
+            Button("Type them", Call("build-form", {"who": who, "step": "abilities"})),
+            Button("Next: skills", _build(who, "skills"), Tone.MAIN),
         ],
         menus=[Menu("Lower an ability", lowers)],
     )
@@ -90,14 +90,15 @@ def _skills(ctx: Context, person: Person) -> Reply:
     notes = {name: f"now {skill.score}" for name, skill in sheet.skills.items()}
     notes |= {name: ability for name, ability in common.items() if not sheet.skill_name(name)}
     choices = [
-        Button(name, PickLevel(who=who, skill=name), note=note) for name, note in notes.items()
+        Button(name, Call("build-level", {"who": who, "skill": name}), note=note)
+        for name, note in notes.items()
     ]
     return Reply(
-        card=_card(person, "skills (2 of 3)", body),
+        card=step_card(person, "skills (2 of 3)", body),
         buttons=[
-            Button("Back", Build(who=who, step="abilities")),
-            Button("Type them", TypeScores(who=who, step="skills")),
-            Button("Next: gear", Build(who=who, step="gear"), Tone.MAIN),
+            Button("Back", _build(who, "abilities")),
+            Button("Type them", Call("build-form", {"who": who, "step": "skills"})),
+            Button("Next: gear", _build(who, "gear"), Tone.MAIN),
         ],
         menus=menus_of("Choose a skill", choices),
     )
@@ -111,12 +112,12 @@ def _gear(ctx: Context, person: Person) -> Reply:
         if not goods.natural
     }
     wares = [
-        Button(name, Build(who=who, step="gear", buy=name), note=f"{price} VP")
+        Button(name, _build(who, "gear", buy=name), note=f"{price} VP")
         for name, price in prices.items()
         if price <= sheet.money
     ]
     within_reach = [
-        Button(name, Build(who=who, step="gear", learn=name), note=card.spell_line(spell))
+        Button(name, _build(who, "gear", learn=name), note=card.spell_line(spell))
         for name, spell in content.spells.items()
         if sheet.skill_name(spell.skill) and not exact(name, sheet.spells)
     ]
@@ -125,136 +126,12 @@ def _gear(ctx: Context, person: Person) -> Reply:
         card.pack(sheet),
         md("*For anything dearer, ask the GM with /gear add.*"),
     )
-    buttons = [Button("Back", Build(who=who, step="skills"))]
+    buttons = [Button("Back", _build(who, "skills"))]
     if sheet.skill_name("Magic"):
         buttons.append(Button("Invent a spell", Call("invent-spell", {"who": who})))
     sections = Section("Spells", card.spells(sheet)), Section("To spend", card.points_left(sheet))
     return Reply(
-        card=_card(person, "gear and spells (3 of 3)", body, *sections),
+        card=step_card(person, "gear and spells (3 of 3)", body, *sections),
         buttons=buttons,
         menus=[*menus_of("Buy", wares, most=2), *menus_of("Learn a spell", within_reach, most=2)],
     )
-
-
-def _unfinished(ctx: Context, who: str) -> Person:
-    person = here.acting(ctx, who)
-    if not person.sheet.creating:
-        raise Refusal(f"{person.name} is finished. Change the sheet with /character edit.")
-    return person
-
-
-@command("build", game=GAME, typed=False, private=True)
-class Build(Command):
-    """Show a step of creation, after any change that was asked for."""
-
-    who: str
-    step: Step
-    scores: str = ""
-    buy: str = ""
-    learn: str = ""
-
-    def run(self, ctx: Context) -> Reply:
-        person, asked = _unfinished(ctx, self.who), []
-        if self.buy:
-            invocation.run_now(ctx, Call("gear buy", {"item": self.buy, "who": self.who}))
-        elif self.learn:
-            invocation.run_now(ctx, Call("magic learn", {"spell": self.learn, "who": self.who}))
-        elif self.scores.strip():
-            asked = self._spend(ctx, person)
-        reply = _page(ctx, here.acting(ctx, self.who), self.step)
-        reply.then = asked
-        return reply
-
-    def _spend(self, ctx: Context, person: Person) -> list[Reply]:
-        content, switches, typed = here.content(ctx), here.switches(ctx), read_scores(self.scores)
-        sheet = creation.spend(person.sheet, typed, content, switches.but(vet_skills=False))
-        invented = [
-            n for n in sheet.skills if n not in person.sheet.skills and not common_skill(n, content)
-        ]
-        if invented and switches.vet_skills and needs_approval(ctx):
-            wish = md("**{}** would like these scores: {}.", person.name, self.scores)
-            return [ask_gm(ctx, wish, GrantScores(who=person.ref, scores=self.scores))]
-        # Only the finished sheet belongs in the players' transcript, not each tap on the way.
-        changed = md("**{}** · {}", person.name, " ".join(self.scores.split()))
-        ctx.record(changed, who=here.store(ctx, person, sheet), audience=Audience.SECRET)
-        return []
-
-
-@command("grant-scores", game=GAME, typed=False)
-class GrantScores(Command):
-    """Apply scores that a player has asked for."""
-
-    who: str
-    scores: str
-
-    def run(self, ctx: Context) -> Reply:
-        person = here.acting(ctx, self.who)
-        here.store(ctx, person, scores.edit(ctx, person, self.scores))
-        return ctx.announce(md("**{}** · {}", person.name, self.scores), who=person)
-
-
-@command("build-level", game=GAME, typed=False, private=True)
-class PickLevel(Command):
-    """Offer each score that a skill could be bought at."""
-
-    who: str
-    skill: str
-
-    def run(self, ctx: Context) -> Reply:
-        person = _unfinished(ctx, self.who)
-        known, left = person.sheet.skills.get(self.skill), person.sheet.skill_points
-        levels = range(min((known.score if known else 0) + left, HUMAN_BEST) + 1)
-        scale = dotted(*(f"{score} {skill_label(score)}" for score in (1, 3, 4, 6, 10)))
-        body = lines(
-            md("How good at **{}**? {} left.", self.skill, counted(left, "point")),
-            md("*{}*", scale),
-        )
-        buttons = [
-            Button(str(level), Build(who=self.who, step="skills", scores=f"{self.skill} {level}"))
-            for level in levels
-        ]
-        return Reply(
-            card=_card(person, "skills (2 of 3)", body),
-            buttons=[*buttons, Button("Back", Build(who=self.who, step="skills"))],
-            private=True,
-            pressed=Pressed.REPLACE,
-        )
-
-
-@command("build-form", game=GAME, typed=False, private=True)
-class TypeScores(Command):
-    """Open a form for a step's scores."""
-
-    who: str
-    step: Step
-
-    def run(self, ctx: Context) -> Reply:
-        sheet = _unfinished(ctx, self.who).sheet
-        if self.step == "abilities":
-            written, left, hint = card.ability_line(sheet), sheet.ability_points, "Strength 6"
-        else:
-            written, left = card.skill_line(sheet), sheet.skill_points
-            hint = "Sword 5, Stealth 3, Juggling 2 (Coordination)"
-        label = f"{self.step.title()}: {counted(left, 'more point')} to spend"
-        blank = Blank("scores", label, "\n".join(written), hint, long=True)
-        return Reply(
-            form=Form(self.step.title(), Build(who=self.who, step=self.step), [blank]), private=True
-        )
-
-
-@command("build-finish", game=GAME, typed=False, private=True)
-class Finish(Command):
-    """End creation. Points left over can still be spent, but none taken back."""
-
-    who: str
-
-    def run(self, ctx: Context) -> Reply:
-        person = _unfinished(ctx, self.who)
-        person = here.store(ctx, person, person.sheet.but(creating=False))
-        ready = md("**{}** is ready to play", person.name)
-        ctx.record(
-            dotted(ready, card.score_line(person.sheet)), kind=Kind.NOTICE, who=person, brief=ready
-        )
-        reply = sheet_reply(ctx, person)
-        reply.pressed = Pressed.REPLACE
-        return reply

@@ -18,7 +18,7 @@ from rules.refusal import Impossible, Refusal
 from rules.simgens.attack import Exchange
 from rules.simgens.defence import Defence
 from rules.simgens.magic import Cast
-from rules.simgens.turns import play_turn
+from rules.simgens.melee import play_turn
 
 
 @command("fight resolve", game=GAME, access=Access.GM, examples=["/fight resolve force:true"])

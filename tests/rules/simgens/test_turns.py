@@ -12,9 +12,10 @@ from rules.simgens.attack import Circumstances, Exchange
 from rules.simgens.content import Content
 from rules.simgens.declarations import Declaration, timeline, turns_for
 from rules.simgens.defence import Defence
+from rules.simgens.melee import play_turn
 from rules.simgens.sheet import Fighter
 from rules.simgens.switches import AS_PRINTED, Switches
-from rules.simgens.turns import Turn, play_turn
+from rules.simgens.turns import Turn
 
 MISS = [2, 10]
 

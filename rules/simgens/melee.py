@@ -1,0 +1,225 @@
+"""Playing out a turn. There is no initiative: all begin together, and durations decide (§5.4)."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+from rules.dice.source import Dice
+from rules.refusal import Refusal
+from rules.sheet import Status
+from rules.simgens.abilities import COORDINATION
+from rules.simgens.attack import Attack, Exchange, ready_answer, resolve_attack
+from rules.simgens.content import Content
+from rules.simgens.declarations import TURN_SECONDS, Beat, Declaration, declared_attack
+from rules.simgens.defence import Defence, can_defend, foe_limit, open_defences
+from rules.simgens.engagements import (
+    Plan,
+    cross_weapons,
+    facing_pairs,
+    give_reach_first_blow,
+    plan_for,
+    usual_defence,
+)
+from rules.simgens.grabs import Struggle, struggle
+from rules.simgens.magic import Cast, cast, prepare_casting
+from rules.simgens.opposed import quickest_first
+from rules.simgens.sheet import Fighter, SimgensSheet
+from rules.simgens.switches import Switches
+from rules.simgens.turns import Event, Played, Thwarted, Turn
+
+
+def play_turn(
+    turn: Turn,
+    fighters: Iterable[Fighter],
+    content: Content,
+    switches: Switches,
+    dice: Dice,
+    *,
+    split: bool = False,
+) -> Played:
+    """Actions that land together all work from the state before them, unless `split` by a roll."""
+    return _Melee(turn, {f.id: f for f in fighters}, content, switches, dice).play(split)
+
+
+class _Melee:
+    def __init__(
+        self,
+        turn: Turn,
+        fighters: Mapping[int, Fighter],
+        content: Content,
+        switches: Switches,
+        dice: Dice,
+    ) -> None:
+        self.turn, self.content, self.switches, self.dice = turn, content, switches, dice
+        self.fighters = dict(fighters)  # as they were before the present instant
+        self.sheets = {who: fighter.sheet for who, fighter in fighters.items()}
+        self.events: list[Event] = []
+        self.down = {w for w, s in self.sheets.items() if s.status_under(switches) is not Status.OK}
+        self.down_already = frozenset(self.down)
+        self.plans = {who: self._plan(who) for who in fighters}
+
+    def play(self, split: bool) -> Played:
+        pairs = facing_pairs(self.plans)
+        for who, foe in pairs:
+            closing = self.switches.reach and (who, foe) not in self.turn.engaged
+            if not (closing and give_reach_first_blow(self.plans[who], self.plans[foe])):
+                cross_weapons(self.plans, who, foe)
+        beats = [(who, beat) for who, plan in self.plans.items() for beat in plan.beats]
+        for at in sorted({beat.at for _, beat in beats if 0 <= beat.at <= TURN_SECONDS}):
+            self._instant([(who, beat) for who, beat in beats if beat.at == at], split)
+        unfinished = {
+            who: plan.declared.but(turns_spent=plan.declared.turns_spent + 1)
+            for who, plan in self.plans.items()
+            if plan.beats and plan.beats[-1].at > TURN_SECONDS and self._standing(who)
+        }
+        fallen = {f.name for who, f in self.fighters.items() if not self._standing(who)}
+        released = {w: s.but(held_by=None) for w, s in self.sheets.items() if s.held_by in fallen}
+        previous = {who: d.but(turns_spent=0) for who, d in self.turn.declared.items()}
+        following = Turn(
+            number=self.turn.number + 1,
+            declared=unfinished,
+            previous=self.turn.previous | previous,
+            stances=self.turn.stances,
+            engaged=tuple(dict.fromkeys((*self.turn.engaged, *pairs))),
+        )
+        return Played(self.events, self.sheets | released, following)
+
+    def _standing(self, who: int) -> bool:
+        return who not in self.down
+
+    def _plan(self, who: int) -> Plan:
+        declared = self.turn.declared.get(who) or Declaration()
+        declared = declared.but(defence=declared.defence or self.turn.stances.get(who))
+        if who not in self.turn.surprised:
+            try:
+                if declared.target is not None and declared.target not in self.fighters:
+                    raise Refusal("The target has left the fight.")
+                return plan_for(self.fighters[who], declared, self.content, self.switches)
+            except Refusal as refusal:
+                self.events.append(Event(Fraction(0), who, declared, Thwarted(str(refusal))))
+        return Plan(Declaration(defence=declared.defence, foes=declared.foes))
+
+    def _attack(self, who: int, declared: Declaration) -> Attack:
+        return declared_attack(self.fighters[who], declared, self.content, self.switches)
+
+    def _instant(self, due: list[tuple[int, Beat]], split: bool) -> None:
+        if split:
+            quickness = {w: self.sheets[w].current(COORDINATION, self.switches) for w, _ in due}
+            order = quickest_first(quickness, self.dice)
+            due.sort(key=lambda action: order.index(action[0]))
+        fought: set[int] = set()
+        for who, beat in due:
+            plan = self.plans[who]
+            if beat.kind == "blow" and who in fought:
+                continue
+            try:
+                result = self._act(who, beat, fought)
+            except Refusal as refusal:
+                plan.beats, result = [], Thwarted(str(refusal))
+            if result:
+                self.events.append(Event(beat.at, who, plan.declared, result))
+            if split:
+                self._settle()
+        self._settle()
+
+    def _settle(self) -> None:
+        for who, sheet in self.sheets.items():
+            if sheet is not self.fighters[who].sheet:
+                self.fighters[who] = replace(self.fighters[who], sheet=sheet)
+                able = sheet.status_under(self.switches) is Status.OK
+                (self.down.discard if able else self.down.add)(who)
+
+    def _change(self, who: int, change: Callable[[SimgensSheet], SimgensSheet]) -> None:
+        self.sheets[who] = change(self.sheets[who])
+
+    def _act(
+        self, who: int, beat: Beat, fought: set[int]
+    ) -> Exchange | Cast | Struggle | Beat | Thwarted | None:
+        fighter, declared = self.fighters[who], self.plans[who].declared
+        if not self.plans[who].beats or not (self._standing(who) or who in self.down_already):
+            return None
+        if beat.kind == "blow" and declared.target is not None:
+            return self._strike(who, declared.target, beat, fought)
+        if beat.kind == "spell" and declared.spell:
+            return self._cast(fighter, declared.spell, declared)
+        if beat.kind == "escape":
+            holders = (f for f in self.fighters.values() if f.name == fighter.sheet.held_by)
+            attempt = struggle(fighter, next(holders, None), self.switches, self.dice)
+            if attempt.free:
+                self._change(who, lambda sheet: sheet.but(held_by=None))
+            return attempt
+        if beat.kind == "move" and fighter.sheet.held_by and not declared.forced:
+            return Thwarted(f"{fighter.name} is held fast.")
+        return beat
+
+    def _cast(self, caster: Fighter, spell: str, declared: Declaration) -> Cast:
+        casting = prepare_casting(
+            caster, spell, self.content, self.switches, forced=declared.forced
+        )
+        targets = [self.fighters[who] for who in declared.affects if who in self.fighters]
+        result = cast(casting, targets, self.switches, self.dice)
+        self._change(caster.id, casting.paid_for)
+        for touched in result.touched:
+            self._change(touched.target.id, touched.applied_to)
+        return result
+
+    def _strike(self, who: int, foe: int, beat: Beat, fought: set[int]) -> Exchange | None:
+        if not self._standing(foe) and foe not in self.down_already:
+            return None
+        plan, theirs = self.plans[who], self.plans[foe]
+        attack = self._attack(who, plan.declared)
+        if plan.rushed and beat.at == 0:
+            rushed = plan.declared.circumstances.but(rush=True)
+            attack = self._attack(who, plan.declared.but(circumstances=rushed))
+        answer = ready_answer(self.fighters[foe], self.switches)
+        if plan.partner == foe and beat in theirs.beats and self._can_duel(foe):
+            answer = self._attack(foe, theirs.declared)
+            parries = plan.declared.defence is Defence.PARRY or attack.circumstances.parry
+            attack = replace(attack, circumstances=attack.circumstances.but(parry=parries))
+            defence = Defence.PARRY if theirs.declared.defence is Defence.PARRY else Defence.DUEL
+            fought.add(foe)
+        else:
+            defence, foes = self._defence(attack, who, foe)
+            attack = replace(attack, circumstances=attack.circumstances.but(foes=foes))
+        exchange = resolve_attack(attack, answer, defence, self.switches, self.dice)
+        for struck, effects in ((who, exchange.to_attacker), (foe, exchange.to_defender)):
+            self._change(struck, partial(effects.applied_to, switches=self.switches))
+        return exchange
+
+    def _can_duel(self, who: int) -> bool:
+        try:
+            self._attack(who, self.plans[who].declared)
+        except Refusal:  # grabbed or disarmed since the turn began
+            return False
+        return True
+
+    def _defence(self, attack: Attack, who: int, foe: int) -> tuple[Defence, int]:
+        """How `foe` meets this blow, and how many attackers are being fended off."""
+        sheet, theirs = self.fighters[foe].sheet, self.plans[foe]
+        off_guard = self.turn.unaware and foe in self.turn.surprised
+        if off_guard or attack.circumstances.undefended or not can_defend(sheet, self.switches):
+            return Defence.NONE, 1
+        wanted = theirs.declared.defence
+        if wanted and wanted.crosses_weapons and theirs.declared.idle:
+            options = open_defences(
+                attack.attacker.sheet, attack.arm, attack.melee, sheet, self.switches
+            )
+            if wanted in options and theirs.partner in (None, who):
+                theirs.partner = who
+                return wanted, 1
+        faced = self._assailants(foe, who)[: foe_limit(sheet, self.switches)]
+        faced = faced[: theirs.declared.foes]
+        if who not in faced:
+            return Defence.NONE, 1
+        return usual_defence(theirs.declared, sheet.shield is not None), len(faced)
+
+    def _assailants(self, foe: int, striking: int) -> list[int]:
+        """Those whom `foe` could fend off this turn, in the order that their first blows land."""
+        first_blows = {
+            who: plan.beats[plan.blows[0]].at
+            for who, plan in self.plans.items()
+            if plan.threatens(foe)
+            if who == striking or (self._standing(who) and self.plans[foe].partner != who)
+        }
+        return sorted(first_blows, key=first_blows.__getitem__)
