@@ -8,7 +8,8 @@ from bot.core import invocation
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Call, Command, command
 from bot.core.context import Context
-from bot.core.reply import Blank, Button, Form, Pressed, Reply
+from bot.core.refusals import refused
+from bot.core.reply import Blank, Button, Form, Pressed, Reply, Tone
 from bot.core.text import counted, dotted, lines, md
 from rules.refusal import Refusal
 from rules.score_line import read_scores
@@ -34,6 +35,7 @@ class Build(Command):
     scores: str = ""
     buy: str = ""
     learn: str = ""
+    from_form: bool = False
 
     def run(self, ctx: Context) -> Reply:
         person, asked = _unfinished(ctx, self.who), []
@@ -42,9 +44,20 @@ class Build(Command):
         elif self.learn:
             invocation.run_now(ctx, Call("magic learn", {"spell": self.learn, "who": self.who}))
         elif self.scores.strip():
-            asked = self._spend(ctx, person)
+            try:
+                asked = self._spend(ctx, person)
+            except Refusal as refusal:
+                return self._correction(refusal)
         reply = page(ctx, here.acting(ctx, self.who), self.step)
         reply.then = asked
+        return reply
+
+    def _correction(self, refusal: Refusal) -> Reply:
+        """One slip should not cost a whole list that was typed on a phone."""
+        reply = refused(str(refusal))
+        if self.from_form:
+            again = TypeScores(who=self.who, step=self.step, draft=self.scores)
+            reply.buttons = [Button("Correct it", again, Tone.MAIN)]
         return reply
 
     def _spend(self, ctx: Context, person: Person) -> list[Reply]:
@@ -109,6 +122,7 @@ class TypeScores(Command):
 
     who: str
     step: Step
+    draft: str = ""
 
     def run(self, ctx: Context) -> Reply:
         sheet = _unfinished(ctx, self.who).sheet
@@ -118,10 +132,9 @@ class TypeScores(Command):
             written, left = card.skill_line(sheet), sheet.skill_points
             hint = "Sword 5, Stealth 3, Juggling 2 (Coordination)"
         label = f"{self.step.title()}: {counted(left, 'more point')} to spend"
-        blank = Blank("scores", label, "\n".join(written), hint, long=True)
-        return Reply(
-            form=Form(self.step.title(), Build(who=self.who, step=self.step), [blank]), private=True
-        )
+        blank = Blank("scores", label, self.draft or "\n".join(written), hint, long=True)
+        spend = Build(who=self.who, step=self.step, from_form=True)
+        return Reply(form=Form(self.step.title(), spend, [blank]), private=True)
 
 
 @command("build-finish", game=GAME, typed=False, private=True)

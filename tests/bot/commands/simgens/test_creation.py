@@ -97,3 +97,16 @@ async def test_creation_in_discord_and_a_sheet_of_sixty_skills(server):
     await server.mira("/character edit", scores=", ".join(f"{n} 3 (Reasoning)" for n in names))
     sheet = await server.mira("/sheet")
     assert all(name in sheet.text for name in names)
+
+
+async def test_a_refused_list_of_skills_comes_back_to_be_corrected(table):
+    await table("""
+        /table open simgens
+        mira> /character create Mira
+        mira> :click Next: skills
+        mira> :click Type them
+    """)
+    await table.refused('mira> :fill scores:"Sword 5, Juggling 2"')
+    (blank,) = (await table("mira> :click Correct it")).form.blanks
+    assert blank.value == "Sword 5, Juggling 2"
+    assert "Juggling 2" in (await table('mira> :fill scores:"Juggling 2 (Coordination)"')).text
