@@ -1,10 +1,11 @@
 """/check: the opposed roll, against a difficulty or another character (§3.4)."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from bot.commands import naming
 from bot.commands.checks import CheckOptions, rollable
@@ -37,6 +38,12 @@ from storage.journal import Audience, Kind
 _ROUTINE = "routine"
 _VERY_EASY = 1
 _SCALE = {1: "very easy", AVERAGE: "the default", 10: "nearly impossible untrained"}
+# No score's name has a digit, so one after it is a modifier or a difficulty.
+_SHORTHAND = re.compile(
+    r"(?P<what>\D+?)(?: ?(?P<modifier>[+-][0-9]+))?"
+    r"(?: (?:vs\.? )?(?P<difficulty>[0-9]+)| vs\.? (?P<against>.+))?",
+    re.IGNORECASE,
+)
 _COUNTERS = {STEALTH: NOTICING, NOTICING: STEALTH}  # surprise (§3.5)
 
 
@@ -74,6 +81,16 @@ class Check(CheckOptions):
     unfamiliar: Annotated[bool, Option("Halve the skill: the tool is unfamiliar")] = False
     half_secret: Annotated[bool, Option("Only the GM sees the opposing die, and rules")] = False
     force: Force = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_shorthand(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """`Stealth 6`, `Stealth +2` or `Stealth vs Guard` saves a phone from picking options."""
+        found = _SHORTHAND.fullmatch(" ".join(str(given.get("what", "")).split()))
+        parts = {name: part for name, part in found.groupdict().items() if part} if found else {}
+        if twice := sorted(parts.keys() & given.keys() - {"what"}):
+            raise Refusal(f"“{twice[0]}” is given twice. Put only a name in “what”.")
+        return given | parts
 
     def run(self, ctx: Context) -> Reply:
         person, switches = here.acting(ctx, self.who), here.switches(ctx)

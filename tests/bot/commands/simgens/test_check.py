@@ -159,3 +159,15 @@ async def test_a_players_slip_does_not_reveal_an_npcs_skills(game):
         )
         == []
     )
+
+
+@pytest.mark.parametrize(
+    ("typed", "margin"),
+    [("sword 2", 4), ("Sword  vs 2", 4), ("sword+2", 3), ("sword -1 3", 2), ("fitness VS. tom", 1)],
+)
+async def test_a_check_typed_in_one_go(game, typed, margin):
+    assert (await game(f":dice 5 5\nmira> /check {typed}")).data["margin"] == margin
+
+
+async def test_a_difficulty_given_twice_is_refused(game):
+    assert "given twice" in (await game.refused("mira> /check sword 2 difficulty:4")).text
