@@ -115,7 +115,11 @@ class CastSpell(Command):
             targets = named(ctx, self.target) if ctx.table else [here.target(ctx, self.target)]
         else:
             targets = [caster] if (spell.heals or spell.sharpens) and not spell.damage else []
-        if not self.now and in_fight(ctx, caster, *targets):
+        fighting = not self.now and in_fight(ctx, caster, *targets)
+        only_heals = spell.heals and not (spell.damage or spell.sharpens)
+        if only_heals and not (self.target or fighting or caster.sheet.wounds):
+            raise Refusal(f"{caster.name} is unhurt. Say who is healed, with the “target” option.")
+        if fighting:
             affects = tuple(target.id for target in targets)
             declared = Declaration(spell=casting.name, affects=affects, forced=self.force)
             return tracker.declare(ctx, [(caster, declared)])

@@ -86,7 +86,8 @@ class Check(CheckOptions):
     @classmethod
     def _read_shorthand(cls, given: dict[str, Any]) -> dict[str, Any]:
         """`Stealth 6`, `Stealth +2` or `Stealth vs Guard` saves a phone from picking options."""
-        found = _SHORTHAND.fullmatch(" ".join(str(given.get("what", "")).split()))
+        typed = " ".join(str(given.get("what", "")).replace("−", "-").split())
+        found = _SHORTHAND.fullmatch(typed)
         parts = {name: part for name, part in found.groupdict().items() if part} if found else {}
         if twice := sorted(parts.keys() & given.keys() - {"what"}):
             raise Refusal(f"“{twice[0]}” is given twice. Put only a name in “what”.")

@@ -15,7 +15,7 @@ from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply
-from bot.core.text import Text, bold, dotted, join, md
+from bot.core.text import Text, bold, dotted, join, lines, md, small
 from rules.refusal import Refusal
 from rules.sheet import Status
 from rules.simgens.abilities import COORDINATION
@@ -145,9 +145,11 @@ class First(Command):
             for who, face in zip(levels, faces, strict=False)
         ]
         again = "a tie was rolled again" if len(faces) > len(levels) else None
-        result = join(", then ", [bold(person.name) for person in order])
-        reply = Reply(dotted(*rolls, again, result), data={"order": [p.name for p in order]})
-        return ctx.announce(reply, brief=md("First {}", result))
+        result = md("First {}", join(", then ", [bold(person.name) for person in order]))
+        reply = Reply(
+            lines(result, small(dotted(*rolls, again))), data={"order": [p.name for p in order]}
+        )
+        return ctx.announce(reply, brief=result)
 
 
 @command("fight fate", game=GAME, access=Access.GM, examples=["/fight fate Guard state:dead"])

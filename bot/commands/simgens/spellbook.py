@@ -148,6 +148,8 @@ class Learn(SpellOptions):
             wish = md("**{}** would like to learn {}.", student.name, described)
             if self.priced > spell.level:
                 wish = md("{} By its victims it would be level {}.", wish, self.priced)
+            elif self.invented and not (self.level or self._toll):
+                wish = md("{} No level was given, so it has the lowest.", wish)
             return ask_gm(ctx, wish, self.model_copy(update={"who": student.ref}))
         news = lines(
             md("**{}** learns {}.", student.name, described), _beyond_the_scale(spell.level)

@@ -54,7 +54,7 @@ def take_stance(
 ) -> None:
     stances = board.turn.stances | {person.id: defence for person in people}
     save_turn(ctx, board.turn.but(stances=stances), called=called)
-    chosen = dotted(names_of(people), f"defence: {defence}")
+    chosen = md("{} will defend: {}", names_of(people), blows.DEFENCES[defence].lower())
     ctx.record(chosen, kind=Kind.NOTICE, who=people[0] if len(people) == 1 else None)
 
 

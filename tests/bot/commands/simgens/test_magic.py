@@ -59,3 +59,14 @@ async def test_magic_works_with_no_table(table):
     await table('/character create Ada system:simgens scores:"Magic 4"\n/magic learn Light level:1')
     assert (await table(":dice 5 5\n/magic cast Light")).data["success"]
     await table("/time rest\n/magic cast Light")
+
+
+async def test_healing_is_not_wasted_on_an_unhurt_caster(game):
+    await game("/magic learn Mend heals:2 level:2 who:Tom")
+    assert "Say who is healed" in (await game.refused("tom> /magic cast Mend")).text
+    await game("/damage Tom amount:2\n:dice 9 1\ntom> /magic cast Mend")
+    assert (await game("tom> /sheet")).data["wounds"] == 0
+
+
+async def test_the_gm_is_told_when_a_spell_has_no_price(game):
+    assert "No level was given" in (await game("tom> /magic learn Fireball damage:4")).text
