@@ -1,5 +1,6 @@
 """A character's scores, and how wounds, hardship and load wear them down (§3, §5.1-5.2, §5.7)."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Any, Self
@@ -119,8 +120,11 @@ class SimgensSheet(Sheet[Gear]):
     def current(self, ability: str, switches: Switches) -> int:
         return max(self.base(ability) + sum(p.amount for p in self.penalties(ability, switches)), 0)
 
-    def under(self, switches: Record) -> Self:
-        return self.but(played_under=switches)
+    def under(self, switches: Mapping[str, Any]) -> Self:
+        """Only the load penalty bears on `status` and `current_scores`."""
+        if not switches.get("load_penalty"):
+            return self
+        return self.but(played_under=Switches.model_validate(switches))
 
     def current_scores(self) -> dict[str, int]:
         abilities = {name: self.current(name, self.played_under) for name in self.abilities}

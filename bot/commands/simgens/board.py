@@ -44,9 +44,7 @@ class Board:
         self.turn = stored.turn if stored else Turn()
         self.content, self.switches = here.content(ctx), here.switches(ctx)
         self._timelines: dict[tuple[int, Declaration], list[Beat]] = {}
-        self.people: dict[int, Person] = {
-            p.id: p.but(sheet=p.sheet.under(self.switches)) for p in fighters(ctx, fight)
-        }
+        self.people: dict[int, Person] = {p.id: p for p in fighters(ctx, fight)}
 
     @cached_property
     def standing(self) -> dict[int, Person]:

@@ -27,6 +27,7 @@ SIMGENS = register(
             score_line=card.score_line,
             sections=card.sections,
             checks=card.checks,
+            under=SimgensSheet.under,
         ),
         gear=GearHooks(
             currency="VP",

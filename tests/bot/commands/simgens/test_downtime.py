@@ -113,3 +113,16 @@ async def test_a_battle_of_regiments(game):
     await game('/battle regiment Engine gear:"catapult (damage 5, range 300)"')
     seen = await game(":dice 9 1\n/attack Pikemen who:Engine defense:none range:90")
     assert (seen.data["damage"], seen.data["status"]) == (5, "dead")
+
+
+async def test_the_load_penalty_counts_wherever_a_sheet_is_read(game):
+    await game("""
+        /gear add "anvil (weight 120)" who:Mira
+        /table rule load penalty value:on
+    """)
+    assert (await game("mira> /sheet")).data["status"] == "incapacitated"
+    assert (await game(":dice 4\nmira> /roll d10 + @Coordination")).data["totals"] == [4]
+    assert (await game("/damage Mira amount:1")).data["status"] == "incapacitated"
+    assert "incapacitated" in (await game("/gm party")).text
+    await game("/table rule load penalty value:off")
+    assert (await game("mira> /sheet")).data["status"] == "ok"
