@@ -32,6 +32,11 @@ def mark_undone(action: int) -> Write:
     return Write("UPDATE changes SET undone = 1 WHERE action = ?", (action,))
 
 
+def strike_out(action: int) -> Write:
+    """Mark as void what the transcript says that an action changed."""
+    return Write("UPDATE entries SET void = 1 WHERE action = ? AND kind = 'change'", (action,))
+
+
 def disown(server: int, channel: int, user: int) -> Write:
     """Leave a user's changes so far for only a GM to undo."""
     sql = "UPDATE changes SET user = 0 WHERE server = ? AND channel = ? AND user = ?"

@@ -56,15 +56,15 @@ def sheet_reply(ctx: Context, character: AnyCharacter, *, public: bool = False) 
 
 def _add_controls(ctx: Context, character: AnyCharacter, reply: Reply) -> None:
     who = character.ref
-    checks = GAMES[character.system].sheets.checks(ctx, character.sheet)
-    if character.is_npc:  # a GM wants what it can do, not every skill that it lacks
-        scores = character.sheet.current_scores()
-        checks = {what: note for what, note in checks.items() if scores.get(what)}
+    scores = character.sheet.current_scores()
     rolls = [
         Button(what, Call("check", {"what": what, "who": who}), note=note)
-        for what, note in checks.items()
+        for what, note in GAMES[character.system].sheets.checks(ctx, character.sheet).items()
     ]
-    reply.menus = menus_of("Roll a check", rolls, most=4)
+    reply.menus = menus_of("Roll a check", [roll for roll in rolls if scores.get(roll.label)])
+    if not character.is_npc:  # a GM wants what an NPC can do, not every skill that it lacks
+        untrained = [roll for roll in rolls if not scores.get(roll.label)]
+        reply.menus += menus_of("Roll untrained", untrained, most=1)
     reply.buttons = [
         Button("Edit", Call("character edit", {"who": who})),
         Button("Gear", Call("gear list", {"who": who})),

@@ -15,7 +15,7 @@ from bot.core.text import Text, markdown, md
 from rules.refusal import Refusal
 from storage import changes, journal
 from storage.changes import Change
-from storage.journal import Audience, Entry
+from storage.journal import Audience, Entry, Kind
 
 
 @command("undo", examples=["/undo"])
@@ -49,7 +49,13 @@ class Undo(Command):
         ctx.write(changes.mark_undone(made[0].action))
         ctx.table = ctx.table or ctx.get(Table, ctx.channel)
         audience = _audience(ctx, entries)
-        reply = ctx.announce(md("Undone: {}", _what(ctx, entries, audience)), audience=audience)
+        # Dice stay rolled, so the story must say that their effect was undone. A mere slip is
+        # struck out instead.
+        slip = not any(entry.dice for entry in entries)
+        if slip:
+            ctx.write(changes.strike_out(made[0].action))
+        news = md("Undone: {}", _what(ctx, entries, audience))
+        reply = ctx.announce(news, kind=Kind.NOTICE if slip else Kind.CHANGE, audience=audience)
         documents = [stored.document for stored in restored if stored]
         reply.then = [waits.prompt(ctx) for waits in documents if isinstance(waits, Exchange)]
         return reply

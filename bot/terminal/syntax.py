@@ -45,6 +45,13 @@ def read_options(line: str, names: Collection[str]) -> dict[str, str]:
     return options
 
 
+def check_complete(listing: Listing, given: Collection[str]) -> None:
+    """Discord's client insists on these options, so a terminal shows how to type them."""
+    for name, parameter in listing.parameters.items():
+        if parameter.required and name not in given:
+            raise Refusal(f"“{name}” is needed, as in {listing.versions[0].examples[0]}")
+
+
 def option_spans(line: str, names: Collection[str]) -> list[tuple[str | None, int, int]]:
     """Where each option's text starts and ends. The first, perhaps empty, has no name."""
     spans: list[tuple[str | None, int, int]] = []

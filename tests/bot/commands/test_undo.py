@@ -71,3 +71,9 @@ async def test_closing_a_table_can_be_undone(game):
 async def test_a_new_gm_cannot_undo_into_the_last_table(game):
     await game("/table close\nrival> :admin\nrival> /table open 3d6\nrival> /undo")
     assert "nothing" in (await game.refused("rival> /undo")).text
+
+
+async def test_an_undone_slip_is_struck_out(game):
+    await game("/damage Mira amount:2\n/damage Mira amount:9\n/undo")
+    latest = [(entry.kind, entry.void) for entry in await game.entries()][-3:]
+    assert latest == [("change", 0), ("change", 1), ("notice", 0)]

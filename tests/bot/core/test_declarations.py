@@ -9,6 +9,7 @@ from tests.command_reference import PAGE, reference
 
 LISTINGS = pytest.mark.parametrize("listing", catalogue().values(), ids=lambda each: each.name)
 NAMES_OF_THINGS = {"who", "target", "what", "weapon", "item", "spell", "topic", "against"}
+FREE_TEXT = {("gear treasure", "what")}
 
 
 @LISTINGS
@@ -33,7 +34,8 @@ def test_examples_are_for_this_command_and_give_what_it_needs(listing):
 def test_names_autocomplete(listing):
     for spec in listing.versions:
         for name in NAMES_OF_THINGS & spec.parameters.keys():
-            assert spec.parameters[name].complete or spec.parameters[name].choices, name
+            option = spec.parameters[name]
+            assert option.complete or option.choices or (listing.name, name) in FREE_TEXT, name
 
 
 def test_each_group_is_described_and_used():

@@ -44,3 +44,7 @@ def test_a_command_name_ignores_case_and_spacing():
 def test_a_group_alone_lists_its_commands():
     with pytest.raises(Refusal, match=r"After /table comes .*open"):
         split_command("/table")
+
+
+async def test_a_missing_option_is_shown_in_an_example(table):
+    assert "“amount” is needed, as in /damage who:" in (await table.refused("/damage Tom 3")).text
