@@ -33,6 +33,7 @@ class Arm:
 
 
 BARE_HANDS = Arm("Fist", FIST)
+_UNARMED = ("bare hands", "punch", "unarmed")
 
 
 def _arm(item: Gear) -> Arm | None:
@@ -53,6 +54,8 @@ def find_weapon(
 ) -> Arm:
     """A weapon carried, or a fist. When `forced`, a broken or merely listed one will do."""
     carried = {item.name: item for item in sheet.items if item.weapon}
+    if exact(typed, _UNARMED) and not exact(typed, carried):
+        return BARE_HANDS
     listed = None if exact(typed, carried) else content.listed_as(typed)
     figures = content.all_goods().get(listed or "")
     if listed and isinstance(figures, Weapon):
@@ -87,7 +90,9 @@ def range_band(arm: Arm, distance: float, *, forced: bool = False) -> Modifier:
     if forced:
         return _RANGE_BANDS[-1]
     if reach is None:
-        raise Impossible(f"A {arm.name.lower()} is not a missile. Leave the range out.")
+        raise Impossible(
+            f"A {arm.name.lower()} is not a missile. Name one in “weapon”, or leave the range out."
+        )
     raise Impossible(
         f"Out of range: {distance:g} {unit}, and a {arm.name.lower()} carries {reach}."
     )

@@ -49,7 +49,10 @@ GOODS = {
 
 # What else a listed thing may be called, or what borrows its figures.
 OTHER_NAMES = {
-    **dict.fromkeys(("Axe", "Broadsword", "Club", "Longsword", "Mace", "Shortsword"), "Sword"),
+    **dict.fromkeys(("Axe", "Club", "Mace"), "Sword"),
+    **dict.fromkeys(("Broadsword", "Greatsword", "Longsword", "Shortsword"), "Sword"),
+    **dict.fromkeys(("Cutlass", "Rapier", "Saber", "Sabre", "Scimitar"), "Sword"),
+    "Buckler": "Shield",
     **dict.fromkeys(("Bite", "Fangs"), "Teeth"),
     **dict.fromkeys(("Claw", "Talons"), "Claws"),
     "Knife": "Dagger",

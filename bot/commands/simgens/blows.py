@@ -140,9 +140,11 @@ def _harm(damage: Damage | None, victim: Person) -> Text:
         return bold("Miss")
     if damage.glanced:
         return md("**Hit**, but a soft blow does nothing to metal")
-    dealt = f"{damage.dealt} damage" if damage.dealt or not damage.armour else "stopped by armour"
-    absorbed = md(" ({} − {} armour)", damage.before_armour, damage.armour) if damage.armour else ""
-    return md("**Hit** by {} · **{}**{}", damage.margin, dealt, veiled(victim, absorbed))
+    dealt, sums = f"{damage.dealt} damage", f"{damage.before_armour} − {damage.armour} armour"
+    if damage.armour and not damage.dealt:
+        dealt, sums = "stopped by armour", f"{damage.before_armour} − {damage.armour}"
+    absorbed = veiled(victim, f" ({sums})") if damage.armour else ""
+    return md("**Hit** by {} · **{}**{}", damage.margin, dealt, absorbed)
 
 
 def _aftermath(exchange: Exchange, attacker: Person, defender: Person) -> Text:

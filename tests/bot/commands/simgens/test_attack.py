@@ -161,3 +161,9 @@ async def test_a_fight_in_discord_with_a_restart_in_the_middle_of_an_attack(serv
 async def test_armour_as_people_type_it(game, gear, damage):
     await game(f'/npc add Knight stats:"Fitness 9" gear:"{gear}"\n:dice 10 1')
     assert (await game("/attack Knight who:Mira defense:none")).data["damage"] == damage
+
+
+async def test_everyday_names_for_weapons(game):
+    await game('/npc add Duke stats:"Fencing 9" gear:"rapier, buckler"\n:dice 5 5')
+    assert (await game("/attack Mira who:Duke defense:none")).data["damage"] == 2
+    assert "Shield" in (await game("mira> /attack Duke weapon:punch")).labels
