@@ -42,6 +42,14 @@ class Backups:
         pattern = f"{glob.escape(self.database.stem)}-{_ANY_STAMP}-{reason or ''}*.db"
         return sorted(self.folder.glob(pattern))
 
+    def refuse_if_lost(self) -> None:
+        """Starting afresh would rotate the lost database's backups away within days."""
+        if not size_of(self.database) and self.listed(Reason.DAILY):
+            raise StorageError(
+                f"{self.database} is missing or empty, but {self.folder} has backups of it."
+                " Run `tablescribe restore`, or move them away to start afresh."
+            )
+
     def take(self, reason: Reason) -> Path:
         target = self._unused_name(reason)
         copy(self.database, target)

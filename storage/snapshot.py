@@ -110,10 +110,12 @@ class Snapshot:
 def open_snapshot(path: Path) -> Iterator[Snapshot]:
     """Read only, so it works beside a running bot and never holds up its writer."""
     address = f"{path.resolve().as_uri()}?mode=ro"
-    with files.explained(f"read {path}"):
-        files.require(path)
+    files.require(path)
+    try:
         with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as connection:
             connection.execute("BEGIN")
             if schema.version_of(connection) < schema.latest():
                 raise StorageError("it is in an older format, which `tablescribe run` upgrades")
             yield Snapshot(connection)
+    except sqlite3.Error as error:
+        raise StorageError(str(error)) from error  # with no path, since players are shown it

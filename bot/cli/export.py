@@ -42,13 +42,16 @@ def export(
     from bot.transcript.edition import Edition
     from bot.transcript.formats import Format
     from rules.refusal import Refusal
+    from storage import files
     from storage.snapshot import open_snapshot
 
     commands.load()  # which registers the games
+    database = load(config, db).database
     console = Console(stderr=True)
     try:
         with (
-            open_snapshot(load(config, db).database) as snapshot,
+            files.explained(f"read {database}"),
+            open_snapshot(database) as snapshot,
             Progress(console=console, transient=True, disable=not console.is_terminal) as bar,
         ):
             order = library.order_named(snapshot, table, session, for_gm=edition == "gm")

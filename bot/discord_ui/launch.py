@@ -14,6 +14,7 @@ from bot.discord_ui.launch_client import HostedClient, LoginsLow
 from bot.hosting import chores, moving
 from bot.hosting.application import Application
 from bot.hosting.logins import Logins
+from storage.backups import Backups
 from storage.database import open_database
 
 log = logging.getLogger(__name__)
@@ -31,6 +32,7 @@ async def serve(config: Config) -> None:
 
 
 async def _run(config: Config) -> None:
+    Backups(config.database, config.backups.folder).refuse_if_lost()
     async with open_database(config.database, config.backups.folder) as database:
         application = await launch_login.look_up(config.token)
         _introduce(application, config)

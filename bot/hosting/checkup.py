@@ -43,7 +43,7 @@ def examine(named: Path | None, database: Path | None, look_up: LookUp) -> Itera
     yield Finding(Verdict.OK, "config", found)
     yield from _account(config.token, token_source(named), look_up)
     backups = Backups(config.database, config.backups.folder)
-    yield _database(config.database)
+    yield _database(backups)
     yield _backups(config, backups)
     yield from _disk(backups)
     private = [*files.parts(config.database), *backups.listed()]
@@ -81,10 +81,15 @@ def _account(token: SecretStr, source: Path | str, look_up: LookUp) -> Iterator[
         yield Finding(Verdict.OK, "logins", left)
 
 
-def _database(path: Path) -> Finding:
+def _database(backups: Backups) -> Finding:
+    path = backups.database
     if not _writable(path):
         advice = f"This user cannot write {path}. Change its owner, or set `database`."
         return Finding(Verdict.PROBLEM, "database", advice)
+    try:
+        backups.refuse_if_lost()
+    except StorageError as error:
+        return Finding(Verdict.PROBLEM, "database", str(error))
     if not path.exists():
         return Finding(Verdict.OK, "database", f"{path} will be made at the first start")
     try:

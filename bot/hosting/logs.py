@@ -15,7 +15,7 @@ class Redacting(logging.Formatter):
     """Hides secrets in the finished text, so tracebacks and libraries' lines are covered too."""
 
     def __init__(self, token: str) -> None:
-        super().__init__("{asctime} {levelname:<7} {name}: {message}", "%Y-%m-%d %H:%M:%S", "{")
+        super().__init__("{asctime} {levelname:<7} {message}", "%Y-%m-%d %H:%M:%S", "{")
         self._token = token
 
     def format(self, record: logging.LogRecord) -> str:

@@ -74,6 +74,7 @@ def test_each_fault_of_the_account_is_named(healthy, application, expected):
         (lambda: DATABASE.write_bytes(b"?" * 4096), "problem database Cannot use bot.db"),
         (lambda: query(DATABASE, "DELETE FROM sessions"), "problem database Cannot use bot.db"),
         (lambda: query(DATABASE, "PRAGMA user_version = 999"), "problem database Cannot use"),
+        (DATABASE.unlink, "problem database bot.db is missing"),
         (lambda: shutil.rmtree("backups"), "warning backups There is none"),
     ],
 )

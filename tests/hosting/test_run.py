@@ -129,6 +129,19 @@ async def test_only_readers_may_share_the_database_with_a_running_bot(bot, serve
     assert not bot.errors
 
 
+async def test_a_lost_database_is_not_replaced_by_an_empty_one(bot, server):
+    roll = await server.person("mira").slash("roll", dice="d6")
+    await bot.logs("Backed up")
+    backup = (await bot.command("backup")).output.strip()
+    await bot.stop()
+    bot.database.unlink()
+
+    assert "Run `tablescribe restore`" in one_line(await bot.command("run"))
+    assert (await bot.command("restore", backup)).status == 0
+    await bot.start()
+    assert bot.query("SELECT action FROM entries") == [(roll.id,)]
+
+
 async def test_a_start_waits_when_the_days_logins_are_nearly_gone(discord, tmp_path):
     discord.logins |= {"remaining": 5, "reset_after": 3_600_000}
     bot = Bot(discord, tmp_path)
