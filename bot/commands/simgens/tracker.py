@@ -157,11 +157,11 @@ def _buttons(board: Board) -> list[Button]:
     offers = (
         (board.turn.previous, Button("Same again", Call("fight-again", {}))),
         (True, Button("Stand and defend", Call("fight declare", {}))),
-        (any(map(castable, players)), Button("Cast", Call("magic list", {}))),
+        (any(map(castable, players)), Button("Magic", Call("magic list", {}))),
         (any(sheet.held_by for sheet in players), Button("Break free", Call("fight escape", {}))),
         (True, Button("Something else", Call("fight-other", {}))),
         (idle and not board.decided, Button("GM: Send in NPCs", Call("fight-engage", {}))),
         (True, Button("GM: Resolve", resolve, Tone.MAIN if ready else Tone.PLAIN)),
-        (board.decided, Button("GM: End fight", Call("fight end", {}), Tone.BAD)),
+        (True, Button("GM: End fight", Call("fight end", {}), Tone.BAD)),
     )
     return [button for useful, button in offers if useful]

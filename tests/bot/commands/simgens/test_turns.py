@@ -105,7 +105,7 @@ async def test_the_last_defender_to_answer_rolls(game):
 
 async def test_the_gm_takes_the_victims_of_a_spell_out_of_the_fight(game):
     await game("/magic learn Sleep disables:2 save:Intuition who:Tom\n/npc add Thug count:2")
-    await game("/fight start Thug\ntom> :click Cast\ntom> :click Sleep\ntom> :click Name several")
+    await game("/fight start Thug\ntom> :click Magic\ntom> :click Sleep\ntom> :click Name several")
     await game("tom> :fill target:Thug\n:dice 5 5 1 10 10 1\n/fight resolve force:true")
     card = (await game(":click GM: Take out the spellbound")).text
     assert "Thug 1" not in card
@@ -121,7 +121,7 @@ async def test_an_ambush(fight):
 
 async def test_a_spell_is_declared_by_taps(game):
     await game("/magic learn Bolt level:2 damage:3 who:Tom\n/fight start")
-    await game("tom> :click Cast\ntom> :click Bolt\ntom> :click Guard")
+    await game("tom> :click Magic\ntom> :click Bolt\ntom> :click Guard")
     assert "3 damage" in (await game(":dice 5 5\n/fight resolve force:true")).text
     assert "0 left today" in (await game.refused("tom> :click Same again")).text
 
