@@ -110,7 +110,9 @@ async def test_a_name_that_is_a_number_does_not_take_the_dice_with_it(table, exp
 async def test_erasure_cannot_be_undone(table):
     await table("/damage who:Mira amount:1\n" + ERASE.format("ann"))
     await table.refused("ann> /undo")
-    while (await table.attempt("/undo")).ok:
+    for _ in range(10):
+        if "Undo it" in (await table.attempt("/undo")).labels:
+            await table.attempt(":click Undo it")
         assert "Mira" not in (await table("/character list")).text
 
 
