@@ -1,6 +1,6 @@
 """The errors that players are meant to read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 
 class Refusal(Exception):
@@ -24,13 +24,33 @@ class Unclear(Refusal):
 
 
 class Misspelt(Refusal):
-    """Text with a fault at `text[start:end]`, which the reply marks."""
+    """Text with a fault at `text[start:end]`, which the reply marks.
 
-    def __init__(self, message: str, text: str, start: int, end: int) -> None:
+    The player is offered `corrections`, by their labels, in place of what was `typed`.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        text: str,
+        start: int,
+        end: int,
+        typed: str = "",
+        corrections: Mapping[str, str] | None = None,
+    ) -> None:
         super().__init__(message)
         self.text = text
         self.start = start
         self.end = end
+        self.typed = typed
+        self.corrections = corrections or {}
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (str(self), self.text, self.start, self.end)
+        return type(self), (
+            str(self),
+            self.text,
+            self.start,
+            self.end,
+            self.typed,
+            self.corrections,
+        )

@@ -1,5 +1,7 @@
 """A refusal as a private reply, with a button for each way to put it right."""
 
+from collections.abc import Mapping
+
 from bot.core.command import DECLARED, Call
 from bot.core.context import Context
 from bot.core.reply import Button, Reply, Tone
@@ -20,7 +22,9 @@ def answer(ctx: Context, refusal: Refusal, call: Call | None) -> Reply:
     if call is None or not all(isinstance(v, str | int | float) for v in call.options.values()):
         return reply
     if isinstance(refusal, Unclear):
-        reply.buttons = _corrections(refusal, call)
+        reply.buttons = _retries(call, refusal.typed, {name: name for name in refusal.candidates})
+    elif isinstance(refusal, Misspelt):
+        reply.buttons = _retries(call, refusal.typed, refusal.corrections)
     elif isinstance(refusal, Impossible) and ctx.is_gm and _can_force(ctx, call):
         forced = Call(call.name, {**call.options, "force": True})
         reply.buttons = [Button("Force it", forced, Tone.BAD, once=True)]
@@ -33,13 +37,14 @@ def _can_force(ctx: Context, call: Call) -> bool:
     return bool(spec and "force" in spec.model.model_fields and not call.options.get("force"))
 
 
-def _corrections(unclear: Unclear, call: Call) -> list[Button]:
-    options = [name for name, value in call.options.items() if str(value).strip() == unclear.typed]
+def _retries(call: Call, typed: str, corrections: Mapping[str, str]) -> list[Button]:
+    """The same call again, with each correction in the option that held `typed`."""
+    options = [name for name, value in call.options.items() if str(value).strip() == typed]
     if len(options) != 1:
         return []
     return [
-        Button(name, Call(call.name, {**call.options, options[0]: name}), once=True)
-        for name in unclear.candidates
+        Button(label, Call(call.name, {**call.options, options[0]: value}), once=True)
+        for label, value in corrections.items()
     ]
 
 

@@ -1,210 +1,101 @@
-"""Dice notation to a tree. What could be read two ways is refused, never guessed.
+"""From what was typed to rolls: read it, respell what has one meaning, or offer the choices."""
 
-line       = roll {";" roll}
-roll       = [repeats] sum [comparison sum] [label]
-sum        = product {("+" | "-") product}
-product    = factor {("*" | "x" | "/") factor}
-factor     = {"+" | "-"} (pool | number | "@" score | "(" sum ")") {"[" tag "]"}
-"""
+from collections.abc import Iterator, Mapping
+from itertools import chain
 
-import re
-from collections.abc import Mapping
-
-from rules.dice import limits
-from rules.dice.labels import read_label
-from rules.dice.pool_parser import SIGN, TWO_WAYS, read_pool, sign_of
-from rules.dice.scanner import Scanner, notation
-from rules.dice.scores import WORD, ScoreReader
-from rules.dice.tree import Chain, Comparison, Negative, Pool, Roll, Tagged, Term, pools_in
+from rules.dice.grammar import Grammar
+from rules.dice.habits.doubtful import DOUBTFUL
+from rules.dice.habits.sure import SURE
+from rules.dice.limits import MAX_LENGTH
+from rules.dice.scanner import Fault, Reading, Scanner
+from rules.dice.tree import Roll
 from rules.refusal import Misspelt, Refusal
 
-THREE_D6 = Pool(3, range(1, 7))
-PERCENTILE = Pool(1, range(1, 101))
-
-_DICE = r"(?P<count>\d*) d (?P<sides> \d+ | % | f | (?<=\dd) (?![a-wyz]) )"
-_OPERAND = r"(?=[-+ ]*(?:[0-9(@]|d[0-9%]|df\b))"
-_OTHER_BOTS_COMMAND = notation(r"[/!.]?r(?:oll)?[ ]")
-_REPEATS = notation(
-    rf"(\d+) (?: [ ]?\#[ ]?{_OPERAND} | [ ](?=\d+d) | (?P<unclear>[ ])(?=d[0-9%]|\() )"
-)
-_SIGNS = notation(r"[-+ ]*")
-_ATOM = notation(rf"(?P<dice>{_DICE}) | (?P<number>\d+) | (?P<bracket>\([ ]?) | (?P<score>@)")
-_CLOSE = notation(r"[ ]?\)")
-_NOT_A_TAG = notation(r"[ ]*(?:[-+]|\d*d[0-9%])[-+*/ d0-9%]*")
-_OPERATOR = notation(
-    r"""[ ]? (?: (?P<add>[-+]) [ ]?
-    | (?P<multiply> \* | //? | x(?=[ ]?(?:-?[0-9(@]|d[0-9%])) ) [ ]?
-    | \[ (?P<tag> [ ]? [^\[\] ] [^\[\]]* ) \] )"""
-)
-_COMPARE = notation(
-    rf"[ ]?(?:(?!<[@#]\W?\d|<a?:)(?P<sign>{SIGN})|(?P<word>vs\.?|versus|under))[ ]?"
-)
-_OPERAND_NEXT = notation(_OPERAND)
-_NEXT_ROLL = notation(r"[ ]?;[ ;]*")
-_DICE_LATER = notation(r"(?<=[ ])\d*d[0-9%][^ ]*$")
+MOST_READINGS = 3
+_LONGEST_QUOTED = 60
+# What one command may spend on reading itself again, in characters.
+_PATIENCE = 3_000
+_LEAST_SPENT = 100
 
 
 def parse(typed: str, scores: Mapping[str, int] | None = None) -> tuple[Roll, ...]:
     """The rolls that `typed` asks for. `scores` are those of the roller's character, if any."""
-    if len(typed) > limits.MAX_LENGTH:
-        raise Refusal(f"A roll can be at most {limits.MAX_LENGTH:,} characters long.")
-    return _Parser(Scanner(typed), scores or {}).line()
-
-
-class _Parser:
-    def __init__(self, scanner: Scanner, scores: Mapping[str, int]) -> None:
-        self.scanner = scanner
-        self.scores = ScoreReader(scanner, scores)
-        self.operator: re.Match[str] | None = None  # what follows the last factor, not yet taken
-        self.depth = 0
-        self.in_target = False
-
-    def line(self) -> tuple[Roll, ...]:
-        scanner = self.scanner
-        scanner.take(_OTHER_BOTS_COMMAND)
-        found = [self.roll()]
-        while scanner.take(_NEXT_ROLL) and not scanner.finished:
-            found.append(self.roll())
-        rolls = tuple(found)
-        limits.check_size(rolls)
-        return rolls
-
-    def roll(self) -> Roll:
-        self.in_target = False
-        repeats = self.repeats()
-        term = self.side()
-        if self.scanner.finished:
-            return Roll(term, None, repeats)
-        comparison = self.comparison(term)
-        return Roll(term, comparison, repeats, read_label(self.scanner, self.scores.names))
-
-    def repeats(self) -> int:
-        scanner = self.scanner
-        found = scanner.take(_REPEATS)
-        if found is None:
-            return 1
-        if found["unclear"]:
-            gap = found.span("unclear")
-            one = scanner.respelt(*gap, "*" if scanner.plain[found.end()] == "(" else "")
-            message = (
-                f"Type {one} for one total, or {scanner.respelt(*gap, '#')} for separate rolls."
-            )
-            raise scanner.fault(f"{TWO_WAYS} {message}", found.start(), found.end() + 1)
-        if not 1 <= int(found[1]) <= limits.MAX_REPEATS:
-            raise scanner.fault(limits.TOO_MANY_ROLLS, *found.span(1))
-        return int(found[1])
-
-    def side(self) -> Term:
-        start = self.scanner.position
-        term = self.sum()
+    if len(typed) > MAX_LENGTH:
+        raise Refusal(f"A roll can be at most {MAX_LENGTH:,} characters long.")
+    try:
+        return Grammar(Scanner(typed), scores or {}).line()
+    except Fault as fault:
+        reader = _SecondLook(scores or {})
         try:
-            limits.bounds(term)
-        except Refusal as refusal:
-            raise self.scanner.fault(str(refusal), start, self.scanner.position) from None
-        return term
+            return reader.respell(fault)
+        except Fault as last:
+            raise _refusal(typed, last, reader.readings(last)) from None
 
-    def comparison(self, left: Term) -> Comparison | None:
-        scanner, start = self.scanner, self.scanner.position
-        found = scanner.take(_COMPARE)
-        if found is None:
+
+class _SecondLook:
+    """Every spelling that is offered has been read first, so it is known to work."""
+
+    def __init__(self, scores: Mapping[str, int]) -> None:
+        self.scores = scores
+        self.patience = _PATIENCE
+
+    def respell(self, fault: Fault) -> tuple[Roll, ...]:
+        for habit in SURE if self.patience > 0 else ():
+            if line := habit.respell(fault):
+                return self.read(line)
+        raise fault
+
+    def read(self, line: str) -> tuple[Roll, ...]:
+        self.patience -= max(len(line), _LEAST_SPENT)
+        try:
+            return Grammar(Scanner(line), self.scores).line()
+        except Fault as fault:
+            return self.respell(fault)
+
+    def readings(self, fault: Fault) -> list[Reading]:
+        """The first working spelling for each purpose."""
+        found: dict[str, Reading] = {}
+        for reading in _candidates(fault):
+            if len(found) == MOST_READINGS or self.patience <= 0:
+                break
+            if reading.purpose not in found and (line := self._mended(reading)):
+                found[reading.purpose] = Reading(line, reading.purpose)
+        return list(found.values())
+
+    def _mended(self, reading: Reading) -> str | None:
+        """The reading's line, with the same choice made wherever else the line needs it."""
+        try:
+            self.read(reading.line)
+        except Fault as fault:
+            same = next((r for r in _candidates(fault) if r.purpose == reading.purpose), None)
+            return self._mended(same) if same and self.patience > 0 else None
+        except Refusal:
             return None
-        self.in_target = True
-        if found["sign"]:
-            return Comparison(sign_of(found["sign"]), self.side())
-        if not scanner.peek(_OPERAND_NEXT) and not self.scores.in_full():
-            scanner.position = start  # “vs poison” and “under fire” are labels
-            return None
-        against = self.side()
-        if found["word"] == "under":
-            return Comparison("<=", against)
-        return Comparison("vs", against) if pools_in(against) else self.versus(left, against, found)
+        return reading.line if len(reading.line) <= MAX_LENGTH else None
 
-    def versus(self, left: Term, number: Term, found: re.Match[str]) -> Comparison:
-        """Against a fixed number, 3d6 rolls under it and most other dice must reach it."""
-        if (left.term if isinstance(left, Tagged) else left) == THREE_D6:
-            return Comparison("<=", number)
-        if pools_in(left) in ([THREE_D6], [PERCENTILE]):
-            under, over = (self.scanner.respelt(*found.span(), sign) for sign in (" <= ", " >= "))
-            message = f"{TWO_WAYS} Type {under} to roll under it, or {over} to reach it."
-            raise self.scanner.fault(message, *found.span("word"))
-        return Comparison(">=", number)
 
-    def sum(self) -> Term:
-        first, rest = self.product(), []
-        while (found := self.operator) and found["add"]:
-            self.scanner.position = found.end()
-            rest.append((found["add"], self.product()))
-        return Chain(first, tuple(rest)) if rest else first
+def _candidates(fault: Fault) -> Iterator[Reading]:
+    """A choice that the grammar saw comes before any guess; its lone fallback comes after."""
+    guesses = (Reading(line, each.purpose) for each in DOUBTFUL if (line := each.respell(fault)))
+    if len(fault.readings) > 1:
+        return chain(fault.readings, guesses)
+    return chain(guesses, fault.readings)
 
-    def product(self) -> Term:
-        first, rest = self.factor(), []
-        while (found := self.operator) and found["multiply"]:
-            self.scanner.position = found.end()
-            rest.append(("/" if "/" in found[0] else "*", self.factor()))
-        return Chain(first, tuple(rest)) if rest else first
 
-    def factor(self) -> Term:
-        scanner = self.scanner
-        signs = (
-            scanner.take(_SIGNS) if scanner.plain.startswith(("-", "+"), scanner.position) else None
-        )
-        term = self.atom()
-        while (found := scanner.peek(_OPERATOR)) and found["tag"]:
-            term = self.tagged(term, found)
-        self.operator = found
-        return Negative(term) if signs and signs[0].count("-") % 2 else term
+def _refusal(typed: str, fault: Fault, readings: list[Reading]) -> Misspelt:
+    corrections = {_quoted(line, fault.text): line for line, _ in readings}
+    choices = [f"“{_quoted(line, fault.text)}” {purpose}".strip() for line, purpose in readings]
+    if len(choices) > 1:
+        choices[-1] = f"or {choices[-1]}"
+    fix = f"Type {', '.join(choices)}." if choices else fault.advice
+    message = f"{fault} {fix}".strip()
+    return Misspelt(message, fault.text, fault.start, fault.end, typed, corrections)
 
-    def tagged(self, term: Term, found: re.Match[str]) -> Tagged:
-        scanner = self.scanner
-        if _NOT_A_TAG.fullmatch(found["tag"]):
-            message = "Square brackets hold a tag, as in 2d6[fire]. Use round ones to group."
-            raise scanner.fault(message, *found.span("tag"))
-        scanner.position = found.end()
-        tag = scanner.text[found.start("tag") : found.end("tag")].strip()
-        return (
-            Tagged(term.term, f"{term.tag}, {tag}")
-            if isinstance(term, Tagged)
-            else Tagged(term, tag)
-        )
 
-    def atom(self) -> Term:
-        if self.in_target and self.scores.names and (score := self.scores.take_in_full()):
-            return score
-        found = self.scanner.take(_ATOM)
-        if found is None:
-            raise self.nothing_to_roll()
-        if found["number"]:
-            return int(found["number"])
-        if found["dice"]:
-            return read_pool(self.scanner, found)
-        return self.bracket(found) if found["bracket"] else self.scores.take_after(found)
-
-    def bracket(self, opening: re.Match[str]) -> Term:
-        scanner = self.scanner
-        self.depth += 1
-        if self.depth > limits.MAX_DEPTH:
-            message = f"Brackets can be at most {limits.MAX_DEPTH} deep."
-            raise scanner.fault(message, *opening.span())
-        term = self.sum()
-        if not scanner.take(_CLOSE):
-            fix = scanner.respelt(scanner.position, scanner.position, ")")
-            message = f"This bracket is not closed where its sum ends. Try {fix}."
-            raise scanner.fault(message, *opening.span())
-        self.depth -= 1
-        return term
-
-    def nothing_to_roll(self) -> Misspelt:
-        scanner, start = self.scanner, self.scanner.position
-        word = scanner.take(WORD)
-        end = word.end() if word else min(start + 1, len(scanner.text))
-        advice = "Try something like 3d6, d10 + 5 or 2d20kh1."
-        if start == 0 and (dice := _DICE_LATER.search(scanner.plain)):
-            swapped = f"{dice[0]} {scanner.text[: dice.start()].strip(' :')}"
-            advice = f"The label goes last: {scanner.respelt(0, dice.end(), swapped)}."
-        elif word and start and len(word[0]) > 2:
-            advice = (
-                f"For a score, type {scanner.respelt(start, start, '@')}. A label can follow #."
-            )
-        elif start and start == end:
-            start, advice = len(scanner.text.rstrip()) - 1, "Finish the sum, or remove the sign."
-        return scanner.fault(f"Dice or a number should come here. {advice}", start, end)
+def _quoted(line: str, typed: str) -> str:
+    """Of a long line, only the neighbourhood of what was changed."""
+    if len(line) <= _LONGEST_QUOTED:
+        return line
+    changed = next((at for at, letter in enumerate(line) if letter != typed[at : at + 1]), 0)
+    start = max(changed - 15, 0)
+    return f"{'…' * (start > 0)}{line[start : start + 40]}{'…' * (start + 40 < len(line))}"

@@ -7,6 +7,7 @@ explosions have made uncertain needs every hand of dice listed.
 
 from collections.abc import Callable, Sequence
 from functools import cache, reduce
+from math import log10
 from typing import Any, TypeAlias
 
 from rules.dice.die_odds import DieModifier, DieOdds
@@ -29,8 +30,9 @@ Hand: TypeAlias = tuple[int, ...]  # sorted from low to high
 # Explosions are followed until a longer run is rarer than this. Listing hands costs far more.
 NEGLIGIBLE = 1e-9
 NEGLIGIBLE_IN_HANDS = 1e-5
-# icepool goes a level deeper for each face of a pool.
+# icepool goes a level deeper for each face, and keeps a Pascal's triangle as tall as the pool.
 MAX_POOLED_FACES = 400
+MAX_TRIANGLE_DIGITS = 100_000_000
 
 
 def pool_weights(pool: Pool) -> Weights[int]:
@@ -106,6 +108,7 @@ class _PoolOdds:
         if kept in (range(1), range(count - 1, count)):
             return mapped(extreme(die, count, highest=kept.start > 0), worth.__getitem__)
         afford(len(die), MAX_POOLED_FACES)
+        afford(count**3 * log10(sum(die.values())), MAX_TRIANGLE_DIGITS)
         import icepool  # type: ignore[import-untyped]
 
         return dict(icepool.Die(die).pool(count)[kept.start : kept.stop].sum(worth).items())

@@ -4,13 +4,11 @@ import re
 from typing import cast
 
 from rules.dice.limits import MAX_DICE, MAX_MODIFIERS, MAX_SIDES, TOO_MANY_DICE
-from rules.dice.scanner import Scanner, notation
+from rules.dice.scanner import TWO_WAYS, Fault, Scanner, notation
 from rules.dice.tree import Clamp, Condition, Explode, Pool, PoolModifier, Reroll, Select, Sign
-from rules.refusal import Misspelt
 
 FATE_FACES = range(-1, 2)
 SIGN = r"<=|>=|=<|=>|==|[<>=≤≥]"
-TWO_WAYS = "That can be read two ways."
 
 _SIGNS = {"=<": "<=", "≤": "<=", "=>": ">=", "≥": ">=", "==": "="}
 _MODIFIER = notation(
@@ -20,7 +18,7 @@ _MODIFIER = notation(
       (?: (?P<gap>[ ]?) (?P<sign>{SIGN}) [ ]? (?=\d) )? (?P<number>\d*)"""
 )
 _ATTACHED = notation(r"(?!x[ ]?[-0-9(@]|xd\d|vs)(?:[^\W0-9_]|!)[\w!]*")
-_LONG_WORD = notation(r"[^\W0-9_]{4}")
+_SIGN_NEXT = notation(SIGN)
 
 
 def sign_of(typed: str) -> Sign:
@@ -43,8 +41,8 @@ def _faces(scanner: Scanner, dice: re.Match[str]) -> range:
         return FATE_FACES
     sides = 100 if dice["sides"] == "%" else int(dice["sides"] or 6)
     if sides == 0:
-        fix = scanner.respelt(*dice.span("sides"), "%" if dice["sides"] == "00" else "6")
-        raise scanner.fault(f"A die needs at least one side. Try {fix}.", *dice.span())
+        fix = scanner.reading(*dice.span("sides"), "%" if dice["sides"] == "00" else "6")
+        raise scanner.fault("A die needs at least one side.", *dice.span(), fix)
     if sides > MAX_SIDES:
         raise scanner.fault(f"A die can have at most {MAX_SIDES:,} sides.", *dice.span())
     return range(1, sides + 1)
@@ -61,11 +59,13 @@ class _ModifierReader:
     def read(self) -> Pool:
         scanner, start, counting = self.scanner, self.scanner.position, None
         while attached := scanner.peek(_ATTACHED):
-            if counting:
-                raise scanner.fault("Counting with cs or t must come last.", *attached.span())
             found = scanner.take(_MODIFIER)
             if found is None:
-                raise self._unknown(start, attached)
+                advice = "Dice can take kh, kl, dh, dl, !, !!, ro, rr, mi, ma and cs."
+                cause = "That is not a dice modifier."
+                raise scanner.fault(cause, start, attached.end(), advice=advice)
+            if counting:
+                raise scanner.fault("Counting with cs or t must come last.", *attached.span())
             if found["word"] in ("cs", "t"):
                 counting = self._counting(found)
             else:
@@ -98,15 +98,18 @@ class _ModifierReader:
         word, count = found["select"], int(found["count"] or 1)
         keep = word.startswith("k")
         exploded = any(isinstance(modifier, Explode) for modifier in self.modifiers)
-        if not keep and count > self.count and not exploded:
-            fix = self.scanner.respelt(*found.span(), f" + d{count}")
-            message = f"That drops {count} dice out of {self.count}. To add a die, type {fix}."
-            raise self.scanner.fault(message, *found.span())
+        if not keep and count > self.count - (word == "d") and not exploded:
+            added = self.scanner.reading(*found.span(), f" + d{count}", "to add a die")
+            raise self.scanner.fault("That drops every die.", *found.span(), added)
+        if found[0] in ("k", "d") and self.scanner.peek(_SIGN_NEXT):
+            cause = "Dice are kept or dropped by how many, as in 4d6kh3, and not by face."
+            raise self.scanner.fault(cause, *found.span())
         return Select(keep, word == "k" or word.endswith("h"), count)
 
     def _reroll(self, found: re.Match[str]) -> Reroll:
         if not found["number"]:
-            raise self._unfinished(found, "Say which faces to reroll", "ro1")
+            cause = "Say which faces to reroll, as in ro1 or ro<3."
+            raise self.scanner.fault(cause, *found.span())
         if found["word"] == "r":
             test = found[0][1:]
             raise self._either(
@@ -122,16 +125,19 @@ class _ModifierReader:
         if not found["number"]:
             return on_top
         when = _condition(found)
+        if word == "ie" and not found["sign"] and 1 < when.number < top:  # as in Dice Maiden
+            return Explode(Condition(">=", when.number), compound=False)
         exactly = f"{'!!' if on_top.compound else 'e'}={when.number}"
         if found[0].startswith("!=") and found["sign"] == "=":
-            message = f"There is no “not equal”. To explode on one face, write {exactly}."
-            raise self.scanner.fault(message, *found.span())
+            fix = self.scanner.reading(*found.span(), exactly, "to explode on that face")
+            raise self.scanner.fault("There is no test for not equal.", *found.span(), fix)
         if found["sign"] and (when.number > top or not when.count_in(self.faces)):
             # No single die could be meant, so the sign compares the total.
             self.scanner.position = found.end("word")
             return on_top
         if not when.count_in(self.faces):
-            raise self._unfinished(found, f"A d{top} never shows {when.number}", word)
+            fix = self.scanner.reading(*found.span(), word)
+            raise self.scanner.fault(f"A d{top} never shows {when.number}.", *found.span(), fix)
         if not found["sign"] and when.number != top:
             and_up = f"{word}>={when.number}", f"to explode on {when.number} and up"
             raise self._either(found, and_up, (exactly, f"for {when.number} alone"))
@@ -142,7 +148,10 @@ class _ModifierReader:
     def _counting(self, found: re.Match[str]) -> Condition:
         number = found["number"]
         if not number:
-            raise self._unfinished(found, "Say which faces count", f"cs>={self.faces[-1]}")
+            raise self.scanner.fault("Say which faces count, as in cs>=5.", *found.span())
+        if self.count == 1 and len(self.faces) == 20 and not self.modifiers:
+            cause = "That counts successes, so one d20 would come to 0 or 1."  # Roll20's crit range
+            raise self.scanner.fault(cause, *found.span(), advice="Compare it, as in d20 >= 15.")
         if found["sign"]:
             return _condition(found)
         if found["word"] == "cs":
@@ -150,33 +159,19 @@ class _ModifierReader:
             raise self._either(found, and_up, (f"cs={number}", f"for {number} alone"))
         return Condition(">=", int(number))
 
-    def _either(self, found: re.Match[str], *readings: tuple[str, str]) -> Misspelt:
-        choices = ", or ".join(
-            f"{self.scanner.respelt(*found.span(), spelling)} {meaning}"
-            for spelling, meaning in readings
-        )
-        return self.scanner.fault(f"{TWO_WAYS} Type {choices}.", *found.span())
+    def _either(self, found: re.Match[str], *choices: tuple[str, str]) -> Fault:
+        readings = (self.scanner.reading(*found.span(), *choice) for choice in choices)
+        advice = f"Write {', or '.join(map(' '.join, choices))}."
+        return self.scanner.fault(TWO_WAYS, *found.span(), *readings, advice=advice)
 
-    def _each_or_total(self, found: re.Match[str]) -> Misspelt:
+    def _each_or_total(self, found: re.Match[str]) -> Fault:
         scanner, end = self.scanner, found.end("word")
-        each = scanner.respelt(*found.span(), found[0].replace(" ", ""))
-        total = scanner.respelt(self.start, end, f"({scanner.text[self.start : end]})")
-        message = f"Type {each} to explode on those faces, or {total} to compare the total."
-        return scanner.fault(f"{TWO_WAYS} {message}", *found.span())
-
-    def _unfinished(self, found: re.Match[str], cause: str, spelling: str) -> Misspelt:
-        fix = self.scanner.respelt(*found.span(), spelling)
-        return self.scanner.fault(f"{cause}. Try {fix}.", *found.span())
-
-    def _unknown(self, start: int, attached: re.Match[str]) -> Misspelt:
-        scanner = self.scanner
-        if attached[0] == "x":
-            fix = scanner.respelt(*attached.span(), "!")
-            return scanner.fault(f"Here x multiplies. To explode, type {fix}.", *attached.span())
-        advice = "Dice can take kh, kl, dh, dl, !, !!, ro, rr, mi, ma and cs."
-        if _LONG_WORD.match(scanner.plain, start):
-            advice = f"For a label, leave a space: {scanner.respelt(start, start, ' ')}."
-        return scanner.fault(f"That is not a dice modifier. {advice}", start, attached.end())
+        each = scanner.reading(
+            *found.span(), found[0].replace(" ", ""), "to explode on those faces"
+        )
+        pool = f"({scanner.text[self.start : end]})"
+        total = scanner.reading(self.start, end, pool, "to compare the total")
+        return scanner.fault(TWO_WAYS, *found.span(), each, total, advice="Leave out the space.")
 
 
 def _condition(found: re.Match[str]) -> Condition:

@@ -9,9 +9,11 @@ from rules.dice.source import Dice
 
 MAX_DIMENSIONS = 3
 
+_UNIT = r"(?!x|(?:by|to|and)\b)[^\W0-9_]{1,20}?(?=x[ ]?\d|\b) | ['’]"
 _AXIS = notation(
-    r"""(?: (?P<low>-?\d{1,9}) [ ]? (?:-|\.\.\.?|…|to) [ ]? )? (?P<high>-?\d{1,9})
-    (?: [ ]? (?P<unit> (?!x|by\b)[^\W0-9_]{1,20}?(?=x[ ]?\d|\b) | ['’] ) )?"""
+    rf"""(?: (?P<between>between[ ]) | from[ ] )?
+    (?: (?P<low>-?\d{{1,9}}) (?:[ ]?(?:{_UNIT}))?? [ ]? (?(between)and|(?:-|\.\.\.?|…|to)) [ ]? )?
+    (?P<high>-?\d{{1,9}}) (?: [ ]? (?P<unit>{_UNIT}) \.? )?"""
 )
 _BY = notation(r"[ ]?(?:[x*]|by)[ ]?|,[ ]|[ ]")
 _HOW = "Give up to three sizes or ranges in whole numbers, such as 20, 10 x 8 or 5-30 feet."

@@ -2,19 +2,24 @@
 
 import re
 from string import ascii_lowercase, ascii_uppercase
+from typing import NamedTuple
 
 from rules.refusal import Misspelt
 
-LONGEST_QUOTED = 60
+TWO_WAYS = "That can be read two ways."
+EXAMPLES = "Try something like 3d6, d10 + 5 or 2d20kh1."
 
-_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile(
+    "[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]|(?<=[✖➕➖➗])\ufe0f"
+)
 _SPACES = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
-_WRAPPED = re.compile(r"`+([^`]+)`+|\$([^$]+)\$|\[\[(.+)\]\]")
+_WRAPPED = re.compile(r"`+([^`]+)`+|\$([^$]+)\$|\[\[(?!.*\[\[)(.+)\]\]")
 
 # One character for one, so that a position in the plain form is a position in what was typed.
 _PLAIN = (
     {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)}
     | dict(zip(map(ord, ascii_uppercase), ascii_lowercase, strict=True))
+    | {ord(zero) + digit: str(digit) for zero in "٠۰" for digit in range(10)}
     | dict.fromkeys(map(ord, "−–—‐‑‒―﹣➖"), "-")
     | dict.fromkeys(map(ord, "×✕✖⋅∗"), "*")
     | dict.fromkeys(map(ord, "÷∕⁄➗"), "/")
@@ -36,9 +41,23 @@ def plain_form(text: str) -> str:
 
 def one_line(text: str) -> str:
     """`text` with single spaces and nothing invisible."""
-    if text.isprintable() and "  " not in text:
+    if text.isascii() and text.isprintable() and "  " not in text:
         return text.strip()
     return _SPACES.sub(" ", _INVISIBLE.sub("", text)).strip()
+
+
+class Reading(NamedTuple):
+    """A whole line that may be what was meant, and what it would be for."""
+
+    line: str
+    purpose: str = ""
+
+
+class Fault(Misspelt):
+    """A cause, with the `readings` to offer, and the `advice` to give if none of them works."""
+
+    readings: tuple[Reading, ...] = ()
+    advice = ""
 
 
 class Scanner:
@@ -67,13 +86,13 @@ class Scanner:
             self.position = found.end()
         return found
 
-    def fault(self, message: str, start: int, end: int) -> Misspelt:
-        return Misspelt(message, self.text, start, end)
+    def fault(
+        self, cause: str, start: int, end: int, *readings: Reading, advice: str = ""
+    ) -> Fault:
+        fault = Fault(cause, self.text, start, end)
+        fault.readings, fault.advice = readings, advice
+        return fault
 
-    def respelt(self, start: int, end: int, spelling: str) -> str:
-        """The line with one part replaced, in quotes. Of a long line, only the neighbourhood."""
-        before, after = self.text[:start], self.text[end:]
-        if len(before) + len(after) > LONGEST_QUOTED:
-            before = f"…{before[-15:]}" if len(before) > 15 else before
-            after = f"{after[:15]}…" if len(after) > 15 else after
-        return f"“{before}{spelling}{after}”"
+    def reading(self, start: int, end: int, spelling: str, purpose: str = "") -> Reading:
+        """The line with one part respelt."""
+        return Reading(self.text[:start] + spelling + self.text[end:], purpose)

@@ -6,12 +6,15 @@ from collections.abc import Mapping
 from rules.dice.scanner import Scanner, notation, plain_form
 from rules.dice.tree import Score
 from rules.names import MAX_NAME, fold, pick
+from rules.refusal import Unclear
 
 WORD = notation(r"[^\W0-9][\w'’]*")
 
 _WORD_END = re.compile(r"(?<=\S)(?!\w)")
-# A target needs no @, so that the 3d6 book's “3d6 under Agility - 3” can be typed as it stands.
-_SCORE_HINT = re.compile(r"@|(?:under|vs|versus|[<>=≤≥]).*[^\W\d]{2}", re.DOTALL)
+# A full name needs no @, so that the 3d6 book's “3d6 under Agility - 3” can be typed as it stands.
+_SCORE_HINT = re.compile(
+    r"[@{]|(?:under|vs|versus|[<>=≤≥]).*[^\W\d]{2}|[-+*/]\s*[^\W\d]{2}", re.DOTALL
+)
 
 
 def may_name_a_score(typed: str) -> bool:
@@ -55,5 +58,11 @@ class ScoreReader:
             message = "A score comes from your character, and you are not playing one here."
             raise scanner.fault(f"{message} Type the number instead.", at.start(), word.end())
         typed = scanner.text[word.start() : word.end()].replace("_", " ")
-        name = pick(typed, self._scores, "score", "The sheet lists their names.")
+        try:
+            name = pick(typed, self._scores, "score", "The sheet lists their names.")
+        except Unclear as unclear:
+            readings = (scanner.reading(*word.span(), n, f"for {n}") for n in unclear.candidates)
+            raise scanner.fault(
+                "Which score is that?", *word.span(), *readings, advice=str(unclear)
+            ) from None
         return Score(name, self._scores[name])

@@ -12,13 +12,13 @@ from bot.core.options import Option
 from bot.core.reply import Blank, Button, Form, Reply, menus_of
 from bot.core.text import Text, bold, dotted, gm_only, lines, md, percent, small
 from rules.dice.intervals import Interval, RandomTable, chance_of, draw, read_intervals
+from rules.dice.outcome_list import is_a_list
 from rules.dice.positions import Axis, position, read_space
 from rules.names import Name, exact, pick
 from rules.refusal import Refusal
 from storage.journal import Audience, Kind
 
 _LIST_ROOM = 1_100
-_SEPARATORS = frozenset(",;|\n，；、")
 
 group("random", "Let the dice pick an outcome or a place")
 
@@ -51,7 +51,7 @@ class DrawOutcome(Command):
 
     def _saved_table(self, ctx: Context) -> RandomTable | None:
         tables = random_tables.saved(ctx)
-        if exact(self.outcomes, tables) is None and not _SEPARATORS.isdisjoint(self.outcomes):
+        if exact(self.outcomes, tables) is None and is_a_list(self.outcomes):
             return None
         commas = "Put commas between outcomes, as in fight 60, warn 35, surrender 5."
         if not tables:

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from bot.commands import naming
 from bot.commands.dice import reading, suggestions
+from bot.commands.dice.pointers import other_meaning
 from bot.commands.dice.summary import totals
 from bot.commands.dice.working import Plan
 from bot.core.character import AnyCharacter
@@ -14,7 +15,6 @@ from bot.core.reply import Button, Card, Reply
 from bot.core.request import NO_SERVER
 from bot.core.text import Text, escape, lines, markdown, small
 from rules.dice.results import Rolled
-from rules.dice.tree import Pool
 from storage.journal import Audience, Kind
 
 # Discord takes 2,000 characters, and a secret roll gains a line saying so.
@@ -70,23 +70,9 @@ def roll_and_record(
     )
     if answer is reply and len(worked) > LONGEST_WORKING:
         _shorten(ctx, reply, worked, name + totals(plan, results, formulas=not veil))
-    elif answer is reply and not veil and (doubt := _other_meaning(results[0])):
+    elif answer is reply and not veil and (doubt := other_meaning(results[0])):
         reply.text = lines(reply.text, small(doubt))
     return answer
-
-
-def _other_meaning(result: Rolled) -> str | None:
-    """A pointer, for a roll that was probably meant as another bot would read it."""
-    if not result.pools:
-        return "No dice were rolled. A die is written like d20."
-    roll, pool = result.roll, result.roll.term
-    if roll.comparison and roll.comparison.sign in (">", ">=") and isinstance(pool, Pool):
-        sign, target = roll.comparison.sign, roll.comparison.against
-        plain = pool.count > 2 and not pool.modifiers and not pool.counting and not pool.fate
-        if plain and isinstance(target, int) and target in pool.faces:
-            counting = f"{pool.count}d{len(pool.faces)}cs{sign}{target}"
-            return f"That compares the total. To count dice instead, type {counting}."
-    return None
 
 
 def _data(plan: Plan, results: list[Rolled]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from rules.dice.echo import echo
 from rules.dice.parser import parse
 from rules.dice.rolling import roll_all
 from rules.dice.source import ScriptedDice
-from rules.refusal import Misspelt, Refusal, Unclear
+from rules.refusal import Misspelt, Refusal
 
 SCORES = {"Strength": 6, "Stealth": 2, "Agility": 11, "Fight": 2, "Fight Dirty": 4}
 
@@ -182,10 +182,7 @@ def test_the_rulebooks_formulas_paste_in(typed, highest):
     [
         ("3d6 climb +2", "+2", "“3d6 +2 climb”"),
         ("3d6 ! climb +2", "+2", "“3d6 # climb +2”"),
-        ("d8 slashing + 1d6 fire", "+ 1", "“d8 [slashing] + 1d6 fire”"),
         ("4d6 d1", "d1", "“4d6d1”"),
-        ("4d6 k3", "k3", "“4d6k3”"),
-        ("6d10 t7", "t7", "“6d10t7”"),
         ("2d6 !", "!", "“2d6!”"),
         ("4d6r2", "r2", "“4d6ro2” to reroll once, or “4d6rr2”"),
         ("d10!8", "!8", "“d10!>=8” to explode on 8 and up, or “d10e=8”"),
@@ -207,29 +204,23 @@ def test_the_rulebooks_formulas_paste_in(typed, highest):
         ("1d1!", "!", "never stop"),
         ("1d6rr<7", "rr<7", "never stop"),
         ("1d6!!>0", "!!>0", "never stop"),
-        ("2 d6", "2 d", "“2d6” for one total, or “2#d6”"),
+        ("2 d6", "2 d", "“2d6” for one total, “2#d6”"),
         ("3d 6", "6", "“3d6”"),
         ("d20 5", "5", "“d20 + 5”"),
         ("2d6 1d8", "1d8", "“2d6; 1d8”"),
-        ("2d6, 1d8", "1d8", "“2d6; 1d8”"),
-        ("2d6 and a d8", "d8", "to add it"),
+        ("2d6 and a d8", "d8", "“2d6 + d8”"),
         ("2(d6)", "(d6)", "“2*(d6)”"),
         ("(d6+1", "(", "“(d6+1)”"),
         ("d6+1)", ")", "closes nothing"),
         ("d6+", "+", "Finish the sum"),
         ("d6 ^ 2", "^ 2", "arithmetic"),
-        ("d6 % 2", "% 2", "Use + - * or /"),
+        ("d6 % 2", "% 2", "arithmetic"),
         ("d6²", "²", "not a dice modifier"),
         ("3W6", "W6", "“3d6”"),
         ("1<d6<5", "<5", "one comparison"),
         ("climb 3d6", "climb", "“3d6 climb”"),
-        ("d10 + Strength", "Strength", "“d10 + @Strength”"),
         ("d10 @Strength", "@Strength", "“d10 + @Strength”"),
-        ("3d6 under Luck - 3", "- 3", "with a score of the character"),
-        ("d20 adv", "adv", "“2d20kh1 adv”"),
-        ("d20+3 with disadvantage", "disadvantage", "2d20kl1+3"),
-        ("4d6 drop lowest", "drop lowest", "4d6kh3"),
-        ("d20 plus 3", "plus 3", "Use +"),
+        ("3d6 under Luck - 3", "- 3", "not a score of the character"),
         ("d20 climb DC 15", "DC 15", "“d20 >= 15 climb”"),
         ("3d6 climb vs 12", "vs 12", "“3d6 <= 12 climb”"),
         ("3d6+2 vs 12", "vs", "“3d6+2 <= 12” to roll under it"),
@@ -282,9 +273,9 @@ def test_a_run_of_explosions_that_does_not_end_is_stopped():
 
 
 def test_a_score_is_never_guessed():
-    with pytest.raises(Unclear, match="Strength or Stealth"):
+    with pytest.raises(Misspelt, match=r"for Strength, or .* for Stealth"):
         parse("d10 + @St", SCORES)
-    with pytest.raises(Unclear, match="Did you mean Strength"):
+    with pytest.raises(Misspelt, match=r"“d10 \+ @Strength”"):
         parse("d10 + @Strenght", SCORES)
     with pytest.raises(Misspelt, match="not playing one"):
         parse("d10 + @Strength")

@@ -76,7 +76,9 @@ def test_the_chart_is_small_and_holds_nearly_everything(typed):
     assert sum(bar.chance for bar in bars) == pytest.approx(1, abs=0.002)
 
 
-@pytest.mark.parametrize("typed", ["10000d1000", "d5000*d5000", "3d2000kh2", "d1000000>5"])
+@pytest.mark.parametrize(
+    "typed", ["10000d1000", "d5000*d5000", "3d2000kh2", "d1000000>5", "10000d6kh3"]
+)
 def test_hopeless_work_is_refused_at_once(typed):
     with pytest.raises(Refusal, match="too many ways"):
         odds_of(typed)

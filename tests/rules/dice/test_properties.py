@@ -98,7 +98,7 @@ def test_nothing_that_looks_like_dice_is_taken_for_a_label(words, notation):
         rolls = parse(f"3d6 so {words} {notation}")
     except Misspelt:
         rolls = ()
-    assert not rolls
+    assert not rolls or echo(rolls[1:]).lstrip("1") == notation  # a comma starts a second roll
 
 
 ANY_POOL = pools(

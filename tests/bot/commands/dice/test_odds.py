@@ -42,7 +42,7 @@ async def test_heavy_work_is_done_in_a_process_that_is_stopped_at_the_limit(tabl
     assert workers
 
     monkeypatch.setattr(odds, "TIME_LIMIT", 0.05)
-    assert "too long" in (await table.refused("/odds 500d100kh250")).text
+    assert "too long" in (await table.refused("/odds 200d100kh100")).text
     async with asyncio.timeout(30):
         while any(worker.is_alive() for worker in workers):
             await asyncio.sleep(0.01)

@@ -43,12 +43,36 @@ async def test_a_refusal_marks_the_spot(table):
     assert "3d6 climb +2\n          ^^" in (await table.refused("/roll 3d6 climb +2")).text
 
 
+async def test_a_correction_is_one_tap_and_keeps_the_other_options(server):
+    await server.gm("/table open", system="3d6")
+    refused = await server.mira("/roll", dice="!r  4d6R2", visibility="secret")
+    assert (refused.private, refused.labels) == (True, ["4d6ro2", "4d6rr2"])
+    server.dice(2, 3, 4, 5, 2)
+    rolled = await server.mira.click(refused, "4d6ro2")
+    assert rolled.private
+    assert "4d6ro2 (2→2, 3, 4, 5) = **14**" in rolled.text
+
+
+async def test_a_corrected_public_roll_is_public(server):
+    refused = await server.mira("/roll", dice="3d6 climb +2")
+    server.dice(1, 2, 3)
+    await server.mira.click(refused, "3d6 +2 climb")
+    assert "climb: 3d6 (1, 2, 3) + 2 = **8**" in server.tom.sees()
+
+
+async def test_a_long_line_or_a_misspelt_score_is_corrected_in_full(game):
+    await game.refused("mira> /roll " + "d4 + " * 30 + "@Agilty")
+    seen = await game(":dice" + " 1" * 30 + "\nmira> :click …")
+    assert seen.data["totals"] == [42]
+
+
 async def test_a_score_alone_points_to_check(game):
     assert "To test Agility, use /check" in (await game.refused("mira> /roll agility")).text
 
 
 async def test_a_habit_from_another_bot_gets_a_pointer(table):
-    assert "type 6d10cs>=7" in (await table("/roll 6d10>=7")).text
+    assert "type 6d10cs>=7" in (await table("/roll 6d10>7")).text
+    assert "<2 leaves out 2. To include it, type <=2" in (await table("/roll 2d6ro<2")).text
     assert "\n" not in (await table("/roll 3d6>=11")).text
     assert "No dice were rolled" in (await table("/roll 20")).text
 

@@ -1,0 +1,219 @@
+"""Dice notation to a tree. What could be read two ways is refused, never guessed.
+
+line       = roll {";" roll}
+roll       = [repeats] sum [comparison sum] [label]
+sum        = product {("+" | "-") product}
+product    = factor {("*" | "x" | "/") factor}
+factor     = {"+" | "-"} (pool | number | "@" score | "(" sum ")") {"[" tag "]"}
+"""
+
+import re
+from collections.abc import Mapping
+
+from rules.dice import limits
+from rules.dice.labels import read_label
+from rules.dice.pool_parser import SIGN, read_pool, sign_of
+from rules.dice.scanner import EXAMPLES, TWO_WAYS, Fault, Scanner, notation
+from rules.dice.scores import WORD, ScoreReader
+from rules.dice.tree import Chain, Comparison, Negative, Pool, Roll, Tagged, Term, pools_in
+from rules.refusal import Refusal
+
+THREE_D6 = Pool(3, range(1, 7))
+PERCENTILE = Pool(1, range(1, 101))
+
+_DICE = r"(?P<count>\d*) d (?P<sides> \d+ | % | f | (?<=\dd) (?![a-wyz]) )"
+_OPERAND = r"(?=[-+ ]*(?:[0-9(@]|d[0-9%]|df\b))"
+_OPENING = notation(
+    rf"""(?P<repeats>\d+)
+      (?: [ ]?\#[ ]?{_OPERAND} | [ ](?=\d+d) | (?P<unclear>[ ])(?=d[0-9%]|\() )
+    # Valid arithmetic, which other bots or plain English read as something else.
+    | (?P<misleading> \d+x[ ]?\d*d[0-9%] | 1/2[ ]?d\d | [-+]d(?:20|%) | d66\b | \d+[ ]d[ ]\d
+      | 1(?:-|[ ]to[ ])\d+0$ )"""
+)
+_TO_EACH_DIE = notation(r"(?:[2-9]|\d\d)d\d+(?:\+\+|--)$")
+_SIGNS = notation(r"[-+ ]*")
+_ATOM = notation(rf"(?P<dice>{_DICE}) | (?P<number>\d+) | (?P<bracket>\([ ]?) | (?P<score>@)")
+_CLOSE = notation(r"[ ]?\)")
+_NOT_A_TAG = notation(r"[ ]*(?:[-+]|\d*d[0-9%])[-+*/ d0-9%]*")
+_OPERATOR = notation(
+    r"""[ ]? (?: (?P<add>[-+]) [ ]?
+    | (?P<multiply> \* | //? | x(?=[ ]?(?:-?[0-9(@]|d[0-9%])) ) [ ]?
+    | \[ (?P<tag> [ ]? [^\[\] ] [^\[\]]* ) \] )"""
+)
+_COMPARE = notation(
+    rf"[ ]?(?:(?!<[@#]\W?\d|<a?:)(?P<sign>{SIGN})|(?P<word>vs\.?|versus|under))[ ]?"
+)
+_OPERAND_NEXT = notation(_OPERAND)
+_NEXT_ROLL = notation(r"[ ]?;[ ;]*")
+_SECRET_COMMAND = notation(r"/(?:gm?r|gmroll|br|blindroll|sr|pr)\b")
+
+
+class Grammar:
+    def __init__(self, scanner: Scanner, scores: Mapping[str, int]) -> None:
+        self.scanner = scanner
+        self.scores = ScoreReader(scanner, scores)
+        self.operator: re.Match[str] | None = None  # what follows the last factor, not yet taken
+        self.depth = 0
+        self.in_target = False
+
+    def line(self) -> tuple[Roll, ...]:
+        scanner = self.scanner
+        found = [self.roll()]
+        while scanner.take(_NEXT_ROLL) and not scanner.finished:
+            found.append(self.roll())
+        rolls = tuple(found)
+        limits.check_size(rolls)
+        return rolls
+
+    def roll(self) -> Roll:
+        self.in_target = False
+        repeats = self.repeats()
+        term = self.side()
+        if self.scanner.finished:
+            return Roll(term, None, repeats)
+        comparison = self.comparison(term)
+        return Roll(term, comparison, repeats, read_label(self.scanner, self.scores.names))
+
+    def repeats(self) -> int:
+        scanner = self.scanner
+        found = scanner.take(_OPENING)
+        if found is None:
+            return 1
+        if found["misleading"]:
+            raise scanner.fault(TWO_WAYS, *found.span(), advice=EXAMPLES)
+        if found["unclear"]:
+            gap, bracket = found.span("unclear"), scanner.plain[found.end()] == "("
+            one = scanner.reading(*gap, "*" * bracket, "for one total")
+            several = scanner.reading(*gap, "#", "for separate rolls")
+            advice = "Write 3d6 for one roll, 3#d6 for three."
+            raise scanner.fault(
+                TWO_WAYS, found.start(), found.end() + 1, one, several, advice=advice
+            )
+        if not 1 <= int(found["repeats"]) <= limits.MAX_REPEATS:
+            raise scanner.fault(limits.TOO_MANY_ROLLS, *found.span("repeats"))
+        return int(found["repeats"])
+
+    def side(self) -> Term:
+        start = self.scanner.position
+        term = self.sum()
+        try:
+            limits.bounds(term)
+        except Refusal as refusal:
+            raise self.scanner.fault(str(refusal), start, self.scanner.position) from None
+        return term
+
+    def comparison(self, left: Term) -> Comparison | None:
+        scanner, start = self.scanner, self.scanner.position
+        found = scanner.take(_COMPARE)
+        if found is None:
+            return None
+        self.in_target = True
+        if found["sign"]:
+            return Comparison(sign_of(found["sign"]), self.side())
+        if not scanner.peek(_OPERAND_NEXT) and not self.scores.in_full():
+            scanner.position = start  # “vs poison” and “under fire” are labels
+            return None
+        against = self.side()
+        if found["word"] == "under":
+            return Comparison("<=", against)
+        return Comparison("vs", against) if pools_in(against) else self.versus(left, against, found)
+
+    def versus(self, left: Term, number: Term, found: re.Match[str]) -> Comparison:
+        """Against a fixed number, 3d6 rolls under it and most other dice must reach it."""
+        if (left.term if isinstance(left, Tagged) else left) == THREE_D6:
+            return Comparison("<=", number)
+        if pools_in(left) in ([THREE_D6], [PERCENTILE]):
+            under = self.scanner.reading(*found.span(), " <= ", "to roll under it")
+            over = self.scanner.reading(*found.span(), " >= ", "to reach it")
+            advice = "Compare with <= or >=."
+            raise self.scanner.fault(TWO_WAYS, *found.span("word"), under, over, advice=advice)
+        return Comparison(">=", number)
+
+    def sum(self) -> Term:
+        first, rest = self.product(), []
+        while (found := self.operator) and found["add"]:
+            self.scanner.position = found.end()
+            rest.append((found["add"], self.product()))
+        return Chain(first, tuple(rest)) if rest else first
+
+    def product(self) -> Term:
+        first, rest = self.factor(), []
+        while (found := self.operator) and found["multiply"]:
+            self.scanner.position = found.end()
+            rest.append(("/" if "/" in found[0] else "*", self.factor()))
+        return Chain(first, tuple(rest)) if rest else first
+
+    def factor(self) -> Term:
+        scanner = self.scanner
+        signs = self.signs() if scanner.plain.startswith(("-", "+"), scanner.position) else ""
+        term = self.atom()
+        while (found := scanner.peek(_OPERATOR)) and found["tag"]:
+            term = self.tagged(term, found)
+        self.operator = found
+        return Negative(term) if signs and signs.count("-") % 2 else term
+
+    def signs(self) -> str:
+        scanner, start = self.scanner, self.scanner.position
+        if _TO_EACH_DIE.search(scanner.plain, max(start - 16, 0), start + 1):
+            raise scanner.fault("A number cannot be added to each die.", start - 1, start + 1)
+        scanner.take(_SIGNS)
+        return scanner.plain[start : scanner.position]
+
+    def tagged(self, term: Term, found: re.Match[str]) -> Tagged:
+        scanner = self.scanner
+        if _NOT_A_TAG.fullmatch(found["tag"]):
+            message = "Square brackets hold a tag, as in 2d6[fire]. Use round ones to group."
+            raise scanner.fault(message, *found.span("tag"))
+        scanner.position = found.end()
+        tag = scanner.text[found.start("tag") : found.end("tag")].strip()
+        return (
+            Tagged(term.term, f"{term.tag}, {tag}")
+            if isinstance(term, Tagged)
+            else Tagged(term, tag)
+        )
+
+    def atom(self) -> Term:
+        if self.in_target and self.scores.names and (score := self.scores.take_in_full()):
+            return score
+        found = self.scanner.take(_ATOM)
+        if found is None:
+            return self.bare_score()
+        if found["number"]:
+            return int(found["number"])
+        if found["dice"]:
+            return read_pool(self.scanner, found)
+        return self.bracket(found) if found["bracket"] else self.scores.take_after(found)
+
+    def bracket(self, opening: re.Match[str]) -> Term:
+        scanner = self.scanner
+        self.depth += 1
+        if self.depth > limits.MAX_DEPTH:
+            message = f"Brackets can be at most {limits.MAX_DEPTH} deep."
+            raise scanner.fault(message, *opening.span())
+        term = self.sum()
+        if not scanner.take(_CLOSE):
+            closed = scanner.reading(scanner.position, scanner.position, ")")
+            cause = "This bracket is not closed where its sum ends."
+            raise scanner.fault(cause, *opening.span(), closed, advice="It can hold only one sum.")
+        self.depth -= 1
+        return term
+
+    def bare_score(self) -> Term:
+        """A score's full name needs no @, except after a dash, which may begin a label."""
+        before = self.scanner.plain[: self.scanner.position].rstrip()
+        if before.endswith(("+", "*", "/")) and (score := self.scores.take_in_full()):
+            return score
+        raise self.nothing_to_roll()
+
+    def nothing_to_roll(self) -> Fault:
+        scanner, start = self.scanner, self.scanner.position
+        advice = EXAMPLES
+        if scanner.peek(_SECRET_COMMAND):
+            advice = "Type the dice alone, and hide the roll with the visibility option."
+        word = scanner.take(WORD)
+        end = word.end() if word else min(start + 1, len(scanner.text))
+        if word and start:
+            advice = "That is not a score of a character that you play here. A label can follow #."
+        elif start and start == end:
+            start, advice = start - 1, "Finish the sum, or remove the sign."
+        return scanner.fault("Dice or a number should come here.", start, end, advice=advice)

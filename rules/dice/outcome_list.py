@@ -1,0 +1,168 @@
+"""Reading a list of outcomes and their weights, as typed or as pasted from a book or a sheet."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from rules.dice.scanner import one_line, plain_form
+from rules.names import fold
+from rules.refusal import Misspelt, Refusal
+
+MAX_OUTCOMES = 100
+MAX_OUTCOME_LENGTH = 200
+MAX_LIST_LENGTH = 4_000
+
+Span: TypeAlias = tuple[int, int]
+
+_IN_QUOTES = 'If a number is part of an outcome, put the outcome in quotes: "Room 1", "Room 2".'
+_QUOTED = re.compile(r"""["“]([^"“”\n]*)["”]""")
+_KEPT_WHOLE = re.compile(r"""["“][^"“”\n]*["”]|\([^()\n]*\)""")
+_LINE = re.compile(r"[^\n]+")
+# A bare number after a comma or a bar is the weight of what it follows, as in a spreadsheet.
+_PIECE = re.compile(r"[^,;|\n、]+(?:(?<=[^\d\s%]) ?[,;|] ?[\d.]+ ?%?(?= ?(?:[,;|\n]|$)))?")
+_WITHOUT_COMMAS = re.compile(r"(?:(?! or )[^/])+(?:/\d+)?")
+_RUN_ON = re.compile(r"[^\d]+ \d[\d.]*%?")
+_TRIMMED = re.compile(r"[ |]*(?:[-*•] |(?<=[,;] )(?:or|and) |(?<= )or )?(.*?)[ |,;]*")
+_COMMA_IN_NUMBER = re.compile(r"[^\W\d] \d+,\d+ ?%?(?=$|[,;\n])|\b\d+,\d{3} [^\W\d]")
+
+_NUMBER = r"(?P<weight>[0-9]{1,9}(?:\.[0-9]{1,4})?|\.[0-9]{1,4}) ?(?P<percent>%|per ?cent)?"
+_BEFORE_WEIGHT = r"(?: ?[:=,;|](?<!\d,) ?| - | | ?[(\[]|(?<=[^\W\d])(?=[0-9.]{1,14}%))"
+_AFTER_WEIGHT = r"(?: ?[:=,;|] ?| - |[.)]? )"
+_WEIGHT_LAST = re.compile(rf"(?P<name>.+?){_BEFORE_WEIGHT}(?P<minus>-)?{_NUMBER}[)\]]?\.?")
+_WEIGHT_FIRST = re.compile(rf"(?P<minus>-)?{_NUMBER}{_AFTER_WEIGHT}(?P<name>.+)")
+# Numbers placed so are weights only if they make a whole: not those of “2 goblins, 3 orcs”.
+_MAKING_A_WHOLE = {
+    _WEIGHT_FIRST: 100,
+    re.compile(r"(?P<name>.*[^\W\d])-?(?P<weight>[1-9][0-9]?)"): 100,
+    re.compile(rf"(?P<name>.+?){_BEFORE_WEIGHT}(?P<weight>[1-9][0-9]?/[1-9][0-9]{{0,2}})\)?"): 1,
+}
+_FACES = r"(?P<low>[0-9]{1,6})(?: ?- ?(?P<high>[0-9]{1,6}))?"
+_DIE_TABLES = (
+    re.compile(rf"{_FACES}{_AFTER_WEIGHT}(?P<name>.+)"),
+    re.compile(rf"(?P<name>.+?){_BEFORE_WEIGHT}{_FACES}\)?"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Item:
+    name: str
+    span: Span
+    weight: Fraction | None = None
+    percent: bool = False
+
+
+def is_a_list(typed: str) -> bool:
+    return len(_Reader(typed).spans()) > 1
+
+
+def read_outcomes(typed: str) -> list[tuple[str, Fraction]]:
+    """Each outcome of a list such as `fight 60, warn 35, surrender 5`, with its weight."""
+    return _Reader(typed).outcomes()
+
+
+class _Reader:
+    def __init__(self, typed: str) -> None:
+        if len(typed) > MAX_LIST_LENGTH:
+            raise Refusal(f"A list of outcomes can be at most {MAX_LIST_LENGTH:,} characters long.")
+        self.text = "\n".join(filter(None, map(one_line, typed.splitlines())))
+        self.plain = plain_form(self.text)
+        self.masked = _KEPT_WHOLE.sub(lambda found: "q" * len(found[0]), self.plain)
+
+    def outcomes(self) -> list[tuple[str, Fraction]]:
+        spans = self.spans()
+        if not 2 <= len(spans) <= MAX_OUTCOMES:
+            example = "fight 60, warn 35, surrender 5"
+            raise Refusal(
+                f"Give 2 to {MAX_OUTCOMES} outcomes with commas between, as in {example}."
+            )
+        if comma := _COMMA_IN_NUMBER.search(self.masked):
+            message = "Write numbers without a comma, as in 1000 or 12.5, or use quotes."
+            raise Misspelt(message, self.text, *comma.span())
+        items = self.die_table(spans) or self.whole(spans) or self.weighted(spans)
+        return list(zip((item.name for item in items), self.weights(items), strict=True))
+
+    def spans(self) -> list[Span]:
+        """Where each outcome is. On several lines, a comma may be part of an outcome."""
+        pieces, lines = self.split(_PIECE), self.split(_LINE)
+        if len(lines) > 1 and ",\n" not in self.masked:
+            return pieces if self.all_match(_WEIGHT_LAST, pieces) else lines
+        if len(pieces) == 1 and not _RUN_ON.sub("", self.masked) and " or " not in self.masked:
+            return self.split(_RUN_ON)
+        return self.split(_WITHOUT_COMMAS) if len(pieces) == 1 else pieces
+
+    def split(self, piece: re.Pattern[str]) -> list[Span]:
+        trimmed = (
+            _TRIMMED.fullmatch(self.masked, *found.span()) for found in piece.finditer(self.masked)
+        )
+        return [found.span(1) for found in trimmed if found and found[1]]
+
+    def all_match(self, pattern: re.Pattern[str], spans: list[Span]) -> list[re.Match[str]]:
+        matches = [found for span in spans if (found := pattern.fullmatch(self.plain, *span))]
+        return matches if len(matches) == len(spans) else []
+
+    def die_table(self, spans: list[Span]) -> list[_Item]:
+        """A book's table, as in `1-3 goblins, 4-5 orcs, 6 dragon`, where 00 is 100."""
+        for pattern in _DIE_TABLES:
+            rows = self.all_match(pattern, spans)
+            lows = [int(row["low"]) or 100 for row in rows]
+            ends = [(int(row["high"] or row["low"]) or 100) + 1 for row in rows]
+            sizes = [end - low for low, end in zip(lows, ends, strict=True)]
+            if rows and lows[1:] == ends[:-1] and min(sizes) > 0 and max(sizes) > 1:
+                if lows[0] != 1:
+                    message = "Ranges are the faces of one die, so start at 1, or give weights."
+                    raise Misspelt(message, self.text, *spans[0])
+                return list(map(self.item, rows, map(Fraction, sizes)))
+        return []
+
+    def whole(self, spans: list[Span]) -> list[_Item]:
+        for pattern, whole in _MAKING_A_WHOLE.items():
+            rows = self.all_match(pattern, spans)
+            weights = [Fraction(row["weight"]) for row in rows]
+            if sum(weights) == whole and all(weights) and not self.all_match(_WEIGHT_LAST, spans):
+                return list(map(self.item, rows, weights))
+        return []
+
+    def weighted(self, spans: list[Span]) -> list[_Item]:
+        items = []
+        for span in spans:
+            found = _WEIGHT_FIRST.fullmatch(self.plain, *span)
+            if not (found and found["percent"]):
+                found = _WEIGHT_LAST.fullmatch(self.plain, *span)
+            if found and (found["minus"] or not Fraction(found["weight"])):
+                message = "A weight must be above 0. Leave out what cannot happen."
+                raise Misspelt(message, self.text, *span)
+            items.append(self.item(found, Fraction(found["weight"])) if found else self.bare(span))
+        numbered = len({fold(item.name) for item in items}) == 1 and not items[0].percent
+        return list(map(self.bare, spans)) if numbered else items  # “Room 1, Room 2”
+
+    def item(self, row: re.Match[str], weight: Fraction) -> _Item:
+        percent = bool(row.groupdict().get("percent"))
+        return _Item(self.bare(row.span("name")).name, row.span(), weight, percent)
+
+    def bare(self, span: Span) -> _Item:
+        name = self.text[slice(*span)]
+        if quoted := _QUOTED.fullmatch(name):
+            name = quoted[1].strip()
+        if not 0 < len(name) <= MAX_OUTCOME_LENGTH:
+            message = f"An outcome needs 1 to {MAX_OUTCOME_LENGTH} characters."
+            raise Misspelt(message, self.text, *span)
+        return _Item(name, span)
+
+    def weights(self, items: list[_Item]) -> list[Fraction]:
+        """With none given, all are even. With percentages, one outcome can take the rest."""
+        given = [item for item in items if item.weight]
+        bare = [item for item in items if not item.weight]
+        if not given:
+            return [Fraction(1)] * len(items)
+        seen = set()
+        for item in items:
+            if fold(item.name) in seen:
+                raise Misspelt(f"“{item.name}” is given twice. {_IN_QUOTES}", self.text, *item.span)
+            seen.add(fold(item.name))
+        rest = Fraction(100) - sum(item.weight or 0 for item in given)
+        takes_the_rest = len(bare) == 1 and rest > 0 and all(item.percent for item in given)
+        if bare and (not takes_the_rest or bare[0].name.endswith("%")):
+            message = f"Give every outcome a weight, or none. {_IN_QUOTES}"
+            raise Misspelt(message, self.text, *bare[0].span)
+        return [item.weight or rest for item in items]
