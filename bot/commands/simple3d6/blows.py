@@ -162,7 +162,7 @@ def _settle(
             briefs.append(md("**{}** is caught", name))
             told.append(md("**{}** is caught in the blast.", name))
     if not last:
-        told.append(small("Damage is rolled once everyone in the blast has answered."))
+        told.append(small("Damage is rolled once everyone has answered.") if story else None)
         reply.data["pending"] = True
     elif struck := [here.by_id(ctx, each) for each in caught if ctx.get(Character, each)]:
         parried = defence.fitting(blow) is Defence.PARRY and answers[0].succeeded
@@ -174,7 +174,8 @@ def _settle(
     steps = _next_steps(ctx, attacker, hit.second) if last else []
     reply.buttons = [*steps, *working.award_buttons(lessons)]
     brief = md("**{}**'s {}: {}", attacker.name, blow.name, join(", ", briefs or ["on target"]))
-    return ctx.announce(reply, who=attacker, brief=brief), hit.but(lessons=(), caught=tuple(caught))
+    who = attacker if story else answers[0].target
+    return ctx.announce(reply, who=who, brief=brief), hit.but(lessons=(), caught=tuple(caught))
 
 
 def _next_steps(ctx: Context, attacker: Person, second: Call | None) -> list[Button]:

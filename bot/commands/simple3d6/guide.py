@@ -37,7 +37,7 @@ def guide(ctx: Context, character: Person, page: Page | None = None) -> Reply | 
     return reply
 
 
-def _card(character: Person, page: str, pools: Creation, *body: Text) -> Card:
+def _card(character: Person, page: str, pools: Creation, *body: Text | str) -> Card:
     footer = (
         "In play: what is spent stays spent."
         if pools.in_play
@@ -55,8 +55,8 @@ def _characteristics(ctx: Context, character: Person, pools: Creation) -> Reply:
         pools,
         md("**{}** left. 10 is average.", counted(pools.points, "point")),
         sheet_card.characteristics(sheet).body,
-        small("Agility hits, Strength hurts, and Strength + Endurance is your health."),
-        small("Points can buy an innate power too: /magic design."),
+        "Agility hits, Strength hurts, and Strength + Endurance is your health.",
+        "Points can buy an innate power too: /magic design.",
     )
     scores = {name: sheet.characteristics[name] for name in CHARACTERISTICS}
     higher = [n for n, score in scores.items() if pools.points and score < pools.ceilings[n]]
@@ -82,7 +82,7 @@ def _skills(ctx: Context, character: Person, pools: Creation) -> Reply:
         pools,
         md("**{}** left. Each adds 1 to a skill's rolls.", counted(pools.skill_points, "point")),
         sheet_card.skills(ctx, sheet).body,
-        small("Any skill can be tried untrained, on its characteristic alone."),
+        "Any skill can be tried untrained, on its characteristic alone.",
     )
     skills = here.content(ctx).all_skills() if pools.skill_points else {}
     raises = [_step(who, "skills", name, 1, basis) for name, basis in skills.items()]

@@ -77,13 +77,14 @@ def _in_use(sheet: Sheet3d6) -> list[Gear]:
 
 def _fighting(ctx: Context, sheet: Sheet3d6) -> Text:
     switches = here.switches(ctx)
+    fight, shoot = (attempt(ctx, sheet, skill).target for skill in ("Fight", "Shoot"))
     parry, dodge = (
         defence_attempt(sheet, Turn(), choice, switches).target
         for choice in (Defence.PARRY, Defence.DODGE)
     )
     return lines(
         *(dotted(bold(some(i.quantity, i.name)), describe(sheet, i)) for i in _in_use(sheet)),
-        md("Parry on {} · dodge on {}", parry, dodge),
+        md("Hit on {} · shoot {} · parry {} · dodge {}", fight, shoot, parry, dodge),
         md("Out at {} wounds, dead at {}", sheet.out_at, sheet.max_health),
         dotted(
             md("Move {}", sheet.speed),

@@ -83,7 +83,7 @@ class Design(Command):
             else f"Level {power.cost}: cast at Magic − {power.cost}, for that many magic points."
         )
         return Reply(
-            card=Card(self.name, lines(*priced, total, small(use))),
+            card=Card(self.name, lines(*priced, total, use)),
             menus=self._menus(power),
             buttons=self._buttons(power),
             private=True,

@@ -43,7 +43,7 @@ class Wound:
         if not damage:
             return md("**{}** is unharmed", name)
         taken = md("**{}** takes **{}**", name, damage)
-        return gm_only(taken, md("**{}** is wounded", name)) if self.withheld else taken
+        return gm_only(taken, md("**{}** is hit", name)) if self.withheld else taken
 
     @property
     def line(self) -> Text:
@@ -55,8 +55,8 @@ class Wound:
         return dotted(
             "Parry swatted aside" if injury.swatted else None,
             md("{} knocked from their hand", injury.dropped) if injury.dropped else None,
-            gm_only(stopped) if self.telling else stopped,
             self.outcome,
+            gm_only(stopped) if self.telling else stopped,
             health(self.target, bar=False) if injury.damage else None,
         )
 
@@ -77,7 +77,7 @@ def inflict(
         for target in group:
             injury = suffer(target.sheet, blow, roll.total, parried, here.switches(ctx))
             wounds.append(Wound(here.store(ctx, target, injury.target), injury, shared))
-        reports.append(_report(attacker, roll, wounds[-len(group) :]))
+        reports.append(_report(attacker, blow, roll, wounds[-len(group) :]))
     return wounds, lines(*reports)
 
 
@@ -85,12 +85,12 @@ def _secretly_warded(target: Person) -> bool:
     return not hidden(target) and any(e.secret and e.armour for e in target.sheet.effects)
 
 
-def _report(attacker: Person, roll: DamageRoll, wounds: Sequence[Wound]) -> Text:
+def _report(attacker: Person, blow: Blow, roll: DamageRoll, wounds: Sequence[Wound]) -> Text:
     """The number of dice follows from Strength, so a hidden attacker shows only the total."""
-    rolled = md("Damage {}", veiled(attacker, damage_rolled(roll), bold(roll.total)))
-    first = wounds[0]
+    total, first = veiled(attacker, damage_rolled(roll), bold(roll.total)), wounds[0]
     if first.shares_roll:
-        return lines(rolled, *(wound.line for wound in wounds))
+        return lines(md("{} · Damage {}", blow.name, total), *(wound.line for wound in wounds))
+    rolled = md("Damage {}", total)
     return dotted(gm_only(rolled) if first.telling else rolled, first.line)
 
 
