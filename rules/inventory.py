@@ -1,5 +1,6 @@
 """Carrying things and paying for them, which works alike in every game."""
 
+import re
 from typing import Any, TypeVar
 
 from rules.names import exact, fold, pick
@@ -7,6 +8,14 @@ from rules.refusal import Impossible, Refusal
 from rules.sheet import Item, ItemT, Sheet
 
 S = TypeVar("S", bound=Sheet[Any])
+
+_QUANTITY = re.compile(r"^([1-9][0-9]{0,5}) ?[x×]? (?=\S)| [x×] ?([1-9][0-9]{0,5})$")
+
+
+def split_quantity(typed: str) -> tuple[int, str]:
+    """`3 torches` or `torch x3` as a number and a name."""
+    found = _QUANTITY.search(typed)
+    return (int(found[1] or found[2]), _QUANTITY.sub("", typed, 1)) if found else (1, typed)
 
 
 def carried(sheet: Sheet[ItemT], typed: str) -> ItemT:

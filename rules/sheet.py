@@ -71,7 +71,7 @@ class Sheet(Record, Generic[ItemT]):
     @property
     @abstractmethod
     def max_health(self) -> int:
-        """The wounds that empty the health bar."""
+        """The wounds that empty the health bar, and put a character out of the fight."""
 
     @abstractmethod
     def current_scores(self) -> dict[str, int]:

@@ -9,7 +9,7 @@ from bot.core.command import Command, Force, Visibility
 from bot.core.context import Context
 from bot.core.game import GAMES
 from bot.core.options import Offered, Option, Suggestion
-from bot.core.text import Text, md, percent
+from bot.core.text import Text, bold, md, percent
 from rules.names import suggest
 from storage.journal import Audience
 
@@ -40,9 +40,16 @@ class AttackOptions(Command):
     force: Force = False
 
 
-def verdict(success: bool, margin: int) -> Text:
-    """`**Success** by 2`."""
-    return md("**{}** by {}", "Success" if success else "Failure", abs(margin))
+# What a roll is called when it succeeds, and when it fails.
+Verdicts = tuple[str, str]
+PLAIN: Verdicts = ("Success", "Failure")
+HIT: Verdicts = ("Hit", "Miss")
+
+
+def verdict(success: bool, margin: int = 0, words: Verdicts = PLAIN) -> Text:
+    """`**Success** by 2`. A margin of 0 goes unsaid."""
+    judged = bold(words[0] if success else words[1])
+    return md("{} by {}", judged, abs(margin)) if margin else judged
 
 
 def chance_text(chance: Fraction) -> Text:

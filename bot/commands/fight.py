@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from bot.commands import naming
+from bot.commands.here import names_of
 from bot.core import roster
 from bot.core.character import AnyCharacter, Character
 from bot.core.command import Access, Command, command, group
@@ -15,12 +16,13 @@ from bot.core.fight import (
     current_fight,
     fight_here,
     fighters,
+    made_with,
     pending_attacks,
 )
 from bot.core.game import GAMES, FightHooks
 from bot.core.options import Offered, Option
 from bot.core.reply import Pressed, Reply
-from bot.core.text import Text, bold, join, md
+from bot.core.text import Text, md
 from rules.names import fold, pick
 from rules.refusal import Refusal
 from rules.score_line import read_list
@@ -51,10 +53,6 @@ def _hooks(ctx: Context) -> FightHooks:
     return GAMES[ctx.open_table().system].fights
 
 
-def _names(characters: list[AnyCharacter]) -> Text:
-    return join(", ", [bold(character.name) for character in characters])
-
-
 def _enrol(ctx: Context, fight: Fight, characters: list[AnyCharacter], news: Text) -> Reply:
     if len(characters) > MAX_FIGHTERS:
         raise Refusal(f"A fight can hold {MAX_FIGHTERS}. Name fewer fighters.")
@@ -82,7 +80,7 @@ class StartFight(Command):
         if len(everyone) < 2:
             raise Refusal("A fight needs two. Add a foe with /npc add.")
         fight = Fight(id=ctx.next_id(), table=ctx.open_table().id, fighters=())
-        return _enrol(ctx, fight, everyone, md("A fight begins: {}.", _names(everyone)))
+        return _enrol(ctx, fight, everyone, md("A fight begins: {}.", names_of(everyone)))
 
 
 @command("fight join", access=Access.TABLE, examples=["/fight join Guard"])
@@ -96,7 +94,7 @@ class JoinFight(Command):
         joining = [c for c in _own(ctx, self.names) if c.id not in fight.fighters]
         if not joining:
             raise Refusal("They are in the fight already.")
-        news = md("Joining the fight: {}.", _names(joining))
+        news = md("Joining the fight: {}.", names_of(joining))
         return _enrol(ctx, fight, fighters(ctx, fight) + joining, news)
 
 
@@ -113,7 +111,7 @@ class LeaveFight(Command):
             raise Refusal("They are not in the fight.")
         gone = {character.id for character in leaving}
         staying = [character for character in fighters(ctx, fight) if character.id not in gone]
-        return _enrol(ctx, fight, staying, md("Leaving the fight: {}.", _names(leaving)))
+        return _enrol(ctx, fight, staying, md("Leaving the fight: {}.", names_of(leaving)))
 
 
 def _own(ctx: Context, names: str | None) -> list[AnyCharacter]:
@@ -156,7 +154,7 @@ def _awaiting(ctx: Context, who: str | None) -> PendingAttack:
 def _pending(ctx: Context, attack_id: int) -> PendingAttack:
     attack = ctx.get(PendingAttack, attack_id)
     if attack is None or attack.table != ctx.open_table().id:
-        raise Refusal("That attack has been answered already.")
+        raise Refusal("That attack has been answered or called off already.")
     return attack
 
 
@@ -187,10 +185,12 @@ class Defend(Command):
 
 @command("call-off", access=Access.GM, typed=False)
 class CallOff(Command):
-    """Drop an attack that has not been answered."""
+    """Drop an attack that has not been answered, for all of its targets."""
 
     attack: int
 
     def run(self, ctx: Context) -> Reply:
-        ctx.delete(_pending(ctx, self.attack))
+        attack = _pending(ctx, self.attack)
+        for each in (attack, *made_with(ctx, attack)):
+            ctx.delete(each)
         return ctx.announce(Reply(md("The GM calls off the attack."), pressed=Pressed.RETIRE))

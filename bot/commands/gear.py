@@ -16,7 +16,7 @@ from bot.core.context import Context
 from bot.core.game import GAMES
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Card, Reply, menus_of
-from bot.core.text import Text, bold, dotted, lines, md
+from bot.core.text import Text, bold, counted, dotted, lines, md
 from rules import inventory
 from rules.names import Name
 from rules.refusal import Refusal
@@ -42,7 +42,7 @@ def some(quantity: int, name: str) -> str:
 
 
 def money(character: AnyCharacter, amount: int) -> str:
-    return f"{amount:,} {GAMES[character.system].gear.currency}"
+    return counted(amount, *GAMES[character.system].gear.currency)
 
 
 def receive(ctx: Context, character: AnyCharacter, item: Item, news: Text) -> Reply:
@@ -52,6 +52,17 @@ def receive(ctx: Context, character: AnyCharacter, item: Item, news: Text) -> Re
     if not held.equipped and GAMES[character.system].gear.describe(sheet, held):
         reply.buttons = [Button("Equip", Equip(item=held.name, who=character.ref))]
     return reply
+
+
+def grant(ctx: Context, asked: Command, character: AnyCharacter, item: Item) -> Reply:
+    """Give `item` for nothing. From a player, the command `asked` goes to the GM first."""
+    thing = some(item.quantity, item.name)
+    if figures := GAMES[character.system].gear.describe(character.sheet, item):
+        thing = f"{thing} ({figures})"
+    if needs_approval(ctx):
+        wish = md("**{}** would like: {}.", character.name, thing)
+        return ask_gm(ctx, wish, asked.model_copy(update={"who": character.ref}))
+    return receive(ctx, character, item, md("**{}** gains {}.", character.name, thing))
 
 
 def _changed(ctx: Context, character: AnyCharacter, news: Text) -> Reply:
@@ -104,12 +115,7 @@ class AddGear(Command):
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
         item = GAMES[character.system].gear.make(ctx, character.sheet, self.item)
-        gained = some(self.quantity, item.name)
-        if needs_approval(ctx):
-            wish = md("**{}** would like: {}.", character.name, gained)
-            return ask_gm(ctx, wish, self.model_copy(update={"who": character.ref}))
-        news = md("**{}** gains {}.", character.name, gained)
-        return receive(ctx, character, item.but(quantity=self.quantity), news)
+        return grant(ctx, self, character, item.but(quantity=self.quantity))
 
 
 @command("gear drop", examples=["/gear drop rope"])
@@ -144,7 +150,8 @@ class Equip(Command):
         else:
             sheet = GAMES[character.system].gear.equip(character.sheet, item)
         if sheet == character.sheet:
-            raise Refusal(f"{item.name} is {'put away' if self.away else 'equipped'} already.")
+            state = "put away" if self.away else "equipped"
+            return Reply(md("{} is {} already.", item.name, state), private=True)
         news = md(
             "**{}** {} {}.", character.name, "puts away" if self.away else "equips", item.name
         )

@@ -35,6 +35,7 @@ class Fight(Document):
 class PendingAttack(exchange.Exchange):
     kind = "attack"
 
+    action: int  # the command that made it, which the targets of one blast share
     attacker: int
     defender: int
     story: Text  # the attack so far
@@ -56,7 +57,7 @@ class PendingAttack(exchange.Exchange):
             )
             for choice, label in self.defences.items()
         ]
-        buttons.append(Button("Call off", Call("call-off", {"attack": self.id})))
+        buttons.append(Button("GM: Call off", Call("call-off", {"attack": self.id})))
         return Reply(
             lines(
                 self.story, md("{}, how do you answer?", bold(defender.name) if defender else "GM")
@@ -88,6 +89,12 @@ def pending_attacks(ctx: Context) -> list[PendingAttack]:
     return [attack for attack in ctx.every(PendingAttack) if attack.table == table.id]
 
 
+def made_with(ctx: Context, attack: PendingAttack) -> list[PendingAttack]:
+    """The answers that the same attack awaits from its other targets."""
+    others = (other for other in pending_attacks(ctx) if other.id != attack.id)
+    return [other for other in others if other.action == attack.action]
+
+
 def await_defence(
     ctx: Context,
     attacker: AnyCharacter,
@@ -100,6 +107,7 @@ def await_defence(
     attack = PendingAttack(
         id=ctx.next_id(),
         table=ctx.open_table().id,
+        action=ctx.request.id,
         attacker=attacker.id,
         defender=defender.id,
         story=story,

@@ -42,7 +42,7 @@ class SheetHooks(Generic[S]):
 
 @dataclass(frozen=True, kw_only=True)
 class GearHooks(Generic[S]):
-    currency: str  # as it follows a number
+    currency: tuple[str, str]  # as it follows 1, and any other number
     catalogue: Callable[[Context], Iterable[str]]
     # The item that a name means: one from the catalogue, or else a plain thing.
     make: Callable[[Context, S, str], Item]

@@ -14,7 +14,6 @@ from rules.simgens.switches import Switches
 
 _GEAR = re.compile(r"(?P<name>[^()]+?)\s*(?:\((?P<figures>[^()]*)\))?")
 _BONUS = re.compile(r"^\+(\d{1,2})\s+|\s+\+(\d{1,2})$")
-_QUANTITY = re.compile(r"^([1-9][0-9]{0,5}) ?[x×]? (?=\S)| [x×] ?([1-9][0-9]{0,5})$")
 _NUMBER = re.compile(
     r"(?P<key>[a-z ]+?)[\s:=]*(?P<value>[+-]?\d{1,7}(?:\.\d{1,3})?) ?(?P<unit>\w*)"
 )
@@ -112,9 +111,3 @@ def _changed(name: str, base: Goods, changes: dict[str, Any]) -> Goods:
     except ValidationError as error:
         fault = error.errors()[0]
         raise Refusal(f"{name}'s {fault['loc'][0]} will not do. {fault['msg']}.") from None
-
-
-def split_quantity(typed: str) -> tuple[int, str]:
-    """`3 torches` or `torch x3` as a number and a name."""
-    found = _QUANTITY.search(typed)
-    return (int(found[1] or found[2]), _QUANTITY.sub("", typed, 1)) if found else (1, typed)

@@ -65,6 +65,12 @@ def equip(sheet: Sheet3d6, name: str) -> Sheet3d6:
     return sheet.but(items=tuple(items))
 
 
+def as_acquired(sheet: Sheet3d6, item: Gear) -> Gear:
+    """A first weapon or suit of armour is put to use at once. A grenade stays on the belt."""
+    first_weapon = item.weapon is not None and item.weapon.area == 1 and not held(sheet)
+    return item.but(equipped=first_weapon or (item.armour is not None and not sheet.worn))
+
+
 def drawn(sheet: Sheet3d6, gear: Gear) -> Sheet3d6:
     """The book charges nothing to draw a weapon, so attacking with one takes it in hand."""
     if gear in held(sheet):

@@ -86,21 +86,22 @@ class Sheet3d6(Sheet[Gear]):
         return self.characteristics["Strength"]
 
     @property
-    def max_health(self) -> int:
+    def dead_at(self) -> int:
+        """Damage: Strength + Endurance kills, and twice its size destroys an object."""
         if self.object_size:
             return 2 * self.object_size
         return max(self.strength + self.characteristics["Endurance"], 1)
 
     @property
-    def out_at(self) -> int:
-        """Damage: half of Strength + Endurance incapacitates, and an object breaks at its size."""
-        return -(-self.max_health // 2)
+    def max_health(self) -> int:
+        """Damage: half of what kills incapacitates, or breaks an object."""
+        return -(-self.dead_at // 2)
 
     @property
     def status(self) -> Status:
-        if self.wounds >= self.max_health:
+        if self.wounds >= self.dead_at:
             return Status.DEAD
-        return Status.INCAPACITATED if self.wounds >= self.out_at else Status.OK
+        return Status.INCAPACITATED if self.wounds >= self.max_health else Status.OK
 
     @property
     def condition(self) -> str:

@@ -92,7 +92,10 @@ tom> :click Roll
 mira> /gear add rope
 mira> /attack Lackey
 /attack {tom} who:Warden"""
-ENDINGS = {"attacks waiting": "", "in a fight": ":click Call off\n:click Call off\n/fight start"}
+ENDINGS = {
+    "attacks waiting": "",
+    "in a fight": ":click GM: Call off\n:click GM: Call off\n/fight start",
+}
 CASTS = {
     "simgens": {
         "mira": "Isaude",

@@ -30,7 +30,7 @@ SIMGENS = register(
             under=SimgensSheet.under,
         ),
         gear=GearHooks(
-            currency="VP",
+            currency=("VP", "VP"),
             catalogue=lambda ctx: here.content(ctx).all_goods(),
             make=scores.make_gear,
             describe=card.describe,

@@ -10,7 +10,7 @@ from rules.score_line import read_list, read_scores
 from rules.simgens import creation
 from rules.simgens.arms import as_acquired
 from rules.simgens.equipment import Gear
-from rules.simgens.gear_line import read_gear, split_quantity
+from rules.simgens.gear_line import read_gear
 from rules.simgens.sheet import SimgensSheet
 from rules.simgens.switches import Switches
 
@@ -65,7 +65,7 @@ def npc(ctx: Context, scores: str, gear: str) -> SimgensSheet:
         if (spell := exact(typed, content.spells)) and not content.listed_as(typed):
             sheet = sheet.but(spells=sheet.spells | {spell: content.spells[spell]})
             continue
-        quantity, name = split_quantity(typed)
+        quantity, name = inventory.split_quantity(typed)
         item = read_gear(name, content, switches, creature=True)
         in_use = bool(item.weapon or item.armour or item.figures.shield)
         sheet, _ = inventory.with_item(sheet, item.but(quantity=quantity, equipped=in_use))

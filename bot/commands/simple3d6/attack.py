@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from bot.commands import naming
-from bot.commands.checks import AttackOptions
+from bot.commands.checks import HIT, AttackOptions
 from bot.commands.fight import named
 from bot.commands.here import names_of
 from bot.commands.simple3d6 import blows, gear, rounds, working
@@ -90,7 +90,7 @@ class MakeAttack(AttackOptions):
         check = launched.to_hit.modified(difficulty_of(self.difficulty)).roll(ctx.dice)
         attacker = here.store(ctx, attacker, launched.attacker)
         rounds.keep_turn(ctx, attacker, launched.turn)
-        deed, roll = _deed(attacker, targets, attack), working.rolled(attacker, check, working.HIT)
+        deed, roll = _deed(attacker, targets, attack), working.rolled(attacker, check, HIT)
         story = lines(md("{} · {}: {}", deed, weapon.name, roll), _cost(launched, given))
         second = self._second(attacker, launched.turn.off_hand)
         if not check.success:
@@ -98,7 +98,7 @@ class MakeAttack(AttackOptions):
             missed = md("{}, and misses", deed)
             return blows.missed(ctx, attacker, lines(story, astray), missed, second)
         lessons = tuple(working.lessons_from(attacker, check))
-        hit = blows.Hit(id=ctx.request.id, blow=launched.blow, lessons=lessons, second=second)
+        hit = blows.Hit(blow=launched.blow, lessons=lessons, second=second)
         # The attacker may stand in their own blast, and their sheet has just changed.
         targets = [here.by_id(ctx, target.id) for target in targets]
         return blows.land(ctx, attacker, targets, hit, story, self.defense, self.force)

@@ -24,9 +24,8 @@ from rules.simple3d6.harm import Blow
 
 
 class Hit(Record):
-    """A blast's targets share an `id`. Those `caught` in it wait for the rest to answer."""
+    """Those `caught` in a blast wait for the rest of its targets to answer."""
 
-    id: int
     blow: Blow
     caught: tuple[int, ...] = ()
     lessons: tuple[working.Lesson, ...] = ()
@@ -99,7 +98,7 @@ def defend(ctx: Context, attack: PendingAttack, choice: str) -> Reply:
     if chosen is not Defence.NONE:
         for reason in defence.hindrances(target.sheet, rounds.turn_of(ctx, target), hit.blow):
             raise Refusal(f"{reason} Choose “Take it”.")
-    others = [other for other in fight.pending_attacks(ctx) if other.details["id"] == hit.id]
+    others = fight.made_with(ctx, attack)
     answer = _answer(ctx, target, hit.blow, chosen)
     reply, hit = _settle(ctx, attacker, [answer], hit, None, last=not others)
     for other in others:

@@ -61,7 +61,7 @@ class Cast(Command):
             reply = blows.missed(ctx, caster, story, md("{}, and fails", deed))
         elif power.impact is Impact.DAMAGE:
             blow = magic.blow(sheet, name, power)
-            hit = blows.Hit(id=ctx.request.id, blow=blow, lessons=tuple(lessons))
+            hit = blows.Hit(blow=blow, lessons=tuple(lessons))
             reply = blows.land(ctx, caster, targets, hit, story, self.defense, self.force)
         else:
             reply = Reply(lines(story, *_take_effect(ctx, caster, targets, name, power)))

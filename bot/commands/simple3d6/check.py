@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from bot.commands import naming
-from bot.commands.checks import CheckOptions
+from bot.commands.checks import CheckOptions, verdict
 from bot.commands.simple3d6 import working
 from bot.commands.simple3d6.here import GAME, Person, here, in_play
 from bot.commands.simple3d6.rounds import turn_of
@@ -85,7 +85,7 @@ class RollCheck(CheckOptions):
             return self._spotting(ctx, character, here.target(ctx, self.against), own)
         check = self._hampered(ctx, sheet, own).roll(ctx.dice)
         reply = working.with_check_data(Reply(_line(character, check)), character, check)
-        brief = md("**{}** · {}: {}", character.name, name, working.outcome(check))
+        brief = md("**{}** · {}: {}", character.name, name, verdict(check.success))
         return self._announce(ctx, character, reply, brief, working.lessons_from(character, check))
 
     def _hampered(self, ctx: Context, sheet: Sheet3d6, roll: Attempt) -> Attempt:

@@ -29,7 +29,7 @@ register(
             checks=check.rollable,
         ),
         gear=GearHooks(
-            currency="coins",
+            currency=("coin", "coins"),
             catalogue=gear.on_offer,
             make=gear.make,
             describe=gear.describe,

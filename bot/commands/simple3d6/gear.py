@@ -46,9 +46,13 @@ def look_up(ctx: Context, name: str) -> Gear | None:
     return None
 
 
-def make(ctx: Context, _sheet: Sheet3d6, name: str) -> Gear:
+def make(ctx: Context, sheet: Sheet3d6, name: str) -> Gear:
+    return hands.as_acquired(sheet, _called(ctx, name))
+
+
+def _called(ctx: Context, name: str) -> Gear:
     """A name that ends in a known one, such as `rusty sword`, is kept, with that one's figures."""
-    if gear := look_up(ctx, name):
+    if gear := look_up(ctx, name) or look_up(ctx, name.removesuffix("s")):
         return gear
     words = _RUN_TOGETHER.sub(r"\1 ", name).split()
     endings = (look_up(ctx, " ".join(words[start:])) for start in range(1, len(words)))
@@ -61,10 +65,11 @@ def equip(sheet: Sheet3d6, item: Gear) -> Sheet3d6:
 
 def outfit(ctx: Context, sheet: Sheet3d6, names: str) -> Sheet3d6:
     """An NPC's gear, all in hand or worn. A slip would leave them unarmed, so it is refused."""
-    for name in read_list(_AND.sub(",", names)):
+    for typed in read_list(_AND.sub(",", names)):
+        quantity, name = inventory.split_quantity(typed)
         if len(name) > MAX_NAME:
             raise Refusal(f"Separate gear with commas. A name has at most {MAX_NAME} characters.")
-        item = make(ctx, sheet, name)
+        item = _called(ctx, name).but(quantity=quantity)
         _refuse_a_slip(ctx, name, item)
         sheet, _ = inventory.with_item(sheet, item.but(equipped=item.figures is not None))
     return sheet

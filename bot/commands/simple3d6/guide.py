@@ -9,7 +9,7 @@ from bot.core.approval import needs_approval
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.reply import Blank, Button, Card, Form, Pressed, Reply, Tone, menus_of
-from bot.core.text import NOTHING, Text, bold, counted, dotted, join, lines, md, small
+from bot.core.text import NOTHING, Text, bold, counted, dotted, join, lines, md
 from rules.names import listed, pick
 from rules.refusal import Refusal
 from rules.simple3d6 import creation, editing
@@ -55,7 +55,7 @@ def _characteristics(ctx: Context, character: Person, pools: Creation) -> Reply:
         pools,
         md("**{}** left. 10 is average.", counted(pools.points, "point")),
         sheet_card.characteristics(sheet).body,
-        "Agility hits, Strength hurts, and Strength + Endurance is your health.",
+        "Agility hits and Strength hurts. Your health is half of Strength + Endurance.",
         "Points can buy an innate power too: /magic design.",
     )
     scores = {name: sheet.characteristics[name] for name in CHARACTERISTICS}

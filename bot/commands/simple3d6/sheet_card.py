@@ -25,7 +25,7 @@ def sections(ctx: Context, character: Person) -> list[Section]:
     sheet = character.sheet
     if sheet.object_size:
         size = sheet.object_size
-        limits = md("Size {} · broken at {} damage, destroyed at {}", size, size, sheet.max_health)
+        limits = md("Size {} · broken at {} damage, destroyed at {}", size, size, sheet.dead_at)
         return [Section("Object", limits)]
     found = [
         _in_brief(sheet) if character.is_npc else characteristics(sheet),
@@ -85,7 +85,7 @@ def _fighting(ctx: Context, sheet: Sheet3d6) -> Text:
     return lines(
         *(dotted(bold(some(i.quantity, i.name)), describe(sheet, i)) for i in _in_use(sheet)),
         md("Hit on {} · shoot {} · parry {} · dodge {}", fight, shoot, parry, dodge),
-        md("Out at {} wounds, dead at {}", sheet.out_at, sheet.max_health),
+        md("Out at {} wounds, dead at {}", sheet.max_health, sheet.dead_at),
         dotted(
             md("Move {}", sheet.speed),
             md("run {}", pace(sheet, Gait.RUN)),

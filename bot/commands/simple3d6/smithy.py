@@ -6,19 +6,17 @@ from typing import Annotated, Any, TypeVar
 from pydantic import ValidationError
 
 from bot.commands import naming
-from bot.commands.gear import receive
-from bot.commands.simple3d6.gear import describe
+from bot.commands.gear import grant
 from bot.commands.simple3d6.here import GAME, here
-from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply
-from bot.core.text import md
 from bot.core.validation import explain
 from rules.names import Name, fold, pick
 from rules.refusal import Refusal
 from rules.score_line import read_list
+from rules.simple3d6 import hands
 from rules.simple3d6.gear import Armour, Gear, Size, Weapon
 from rules.simple3d6.technology import Technology
 
@@ -47,11 +45,7 @@ class Custom(Command):
 
     def hand_over(self, ctx: Context, item: Gear) -> Reply:
         character = here.acting(ctx, self.who)
-        thing = md("{} ({})", item.name, describe(character.sheet, item))
-        if needs_approval(ctx):
-            wish = md("**{}** would like: {}.", character.name, thing)
-            return ask_gm(ctx, wish, self.model_copy(update={"who": character.ref}))
-        return receive(ctx, character, item, md("**{}** gains {}.", character.name, thing))
+        return grant(ctx, self, character, hands.as_acquired(character.sheet, item))
 
 
 @command("gear weapon", game=GAME, examples=["/gear weapon Flail tags:heavy reach:2"])

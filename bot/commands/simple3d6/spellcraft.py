@@ -12,7 +12,7 @@ from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Tone
-from bot.core.text import counted, join, lines, md, small
+from bot.core.text import counted, join, lines, md
 from bot.core.validation import explain
 from rules.names import Name, pick
 from rules.refusal import Refusal

@@ -7,7 +7,7 @@ chance would each give its score away.
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from bot.commands.checks import chance_text
+from bot.commands.checks import PLAIN, Verdicts, chance_text, verdict
 from bot.commands.simple3d6.here import Person
 from bot.core.audience import hidden, veiled
 from bot.core.command import Call
@@ -18,11 +18,6 @@ from rules.simple3d6.damage import DamageRoll
 
 # A character's id, and the score in which they had a learning experience.
 Lesson = tuple[int, str]
-
-# What a roll is called when it succeeds, and when it fails.
-Verdicts = tuple[str, str]
-PLAIN: Verdicts = ("Success", "Failure")
-HIT: Verdicts = ("Hit", "Miss")
 
 
 def added(faces: Iterable[int]) -> Text:
@@ -38,19 +33,15 @@ def _steps(attempt: Attempt) -> Text | None:
     return md("({})", join(", ", [md("{} {}", first.reason, first.amount), *changes]))
 
 
-def outcome(check: Check, verdicts: Verdicts = PLAIN) -> Text:
-    return bold(verdicts[0] if check.success else verdicts[1])
-
-
 def rolled(character: Person, check: Check, verdicts: Verdicts = PLAIN) -> Text:
     """`3 + 4 + 2 = 9 against 12 (Agility 10, Climb +2) · Success by 3 · 74.1% chance`."""
-    attempt, judged = check.attempt, outcome(check, verdicts)
+    attempt, judged = check.attempt, verdict(check.success, words=verdicts)
     roll = md("{} = **{}** against **{}**", added(check.faces), check.total, attempt.target)
     full = dotted(
         join(" ", [roll, _steps(attempt)]),
         md("{} by skill alone (house rule)", judged)
         if check.automatic
-        else md("{} by {}", judged, abs(check.margin)),
+        else verdict(check.success, check.margin, verdicts),
         chance_text(attempt.chance),
         text("learning experience") if lessons_from(character, check) else None,
     )

@@ -15,7 +15,7 @@ from bot.core.request import NO_SERVER
         (
             "d10+5 vs d10",
             "3 8",
-            "1d10 (3) + 5 = **8** against 1d10 (8) = **8** · **Success** by 0",
+            "1d10 (3) + 5 = **8** against 1d10 (8) = **8** · **Success**",
         ),
         ("2d6!kh1", "6 5 4", "2d6!kh1 (6!, ~~5~~, ~~4~~) = **6**"),
         ("2d6ro1!!", "1 2 6 3", "2d6ro1!! (1→6+3, 2) = **11**"),
