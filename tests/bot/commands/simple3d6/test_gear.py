@@ -52,6 +52,21 @@ async def test_an_npcs_gear_as_people_type_it(party, gear):
     assert "Steel Mail · stops 10, Medieval" in text
 
 
-@pytest.mark.parametrize("gear", ["sword of the north", "2 daggers", "sowrd", "axe steel mail"])
+@pytest.mark.parametrize("gear", ["sword of the north", "sowrd", "axe steel mail"])
 async def test_an_npc_is_never_left_unarmed_by_a_name_that_is_nearly_known(party, gear):
     assert f"“{gear}”" in (await party.refused(f'/npc add Sentry gear:"{gear}"')).text
+
+
+@pytest.mark.parametrize("gear", ["2 daggers", "dagger x2", "2× Dagger"])
+async def test_an_npc_can_have_several(party, gear):
+    assert "Dagger ×2 · 3d6−2" in (await party(f'/npc add Sentry gear:"{gear}"')).text
+
+
+async def test_a_first_weapon_and_armour_are_put_to_use_and_a_grenade_is_not(party):
+    await party("tam> /character create Tam")
+    offered = [
+        (await party(f"/gear add {item} who:Tam")).labels
+        for item in ("grenade", "mace", "axe", "leather", "hide")
+    ]
+    assert offered == [["Equip"], [], ["Equip"], [], ["Equip"]]
+    assert "has 1 coin." in (await party("/gear money 1 who:Tam")).text
