@@ -21,18 +21,18 @@ SIZES = (NEW, LARGE)
 async def run(folder, quick):
     commands.load()
     probe.install()
+    databases = {size: await size.database(folder) for size in SIZES}
     for front in (DiscordFront, TerminalFront):
-        tours = await _tours(front, folder, rounds=1 if quick else 5)
+        tours = await _tours(front, databases, rounds=1 if quick else 5)
         _summarise(front, tours)
         _itemise(front, tours)
 
 
-async def _tours(front, folder, rounds):
+async def _tours(front, databases, rounds):
     """The databases take turns at each command, so that any load falls on both alike."""
     async with AsyncExitStack() as stack:
         tours = {}
-        for size in SIZES:
-            database = await size.database(folder)
+        for size, database in databases.items():
             opened = await stack.enter_async_context(front.opened(database, size.places))
             tours |= {(scene, size): Tour(opened, scene, seed=scene.name) for scene in SCENES}
         for _, scene, listing, size in product(range(rounds), SCENES, catalogue().values(), SIZES):
