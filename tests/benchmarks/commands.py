@@ -35,7 +35,8 @@ async def _tours(front, databases, rounds):
         for size, database in databases.items():
             opened = await stack.enter_async_context(front.opened(database, size.places))
             tours |= {(scene, size): Tour(opened, scene, seed=scene.name) for scene in SCENES}
-        for _, scene, listing, size in product(range(rounds), SCENES, catalogue().values(), SIZES):
+        visits = product(range(rounds), SCENES, catalogue().values(), databases)
+        for _, scene, listing, size in visits:
             await tours[scene, size].visit(listing)
         for tour in tours.values():
             await tour.rewind()

@@ -1,7 +1,7 @@
-"""Two things that a benchmark of every command needs from inside the bot.
+"""What a benchmark of every command needs from inside the bot.
 
-One is what became of each request, which Discord is not told. The other is a way to put a server
-back as it was and out of memory, so that any command can be tried again, and tried cold.
+It reports what became of each request, which Discord is not told. It can script the dice, and put
+a server back as it was and out of memory, so that any command can be tried again, and tried cold.
 As a program this is the launcher, with the probe in place.
 """
 
@@ -13,13 +13,15 @@ import orjson
 from bot.core.command import Command
 from bot.core.dispatcher import Dispatcher
 from bot.core.reply import Reply
+from bot.core.system_dice import SystemDice
 from bot.core.worker import Worker
 from bot.discord_ui.client import Client
+from rules.dice.source import ScriptedDice
 from storage.writer import Write
 from tests.benchmarks.rig.launcher import launch
 from tests.benchmarks.rig.process import REPORT
 
-REWIND, FORGET = "rewind", "forget"  # tokens, to be pressed
+REWIND, FORGET, DICE = ":rewind", ":forget", ":dice"  # tokens, to be pressed
 
 _RESTORED = ("documents", "sessions")
 _TRIMMED = ("entries", "changes")
@@ -36,7 +38,7 @@ class Outcome(NamedTuple):
     private: bool
     heavy: bool  # it went to a worker process
     offers: list
-    files: dict  # the text of those that could be imported
+    toml: str  # the text of a file that could be imported
 
 
 _outcomes = ContextVar("outcomes")
@@ -58,11 +60,17 @@ def install():
         return reply
 
     async def pressing(self, request, token, filled=None):
-        if token not in (REWIND, FORGET):
+        if not token.startswith(":"):
             return await press(self, request, token, filled)
-        if token == REWIND:
+        order, *faces = token.split()
+        if order == REWIND:
             await _rewind(self.host.database, request)
-        self.servers.forget(request.place.server)
+        if order != FORGET:
+            self.host.dice = (
+                ScriptedDice(list(map(int, faces)), SystemDice()) if faces else SystemDice()
+            )
+        if order != DICE:
+            self.servers.forget(request.place.server)
         return Reply()
 
     async def working(*arguments):
@@ -75,15 +83,15 @@ def install():
 def outcome_of(watched):
     replies = [each for each in watched if each is not Worker]
     if not replies:
-        return Outcome(False, True, False, [], {})
+        return Outcome(False, True, False, [], "")
     messages = [replies[-1], *replies[-1].then]
     offers = [Offer(_name(b.action), b.token, None) for m in messages for b in m.every_button()]
     if form := messages[0].form:
         blanks = {blank.name: blank.value for blank in form.blanks}
         offers.append(Offer(_name(form.action), form.token, blanks))
     files = [file for message in messages for file in message.files]
-    texts = {file.name: file.content.decode() for file in files if file.name.endswith(".toml")}
-    return Outcome(messages[0].ok, messages[0].private, Worker in watched, offers, texts)
+    toml = "".join(file.content.decode() for file in files if file.name.endswith(".toml"))
+    return Outcome(messages[0].ok, messages[0].private, Worker in watched, offers, toml)
 
 
 def _name(action):
@@ -93,8 +101,9 @@ def _name(action):
 async def _rewind(database, request):
     """Back to how the server stood when this was first asked of it."""
     server = (request.place.server,)
-    if server not in _marks:
-        writes = _marks[server] = [
+    mark = database.path, server
+    if mark not in _marks:
+        writes = _marks[mark] = [
             Write(f"DELETE FROM {name} WHERE action > ? AND +server = ?", (request.id, *server))
             for name in _TRIMMED
         ]
@@ -103,7 +112,7 @@ async def _rewind(database, request):
             order = "ORDER BY rowid" if name == "documents" else ""
             rows = await database.fetch(f"SELECT * FROM {name} WHERE server = ? {order}", server)
             writes += [Write(f"INSERT INTO {name} VALUES ({_blanks(row)})", row) for row in rows]
-    await database.writer.commit(_marks[server])
+    await database.writer.commit(_marks[mark])
 
 
 def _blanks(row):

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from pathlib import Path
 from typing import NamedTuple
 
 from bot.core import tokens
@@ -10,12 +11,19 @@ from bot.core.command import DECLARED, Call
 from bot.core.request import File, Member, Role
 from bot.terminal import syntax
 from tests.benchmarks.rig import probe
-from tests.benchmarks.rig.preludes import BLANKS, EXAMPLES, PRELUDES, SPARED
 from tests.support.improviser import PLAUSIBLE, WORDS
 
 USERS = ("gm", "mira", "tam")
 IMPROVISATIONS = 8  # tries at a command once its examples have been refused
 PRESSES = 6  # after each command
+BLANKS = {"notes": "Left-handed"}
+# Their confirmations would destroy the past that the large database is there to hold.
+SPARED = ("privacy-erase", "transcript delete")
+RECIPES = [
+    recipe.splitlines()
+    for recipe in Path(__file__).with_name("recipes.txt").read_text().split("\n\n")
+    if not recipe.startswith("#")
+]
 
 
 class Sample(NamedTuple):
@@ -35,17 +43,27 @@ class Tour:
         self.random = random.Random(seed)
         self.samples = []
         self._pressed = Counter()
-        self._files = {}
+        self._exported = ""
         self._heavy = []  # calls and buttons that went to a worker, which are timed only once
 
     async def visit(self, listing):
-        """Time a command warm and cold, if it is accepted in some form, and then its buttons."""
+        """Time a command as in one of its examples, and as in each of its recipes."""
         spec = self._version(listing.name)
         if spec is None or not spec.typed:
             return
-        await self._prepare(spec.name)
+        await self._time(spec, [], self._attempts(spec))
+        for *prelude, line in RECIPES:
+            if f"/{spec.name} " in f"{line} ":
+                await self._time(spec, prelude, self._only(line))
+
+    async def rewind(self):
+        await self.front.press(self.venue, "gm", probe.REWIND)
+
+    async def _time(self, spec, prelude, attempts):
+        """The first attempt that is accepted, then its buttons, and then the same again cold."""
+        await self._prepare(prelude)
         await self._complete(spec)
-        async for user, call in self._attempts(spec):
+        async for user, call in attempts:
             if call in self._heavy:
                 continue
             seconds, outcome = await self.front.type(self.venue, user, call)
@@ -58,20 +76,20 @@ class Tour:
         if outcome.heavy:
             self._heavy.append(call)
             return
-        await self._prepare(spec.name)
+        await self._prepare(prelude)
         await self.front.press(self.venue, "gm", probe.FORGET)
         seconds, outcome = await self.front.type(self.venue, user, call)
         if outcome.ok:
             self._note("command", spec.name, seconds, outcome.heavy, cold=True)
 
-    async def rewind(self):
-        await self.front.press(self.venue, "gm", probe.REWIND)
-
-    async def _prepare(self, name):
+    async def _prepare(self, prelude):
         await self.rewind()
-        for line in ["/character list", *self._for_game(PRELUDES, name)]:
-            _, outcome = await self.front.type(self.venue, *self._read(line))
-            self._files = outcome.files or self._files
+        for line in ["/character list", *prelude]:  # the first brings the server into memory
+            if line.startswith(probe.DICE):
+                await self.front.press(self.venue, "gm", line)
+            else:
+                _, outcome = await self.front.type(self.venue, *self._read(line))
+                self._exported = outcome.toml or self._exported
 
     async def _complete(self, spec):
         for option, parameter in spec.parameters.items():
@@ -79,12 +97,14 @@ class Tour:
                 for user in USERS[:2]:
                     call = Call(spec.name, {option: typed})
                     seconds, offered = await self.front.complete(self.venue, user, call, option)
-                    if offered:
+                    if offered or user == "gm":  # a player is turned away from a GM's command
                         self._note("autocomplete", spec.name, seconds, option=option)
 
+    async def _only(self, line):
+        yield self._read(line)
+
     async def _attempts(self, spec):
-        lines = [*spec.examples, *self._for_game(EXAMPLES, spec.name)]
-        for line in self.random.sample(lines, len(lines)):
+        for line in self.random.sample(spec.examples, len(spec.examples)):
             if (call := self._read(line)[1]).name == spec.name:
                 for user in self.random.sample(USERS[:2], 2):
                     yield user, call
@@ -124,9 +144,6 @@ class Tour:
         return not destroys and offer.command not in self._heavy
 
     async def _value(self, user, call, parameter):
-        if parameter.kind is File:
-            name, text = next(iter(self._files.items()), ("empty.toml", ""))
-            return File(name, text.encode())
         if parameter.kind is not str:
             return self._typed(parameter, self.random.choice(["1", "2", "5"]))
         asked = Call(call.name, {**call.options, parameter.name: ""})
@@ -141,13 +158,12 @@ class Tour:
         return user, Call(listing.name, typed)
 
     def _typed(self, parameter, text):
+        if parameter.kind is File:
+            return File("exported.toml", self._exported.encode())
         if parameter.kind is Member:
             name = text if text in USERS else "tam"
             return Member(self.venue.user(name), name)
         return Role(7, "GMs") if parameter.kind is Role else text
-
-    def _for_game(self, lines, name):
-        return lines.get((name, self.scene.game)) or lines.get(name, [])
 
     def _version(self, name):
         return DECLARED[name].get(self.scene.game) or DECLARED[name].get(None)
