@@ -51,14 +51,14 @@ def traces_of(snapshot: Snapshot, server: int, user: int) -> Traces:
 
 
 def entries_about(snapshot: Snapshot, server: int, user: int, traces: Traces) -> list[Found]:
-    """Entries that may hold these names, then the user's own.
+    """Entries that may hold these names or have no known writer, then the user's own.
 
     In that order, an erasure that is cut short still finds the names when it is run again.
     """
     words = "text || coalesce(gm_text, '') || coalesce(brief, '') || coalesce(data, '')"
     rows = snapshot.rows(
         f"""SELECT {_FOUND} FROM entries WHERE server = ?1 AND channel {_AMONG.format(3)}
-            AND (?2 IN (user, owner) OR {_HOLDS.format(4, words)})
+            AND (?2 IN (user, owner) OR user IS NULL OR {_HOLDS.format(4, words)})
             ORDER BY coalesce(?2 IN (user, owner), 0), channel, id""",
         (server, user, _listed(traces.channels), _listed(traces.names)),
     )

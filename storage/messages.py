@@ -38,9 +38,18 @@ async def known(database: Database, server: int, ids: Iterable[int]) -> dict[int
     return {row[0]: Known._make(row) for row in rows}
 
 
-async def recorded_after(database: Database, server: int, place: int, after: int) -> set[int]:
-    sql = "SELECT id FROM messages WHERE server = ? AND place = ? AND id > ? AND action NOTNULL"
-    return {message for (message,) in await database.fetch(sql, (server, place, after))}
+async def recorded(
+    database: Database, server: int, channel: int, first: int
+) -> dict[int, set[int]]:
+    """The messages behind a table's lines from `first` on, by their channel or thread."""
+    rows = await database.fetch(
+        """SELECT place, json_group_array(messages.id) FROM messages
+            JOIN entries ON entries.action = messages.action AND step = 0
+            WHERE messages.server = ? AND channel = ? AND messages.id >= ?
+            GROUP BY place""",
+        (server, channel, first),
+    )
+    return {place: set(orjson.loads(ids)) for place, ids in rows}
 
 
 def rewrite(entry: Entry) -> Write:

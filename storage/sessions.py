@@ -56,18 +56,6 @@ async def started(database: Database, server: int, channel: int, number: int) ->
     return int(rows[0][0]) if rows else None
 
 
-async def recent_start(
-    database: Database, server: int, channel: int, number: int, entries: int
-) -> int | None:
-    """The earliest action among a session's latest `entries`."""
-    ((action,),) = await database.fetch(
-        "SELECT min(action) FROM (SELECT action FROM entries"
-        " WHERE server = ? AND channel = ? AND session = ? ORDER BY action DESC LIMIT ?)",
-        (server, channel, number, entries),
-    )
-    return None if action is None else int(action)
-
-
 async def unposted(database: Database) -> list[tuple[int, int, int]]:
     """The (server, channel, number) of each session that waits to be posted, oldest first."""
     sql = "SELECT server, channel, number FROM sessions WHERE unposted ORDER BY ended"

@@ -1,5 +1,6 @@
 """Who is asking, where and when: what a front end tells the dispatcher."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,6 +25,8 @@ class Place(NamedTuple):
     name: str
     parent: int | None = None  # set for a public thread, never for a private one
     upload_limit: int = DEFAULT_UPLOAD_LIMIT
+    # Whether someone can see it but not scroll back. That is slow to work out, and seldom needed.
+    hides_history: Callable[[], bool] = lambda: False
 
 
 class Request(NamedTuple):

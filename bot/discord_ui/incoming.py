@@ -1,5 +1,6 @@
 """Reading an interaction: who asked, where, and for what."""
 
+from functools import partial
 from typing import Any
 
 import discord
@@ -17,6 +18,7 @@ from bot.core.request import (
     Request,
     Role,
 )
+from bot.discord_ui.chat.readers import hides_history
 from bot.discord_ui.failures import UNDELIVERED
 from rules.refusal import Refusal
 
@@ -57,7 +59,8 @@ def request_of(interaction: discord.Interaction) -> Request:
 def place_of(server: int, channel: Any, upload_limit: int = DEFAULT_UPLOAD_LIMIT) -> Place:
     public_thread = isinstance(channel, discord.Thread) and not channel.is_private()
     parent = channel.parent_id if public_thread else None
-    return Place(server, channel.id, getattr(channel, "name", ""), parent, upload_limit)
+    name = getattr(channel, "name", "")
+    return Place(server, channel.id, name, parent, upload_limit, partial(hides_history, channel))
 
 
 def typed(data: Payload) -> tuple[str, list[Payload]]:

@@ -86,7 +86,7 @@ def _cast(outline: Outline, entry: Entry) -> None:
     elif entry.owner is None:
         if entry.kind == Kind.CHAT:
             outline.others[entry.speaker] = None
-    elif entry.user == entry.owner:
+    elif entry.user == entry.owner and entry.user_name:
         outline.players[entry.speaker] = entry.user_name
     else:
         outline.players.setdefault(entry.speaker, "")

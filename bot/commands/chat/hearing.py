@@ -8,6 +8,7 @@ import orjson
 from bot.commands.chat.inline import roll_inline
 from bot.commands.chat.voice import parts_of
 from bot.commands.privacy.consent import may_record
+from bot.commands.privacy.personas import writers_of
 from bot.core import recording, roster
 from bot.core.character import AnyCharacter, Character
 from bot.core.context import Context
@@ -39,8 +40,11 @@ def hear(ctx: Context, words: str) -> Reply:
 
 def record(ctx: Context, line: Line) -> bool:
     """Add a line to the transcript, unless it is empty or is not to be recorded."""
-    user = None if ctx.actor.id == UNKNOWN_USER else ctx.actor.id
-    if not (recording.covers_request(ctx) and may_record(ctx, user, ctx.request.now)):
+    if not recording.covers_request(ctx):
+        return False
+    user, proxied = None if ctx.actor.id == UNKNOWN_USER else ctx.actor.id, "proxy" in line.data
+    writers = writers_of(ctx, str(line.speaker), user) if proxied else [ctx.actor.id]
+    if not may_record(ctx, writers):
         return False
     kind, speaker, words, aside = _judged(ctx, line)
     if not (words or line.data.get("attachments")):
@@ -48,10 +52,13 @@ def record(ctx: Context, line: Line) -> bool:
     place = ctx.request.place
     data = line.data if place.channel == ctx.channel else {**line.data, "thread": place.name}
     ctx.record(markdown(words), kind=kind, who=speaker, data=data)
-    entry = ctx.entries[-1] = ctx.entries[-1]._replace(user=user)
+    if proxied:
+        user = writers[0] if len(writers) == 1 else None
+        owner = None if user in ctx.open_table().gms else user
+        ctx.entries[-1] = ctx.entries[-1]._replace(user=user, owner=owner)
     if aside:
         # Ahead of the entries' other writes, one of which may move them to another session.
-        ctx.writes.insert(0, journal.append(_aside_to(entry, aside)))
+        ctx.writes.insert(0, journal.append(_aside_to(ctx.entries[-1], aside)))
     return True
 
 
@@ -90,4 +97,7 @@ def _aside_to(entry: Entry, words: str) -> Entry:
         k: v for k, v in orjson.loads(entry.data or "{}").items() if k in ("thread", "message")
     }
     data = orjson.dumps(where).decode() if where else None
-    return entry._replace(step=ASIDE_STEP, kind=Kind.OOC.value, speaker=None, text=words, data=data)
+    speaker = None if entry.user_name else entry.speaker  # a proxy's, whose writer is not known
+    return entry._replace(
+        step=ASIDE_STEP, kind=Kind.OOC.value, speaker=speaker, text=words, data=data
+    )

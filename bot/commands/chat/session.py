@@ -135,6 +135,11 @@ def _message_in(ctx: Context, typed: str) -> int:
         raise Refusal("That message is not in this table's own channel.")
     if not ctx.actor.reads_history:
         raise Refusal("Reaching back takes the Read Message History permission.")
+    if ctx.request.place.hides_history():
+        raise Refusal(
+            "Some who can see this channel lack the Read Message History permission,"
+            " and the transcript would show them its earlier messages."
+        )
     if ctx.request.now - time_of(int(link[3])) > REACH_DAYS * 24 * HOUR:
         raise Refusal(f"I can reach back {REACH_DAYS} days at most.")
     return int(link[3])

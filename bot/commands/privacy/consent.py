@@ -1,5 +1,7 @@
 """Whose chat may be recorded. Catching up from history must not bring back what was refused."""
 
+from collections.abc import Iterable
+
 from bot.core.context import Context
 from bot.core.document import Document
 
@@ -37,9 +39,10 @@ def consent_of(ctx: Context, user: int) -> Consent:
     return ctx.get(Consent, user) or Consent(user=user)
 
 
-def may_record(ctx: Context, user: int | None, at: int) -> bool:
-    """Whether something that `user` said here at a given time may be added to the transcript."""
+def may_record(ctx: Context, writers: Iterable[int]) -> bool:
+    """Whether this request's words, which one of `writers` wrote, may go in the transcript."""
+    at = ctx.request.now
     if (deletion := ctx.get(Deletion, ctx.channel)) and at <= deletion.until:
         return False
-    consent = None if user is None else ctx.get(Consent, user)
-    return consent is None or (consent.recording and at >= consent.since)
+    consents = filter(None, (ctx.get(Consent, user) for user in writers))
+    return all(consent.recording and at >= consent.since for consent in consents)

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from weakref import WeakKeyDictionary
 
 from bot.commands.privacy.consent import consent_of
+from bot.commands.privacy.personas import personas_of
 from bot.commands.privacy.redaction import Redactor, spellings
 from bot.core import commit
 from bot.core.character import Character
@@ -67,7 +68,8 @@ async def erase(ctx: Context, user: int) -> None:
         if user in table.gm_names:
             channels.add(table.channel)
             names.add(table.gm_names[user])
-    redactor = Redactor(user, names, {other.name for other in characters if other.owner != user})
+    others = {other.name for other in characters if other.owner != user}
+    redactor = Redactor(personas_of(ctx, user), names, others)
     traces = erasure.Traces(channels, spellings(names))
     async with for_good(ctx, lambda now: _erase_documents(now, user, redactor)) as database:
         leftovers = await press.read(
@@ -79,7 +81,7 @@ async def erase(ctx: Context, user: int) -> None:
 
 
 def _erase_documents(ctx: Context, user: int, redactor: Redactor) -> None:
-    consent = consent_of(ctx, user).but(since=ctx.request.now)
+    consent, personas = consent_of(ctx, user).but(since=ctx.request.now), personas_of(ctx, user)
     pending = (
         e for model in KINDS.values() if issubclass(model, Exchange) for e in ctx.every(model)
     )
@@ -91,3 +93,5 @@ def _erase_documents(ctx: Context, user: int, redactor: Redactor) -> None:
             others = {gm: name for gm, name in table.gm_names.items() if gm != user}
             ctx.save(table.but(gm_names=others))
     ctx.save(consent)
+    if personas.digests:  # like their id, these keep what was erased from being recorded again
+        ctx.save(personas)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import orjson
 
+from bot.commands.privacy.personas import Personas
 from bot.core.text import escape
 from bot.transcript.edition import NOBODY
 from bot.transcript.outline import SPOKEN
@@ -50,8 +51,9 @@ def _as_name(form: str) -> str:
 
 
 class Redactor:
-    def __init__(self, user: int, names: set[str], others_names: set[str]) -> None:
-        self._user = user
+    def __init__(self, personas: Personas, names: set[str], others_names: set[str]) -> None:
+        self._user = personas.user
+        self._personas = personas
         self._in_their_own = _Names(names, others_names, re.IGNORECASE)
         self._elsewhere = _Names(names - others_names, others_names, re.NOFLAG)
 
@@ -63,6 +65,9 @@ class Redactor:
         made_it, owns_it = entry.user == self._user, entry.owner == self._user
         unreadable = entry.audience != Audience.PUBLIC and entry.table_id is None
         if made_it and (entry.kind in _WRITTEN or unreadable):
+            return None
+        by_proxy = entry.user is None and entry.kind in SPOKEN
+        if by_proxy and self._personas.include(entry.speaker or ""):
             return None
         if owns_it and entry.kind == Kind.CHANGE:
             return None  # their character's sheet, a line at a time

@@ -14,6 +14,10 @@ from storage.journal import Kind
 IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 _MENTION = re.compile(r"\\.|```.*?```|`[^`]*`|<(@!?|@&|#)(\d{1,20})>", re.DOTALL)
+# A webhook cannot reply, so a proxy quotes the message with a link, above its post or in an embed.
+_LINK = r"\]\(<?https://[\w.]+/channels/\d+/\d+/(\d{1,19})>?\)"
+_QUOTED_ABOVE = re.compile(rf"(?:>|-#) .*?{_LINK}.*(?:\n> .*)?(?:\n|$)")
+_QUOTED_IN_EMBED = re.compile(rf"\*+\[[^\]]*{_LINK}")
 _SAID = (
     discord.MessageType.default,
     discord.MessageType.reply,
@@ -32,6 +36,12 @@ def is_proxied(message: discord.Message) -> bool:
     return message.webhook_id is not None and message.interaction_metadata is None
 
 
+def own_words(message: discord.Message) -> str:
+    """What its writer typed, without a proxy's copy of somebody else's line."""
+    quoted = _QUOTED_ABOVE.match(message.content) if is_proxied(message) else None
+    return message.content[quoted.end() :] if quoted else message.content
+
+
 def attachments_of(message: discord.Message) -> list[discord.Attachment]:
     return message.attachments + [a for s in message.message_snapshots for a in s.attachments]
 
@@ -46,6 +56,10 @@ def digest_of(message: discord.Message) -> int:
 
 def answered_id(message: discord.Message) -> int | None:
     """The message that this one replies to, or the command that it answered."""
+    if is_proxied(message):
+        in_embeds = (_QUOTED_IN_EMBED.match(embed.description or "") for embed in message.embeds)
+        quoted = _QUOTED_ABOVE.match(message.content) or next(in_embeds, None)
+        return min(int(quoted[1]), message.id - 1) if quoted else None
     reference = message.reference
     if reference is None or message.type is not discord.MessageType.reply:
         return None
@@ -90,7 +104,7 @@ def with_names(words: str, guild: discord.Guild, users: Mapping[int, str]) -> st
 
 
 def _texts(message: discord.Message) -> Iterator[str | None]:
-    yield message.content
+    yield own_words(message)
     for forwarded in message.message_snapshots:
         yield forwarded.content
         for embed in forwarded.embeds:

@@ -1,4 +1,4 @@
-"""Catching up with a table after time away: new messages, edits and deletions, threads included."""
+"""Catching up with what was said at a table while the bot was away, threads included."""
 
 import heapq
 import logging
@@ -20,14 +20,13 @@ from bot.core.sessions import Session
 from bot.core.text import md
 from bot.discord_ui import failures
 from bot.discord_ui.chat import content
+from bot.discord_ui.chat.rereading import Stretch
 from bot.discord_ui.chat.scribe import Scribe, advance
 from bot.discord_ui.clock import now
 from bot.discord_ui.incoming import place_of
-from storage import messages, sessions
 from storage.errors import StorageError
 from storage.journal import Kind
 
-RECONCILED_ENTRIES = 1000  # of the open session, read again for edits and deletions
 GAP_STEP = 200  # apart from the steps of any real action with the same id
 _BATCH = 100
 
@@ -50,13 +49,13 @@ class CatchUp:
         waiting: Container[int],
     ) -> None:
         self._dispatcher = dispatcher
-        self._database = dispatcher.host.database
         self._scribe = scribe
         self._guild = guild
         self._is_heard = is_heard
         self._members: dict[int, discord.Member | None] = {}
         self._waiting = waiting
         self.illustrated: list[discord.Message] = []
+        self.to_reread: list[Stretch] = []
 
     async def run(self, record: Recording, session: Session | None) -> bool:
         """Returns False if it should be tried again."""
@@ -73,7 +72,9 @@ class CatchUp:
                 return await self._mark_gap(record, channel)
             cursor = self._since_joining(record, record.cursor)
             cursor = min(cursor, record.owed or cursor)
-            read = await self._read(channel, await self._start(session, cursor), cursor)
+            if session and not session.ended:
+                self.to_reread.append(Stretch(record.channel, snowflake_at(session.started)))
+            read = await self._read(channel, cursor)
         except (*failures.UNDELIVERED, StorageError) as error:
             log.warning("Could not catch up with a table: %s", failures.describe(error))
             return failures.is_lasting(error) and await self._perform(record, partial(_gap, record))
@@ -95,30 +96,19 @@ class CatchUp:
             return None
         return channel if isinstance(channel, Channel) else None
 
-    async def _start(self, session: Session | None, cursor: int) -> int:
-        if session is None or session.ended:
-            return cursor
-        where = (self._guild.id, session.channel, session.number)
-        first = await sessions.recent_start(self._database, *where, RECONCILED_ENTRIES)
-        return min(cursor, first - 1) if first else cursor
-
     async def _mark_gap(self, record: Recording, channel: Channel) -> bool:
         places = [channel, *getattr(channel, "threads", ())]
         latest = max(place.last_message_id or 0 for place in places)
         nothing_missed = latest <= (record.owed or record.cursor or 0) or record.is_paused
         return nothing_missed or await self._perform(record, partial(_gap, record))
 
-    async def _read(self, channel: Channel, start: int, cursor: int) -> int:
-        """Reconcile from `start`, record from `cursor`, and return how far all is dealt with."""
-        places = [channel, *await _threads_of(channel, start)]
-        places = [place for place in places if (place.last_message_id or start + 1) > start]
-        expected = {
-            place: await messages.recorded_after(self._database, self._guild.id, place.id, start)
-            for place in places
-        }
-        batch, seen, left = [], {start}, []
-        async for message in _in_order(places, start):
-            seen.add(message.id)
+    async def _read(self, channel: Channel, cursor: int) -> int:
+        """Record from `cursor` on, and return how far all is dealt with."""
+        places = [channel, *await _threads_of(channel, cursor)]
+        places = [place for place in places if (place.last_message_id or cursor + 1) > cursor]
+        batch, left, read = [], [], cursor
+        async for message in _in_order(places, cursor):
+            read = message.id
             if message.id in self._waiting:
                 left.append(message.id - 1)
             elif self._is_heard(message):
@@ -127,15 +117,11 @@ class CatchUp:
                 await self._take(batch, cursor)
                 batch = []
         await self._take(batch, cursor)
-        for place, recorded in expected.items():
-            missing = recorded - seen
-            if missing and await _is_deleted(place, max(missing)):
-                await self._scribe.erase(self._guild.id, place.id, missing, bar=False)
-        return min(left, default=max(seen))
+        return min(left, default=read)
 
     async def _take(self, batch: list[discord.Message], cursor: int) -> None:
         for message in batch:
-            if message.id > cursor and not message.author.bot:
+            if not message.author.bot:
                 message.author = await self._as_member(message.author)
                 message.mentions = [await self._as_member(user) for user in message.mentions]
         found = [(place_of(self._guild.id, message.channel), message) for message in batch]
@@ -185,15 +171,6 @@ async def _in_order(places: list[Channel], start: int) -> AsyncIterator[discord.
         _id, number, message = heapq.heappop(heap)
         yield message
         await draw(number)
-
-
-async def _is_deleted(place: Channel, message: int) -> bool:
-    """History also comes to an end when Discord starts withholding it, so absence is no proof."""
-    try:
-        await place.fetch_message(message)
-    except discord.NotFound as error:
-        return error.code == failures.UNKNOWN_MESSAGE
-    return False
 
 
 def _set_cursor(ctx: Context, cursor: int | None) -> Reply:

@@ -38,10 +38,13 @@ class Authors:
                 _Original(message.id, message.channel.id, message.content, files, actor)
             )
             return actor
-        words = message.content.strip()
-        for original in reversed(self._recent):
-            soon = 0 <= time_of(message.id) - time_of(original.id) <= _WITHIN_MILLISECONDS
-            same = words in original.words if words else files == original.files
-            if soon and same and original.channel == message.channel.id:
-                return original.author
-        return Actor(UNKNOWN_USER, author.display_name)
+        words = content.own_words(message).strip()
+        candidates = [
+            original
+            for original in reversed(self._recent)
+            if original.channel == message.channel.id
+            and 0 <= time_of(message.id) - time_of(original.id) <= _WITHIN_MILLISECONDS
+            and (words in original.words if words else files == original.files)
+        ]
+        closest = min(candidates, key=lambda original: len(original.words), default=None)
+        return closest.author if closest else Actor(UNKNOWN_USER, "")

@@ -17,6 +17,7 @@ from bot.core.sessions import Session
 from bot.discord_ui.chat import content, posting
 from bot.discord_ui.chat.history import CatchUp
 from bot.discord_ui.chat.pictures import Pictures
+from bot.discord_ui.chat.rereading import Rereading, Stretch
 from bot.discord_ui.chat.scribe import Scribe
 from bot.discord_ui.chat.voices import Voices
 from bot.discord_ui.clock import now
@@ -42,6 +43,7 @@ class Recorder:
         self._rolls = FloodGate(dispatcher.host.limits.commands_per_minute)
         self._standing: dict[int, Standing] = {}
         self._waiting: set[int] = set()  # new messages that have arrived and await their turn
+        self._to_reread: dict[int, set[Stretch]] = {}
         self._turns = WeakValueDictionary[int, asyncio.Lock]()
         self._posting = WeakValueDictionary[int, asyncio.Lock]()
 
@@ -79,19 +81,20 @@ class Recorder:
                 await self._scribe.erase(guild.id, channel, ids, bar=bar)
 
     async def attend(self, server: int) -> None:
-        """Catch up if need be, then end and post the sessions that are due."""
+        """Catch up and reread if need be, then end and post the sessions that are due."""
         guild = self._client.get_guild(server)
         if guild is None or guild.unavailable:
             return
         async with _lock(self._posting, server):
             await self.catch_up(guild)
+            await self._reread(guild)
             await self._endings.attend(server, now())
 
     async def attend_all(self) -> None:
         stuck = [server for server, how in self._standing.items() if how is Standing.STUCK]
         for server in stuck:
             self.fall_behind(server)
-        for server in await self._endings.servers_due(now()) | set(stuck):
+        for server in await self._endings.servers_due(now()) | {*stuck, *self._to_reread}:
             await self.attend(server)
 
     async def catch_up(self, guild: discord.Guild) -> None:
@@ -143,9 +146,18 @@ class Recorder:
             for record in documents.every(Recording)
             if record.opened
         ]
+        if catch_up.to_reread:
+            self._to_reread.setdefault(guild.id, set()).update(catch_up.to_reread)
         if all(done) and guild.id in self._standing:
             self._standing[guild.id] = Standing.IN_STEP
         return catch_up.illustrated
+
+    async def _reread(self, guild: discord.Guild) -> None:
+        database, turn = self._dispatcher.host.database, _lock(self._turns, guild.id)
+        rereading = Rereading(self._client, database, self._scribe, guild, turn)
+        for stretch in self._to_reread.pop(guild.id, ()):
+            if not await rereading.run(stretch):
+                self._to_reread.setdefault(guild.id, set()).add(stretch)
 
     async def _documents(self, server: int) -> Draft:
         state = await self._dispatcher.servers.acquire(server)

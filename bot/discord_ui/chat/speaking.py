@@ -19,14 +19,14 @@ from storage.messages import Known
 
 async def speak(answer: Answer, reply: Reply, voices: Voices, database: Database) -> None:
     """Post a reply's speech by webhook. Where that cannot be done, its text is the answer."""
-    interaction, posted = answer.interaction, []
+    interaction, posted, whole = answer.interaction, list[int](), False
     if reply.speech and interaction.app_permissions.manage_webhooks:
         await answer.hold()
-        posted = await voices.post(interaction.channel, reply.speech)
-    await answer.deliver(Reply(then=reply.then) if posted else reply)
-    if not posted:
+        posted, whole = await voices.post(interaction.channel, reply.speech)
+    await answer.deliver(Reply(then=reply.then) if whole else reply)
+    if not whole:
         with suppress(*failures.UNDELIVERED):
-            posted = [(await interaction.original_response()).id]
+            posted.append((await interaction.original_response()).id)
     await _link(database, interaction, posted)
 
 

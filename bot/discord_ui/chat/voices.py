@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from collections import defaultdict
 from typing import Any, TypeAlias
 
 import discord
@@ -29,16 +30,16 @@ class Voices:
     def __init__(self) -> None:
         self._webhooks: dict[int, discord.Webhook] = {}
         self._own: set[int] = set()
-        self._finding = asyncio.Lock()
+        self._finding = defaultdict[int, asyncio.Lock](asyncio.Lock)
 
     def spoke(self, message: discord.Message) -> bool:
         return message.webhook_id in self._own
 
-    async def post(self, channel: object, speech: Speech) -> list[int]:
-        """The ids of the messages that carry the speech, or none if it could not be posted."""
+    async def post(self, channel: object, speech: Speech) -> tuple[list[int], bool]:
+        """The ids of the messages posted, and whether they carry the whole speech."""
         home = channel.parent if isinstance(channel, discord.Thread) else channel
         if not isinstance(home, Home):
-            return []
+            return [], False
         voice: dict[str, Any] = {
             "username": clip(_RESERVED.sub(rf"\g<0>{_HAIR_SPACE}", speech.name), _LONGEST_NAME),
             "avatar_url": speech.portrait,
@@ -46,12 +47,14 @@ class Voices:
         }
         if isinstance(channel, discord.Thread):
             voice["thread"] = channel
+        posted: list[int] = []
         try:
-            pieces = split(speech.words, MESSAGE_LENGTH)
-            return [await self._send(home, piece, voice) for piece in pieces]
+            for piece in split(speech.words, MESSAGE_LENGTH):
+                posted += [await self._send(home, piece, voice)]
         except failures.UNDELIVERED as error:
             log.warning("Could not speak through a webhook: %s", failures.describe(error))
-            return []
+            return posted, False
+        return posted, True
 
     async def _send(self, home: Home, words: str, voice: dict[str, Any]) -> int:
         try:
@@ -65,7 +68,7 @@ class Voices:
 
     async def _webhook(self, home: Home) -> discord.Webhook:
         if home.id not in self._webhooks:
-            async with self._finding:
+            async with self._finding[home.id]:
                 if home.id not in self._webhooks:
                     webhook = self._webhooks[home.id] = await _find_or_create(home)
                     self._own.add(webhook.id)

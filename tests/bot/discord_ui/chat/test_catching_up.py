@@ -1,5 +1,8 @@
 import discord
+import pytest
+from simcord.backend.models import Overwrite
 
+from bot.discord_ui.chat import rereading
 from bot.discord_ui.client import PERMISSIONS
 
 
@@ -182,3 +185,35 @@ async def test_reaching_back_is_refused_for_another_channel(server, words):
     elsewhere = await server.gm.at(server.guild.create_text_channel("staff")).say("private")
     assert "own channel" in (await server.gm("/session start", since=elsewhere.jump_url)).text
     assert await words() == []
+
+
+@pytest.mark.parametrize("shut_out", ["by role", "by name"])
+async def test_reaching_back_is_refused_if_a_player_cannot_scroll_back(server, words, shut_out):
+    attic = server.guild.create_text_channel("attic")
+    plans = await server.gm.at(attic).say("The abbot did it.")
+    if shut_out == "by role":
+        server.guild.create_role("Newcomers", permissions=discord.Permissions(view_channel=True))
+    else:
+        denied = discord.Permissions(read_message_history=True).value
+        server.env.backend.set_overwrite(attic.id, Overwrite(server.tom.id, 1, 0, denied))
+    await server.gm.at(attic)("/table open", system="3d6")
+    assert (
+        "would show them"
+        in (await server.gm.at(attic)("/session start", since=plans.jump_url)).text
+    )
+    assert await words() == []
+
+
+async def test_the_whole_open_session_is_read_again_and_a_failure_is_retried(
+    server, words, monkeypatch
+):
+    monkeypatch.setattr(rereading, "_PAGE", 2)
+    lines = [await server.mira.say(f"line {number}") for number in range(6)]
+    await server.stop()
+    await server.mira.member.delete(lines[0])
+    await server.mira.member.edit(lines[4], "changed")
+    server.env.inject_error("GET", f"/channels/{server.channel.id}/messages/*", status=500)
+    await server.start()
+    assert (await words())[0] == "line 0"
+    await server.wait(hours=0)
+    assert await words() == ["line 1", "line 2", "line 3", "changed", "line 5"]

@@ -1,0 +1,76 @@
+import json
+
+import discord
+import pytest
+
+
+@pytest.fixture
+def proxy(server):
+    """Post as a proxy bot does: by webhook, deleting the original if the bot is there to see it."""
+    webhook = server.guild.create_webhook(server.channel, "Tupperhook")
+
+    async def proxy(writer, name, words, above="", **extras):
+        original = await writer.say(f"{name[0]}: {words}")
+        await webhook.send(above + words, username=name, **extras)
+        await writer.member.delete(original)
+
+    return proxy
+
+
+async def choose(person, *labels):
+    shown = await person("/privacy")
+    for label in labels:
+        shown = await person.click(shown, label)
+
+
+async def test_a_players_persona_is_in_the_cast_and_a_gms_is_an_extra(server, proxy):
+    await proxy(server.tom, "Brann", "Hello.")
+    await proxy(server.gm, "Widow", "Go away.")
+    (file,) = (await server.gm("/transcript export", format="json")).files.values()
+    cast = {part["name"]: part["player"] for part in json.loads(file)["cast"]}
+    assert (cast["Brann"], cast["Widow"]) == ("tom", None)
+
+
+async def test_a_proxys_reply_points_at_the_line_instead_of_copying_it(server, proxy, said):
+    asked = await server.mira.say("Who is there?")
+    above = f"> [Reply to]({asked.jump_url}): <@{server.mira.id}>\n> Who is there?\n"
+    await proxy(server.tom, "Brann", "A friend.", above)
+    embed = discord.Embed(description=f"**[Reply to:]({asked.jump_url})** Who is there?")
+    await proxy(server.tom, "Isolde", "Two friends.", embed=embed)
+    assert [(e.text, e.user, json.loads(e.data)["reply_to"]) for e in (await said())[1:]] == [
+        ("A friend.", server.tom.id, str(asked.id)),
+        ("Two friends.", server.tom.id, str(asked.id)),
+    ]
+
+
+async def test_a_short_post_is_matched_to_the_closest_message(server, said):
+    webhook = server.guild.create_webhook(server.channel, "Tupperhook")
+    await server.tom.say("b: No")
+    await server.mira.say("No way are we going in there")
+    await webhook.send("No", username="Brann")
+    assert (await said())[-1].user == server.tom.id
+
+
+async def test_an_opt_out_covers_posts_made_while_the_bot_was_away(server, proxy, said):
+    await choose(server.tom, "Opt out")
+    await proxy(server.tom, "Brann", "Unheard.")
+    await proxy(server.mira, "Isolde", "Heard.")
+    await choose(server.tom, "Erase my data", "Erase for good")
+    await server.stop()
+    await proxy(server.tom, "Brann", "Still unheard.")
+    await proxy(server.mira, "Isolde", "Heard late.")
+    await server.start()
+    assert [(line.text, line.user) for line in await said()] == [
+        ("Heard.", server.mira.id),
+        ("Heard late.", server.mira.id),
+    ]
+
+
+async def test_erasure_covers_posts_from_before_the_name_was_known(server, proxy, words):
+    await server.stop()
+    await proxy(server.tom, "Brann", "Early.\n((brb))")
+    await proxy(server.mira, "Isolde", "Hers.")
+    await server.start()
+    await proxy(server.tom, "Brann", "Late.")
+    await choose(server.tom, "Erase my data", "Erase for good")
+    assert await words() == ["Hers."]
