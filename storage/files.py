@@ -24,8 +24,12 @@ def explained(attempt: str) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.Error, StorageError) as error:
-        why = getattr(error, "strerror", None) or str(error)
-        raise StorageError(f"Cannot {attempt}: {why.rstrip('.')}.") from error
+        raise StorageError(f"Cannot {attempt}: {cause_of(error)}.") from error
+
+
+def cause_of(error: Exception) -> str:
+    """In a few words, without the path that an `OSError` would add."""
+    return (getattr(error, "strerror", None) or str(error)).rstrip(".")
 
 
 def parts(path: Path) -> list[Path]:

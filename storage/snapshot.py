@@ -117,5 +117,5 @@ def open_snapshot(path: Path) -> Iterator[Snapshot]:
             if schema.version_of(connection) < schema.latest():
                 raise StorageError("it is in an older format, which `tablescribe run` upgrades")
             yield Snapshot(connection)
-    except sqlite3.Error as error:
-        raise StorageError(str(error)) from error  # with no path, since players are shown it
+    except (OSError, sqlite3.Error) as error:  # an export's temporary file may fill the disk
+        raise StorageError(files.cause_of(error)) from error

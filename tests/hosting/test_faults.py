@@ -160,10 +160,13 @@ async def test_a_full_disk_refuses_and_changes_nothing_until_there_is_room(bot, 
     resource.prlimit(pid, limit, (1, usual[1]))
     try:
         blow = await gm.slash("damage", who="Ogre", amount=3)
+        export = await gm.slash("transcript export")
     finally:
         resource.prlimit(pid, limit, usual)
     assert blow.private
     assert "nothing happened" in blow.text
+    assert "File too large" in export.text
+    assert bot.database.name not in export.text
     await gm.slash("damage", who="Ogre", amount=1)
     assert (ogre(bot, server, "wounds"), times_recorded(bot, blow)) == (1, 0)
 
