@@ -9,7 +9,7 @@ _COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 
 def doctor(config: ConfigFile = None, db: DatabaseFile = None) -> None:
     """Check the config, token, intent, database, backups and disk, and say how to fix each."""
-    from bot.discord_ui.launch_login import look_up
+    from bot.discord_ui.launch.login import look_up
     from bot.hosting.checkup import Verdict, examine
 
     healthy = True

@@ -29,7 +29,7 @@ def run(config: ConfigFile = None, db: DatabaseFile = None) -> None:
         settings = load(config, db)
 
     from bot import commands
-    from bot.discord_ui.launch import serve
+    from bot.discord_ui.launch.serving import serve
     from bot.hosting import logs, runtime
 
     logs.start(settings.log_level, settings.token.get_secret_value())
@@ -54,7 +54,7 @@ def _ask_for_token(path: Path) -> None:
     except ValueError as error:
         raise SetupError(f"That is not a token: {error}.") from None
 
-    from bot.discord_ui.launch_login import look_up
+    from bot.discord_ui.launch.login import look_up
 
     with suppress(Unreachable):
         asyncio.run(look_up(token))

@@ -7,7 +7,7 @@ import pytest
 from discord.app_commands import AppCommand
 
 from bot.config import Config
-from bot.discord_ui.launch_commands import same_commands
+from bot.discord_ui.launch.registration import same_commands
 from bot.hosting import chores
 from bot.hosting.logins import Logins
 from bot.hosting.logs import Redacting

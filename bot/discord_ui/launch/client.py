@@ -10,7 +10,7 @@ from bot.core.dispatcher import Dispatcher
 from bot.discord_ui import failures
 from bot.discord_ui.client import Client
 from bot.discord_ui.clock import now
-from bot.discord_ui.launch_login import logins_of
+from bot.discord_ui.launch.login import logins_of
 from bot.hosting import retention
 from bot.hosting.logins import Logins
 

@@ -9,8 +9,8 @@ from functools import partial
 from bot.config import Config
 from bot.core.dispatcher import dispatching
 from bot.core.host import Host
-from bot.discord_ui import launch_commands, launch_login
-from bot.discord_ui.launch_client import HostedClient, LoginsLow
+from bot.discord_ui.launch import login, registration
+from bot.discord_ui.launch.client import HostedClient, LoginsLow
 from bot.hosting import chores, moving
 from bot.hosting.application import Application
 from bot.hosting.logins import Logins
@@ -34,7 +34,7 @@ async def serve(config: Config) -> None:
 async def _run(config: Config) -> None:
     Backups(config.database, config.backups.folder).refuse_if_lost()
     async with open_database(config.database, config.backups.folder) as database:
-        application = await launch_login.look_up(config.token)
+        application = await login.look_up(config.token)
         _introduce(application, config)
         await moving.warn_of_strays(database, config)
         host = Host(database, limits=config.limits, reads_chat=application.reads_chat)
@@ -53,10 +53,10 @@ async def _run(config: Config) -> None:
 
 async def _connect(client: HostedClient, config: Config) -> None:
     async with client, chores.hourly("review of servers", client.review_servers):
-        with launch_login.explained():
+        with login.explained():
             await client.login(config.token.get_secret_value())
             if config.shard_ids is None or 0 in config.shard_ids:
-                await launch_commands.sync(client)
+                await registration.sync(client)
             await client.connect()
 
 
