@@ -24,6 +24,7 @@ from bot.core.text import dotted, lines, md, small
 from rules.names import Name, fold
 from rules.refusal import Refusal
 from rules.sheet import Record
+from storage.journal import Kind
 
 NewName = Annotated[Name | None, Option("Another name, if theirs is taken here")]
 
@@ -83,7 +84,7 @@ def arrive(
     carried = ", ".join(some(item.quantity, item.name) for item in sheet.items)
     figures = dotted(game.sheets.score_line(sheet), carried, money(character, sheet.money))
     told = lines(news, small(figures))
-    ctx.record(told, who=character, brief=news, audience=audience_for(character))
+    ctx.record(told, kind=Kind.NOTICE, who=character, brief=news, audience=audience_for(character))
     reply = sheet_reply(ctx, character)
     if ctx.table and not npc:
         reply.then = [Reply(told, buttons=[Button("Sheet", ShowSheet(who=character.ref))])]

@@ -13,6 +13,7 @@ from bot.core.request import Member
 from bot.core.table import Seat
 from bot.core.text import lines, md, small
 from rules.refusal import Refusal
+from storage.journal import Kind
 
 
 @command("character hand-over", examples=["/character hand-over to:sam who:Guard"])
@@ -45,7 +46,7 @@ class HandOverCharacter(Command):
                 )
             )
         news = md("{} hands **{}** over to {}.", ctx.actor.name, given.name, self.to.name)
-        reply = ctx.announce(news, who=given)
+        reply = ctx.announce(news, kind=Kind.NOTICE, who=given)
         reply.pings = [self.to.id]
         if character.is_npc and character.notes:
             left = md("Your notes did not go with it. They said:\n{}", character.notes)

@@ -3,19 +3,22 @@
 from typing import Annotated
 
 from bot.commands import naming
-from bot.commands.character import audience_for
+from bot.commands.character import audience_for, what_players_know
 from bot.commands.health import health
+from bot.commands.setting.kits import kit_menus
 from bot.commands.sheet import ShowSheet, sheet_reply
 from bot.core import roster
+from bot.core.audience import hidden
 from bot.core.character import AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.game import GAMES
 from bot.core.options import Option
 from bot.core.reply import Button, Card, Pressed, Reply, Section, Tone, menus_of
-from bot.core.text import Text, bold, dotted, lines, md
+from bot.core.text import Text, bold, dotted, lines, md, small
 from rules.names import Name
 from rules.refusal import Refusal
+from storage.journal import Kind
 
 
 @command("character create", private=True, examples=["/character create name:Mira"])
@@ -31,8 +34,17 @@ class CreateCharacter(Command):
         name = roster.free_name(ctx, self.name)
         character = roster.add(ctx, name, game.id, game.sheets.create(ctx, self.scores))
         made = md("{} creates **{}**", ctx.actor.name, character.name)
-        ctx.record(dotted(made, game.sheets.score_line(character.sheet)), who=character, brief=made)
-        return game.sheets.guide(ctx, character) or sheet_reply(ctx, character)
+        ctx.record(
+            dotted(made, game.sheets.score_line(character.sheet)),
+            kind=Kind.NOTICE,
+            who=character,
+            brief=made,
+        )
+        reply = game.sheets.guide(ctx, character) or sheet_reply(ctx, character)
+        if ctx.table and ctx.table.system == game.id and (kits := kit_menus(ctx, character.ref)):
+            offer = md("**{}** can have one of this setting's kits, free.", character.name)
+            reply.then = [*reply.then, Reply(offer, menus=kits, private=True)]
+        return reply
 
 
 @command("character use", examples=["/character use name:Mira"])
@@ -50,7 +62,9 @@ class UseCharacter(Command):
             raise Refusal(f"{character.name} is a {theirs} character, and this table plays {ours}.")
         roster.sit(ctx, character)
         playing = md("{} is playing **{}**.", ctx.actor.name, character.name)
-        return ctx.announce(playing, who=character, audience=audience_for(character))
+        return ctx.announce(
+            playing, kind=Kind.NOTICE, who=character, audience=audience_for(character)
+        )
 
 
 @command("character list", private=True, examples=["/character list"])
@@ -98,7 +112,10 @@ class RenameCharacter(Command):
         character = roster.controlled(ctx, self.who)
         renamed = ctx.save(character.but(name=roster.free_name(ctx, self.name, character.id)))
         news = md("**{}** is now **{}**.", character.name, renamed.name)
-        return ctx.announce(news, who=renamed, audience=audience_for(renamed))
+        if not hidden(renamed):
+            return ctx.announce(news, who=renamed, audience=audience_for(renamed))
+        ctx.record(news, who=renamed, audience=audience_for(renamed))
+        return Reply(lines(news, small(what_players_know(renamed))), private=True)
 
 
 @command("character delete", private=True, examples=["/character delete who:Guard"])
@@ -121,7 +138,7 @@ class DeleteCharacter(Command):
             )
         ctx.delete(character)
         gone = md("**{}** is deleted.", character.name)
-        ctx.record(gone, who=character, audience=audience_for(character))
+        ctx.record(gone, kind=Kind.NOTICE, who=character, audience=audience_for(character))
         return Reply(
             md("{} `/undo` brings them back.", gone), private=True, pressed=Pressed.REPLACE
         )

@@ -1,14 +1,14 @@
 """/gm party: everyone at the table on one card."""
 
+from bot.commands.character.glance import at_a_glance
 from bot.commands.gm.requests import RequestRolls, party_checks
-from bot.commands.health import health
 from bot.commands.sheet import ShowSheet
 from bot.core import exchange, roster
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
 from bot.core.reply import Button, Card, Pressed, Reply, Section, menus_of
-from bot.core.text import Text, bold, dotted, lines, small
+from bot.core.text import lines
 
 LISTED_NPCS = 50
 
@@ -22,18 +22,19 @@ class Party(Command):
         newest = npcs[-LISTED_NPCS:]
         players = {seat.user: seat.user_name for seat in roster.seats(ctx)}
         parts = {
-            "Party": _listed(party, [players.get(pc.owner or 0) for pc in party]),
-            "NPCs": _listed(newest, [*map(_standing, newest)]),
+            "Party": at_a_glance(ctx, party, lambda pc: players.get(pc.owner or 0)),
+            "NPCs": at_a_glance(ctx, newest, _standing),
             "Waiting": lines(*(waits.summary(ctx) for waits in exchange.waiting(ctx))),
         }
         sheets = [Button(c.name, ShowSheet(who=c.ref)) for c in party + newest]
         calls = [Button(what, RequestRolls(what=what)) for what in party_checks(ctx)]
+        older = " /character list has the older NPCs." if npcs != newest else ""
         return Reply(
             card=Card(
                 ctx.open_table().name,
                 lines(None if sheets else "Nobody is here yet. /npc add makes an NPC."),
                 [Section(title, body) for title, body in parts.items() if body],
-                footer="/character list has the older NPCs." if npcs != newest else "",
+                footer=f"Scores not shown are average.{older}" if sheets else "",
             ),
             buttons=[
                 Button("Refresh", Party()),
@@ -49,23 +50,3 @@ class Party(Command):
 
 def _standing(npc: AnyCharacter) -> str | None:
     return "offstage" if npc.offstage else "open to the players" if npc.opened else None
-
-
-def _listed(characters: list[AnyCharacter], remarks: list[str | None]) -> Text:
-    """Two lines each. A run of look-alikes, such as three guards, shares its second."""
-    figures = [_figures(character) for character in characters]
-    rows = []
-    for character, remark, own, following in zip(
-        characters, remarks, figures, [*figures[1:], None], strict=False
-    ):
-        rows.append(dotted(bold(character.name), health(character, bar=False), remark))
-        if own != following or not character.is_npc:
-            rows.append(small(own))
-    return lines(*rows)
-
-
-def _figures(character: AnyCharacter) -> Text:
-    sheet = character.sheet
-    held = ", ".join(item.name for item in sheet.items if item.equipped)
-    scores = ", ".join(f"{name} {score}" for name, score in sheet.current_scores().items() if score)
-    return dotted(scores, held)

@@ -90,14 +90,14 @@ class Answer(Command):
             results.append(result)
         if request.outstanding(ctx):
             reply = ctx.save(request).prompt(ctx)
+            reply.pings = ()  # they were notified when asked, and only a nudge does so again
         else:
             ctx.delete(request)
             reply = Reply(request.card(ctx), data={"pending": False})
             if request.secrecy in ("secret", "blind"):
                 reply.buttons = [Button("GM: results", Call("gm secrets", {}))]
             if not ctx.is_gm:
-                done = small(md("Everyone has rolled {}.", request.check["what"]))
-                results.append(Reply(done, pings=ctx.open_table().gms))
+                _tell_the_gm(ctx, request, results)
         reply.pressed, reply.then = Pressed.REPLACE, results
         if request.secrecy == "public":
             reply.data = results[0].data | reply.data
@@ -118,6 +118,17 @@ class Answer(Command):
         if not chosen:
             raise Refusal("That has been rolled already.")
         return chosen
+
+
+def _tell_the_gm(ctx: Context, request: RollRequest, results: list[Reply]) -> None:
+    """Notify the GM that all have rolled, once, and with the last result if that is public."""
+    if results[-1].pings:
+        return
+    if results[-1].private:
+        results.append(Reply())
+    last = results[-1]
+    last.text = lines(last.text, small(md("Everyone has rolled {}.", request.check["what"])))
+    last.pings = ctx.open_table().gms
 
 
 def _answer(ctx: Context, request: RollRequest, character: AnyCharacter, result: Reply) -> Text:

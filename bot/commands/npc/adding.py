@@ -6,9 +6,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from bot.commands import numbering
+from bot.commands.character import what_players_know
+from bot.commands.character.glance import as_understood
+from bot.commands.health import with_health_data
 from bot.commands.setting.records import setting_here
 from bot.commands.setting.templates import sheet_from, with_gear
-from bot.commands.sheet import sheet_reply
+from bot.commands.sheet import ShowSheet
 from bot.core import roster
 from bot.core.character import AnyCharacter, Character
 from bot.core.command import Access, Call, Command, command
@@ -17,7 +20,7 @@ from bot.core.fight import fight_here
 from bot.core.game import GAMES
 from bot.core.options import Option
 from bot.core.reply import Button, Reply, Tone
-from bot.core.text import Text, bold, dotted, join, lines, md, small
+from bot.core.text import bold, dotted, join, lines, md, small
 from rules.names import Name, exact, pick
 from rules.refusal import Refusal
 from rules.sheet import Sheet, Status
@@ -44,11 +47,14 @@ Offstage = Annotated[bool, Option("Keep it from the players until it acts or you
 Model = Annotated[str | None, Option("One of the setting's templates, or an NPC to copy", _models)]
 
 
-def sheet_like(ctx: Context, model: str, stats: str, gear: str) -> Sheet[Any]:
+def model_named(ctx: Context, typed: str) -> str:
+    return pick(typed, _models(ctx, typed, {}), "template", "/setting show lists them.")
+
+
+def sheet_like(ctx: Context, name: str, stats: str, gear: str) -> Sheet[Any]:
     """A template's sheet, or an NPC's without its wounds, with `stats` and `gear` on top."""
     table, templates = ctx.open_table(), setting_here(ctx).npcs
     npcs = {npc.name: npc for npc in roster.npcs(ctx)}
-    name = pick(model, [*templates, *npcs], "template", "/setting show lists them.")
     if name in templates:
         sheet = sheet_from(ctx, templates[name])
     else:
@@ -76,10 +82,22 @@ def add_npcs(
     return npcs
 
 
-def what_players_know(npc: AnyCharacter) -> Text:
-    if npc.offstage:
-        return small("Offstage: the players know nothing yet.")
-    return small("Players can see the name, but not the numbers.")
+def added_reply(ctx: Context, npcs: list[AnyCharacter], model: str | None) -> Reply:
+    """New NPCs who are all alike, and what to do with them next."""
+    first, foes = npcs[0], ", ".join(npc.ref for npc in npcs)
+    fight = Button("Fight", Call("fight start", {"foes": foes}))
+    if fight_here(ctx):
+        fight = Button("Join the fight", Call("fight join", {"names": foes}))
+    edit = Button("Edit", Call("character edit", {"who": first.ref}))
+    buttons = [fight, Button("Sheet", ShowSheet(who=first.ref)), edit]
+    if first.offstage:
+        buttons.insert(0, Button("Bring on", Call("npc stage", {"names": foes}), Tone.MAIN))
+    like = md(", from {}", model) if model else ""
+    byline = small(md("Added{}. {}", like, what_players_know(first)))
+    said = lines(as_understood(ctx, npcs), byline)
+    reply = with_health_data(Reply(said, buttons=buttons, private=True), first)
+    reply.gm_data["scores"] = first.sheet.current_scores()
+    return reply
 
 
 @command(
@@ -100,26 +118,15 @@ class AddNpc(Command):
 
     def run(self, ctx: Context) -> Reply:
         templates = setting_here(ctx).npcs
-        listed_as = exact(self.name, templates)
-        model = self.template or listed_as
+        singular = self.name.removesuffix("s") if self.count > 1 else self.name
+        listed_as = exact(self.name, templates) or exact(singular, templates)
+        model = model_named(ctx, self.template) if self.template else listed_as
         if model:
             sheet = sheet_like(ctx, model, self.stats, self.gear)
         else:
             sheet = GAMES[ctx.open_table().system].sheets.npc(ctx, self.stats, self.gear)
         name = listed_as or self.name
         names = numbering.numbered(ctx, name, self.count) if model or self.count > 1 else [name]
-        source = templates.get(exact(model or "", templates) or "")
+        source = templates.get(model or "")
         npcs = add_npcs(ctx, names, sheet, source.about if source else "", offstage=self.offstage)
-        reply = sheet_reply(ctx, npcs[0])
-        like = md(", from the {} template", listed_as) if listed_as and not self.template else ""
-        plain = "" if model or self.stats else ", with average scores"
-        added = md("Added {}{}.", join(", ", map(bold, names)), like or plain)
-        reply.text = lines(added, what_players_know(npcs[0]))
-        foes = ", ".join(npc.ref for npc in npcs)
-        joins = Call("fight join", {"names": foes})
-        fight = joins if fight_here(ctx) else Call("fight start", {"foes": foes})
-        buttons = [Button("Join the fight" if fight is joins else "Fight", fight)]
-        if self.offstage:
-            buttons.insert(0, Button("Bring on", Call("npc stage", {"names": foes}), Tone.MAIN))
-        reply.buttons = [*buttons, Button("Edit", Call("character edit", {"who": npcs[0].ref}))]
-        return reply
+        return added_reply(ctx, npcs, model)

@@ -88,7 +88,9 @@ class OpenNpc(Command):
         for npc in changing:
             ctx.save(npc.but(opened=not self.hide))
         how = "hidden again" if self.hide else "open to the table"
-        reply = ctx.announce(md("The numbers of {} are {}.", _names(changing), how))
+        reply = ctx.announce(
+            md("The numbers of {} are {}.", _names(changing), how), kind=Kind.NOTICE
+        )
         if not self.hide:
             reply.buttons = [
                 Button(f"Sheet: {npc.name}", Call("sheet", {"who": npc.ref}))

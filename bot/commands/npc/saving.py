@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from bot.commands.character.glance import GIFTS
 from bot.commands.npc.adding import npc_names
 from bot.commands.setting import lists
 from bot.commands.setting.records import NpcTemplate
@@ -19,8 +20,6 @@ from rules.names import Name, exact, fold
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 from storage.journal import Audience
-
-_GIFTS = ("spells", "powers")
 
 
 @command("npc save", access=Access.GM, private=True, examples=["/npc save Guard"])
@@ -61,7 +60,7 @@ def _template_of(ctx: Context, npc: AnyCharacter) -> NpcTemplate:
     gear = (f"{i.quantity} {i.name}" if i.quantity > 1 else i.name for i in sheet.items)
     gifts = {
         part: [name for name in getattr(sheet, part, ()) if exact(name, getattr(content, part, ()))]
-        for part in _GIFTS
+        for part in GIFTS
     }
     parts = {"stats": game.sheets.score_line(sheet), "gear": list(gear), "money": sheet.money}
     return validated(NpcTemplate, {"about": npc.notes, **parts, **gifts})
@@ -76,4 +75,4 @@ def _not_carried(original: Sheet[Any], made: Sheet[Any]) -> list[str]:
 
 def _figures(sheet: Sheet[Any]) -> dict[str, Any]:
     items = {item.name: item.but(name="", equipped=False) for item in sheet.items}
-    return items | {name: it for part in _GIFTS for name, it in getattr(sheet, part, {}).items()}
+    return items | {name: it for part in GIFTS for name, it in getattr(sheet, part, {}).items()}

@@ -6,15 +6,22 @@ from typing import Annotated, Any
 
 from bot.commands import numbering
 from bot.commands.dice import random_tables
-from bot.commands.npc.adding import Gear, Model, Offstage, add_npcs, sheet_like, what_players_know
-from bot.commands.sheet import sheet_reply
+from bot.commands.npc.adding import (
+    Gear,
+    Model,
+    Offstage,
+    add_npcs,
+    added_reply,
+    model_named,
+    sheet_like,
+)
 from bot.core import roster
-from bot.core.command import Access, Call, Command, command
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.game import GAMES
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply, Tone
-from bot.core.text import lines, md
+from bot.core.text import md
 from rules.dice.intervals import draw, read_intervals
 from rules.names import MAX_NAME, Name, exact
 from rules.refusal import Refusal
@@ -60,19 +67,16 @@ class RandomNpc(Command):
         description = f"{sex}, {age}, {_drawn(ctx, self.looks, 'Looks', _LOOKS)}"
         name = self.name or _drawn(ctx, None, names, "") or _drawn(ctx, None, "Names", "Stranger")
         sheets = GAMES[ctx.open_table().system].sheets
-        if self.template:
-            sheet = sheet_like(ctx, self.template, "", self.gear)
+        model = self.template and model_named(ctx, self.template)
+        if model:
+            sheet = sheet_like(ctx, model, "", self.gear)
         else:
             sheet = sheets.npc(ctx, sheets.random_scores(ctx), self.gear)
         free = numbering.numbered(ctx, name[:MAX_NAME], 1)
         [npc] = add_npcs(ctx, free, sheet, description, offstage=self.offstage)
-        reply = sheet_reply(ctx, npc)
-        reply.text = lines(md("**{}** · {}", npc.name, description), what_players_know(npc))
+        reply = added_reply(ctx, [npc], model)
         introduce = Introduce(who=npc.ref, description=description)
-        reply.buttons = [
-            Button("Introduce", introduce, Tone.MAIN),
-            Button("Edit", Call("character edit", {"who": npc.ref})),
-        ]
+        reply.buttons = [Button("Introduce", introduce, Tone.MAIN), *reply.buttons]
         return reply
 
 

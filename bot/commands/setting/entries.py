@@ -5,18 +5,18 @@ from typing import Annotated, Any, get_args, get_origin
 
 from bot.commands.setting import lists
 from bot.commands.setting.figures import read_figures
-from bot.commands.setting.records import Kit
 from bot.commands.setting.templates import prove_all
-from bot.commands.toml_files import fields_of
+from bot.commands.toml_files import fields_of, written
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply
-from bot.core.text import md
+from bot.core.text import lines, md, small
 from rules.names import Name, exact, pick
 from rules.refusal import Refusal
-from storage.journal import Audience
+from rules.sheet import Record
+from storage.journal import Audience, Kind
 
 
 def _names(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
@@ -40,7 +40,7 @@ class AddEntry(Command):
     """Add a skill, weapon, spell, NPC template or the like to the setting, or propose one."""
 
     list: Annotated[str, Option("Which list", lists.suggestions)]
-    name: Annotated[Name, Option("What it is called; an existing name is replaced")]
+    name: Annotated[Name, Option("What it is called; an existing name is changed")]
     details: Annotated[
         str, Option("A skill's ability; figures such as deadliness 5, range 60; an NPC's scores")
     ] = ""
@@ -55,16 +55,19 @@ class AddEntry(Command):
             entry = self._entry(get_args(annotation)[1])
         elif name in entries or self.details or self.gear:
             raise Refusal(f"{lists.title(kind)} take only a name that they do not have yet.")
-        if isinstance(old := entries.get(name), Kit):
-            entry = {key: it for key, it in old if it} | (entry or {})  # a line cannot say it all
-        line = md("{}: {}", lists.title(kind), lists.line(name, entry))
+        if isinstance(old := entries.get(name), Record):
+            entry = written(old) | (entry or {})  # the figures that are not typed stay
+        changed = getattr(lists.checked(ctx, kind, entries | {name: entry}), kind)
+        line = md("{}: {}", lists.title(kind), lists.line(name, lists.by_name(changed).get(name)))
+        if old:
+            line = lines(line, small(md("It was: {}", lists.line(name, old))))
         if needs_approval(ctx):
-            lists.checked(ctx, kind, entries | {name: entry})
             wish = "proposes a change to" if name in entries else "proposes, for"
             return ask_gm(ctx, md("{} {} the setting's {}", ctx.actor.name, wish, line), self)
         lists.store(ctx, kind, entries | {name: entry}, name)
         verb = "Changed in" if name in entries else "Added to"
-        return ctx.announce(md("{} the setting's {}", verb, line), audience=_audience(kind))
+        news = md("{} the setting's {}", verb, line)
+        return ctx.announce(news, kind=Kind.NOTICE, audience=_audience(kind))
 
     def _entry(self, annotation: Any) -> Any:
         fields = fields_of(annotation)
@@ -94,4 +97,4 @@ class RemoveEntry(Command):
         lists.store(ctx, kind, entries, name)
         await prove_all(ctx, naming=name)
         news = md("Removed from the setting's {}: **{}**", lists.title(kind), name)
-        return ctx.announce(news, audience=_audience(kind))
+        return ctx.announce(news, kind=Kind.NOTICE, audience=_audience(kind))

@@ -14,11 +14,12 @@ from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.game import GAMES, Game
 from bot.core.options import Option
-from bot.core.reply import Pressed, Reply
+from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.request import File
 from bot.core.text import lines, md
 from rules.names import MAX_NAME
 from rules.refusal import Refusal
+from storage.journal import Kind
 
 _EVERY_TABLE_HAS = {"name", "system", "rules"}
 
@@ -39,7 +40,7 @@ async def _change_to(ctx: Context, file: SettingFile, *, fresh: bool) -> Reply:
         fix = "If that was added in play, /setting remove it, or drop all such with “fresh”."
         raise Refusal(f"{refusal} {fix}") from refusal
     after = [await _as_it_was(before, kept)] if before.keys() - _EVERY_TABLE_HAS else []
-    ctx.record(news)
+    ctx.record(news, kind=Kind.NOTICE)
     reply = welcome(ctx)
     reply.text, reply.pressed, reply.then = news, Pressed.RETIRE, after
     return reply
@@ -61,11 +62,19 @@ class UseSetting(Command):
 
     name: Annotated[str, Option("Which; leave it out for a list", library.suggestions)] = ""
     fresh: Fresh = False
+    confirmed: bool = False
 
     async def run(self, ctx: Context) -> Reply:
         game = GAMES[ctx.open_table().system]
         if self.name:
-            return await _change_to(ctx, library.named(game, self.name), fresh=self.fresh)
+            file, current = library.named(game, self.name), setting_here(ctx).name
+            if current is None or self.confirmed:
+                return await _change_to(ctx, file, fresh=self.fresh)
+            asks = md("Play in **{}** in place of **{}**?", file.name or self.name, current)
+            change = Button(
+                "Change the setting", self.model_copy(update={"confirmed": True}), Tone.BAD
+            )
+            return Reply(asks, buttons=[change], private=True)
         shipped = library.shipped(game.id).values()
         blurbs = lines(*(md("**{}** · {}", it.name or "", it.about) for it in shipped))
         none = md("I have none for this game. `/setting import` takes your own.")

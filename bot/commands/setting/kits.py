@@ -36,9 +36,11 @@ def _kits(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
     return setting_here(ctx).kits
 
 
-def kit_menus(ctx: Context) -> list[Menu]:
+def kit_menus(ctx: Context, who: str | None = None) -> list[Menu]:
     kits = setting_here(ctx).kits.items()
-    choices = [Button(name, TakeKit(name=name), note=kit.about or kit.gear) for name, kit in kits]
+    choices = [
+        Button(name, TakeKit(name=name, who=who), note=kit.about or kit.gear) for name, kit in kits
+    ]
     return menus_of("Take a starting kit", choices)
 
 

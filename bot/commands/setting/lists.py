@@ -54,9 +54,13 @@ def as_stored(like: Any, listed: dict[str, Any]) -> Any:
 
 
 def line(name: str, entry: Any) -> Text:
-    if isinstance(entry, Record):
-        entry = entry.model_dump(mode="json", exclude_defaults=True)
-    return dotted(bold(name), None if entry is None else figures_line(entry))
+    """The name, the figures as /setting add takes them, and then what is said in words."""
+    if not isinstance(entry, Record):
+        return dotted(bold(name), None if entry is None else figures_line(entry))
+    figures = entry.model_dump(mode="json", exclude_defaults=True)
+    listed = [figures.pop(key, None) for key in ("stats", "gear")]
+    prose = [figures.pop(key, None) for key in ("about", "effect", "description")]
+    return dotted(bold(name), *listed, figures_line(figures), *prose)
 
 
 def checked(ctx: Context, kind: str, listed: dict[str, Any]) -> Record:

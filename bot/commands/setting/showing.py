@@ -36,6 +36,9 @@ class ShowSetting(Command):
         entries, end = [*filled.get(kind, {}).items()], self.start + _PAGE
         rows = lines(*(lists.line(*entry) for entry in entries[self.start : end]))
         reply.card = Card(lists.title(kind), rows or md("None yet. `/setting add` adds one."))
+        if kind == lists.NPCS:
+            adds = [Button(n, Call("npc add", {"name": n})) for n, _ in entries[self.start : end]]
+            reply.menus = [*menus_of("Add one to the table", adds), *menus]
         if end < len(entries):
             reply.buttons = [Button("More", ShowSetting(list=kind, start=end))]
         return reply

@@ -3,6 +3,7 @@
 import asyncio
 from typing import Any
 
+from bot.commands.character.glance import GIFTS
 from bot.commands.setting.records import Kit, Template, setting_here
 from bot.core.context import Context
 from bot.core.game import GAMES
@@ -19,7 +20,7 @@ def sheet_from(ctx: Context, template: Template, source: Record | None = None) -
     game = GAMES[ctx.open_table().system]
     source = source or content(ctx, game.content)
     sheet: Sheet[Any] = game.sheets.npc(ctx, template.stats, template.gear)
-    for part in ("spells", "powers"):
+    for part in GIFTS:
         if names := read_list(getattr(template, part)):
             known = getattr(source, part, {})
             hint = f"List it in the setting's {part} first."

@@ -13,6 +13,7 @@ from bot.core.table import MAX_GMS, GmRole, Table
 from bot.core.text import Text, join, lines, md, small
 from rules.refusal import Refusal
 from storage import changes
+from storage.journal import Kind
 
 _SEES_SECRETS = small("A GM can read this table's secret rolls, notes and NPCs, old and new.")
 
@@ -23,7 +24,7 @@ def _appoint(ctx: Context, table: Table, gms: dict[int, str], news: Text) -> Rep
     ctx.find_table()
     for former in set(table.gms) - gms.keys():
         ctx.write(changes.disown(ctx.server, table.channel, former))
-    reply = ctx.announce(news)
+    reply = ctx.announce(news, kind=Kind.NOTICE)
     reply.pings = sorted(({*gms} ^ {*table.gms}) - {ctx.actor.id})
     if gms.keys() - set(table.gms):
         reply.text = lines(reply.text, _SEES_SECRETS)

@@ -16,6 +16,7 @@ from bot.core.table import GmRole, Table
 from bot.core.text import Text, lines, md, small
 from rules.names import MAX_NAME, Name, tidy
 from rules.refusal import Refusal
+from storage.journal import Kind
 
 
 def closed_tables(ctx: Context) -> list[Table]:
@@ -57,13 +58,15 @@ class OpenTable(Command):
         # Anyone else who opens a table here starts afresh, without the last GM's secrets.
         own = [t for t in closed_tables(ctx) if t.system == game.id and ctx.actor.id in t.gms]
         table = reopen(ctx, own[0]) if own else _new_table(ctx, game.id)
-        table = ctx.save(table.but(name=self.name or table.name))
+        setting = library.named(game, self.setting) if self.setting else None
+        title = setting.name if setting and not own else None
+        table = ctx.save(table.but(name=self.name or title or table.name))
         ctx.find_table()
         verb = "reopens" if own else "opens"
         news = md("{} {} **{}**, a {} table.", ctx.actor.name, verb, table.name, game.title)
-        ctx.record(news)
-        if self.setting:
-            _start_in(ctx, library.named(game, self.setting))
+        ctx.record(news, kind=Kind.NOTICE)
+        if setting:
+            _start_in(ctx, setting)
         reply = welcome(ctx)
         reply.text = lines(news, _recording(ctx))
         return reply
@@ -72,7 +75,7 @@ class OpenTable(Command):
 def _start_in(ctx: Context, setting: SettingFile) -> None:
     current = ctx.get(Setting, ctx.open_table().id)
     if current is None:
-        ctx.record(adopt(ctx, setting, {}))
+        ctx.record(adopt(ctx, setting, {}), kind=Kind.NOTICE)
     elif current.name != setting.name:
         raise Refusal(
             "Your table here has a setting already. Open it without “setting”, then change that"
@@ -123,7 +126,7 @@ class RenameTable(Command):
     def run(self, ctx: Context) -> Reply:
         table = ctx.open_table()
         ctx.save(table.but(name=self.name))
-        return ctx.announce(md("**{}** is now **{}**.", table.name, self.name))
+        return ctx.announce(md("**{}** is now **{}**.", table.name, self.name), kind=Kind.NOTICE)
 
 
 @command("table close", access=Access.GM, examples=["/table close"])
@@ -132,7 +135,7 @@ class CloseTable(Command):
 
     def run(self, ctx: Context) -> Reply:
         table = ctx.open_table()
-        reply = ctx.announce(md("{} closes **{}**.", ctx.actor.name, table.name))
+        reply = ctx.announce(md("{} closes **{}**.", ctx.actor.name, table.name), kind=Kind.NOTICE)
         ctx.delete(table)
         ctx.save(table.but(open=False))
         after = md("Chat is no longer recorded. `/table open` takes the game up where it stopped.")

@@ -15,6 +15,7 @@ from bot.core.text import Text, lines, md
 from bot.core.validation import explain
 from rules.names import listed, pick
 from rules.refusal import Refusal
+from storage.journal import Kind
 
 _ON_OFF = ("on", "off")
 
@@ -79,7 +80,7 @@ class Rule(Command):
         ctx.save(table.but(switches=table.switches | {switch: value}))
         ctx.find_table()
         changed = md("Table rule · {}", switch_line(ctx, game, switch))
-        return ctx.announce(Reply(changed, pressed=Pressed.RETIRE))
+        return ctx.announce(Reply(changed, pressed=Pressed.RETIRE), kind=Kind.NOTICE)
 
 
 def _parsed(game: Game[Any], current: Mapping[str, object], switch: str, typed: str) -> Any:

@@ -4,7 +4,7 @@ from itertools import islice
 
 from bot.commands import numbering
 from bot.commands.setting import library
-from bot.commands.setting.kits import Outfitted, kit_menus
+from bot.commands.setting.kits import Outfitted
 from bot.commands.setting.records import Template, setting_here
 from bot.commands.setting.templates import sheet_from
 from bot.commands.sheet import ShowSheet
@@ -17,6 +17,7 @@ from bot.core.reply import Blank, Button, Card, Form, Reply, Section, Tone, menu
 from bot.core.text import bold, dotted, join, lines, md, small, text
 from rules.refusal import Refusal
 from rules.sheet import Record
+from storage.journal import Kind
 
 _QUICK_CHECKS = 4
 _ONE_ROW = 5
@@ -34,18 +35,25 @@ def ready_made(ctx: Context) -> tuple[dict[str, Template], Record]:
     return starter.characters, starter
 
 
+def _played(ctx: Context, name: str) -> bool:
+    """Whether someone here is playing this ready-made character."""
+    return bool(numbering.in_band(name, [pc.name for pc in roster.party(ctx)]))
+
+
 def welcome(ctx: Context) -> Reply:
     table, setting = ctx.open_table(), setting_here(ctx)
-    characters, _content = ready_made(ctx)
+    offered, _content = ready_made(ctx)
+    characters = {name: it for name, it in offered.items() if not _played(ctx, name)}
     players = {seat.user: seat.user_name for seat in roster.seats(ctx)}
     playing = [md("{} ({})", bold(pc.name), players[pc.owner or 0]) for pc in roster.party(ctx)]
     parts = {
         "Take a character": lines(*(dotted(bold(n), t.about) for n, t in characters.items())),
         "Playing": join(", ", playing),
     }
+    world = setting.name if setting.name != table.name else None
     card = Card(
         table.name,
-        lines(dotted(GAMES[table.system].title, setting.name), setting.about),
+        lines(dotted(GAMES[table.system].title, world), setting.about),
         [Section(title, body) for title, body in parts.items() if body],
         footer=f"GM: {', '.join(table.named_gms.values())}",
         tone=Tone.MAIN,
@@ -58,7 +66,7 @@ def welcome(ctx: Context) -> Reply:
         reply = Reply(card=card, buttons=takes + buttons)
     else:
         reply = Reply(card=card, buttons=buttons, menus=menus_of("Take a character", takes))
-    reply.menus = [*reply.menus, *kit_menus(ctx), *([] if setting.name else library.menus(ctx))]
+    reply.menus = [*reply.menus, *([] if setting.name else library.menus(ctx))]
     return reply
 
 
@@ -67,6 +75,7 @@ class Take(Command):
     """Take a pregenerated character."""
 
     name: str
+    twin: bool = False
 
     def run(self, ctx: Context) -> Reply:
         characters, source = ready_made(ctx)
@@ -77,12 +86,16 @@ class Take(Command):
         if again := numbering.in_band(self.name, own):
             character = own[again[0]]
             roster.sit(ctx, character)
+        elif _played(ctx, self.name) and not self.twin:
+            return _taken(ctx, self.name)
         else:
             [name] = numbering.numbered(ctx, self.name, 1)
             character = roster.add(ctx, name, game.id, sheet_from(ctx, template, source))
             ctx.save(Outfitted(character=character.id))
         news = md("{} is playing **{}**", ctx.actor.name, character.name)
-        reply = ctx.announce(dotted(news, template.about), who=character, brief=news)
+        reply = ctx.announce(
+            dotted(news, template.about), kind=Kind.NOTICE, who=character, brief=news
+        )
         checks = islice(game.sheets.checks(ctx, character.sheet), _QUICK_CHECKS)
         who = character.ref
         reply.text = lines(reply.text, small("Try a check, or open the sheet."))
@@ -91,6 +104,13 @@ class Take(Command):
             Button("Sheet", ShowSheet(who=who)),
         ]
         return reply
+
+
+def _taken(ctx: Context, name: str) -> Reply:
+    reply = welcome(ctx)
+    reply.text, reply.private = md("Someone is playing **{}** already.", name), True
+    reply.buttons = [*reply.buttons, Button(f"Another {name}", Take(name=name, twin=True))]
+    return reply
 
 
 @command("start-own", access=Access.TABLE, typed=False, private=True)

@@ -45,7 +45,7 @@ async def test_a_pause_keeps_rolls_and_lasts_until_the_gm_resumes(table):
     assert "still paused" in (await table("/session end")).text
     await table(":wait 7d\nmira> c\n/session start\nmira> d")
     kinds = [entry.kind for entry in await table.entries()]
-    assert kinds == ["change", "gap", "roll", "notice", "chat"]
+    assert kinds == ["notice", "gap", "roll", "notice", "chat"]
 
 
 @pytest.mark.parametrize("line", ["start", "pause", "end", "quiet never"])

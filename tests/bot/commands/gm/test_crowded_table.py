@@ -14,7 +14,7 @@ async def test_the_fullest_setting_and_table_fit_discord(server):
     file = f'about = "{"_" * 1000}"\n{"".join(entries)}'.encode()
     await server.gm("/table open", system="simgens")
     card = await server.gm("/setting import", file=("full.toml", file))
-    assert all(card.labels.count(name) == 2 for name in NAMES)
+    assert all(card.labels.count(name) == 1 for name in NAMES)
     await server.mira.click(card, NAMES[-1])
 
     for name in NAMES[:2]:

@@ -15,12 +15,14 @@ async def test_each_answers_with_one_tap_and_the_card_keeps_count(party):
     seen = await party(":dice 4 4 4\nmira> :click Roll")
     assert "☑ Merrin · success\n☐ Aldith · waiting" in seen.text
     assert (seen.data["margin"], seen.data["waiting"]) == (2, ["Aldith"])
+    assert not seen.pings
     assert "rolled already" in (await party.refused("mira> :click Roll")).text
 
     seen = await party(":dice 4 4 4\ntom> :click Roll")
     assert "☑ Aldith · failure" in seen.text
     assert not seen.buttons
-    assert list(seen.then[-1].pings) == users("gm")
+    [result] = seen.then
+    assert list(result.pings) == users("gm")
 
 
 async def test_a_request_outlasts_three_days_and_a_restart(party):

@@ -116,7 +116,7 @@ async def test_the_overview_has_the_party_the_npcs_and_what_is_awaited(party):
     seen = await party("/gm request Watch players:Aldith\n/gm party")
     assert seen.private
     assert "Merrin · 11/11 · mira" in seen.text
-    assert "Thug 1 · 24/24\nThug 2 · 21/24\nAgility 10" in seen.text
+    assert "Thug 1 · 12/12\nThug 2 · 9/12\nStrength 14\n" in seen.text
     assert "Aldith to roll Watch." in seen.text
 
 

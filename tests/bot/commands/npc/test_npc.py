@@ -55,7 +55,7 @@ async def test_a_random_npc_has_sex_age_and_looks_from_the_dice(table, d2, sex):
     await table(f"/table open simgens\n:dice {d2} 6 4")
     seen = await table('/npc random Keeper age:40-65 looks:"jolly 3, sour 1"')
     assert seen.private
-    assert f"Keeper · {sex}, aged 45, sour" in seen.text
+    assert f"\n{sex}, aged 45, sour" in seen.text
     introduced = await table(":click Introduce")
     assert (introduced.text, introduced.private) == (
         f"You meet Keeper: {sex}, aged 45, sour.",
@@ -65,7 +65,8 @@ async def test_a_random_npc_has_sex_age_and_looks_from_the_dice(table, d2, sex):
 
 async def test_a_random_npc_draws_on_the_settings_tables(fantasy):
     seen = await fantasy(':dice 2 2 3 1 1\n/npc random age:"18-30, 60 to 80" template:bandit')
-    assert "Avice · woman, aged 62, soot-stained" in seen.text
+    assert "woman, aged 62, soot-stained" in seen.text
+    assert seen.text.startswith("Avice")
     assert seen.data["scores"]["Club"] == 3
     await fantasy.refused("/npc random age:60-20")
 
@@ -99,3 +100,24 @@ async def test_the_fallen_are_cleared_away(fantasy):
     assert await npcs(fantasy) == ["Wolf 2"]
     await fantasy.refused("/npc remove fallen:true")
     await fantasy.refused("/npc remove")
+
+
+async def test_several_npcs_take_a_line_each_and_share_their_figures(table):
+    added = await table("/table open simgens setting:fantasy\n/npc add bandits count:2")
+    assert added.text.splitlines()[:3] == [
+        "Bandit 1 · 5/5",
+        "Bandit 2 · 5/5",
+        "Club 3, Stealth 3, Noticing 2",
+    ]
+
+
+async def test_a_template_is_added_from_the_settings_list(table):
+    await table("/table open simgens setting:fantasy\n/setting show npcs\n:click Oak troll")
+    assert (await table("/gm party")).data["npcs"] == ["Oak troll"]
+
+
+async def test_renaming_an_npc_says_that_the_players_can_see_the_name(table):
+    await table("/table open simgens\n/npc add Stranger")
+    renamed = await table("/character rename name:Duke who:Stranger")
+    assert renamed.private
+    assert "Players can see the name" in renamed.text

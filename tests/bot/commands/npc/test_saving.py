@@ -15,7 +15,7 @@ async def test_a_saved_npc_comes_back_the_same(table, system, setting):
         assert ("Not kept" in saved.text) == (name == "Bailiff")  # whose mail is cut down
         copy = await table(":click Add another")
         assert copy.data == original.data
-        assert copy.card.sections[-1] == original.card.sections[-1]  # the notes
+        assert copy.text.splitlines()[-2] == original.text.splitlines()[-2]  # the notes
 
 
 async def test_it_asks_before_replacing_and_names_what_it_cannot_keep(table):

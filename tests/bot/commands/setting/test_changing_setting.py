@@ -11,7 +11,7 @@ async def played(table):
 
 async def test_what_was_added_in_play_stays(played):
     for name in ("space opera", "fantasy"):
-        changed = await played(f"/setting use {name}")
+        changed = await played(f"/setting use {name}\n:click Change the setting")
         [told] = changed.then
         assert told.private
         assert "Kept from play: Dancing, Mole." in changed.text
@@ -21,14 +21,20 @@ async def test_what_was_added_in_play_stays(played):
 
 async def test_the_old_setting_comes_back_as_a_file(played):
     exported = (await played("/setting export")).files[0].content
-    [told] = (await played("/setting use space opera fresh:true")).then
+    [told] = (await played("/setting use space opera fresh:true\n:click Change the setting")).then
     assert told.files[0].content == exported
     assert "Dancing" not in (await played("/setting show")).text
 
 
 async def test_an_addition_that_would_not_fit_stops_the_change(played):
-    await played("/setting use space opera\n/setting add skills name:Farsight details:Psi")
-    assert "“fresh”" in (await played.refused("/setting use fantasy")).text
+    await played("/setting use space opera\n:click Change the setting")
+    await played("/setting add skills name:Farsight details:Psi\n/setting use fantasy")
+    assert "“fresh”" in (await played.refused(":click Change the setting")).text
+
+
+async def test_a_setting_is_replaced_only_after_confirming(played):
+    assert (await played("/setting use space opera")).private
+    assert "The Lantern Road" in (await played("/setting show")).text
 
 
 async def test_reopening_a_table_never_replaces_its_setting(played):

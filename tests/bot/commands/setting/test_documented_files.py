@@ -11,7 +11,8 @@ async def test_the_manuals_files_and_lines_work(table, tmp_path):
     await table("/table open simgens")
     imported = await table(f"mira> /character import {tmp_path / 'c.toml'}")
     assert (imported.data["wounds"], imported.data["scores"]["Poling"]) == (1, 6)
-    await table(f"/setting import {tmp_path / 's.toml'}\ntom> :click Nan")
+    await table(f"/setting import {tmp_path / 's.toml'}")
+    await table("mira> /character rename Ann\ntom> /table show\ntom> :click Nan")
     assert (await table("tom> /sheet")).data["scores"]["Luck"] == 8
     await table("\n".join(re.findall(r"^/setting add .*", MANUAL, re.MULTILINE)))
     assert "Whip" in (await table("/setting show")).text

@@ -24,7 +24,7 @@ async def fantasy(table):
             "simgens",
             "spell",
             "level 2, effect (slow, then stop)",
-            "level 2, effect (slow, then stop)",
+            "level 2 · slow, then stop",
         ),
         ("simgens", "house rule", "No rerolls, ever", "No rerolls, ever"),
         (
@@ -105,3 +105,10 @@ async def test_the_first_kit_is_free_and_a_second_needs_the_gm(fantasy):
 
 async def test_a_pregenerated_character_has_had_their_kit(fantasy):
     assert (await fantasy("tom> :click Pell\ntom> /setting kit Soldier")).data["pending"]
+
+
+async def test_changing_one_figure_keeps_the_others(fantasy):
+    changed = await fantasy("/setting add spells name:ember dart details:level 4")
+    now, before = changed.text.splitlines()
+    assert "damage" in now
+    assert now.partition("level 4")[2] == before.partition("level 3")[2]

@@ -60,7 +60,7 @@ async def test_a_shipped_setting_is_ready_to_play(table, upload, system, name):
         taken = await table(f"p{player}> :click {character}")
         assert "success" in (await table(f"p{player}> :click {taken.labels[0]}")).data
     for npc in setting.npcs:
-        assert "template" in (await table(f'/npc add "{npc}"')).text
+        assert f"from {npc}" in (await table(f'/npc add "{npc}"')).text
     for kit in setting.kits:
         await table(f'/setting kit "{kit}" who:{character}')
     file = await exported(table)
@@ -91,7 +91,9 @@ async def test_an_imported_setting_is_in_force_and_undo_takes_it_back(table, upl
 
 async def test_what_was_set_by_hand_outlives_a_change_of_setting(table, upload):
     await table(f"/table open simgens\n{upload(MARSH)}\n/table rule wear value:on")
-    await table("/random save Mine outcomes:a, b\n/setting use space opera")
+    await table(
+        "/random save Mine outcomes:a, b\n/setting use space opera\n:click Change the setting"
+    )
     file = await exported(table)
     assert b"wear = true" in file
     assert b"Mine" in file

@@ -92,5 +92,5 @@ async def test_an_npc_line_fills_in_tens_and_arms_them(party):
     seen = await party('/npc add Ogre stats:"Strength 16, Fast" gear:"club, hide 18, sack"')
     assert (seen.data["scores"]["Endurance"], seen.data["scores"]["Speed"]) == (10, 8)
     for words in ("Club · 5d6+6", "Hide · stops 18", "run 24", "lifts 256 lb", "Gear\nsack"):
-        assert words in seen.text
+        assert words in (await party("/sheet Ogre")).text
     assert "Did you mean Sword" in (await party.refused("/npc add Oaf gear:sowrd")).text

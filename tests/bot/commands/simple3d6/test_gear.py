@@ -47,7 +47,7 @@ async def test_custom_weapons_are_checked(party, options):
     ],
 )
 async def test_an_npcs_gear_as_people_type_it(party, gear):
-    text = (await party(f'/npc add Sentry gear:"{gear}"')).text
+    text = (await party(f'/npc add Sentry gear:"{gear}"\n:click Sheet')).text
     assert "word · 3d6+1, blunt" in text
     assert "Steel Mail · stops 10, Medieval" in text
 

@@ -21,9 +21,19 @@ async def test_a_newcomer_starts_their_own_from_the_card(server):
     assert "**Mira** · Strength" in (await server.mira("/check", what="Strength")).text
 
 
-async def test_two_players_can_take_the_same_character(table):
+async def test_a_character_in_play_is_taken_again_only_on_purpose(table):
     await table("/table open simgens\nmira> :click Brenna")
-    assert "tom is playing Brenna 2" in (await table("tom> :click Brenna")).text
+    assert "Brenna" not in (await table("tom> /table show")).labels
+    taken = await table("tom> :click Brenna")
+    assert taken.private
+    assert "Pell" in taken.labels
+    assert "tom is playing Brenna 2" in (await table("tom> :click Another Brenna")).text
+
+
+async def test_a_setting_gives_the_table_its_title_and_a_new_character_a_kit(table):
+    assert "opens The Lantern Road" in (await table("/table open simgens setting:fantasy")).text
+    await table("mira> /character create Mira\nmira> /character create Tam")
+    assert "Tam takes the Hunter kit" in (await table("mira> :click Hunter")).text
 
 
 async def test_a_second_tap_makes_no_second_character(table):
