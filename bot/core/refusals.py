@@ -8,7 +8,7 @@ from bot.core.reply import Button, Reply, Tone
 from bot.core.text import Text, block, lines, text
 from rules.refusal import Impossible, Misspelt, Refusal, Unclear
 
-_PHONE_COLUMNS = 32
+_PHONE_COLUMNS = 26  # and an ellipsis at either end
 
 
 def refused(message: str) -> Reply:

@@ -166,9 +166,8 @@ class _ModifierReader:
 
     def _each_or_total(self, found: re.Match[str]) -> Fault:
         scanner, end = self.scanner, found.end("word")
-        each = scanner.reading(
-            *found.span(), found[0].replace(" ", ""), "to explode on those faces"
-        )
+        joined = re.sub(r"^!=(?=\d)", "e=", found[0].replace(" ", ""))
+        each = scanner.reading(*found.span(), joined, "to explode on those faces")
         pool = f"({scanner.text[self.start : end]})"
         total = scanner.reading(self.start, end, pool, "to compare the total")
         return scanner.fault(TWO_WAYS, *found.span(), each, total, advice="Leave out the space.")

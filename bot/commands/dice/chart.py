@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.core.text import Text, block
 
-COLUMNS = 30
+COLUMNS = 28
 _SHORTEST_BAR = 6
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 

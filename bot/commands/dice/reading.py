@@ -1,5 +1,6 @@
 """From what someone typed to rolls that are ready to make: their own, saved or standard."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -12,13 +13,15 @@ from bot.core.character import AnyCharacter
 from bot.core.context import Context
 from bot.core.game import GAMES
 from rules.dice.echo import formula
-from rules.dice.limits import check_size
+from rules.dice.limits import MAX_REPEATS, TOO_MANY_ROLLS, check_size
 from rules.dice.parser import parse
+from rules.dice.scanner import plain_form
 from rules.dice.scores import may_name_a_score
 from rules.names import exact, listed, resembling
 from rules.refusal import Misspelt, Refusal, Unclear
 
 WITHOUT_A_GAME = "d20"
+_MULTIPLIES = re.compile(r"[*/(]|\bx|times [\dd]|divided")
 
 
 def roller(ctx: Context, who: str | None) -> AnyCharacter | None:
@@ -42,12 +45,12 @@ def standard_roll(ctx: Context, character: AnyCharacter | None) -> str:
 def read(ctx: Context, typed: str, character: AnyCharacter | None) -> Plan:
     """Dice notation, or else a saved roll's name with anything that is added to it."""
     try:
-        return read_notation(typed, character)
+        plan = read_notation(typed, character)
     except Misspelt:
         saved = saved_rolls.available(ctx, character)
         if found := saved_rolls.named_in(typed, saved):
             name, rest = found
-            return _read_saved(name, saved[name], rest, character)
+            return _read_saved(typed, name, saved[name], rest, character)
         if character and (score := exact(typed, character.sheet.current_scores())):
             message = f"To test {score}, use /check. To add it to dice, type d10 + @{score}."
             raise Refusal(message) from None
@@ -55,6 +58,13 @@ def read(ctx: Context, typed: str, character: AnyCharacter | None) -> Plan:
             message = f"That is neither dice nor a saved roll. Did you mean {listed(close, 'or')}?"
             raise Unclear(message, typed, close) from None
         raise
+    first = plan.rolls[0]
+    if isinstance(first.term, int) and first.label and len(plan.rolls) == 1:  # “2#sword”
+        saved = saved_rolls.available(ctx, character)
+        if not first.comparison and (found := saved_rolls.named_in(first.label, saved)):
+            name, rest = found
+            return _read_saved(typed, name, saved[name], rest, character, first.term)
+    return plan
 
 
 def read_notation(typed: str, character: AnyCharacter | None) -> Plan:
@@ -68,15 +78,26 @@ def _without_scores(typed: str) -> Plan:
     return Plan(parse(typed))
 
 
-def _read_saved(name: str, dice: str, rest: str, character: AnyCharacter | None) -> Plan:
+def _read_saved(
+    typed: str, name: str, dice: str, rest: str, character: AnyCharacter | None, times: int = 1
+) -> Plan:
     *earlier, saved = read_notation(dice, character).rolls
     written = formula(saved)
-    if rest and not saved.comparison and not rest.lstrip().startswith(("+", "-")):
-        written = f"({written})"  # so that “sword x 2” doubles all of it
-    rolled, *later = read_notation(written + rest, character).rolls
+    if not saved.comparison and (_MULTIPLIES.search(plain_form(rest)) or written.endswith("!")):
+        written = f"({written})"  # so that “sword x 2” and “sword >= 4” are about all of it
+    try:
+        rolled, *later = read_notation(f"{written} {rest}", character).rolls
+    except Misspelt as fault:
+        if not earlier and saved.repeats == times == 1:
+            fault.typed = typed  # its corrections then spell out the whole roll
+        raise
+    times *= rolled.repeats
     if (earlier or saved.comparison) and formula(rolled) != formula(saved):
         raise Refusal(f"{name} is more than one sum, so only a label can be added to it.")
+    if not 1 <= times <= MAX_REPEATS:
+        raise Refusal(TOO_MANY_ROLLS)
     label = ", ".join(filter(None, [saved.label or name, rolled.label]))
-    rolls = (*earlier, replace(rolled, repeats=saved.repeats, label=label), *later)
+    own = (*earlier, replace(rolled, repeats=saved.repeats, label=label))
+    rolls = (*(replace(roll, repeats=roll.repeats * times) for roll in own), *later)
     check_size(rolls)
     return Plan(rolls)

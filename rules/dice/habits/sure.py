@@ -17,6 +17,7 @@ from rules.dice.habits.habit import (
 )
 
 _OPEN, _CLOSE = r"(?:[\"“'‘$]|\(\$|\*\*|\[\[?)", r"(?>[\"”'’]|\$\)?|\*\*$|\]\]?)"
+_ONE_ROLL = rf"(?=.*{DICE})[-(\dd][^;#]*"
 _TAG = r"(?!adv|dis|explod|twice|high|low|best|worst|and\b)[^\W\d]{3,}"
 
 
@@ -122,8 +123,8 @@ _ENGLISH = (
     Habit("2d6 8+", rf"{AFTER_SUM} (?P<n>\d+)(?:\+| or (?:more|higher)){END_OF_ROLL}", " >= {n}"),
     Habit("3d6 12-", rf"{AFTER_SUM} (?P<n>\d+)(?:-| or (?:less|lower)){END_OF_ROLL}", " <= {n}"),
     Habit("d20, d8", rf"(?P<roll>d[\d%f][^;,|(]*?) ?[,|] ?(?!0)(?={DICE})", "{roll}; "),
-    Habit("d10 twice", r"^(?P<roll>[^;#]+) twice$", "2#{roll}"),
-    Habit("d10 3 times", r"^(?P<roll>[^;#]*[\d%f!)]) (?P<times>\d+) times$", "{times}#{roll}"),
+    Habit("d10 twice", rf"^(?P<roll>{_ONE_ROLL}) twice$", "2#{roll}"),
+    Habit("d10 3 times", rf"^(?P<roll>{_ONE_ROLL}) (?P<n>\d+) times$", "{n}#{roll}"),
 )
 
 SURE = _WRAPPING + _SPACING + _LABELS + _OTHER_BOTS + _ENGLISH

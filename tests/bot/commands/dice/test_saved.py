@@ -64,3 +64,28 @@ async def test_a_full_list_fits_a_message_and_each_roll_is_a_tap_away(table):
     assert len(seen.reply.text.shown) <= 2000
     assert len(seen.labels) == MAX_SAVED
     assert (await table(f":click {seen.labels[-1]}")).data["notation"].startswith("1d50")
+
+
+@pytest.mark.parametrize(
+    ("typed", "notation"),
+    [
+        ("2#attack", "2#1d20 + 5 # Attack"),
+        ("3 attack orc", "3#1d20 + 5 # Attack, orc"),
+        ("attack twice", "2#1d20 + 5 # Attack"),
+        ("attack adv", "2d20kh1 + 5 # Attack"),
+        ("attack times 2", "(1d20 + 5) × 2 # Attack"),
+        ("attack×2", "(1d20 + 5) × 2 # Attack"),
+        ("attack orc +2\n:click 1d20 + 5 +2", "1d20 + 5 + 2 # orc"),
+    ],
+)
+async def test_a_saved_roll_can_stand_where_its_dice_would(table, typed, notation):
+    await table("/saved add name:Attack dice:d20+5")
+    *refused, last = f"/roll {typed}".splitlines()
+    for line in refused:
+        await table.refused(line)
+    assert (await table(last)).data["notation"] == notation
+
+
+async def test_a_comparison_does_not_become_part_of_a_saved_explosion(table):
+    seen = await table("/saved add name:Ace dice:d6!\n/roll ace>=4")
+    assert seen.data["notation"] == "(1d6!) ≥ 4 # Ace"
