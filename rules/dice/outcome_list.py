@@ -22,8 +22,9 @@ _LINE = re.compile(r"[^\n]+")
 # A bare number after a comma or a bar is the weight of what it follows, as in a spreadsheet.
 _PIECE = re.compile(r"[^,;|\n、]+(?:(?<=[^\d\s%]) ?[,;|] ?[\d.]+ ?%?(?= ?(?:[,;|\n]|$)))?")
 _WITHOUT_COMMAS = re.compile(r"(?:(?! or )[^/])+(?:/\d+)?")
-_RUN_ON = re.compile(r"[^\d]+ \d[\d.]*%?")
-_TRIMMED = re.compile(r"[ |]*(?:[-*•] |(?<=[,;] )(?:or|and) |(?<= )or )?(.*?)[ |,;]*")
+_RUN_ON = re.compile(r"\D++(?<=. )\d[\d.]*+%?")  # one outcome of “fight 60 warn 35”
+_ALL_RUN_ON = re.compile(f"(?:{_RUN_ON.pattern})++")
+_TRIMMED = re.compile(r"[ |]*+(?:[-*•] |(?<=[,;] )(?:or|and) |(?<= )or )?(.*[^ |,;])?[ |,;]*")
 _COMMA_IN_NUMBER = re.compile(r"[^\W\d] \d+,\d+ ?%?(?=$|[,;\n])|\b\d+,\d{3} [^\W\d]")
 
 _NUMBER = r"(?P<weight>[0-9]{1,9}(?:\.[0-9]{1,4})?|\.[0-9]{1,4}) ?(?P<percent>%|per ?cent)?"
@@ -87,7 +88,7 @@ class _Reader:
         pieces, lines = self.split(_PIECE), self.split(_LINE)
         if len(lines) > 1 and ",\n" not in self.masked:
             return pieces if self.all_match(_WEIGHT_LAST, pieces) else lines
-        if len(pieces) == 1 and not _RUN_ON.sub("", self.masked) and " or " not in self.masked:
+        if len(pieces) == 1 and _ALL_RUN_ON.fullmatch(self.masked) and " or " not in self.masked:
             return self.split(_RUN_ON)
         return self.split(_WITHOUT_COMMAS) if len(pieces) == 1 else pieces
 
