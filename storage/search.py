@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from storage.database import Database
-from storage.journal import Entry
+from storage.journal import COLUMNS, Entry
 from storage.snapshot import Snapshot, Span
 from storage.writer import Write
 
@@ -38,6 +38,17 @@ def matches(
     phrases = " ".join('"' + term.replace('"', '""') + '"' for term in terms)
     first_key = (span.channel % _CHANNEL_KEYS * 2 + (column == "gm_text")) * _IDS
     return map(Entry._make, snapshot.rows(_FOUND, (phrases, first_key, span.server, span.channel)))
+
+
+def containing(
+    snapshot: Snapshot, span: Span, column: Column, terms: Sequence[str]
+) -> Iterator[Entry]:
+    """The same for terms that may be parts of words. It reads the channel through."""
+    words = f"lower(coalesce(speaker, user_name) || ' ' || {column})"
+    holds = " AND ".join([f"instr({words}, lower(?))"] * len(terms))
+    sql = f"""SELECT {COLUMNS} FROM entries WHERE server = ? AND channel = ? AND {holds}
+        ORDER BY session DESC, action DESC, step DESC"""
+    return map(Entry._make, snapshot.rows(sql, (span.server, span.channel, *terms)))
 
 
 async def compact(database: Database) -> None:

@@ -37,11 +37,6 @@ class Span(NamedTuple):
         return self.server, self.channel, *self.first, *self.last
 
 
-class Image(NamedTuple):
-    media_type: str
-    content: bytes
-
-
 WITHIN = """server = ?1 AND channel = ?2
     AND (session, action) >= (?3, ?4) AND (session, action) <= (?5, ?6)"""
 
@@ -88,12 +83,22 @@ class Snapshot:
         sql = "SELECT body FROM documents WHERE server = ? AND kind = ? ORDER BY rowid"
         return [body for (body,) in self.rows(sql, (server, kind))]
 
-    def image(self, server: int, image_id: int) -> Image | None:
-        sql = "SELECT media_type, content FROM images WHERE id = ? AND server = ?"
-        return next(map(Image._make, self.rows(sql, (image_id, server))), None)
+    def image_type(self, server: int, image: int) -> str | None:
+        """None if the picture was not saved."""
+        sql = "SELECT media_type FROM images WHERE id = ? AND server = ?"
+        return next((media_type for (media_type,) in self.rows(sql, (image, server))), None)
 
-    def image_bytes(self, action: int) -> int:
-        ((size,),) = self.rows("SELECT total(size) FROM images WHERE action = ?", (action,))
+    def image(self, image: int) -> bytes:
+        with self._connection.blobopen("images", "content", image, readonly=True) as blob:
+            return blob.read()
+
+    def image_bytes(self, span: Span, user: int | None = None) -> int:
+        """The size of the pictures that were posted by `user`, or by anyone."""
+        ((size,),) = self.rows(
+            f"""SELECT total(size) FROM images WHERE action IN (SELECT action FROM entries
+                WHERE {WITHIN} AND instr(data, '"attachments"') AND (?7 IS NULL OR user = ?7))""",
+            (*span.values, user),
+        )
         return int(size)
 
     def weight(self, span: Span, most: int) -> int:

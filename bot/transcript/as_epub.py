@@ -8,7 +8,8 @@ from uuid import NAMESPACE_OID, uuid5
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from bot.transcript.as_html import filled
-from bot.transcript.edition import PICTURE_TYPES, Attachment, Edition, Line
+from bot.transcript.edition import Edition
+from bot.transcript.line import PICTURE_TYPES, Line, Picture
 from bot.transcript.markup import moment_of
 from bot.transcript.outline import Act
 from storage.journal import Kind
@@ -60,13 +61,11 @@ class Book:
                 self.paths[act.number, scene] = path
             yield line
 
-    def _add_picture(self, attachment: Attachment) -> str:
-        assert attachment.image is not None
-        media_type, content = attachment.image
-        path = f"picture-{len(self.pictures) + 1}.{PICTURE_TYPES[media_type]}"
-        self.pictures.append(Item(path, media_type))
-        self.archive.writestr(f"book/{path}", content, ZIP_STORED)
-        return path
+    def _add_picture(self, picture: Picture) -> list[str]:
+        path = f"picture-{len(self.pictures) + 1}.{PICTURE_TYPES[picture.media_type]}"
+        self.pictures.append(Item(path, picture.media_type))
+        self.archive.writestr(f"book/{path}", picture.read(), ZIP_STORED)
+        return [path]
 
 
 def write(edition: Edition, out: IO[bytes]) -> None:

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from bot.transcript import markup
 from bot.transcript.edition import Edition
+from bot.transcript.line import Picture
 from bot.transcript.markup import Block, Token
 
 VOICES = 8  # how many colours the stylesheet has for the players' characters
@@ -34,7 +35,7 @@ _BREAKS = {"break": "<br/>", "gap": "<br/><br/>"}
 
 
 def write(edition: Edition, out: IO[bytes]) -> None:
-    out.writelines(filled("page.html", edition, address=lambda attachment: attachment.address))
+    out.writelines(filled("page.html", edition, address=Picture.address))
 
 
 def filled(template: str, edition: Edition, **values: Any) -> Iterator[bytes]:

@@ -4,7 +4,8 @@ from typing import IO, Any
 
 import orjson
 
-from bot.transcript.edition import Attachment, Edition, Line
+from bot.transcript.edition import Edition
+from bot.transcript.line import Line, is_for_another
 from bot.transcript.markup import moment_of
 from bot.transcript.outline import SPOKEN
 
@@ -33,7 +34,8 @@ def write(edition: Edition, out: IO[bytes]) -> None:
         }
         out.write((b",\n" if position else b"\n") + opened(session, "entries"))
         for count, line in enumerate(lines):
-            out.write((b",\n" if count else b"\n") + dumped(described(line, brief=order.brief)))
+            out.write(b",\n" if count else b"\n")
+            write_line(out, line, described(line, brief=order.brief))
         out.write(b"\n]}")
     out.write(b"\n]}\n")
 
@@ -48,7 +50,7 @@ def opened(fields: dict[str, Any], list_name: str) -> bytes:
 
 
 def described(line: Line, *, brief: bool = False) -> dict[str, Any]:
-    """A line, without the fields that do not apply to it."""
+    """A line, without its attachments or the fields that do not apply to it."""
     entry = line.entry
     in_full = not brief and entry.kind not in SPOKEN
     drawn = orjson.loads(entry.dice) if entry.dice and not brief else ()
@@ -58,19 +60,25 @@ def described(line: Line, *, brief: bool = False) -> dict[str, Any]:
         "audience": entry.audience,
         "user": entry.user_name,
         "character": entry.speaker,
-        "for_player": line.by is not None,
+        "for_player": entry.kind not in SPOKEN and is_for_another(entry),
         "void": bool(entry.void),
         "dice": [{"sides": sides, "faces": faces} for sides, faces in drawn],
         "data": orjson.Fragment(entry.data) if entry.data and in_full else None,
         "thread": line.thread,
         "reply_to": line.reply_to and {"name": line.reply_to.name, "text": line.reply_to.words},
         "forwarded": line.forwarded,
-        "attachments": [_attachment(attachment) for attachment in line.attachments],
     }
     return {name: value for name, value in fields.items() if value} | {"text": line.text}
 
 
-def _attachment(attachment: Attachment) -> dict[str, str]:
-    if attachment.image is None:
-        return {"name": attachment.name, "missing": attachment.missing}
-    return {"name": attachment.name, "url": attachment.address}
+def write_line(out: IO[bytes], line: Line, fields: dict[str, Any]) -> None:
+    """`fields`, and then the line's attachments one at a time."""
+    if not line.attachments:
+        out.write(dumped(fields))
+        return
+    out.write(opened(fields, "attachments"))
+    for position, attached in enumerate(line.attachments):
+        picture = attached.picture
+        content = {"url": "".join(picture.address())} if picture else {"missing": attached.missing}
+        out.writelines([b"," * bool(position), dumped({"name": attached.name} | content)])
+    out.write(b"]}")

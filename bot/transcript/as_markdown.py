@@ -3,11 +3,13 @@
 import re
 import shutil
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO
 
 from bot.transcript import markup
-from bot.transcript.edition import Attachment, Edition, Line
+from bot.transcript.edition import Edition
+from bot.transcript.line import Attachment, Line
 from bot.transcript.markup import Block, Token
 from bot.transcript.outline import SPOKEN
 from storage.journal import Kind
@@ -52,39 +54,57 @@ class _Manuscript:
             yield from ("## Cast", "\n".join(cast))
         for act, lines in edition.acts():
             yield from (f"## Session {act.number}", f"*{act.dates}*")
-            thread = None
+            thread, after_speech = None, False
             for line in lines:
                 if line.entry.thread != thread:
                     thread = line.entry.thread
                     yield f"*— {_escaped(line.thread or 'Back at the table')} —*"
-                yield _set(line)
+                yield _set(line, after_speech=after_speech)
+                after_speech = line.entry.kind in (Kind.CHAT, Kind.OOC)
                 yield from map(self._attachment, line.attachments)
 
     def _attachment(self, attachment: Attachment) -> str:
         name = _escaped(attachment.name)
-        if attachment.image is None:
+        if attachment.picture is None:
             return f"*({name}: {attachment.missing})*"
         self._picture_count += 1
-        self._pictures.write(f"[picture-{self._picture_count}]: {attachment.address}\n".encode())
+        definition = chain(
+            [f"[picture-{self._picture_count}]: "], attachment.picture.address(), "\n"
+        )
+        self._pictures.writelines(map(str.encode, definition))
         return f"![{name}][picture-{self._picture_count}]"
 
 
-def _set(line: Line) -> str:
-    entry, name = line.entry, _escaped(line.name)
-    if entry.kind == Kind.SCENE:
+def _set(line: Line, *, after_speech: bool) -> str:
+    if line.entry.kind == Kind.SCENE:
         return f"### {_escaped(markup.plain(line.text))}"
     blocks = list(markup.parse(line.text))
-    body = rewritten(blocks)
-    notes = line.marks
-    if entry.kind in SPOKEN:
-        notes += ["out of character"] * (entry.kind == Kind.OOC) + ["forwarded"] * line.forwarded
-        notes += [f"to {_escaped(line.reply_to.name)}"] if line.reply_to else []
-        speaker = "" if entry.kind == Kind.NARRATION else f"**{name}:**"
-        return _led_by([speaker, _marked("*(", ", ".join(notes), ")*")], blocks, body)
-    die = "🎲" if entry.kind == Kind.ROLL else ""
-    cue = [die, _marked("*(", ", ".join(notes), ")*"), f"**{name}** ·" if line.unnamed else ""]
-    aside = _led_by(cue, blocks, body)
-    return _quoted(f"{aside}  \n*({_escaped(line.credit)})*" if line.by else aside)
+    return (
+        _speech(line, blocks, after_speech) if line.entry.kind in SPOKEN else _aside(line, blocks)
+    )
+
+
+def _speech(line: Line, blocks: list[Block], after_speech: bool) -> str:
+    kind, answered = line.entry.kind, line.reply_to
+    notes = line.marks + ["out of character"] * (kind == Kind.OOC) + ["forwarded"] * line.forwarded
+    if answered and not answered.just_above:
+        notes.append(f"to {_escaped(answered.name)}")
+    speaker = f"**{_escaped(line.name)}:**"
+    if kind == Kind.NARRATION:  # bare, it would pass for the last speaker's next paragraph
+        speaker = "**Narrator:**" if after_speech else ""
+    return _led_by([speaker, _marked("*(", ", ".join(notes), ")*")], blocks, rewritten(blocks))
+
+
+def _aside(line: Line, blocks: list[Block]) -> str:
+    cue = [
+        "🎲" if line.entry.kind == Kind.ROLL else "",
+        _marked("*(", ", ".join(line.marks), ")*"),
+        f"**{_escaped(line.name)}** ·" if line.unnamed else "",
+    ]
+    # A result and its working stay together.
+    body = "  \n".join(map(_block, blocks)) if all(map(_runs_on, blocks)) else rewritten(blocks)
+    credit = f"  \n*(rolled by {_escaped(line.rolled_by)})*" if line.rolled_by else ""
+    return _quoted(_led_by(cue, blocks, body) + credit)
 
 
 def rewritten(blocks: Iterable[Block]) -> str:
@@ -93,8 +113,12 @@ def rewritten(blocks: Iterable[Block]) -> str:
 
 
 def _led_by(cue: list[str], blocks: list[Block], body: str) -> str:
-    runs_on = not blocks or (blocks[0].kind in ("paragraph", "subtext") and not blocks[0].quoted)
-    return (" " if runs_on else "\n\n").join(filter(None, (" ".join(filter(None, cue)), body)))
+    gap = " " if all(map(_runs_on, blocks[:1])) else "\n\n"
+    return gap.join(filter(None, (" ".join(filter(None, cue)), body)))
+
+
+def _runs_on(block: Block) -> bool:
+    return block.kind in ("paragraph", "subtext") and not block.quoted
 
 
 def _block(block: Block) -> str:
@@ -105,6 +129,8 @@ def _block(block: Block) -> str:
         body = _OPENS_BLOCK.sub(_defused, _inline(block.tokens))
         if block.kind == "heading":
             body = _marked("**", body, "**")
+        elif block.kind == "subtext":
+            body = _marked("<sub>", body, "</sub>")
         elif block.kind == "item":
             body = f"{block.marker} {body}"
     return _quoted(body) if block.quoted else body

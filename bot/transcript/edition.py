@@ -3,28 +3,34 @@
 Everything here, down to dates and counts, is worked out from what `audience.view` lets through.
 """
 
-from base64 import b64encode
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
 from bot.core.audience import EVERYONE, Viewer, view
 from bot.core.game import GAMES
 from bot.core.table import Table
-from bot.core.text import escape
 from bot.transcript import markup
+from bot.transcript.line import (
+    PICTURE_TYPES,
+    Attachment,
+    Line,
+    Picture,
+    Quote,
+    is_for_another,
+    name_of,
+)
 from bot.transcript.outline import SPOKEN, Act, Outline, outline_of
-from storage.journal import Audience, Entry, Kind
-from storage.snapshot import Image, Snapshot, Span
+from storage.journal import Entry, Kind
+from storage.snapshot import Snapshot, Span
 
-PICTURE_TYPES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp"}
-NOBODY = "Someone"  # stands for a name that has been erased
-TABLE_TALK = frozenset({Kind.OOC, Kind.NOTICE})
-_KIND_MARKS: dict[str, str] = {Kind.NOTE: "GM’s note", Kind.GAP: "gap"}
+_TABLE_TALK = frozenset({Kind.OOC, Kind.NOTICE})
+_HEALTH_BAR = re.compile("[▰▱]+ ")  # the figures follow it, and an e-reader may lack the glyphs
 _QUOTED_LENGTH = 70
 _PROGRESS_STEP = 500
 
@@ -47,46 +53,6 @@ class Order:
         return bool(self.viewer.tables)
 
 
-class Attachment(NamedTuple):
-    name: str
-    image: Image | None
-    missing: str  # why there is no image
-
-    @property
-    def address(self) -> str:
-        """The picture itself, as a data URL."""
-        assert self.image is not None
-        return f"data:{self.image.media_type};base64,{b64encode(self.image.content).decode()}"
-
-
-class Quote(NamedTuple):
-    name: str
-    words: str
-
-
-class Line(NamedTuple):
-    entry: Entry
-    text: str  # Discord markdown
-    name: str  # who speaks or acts
-    by: str | None = None  # who rolled, if it was not the character's own player
-    reply_to: Quote | None = None
-    forwarded: bool = False
-    thread: str | None = None
-    attachments: tuple[Attachment, ...] = ()
-
-    @property
-    def unnamed(self) -> bool:
-        return is_unnamed(self.entry, self.text)
-
-    @property
-    def marks(self) -> list[str]:
-        return marks_of(self.entry)
-
-    @property
-    def credit(self) -> str:
-        return f"{'rolled by' if self.entry.kind == Kind.ROLL else 'by'} {self.by}"
-
-
 def order_for(span: Span, tables: Iterable[Table], untitled: str) -> Order:
     """The players' edition, named after the channel's open table or else its latest."""
     table = max(tables, key=lambda table: (table.open, table.id), default=None)
@@ -99,23 +65,8 @@ def visible(viewer: Viewer, entries: Iterable[Entry]) -> Iterator[Entry]:
             yield seen
 
 
-def marks_of(entry: Entry) -> list[str]:
-    """What a reader should know before trusting an entry."""
-    if entry.kind in _KIND_MARKS:
-        return [_KIND_MARKS[entry.kind]]
-    marks = ["void"] if entry.void else []
-    if entry.audience != Audience.PUBLIC:
-        marks.append(entry.audience if entry.kind == Kind.ROLL else "hidden")
-    return marks
-
-
-def is_unnamed(entry: Entry, text: str) -> bool:
-    """Whether this is a roll whose text fails to say whose it is."""
-    return entry.kind == Kind.ROLL and escape(name_of(entry)) not in text and NOBODY not in text
-
-
-def name_of(entry: Entry) -> str:
-    return markup.clean(entry.speaker or entry.user_name or NOBODY)
+def _is_story(entry: Entry) -> bool:
+    return entry.kind not in _TABLE_TALK and not entry.void
 
 
 def shortened(words: str, most: int) -> str:
@@ -132,7 +83,7 @@ class Edition:
 
     def entries(self) -> Iterator[Entry]:
         seen = visible(self.order.viewer, self._snapshot.entries(self.order.span))
-        return seen if self.order.ooc else (entry for entry in seen if entry.kind not in TABLE_TALK)
+        return seen if self.order.ooc else filter(_is_story, seen)
 
     @cached_property
     def outline(self) -> Outline:
@@ -158,18 +109,21 @@ class Edition:
             yield acts[number], lines
 
     def _lines(self) -> Iterator[Line]:
+        above = None
         for count, entry in enumerate(self.entries(), 1):
             if self._progress and not count % _PROGRESS_STEP:
                 self._progress(count)
-            yield self.line(entry)
+            yield self.line(entry, above)
+            above = entry.action
 
-    def line(self, entry: Entry) -> Line:
+    def line(self, entry: Entry, above: int | None = None) -> Line:
+        """`above` is the action of the line before."""
         text = markup.clean(entry.brief if self.order.brief and entry.brief else entry.text)
         thread = self.outline.threads.get(entry.thread, "A thread") if entry.thread else None
         if entry.kind not in SPOKEN:
-            for_another = entry.owner is not None and entry.user not in (None, entry.owner)
-            by = markup.clean(entry.user_name) if for_another else None
-            return Line(entry, text, name_of(entry), by, thread=thread)
+            credited = entry.kind == Kind.ROLL and is_for_another(entry) and not self.order.brief
+            rolled_by = markup.clean(entry.user_name) if credited else None
+            return Line(entry, _HEALTH_BAR.sub("", text), name_of(entry), rolled_by, thread=thread)
         if entry.data is None:
             return Line(entry, text, name_of(entry), thread=thread)
         data = orjson.loads(entry.data)
@@ -177,27 +131,28 @@ class Edition:
             entry,
             text,
             name_of(entry),
-            reply_to=self._quote(int(data["reply_to"])) if "reply_to" in data else None,
+            reply_to=self._quote(int(data["reply_to"]), above) if "reply_to" in data else None,
             forwarded=data.get("forwarded", False),
             thread=thread,
             attachments=tuple(map(self._attachment, data.get("attachments", ()))),
         )
 
-    def _quote(self, action: int) -> Quote | None:
+    def _quote(self, action: int, above: int | None) -> Quote | None:
         for entry in self._snapshot.of_action(self.order.span, action):
             seen = view(self.order.viewer, entry)
-            if seen and seen.text and (self.order.ooc or seen.kind not in TABLE_TALK):
+            if seen and seen.text and (self.order.ooc or _is_story(seen)):
                 name = "the narrator" if seen.kind == Kind.NARRATION else name_of(seen)
-                return Quote(name, shortened(markup.plain(seen.text), _QUOTED_LENGTH))
+                words = shortened(markup.plain(seen.text), _QUOTED_LENGTH)
+                return Quote(name, words, just_above=action == above)
         return None
 
     def _attachment(self, attached: dict[str, Any]) -> Attachment:
-        name = markup.clean(attached.get("alt") or attached["name"])
-        image = self._snapshot.image(self.order.span.server, int(attached["id"]))
-        if image is None or image.media_type not in PICTURE_TYPES:
+        file_name = attached["name"].removeprefix("SPOILER_")
+        name, image = markup.clean(attached.get("alt") or file_name), int(attached["id"])
+        media_type = self._snapshot.image_type(self.order.span.server, image)
+        if media_type is None or media_type not in PICTURE_TYPES:
             return Attachment(name, None, "not saved")
-        return (
-            Attachment(name, image, "")
-            if self.order.pictures
-            else Attachment(name, None, "left out")
-        )
+        if not self.order.pictures:
+            return Attachment(name, None, "left out")
+        picture = Picture(media_type, partial(self._snapshot.image, image))
+        return Attachment(name, picture, spoiler=file_name != attached["name"])

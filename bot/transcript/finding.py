@@ -18,6 +18,10 @@ MAX_TERMS = 12
 
 _TERM = re.compile(r'["“”„]([^"“”„]*)["“”„]|([^\s"“”„]+)')
 _WORD = re.compile(r"[^\W_]+")
+# Thai, Lao, Burmese, Khmer, Japanese, Chinese and Korean run their words or endings together.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+)
 _STEM_LENGTH = 4  # enough of a word to find it again whatever its ending
 _LEAD_IN = 6  # words shown before the first match
 
@@ -37,9 +41,10 @@ def find(
     snapshot: Snapshot, span: Span, viewer: Viewer, terms: list[str], start: int, most: int
 ) -> list[Entry]:
     """Matches, newest first. Only the version of an entry that this reader sees can match."""
+    matches = search.containing if any(map(_UNSPACED.search, terms)) else search.matches
 
     def seen_in(column: search.Column) -> Iterator[Entry]:
-        for entry in search.matches(snapshot, span, column, terms):
+        for entry in matches(snapshot, span, column, terms):
             if (seen := view(viewer, entry)) and seen.text == getattr(entry, column):
                 yield seen
 
@@ -50,6 +55,8 @@ def find(
 
 def excerpt(words: str, terms: list[str], length: int) -> list[tuple[str, bool]]:
     """The words around the first match, each with whether it looks like one of the terms."""
+    for term in filter(_UNSPACED.search, terms):
+        words = words.replace(term, f" {term} ")
     stems = {fold(word)[:_STEM_LENGTH] for term in terms for word in _WORD.findall(term)}
     marked = [
         (word, any(part[:_STEM_LENGTH] in stems for part in _WORD.findall(fold(word))))
@@ -57,6 +64,8 @@ def excerpt(words: str, terms: list[str], length: int) -> list[tuple[str, bool]]
     ]
     first = next((position for position, (_word, hit) in enumerate(marked) if hit), 0)
     start = 0 if len(words) <= length else max(0, first - _LEAD_IN)
+    while start < first and sum(len(word) for word, _hit in marked[start:first]) > length // 2:
+        start += 1
     shown = [("…", False)] if start else []
     for word, hit in marked[start:]:
         if length <= 0:

@@ -42,7 +42,8 @@ _STYLES = {
     "italic": r"\*(?=\S)(?P<in_italic>(?:\*\*|\\[\s\S]|[^*\\])+?)(?<!\s)\*(?!\*)",
     "slanted": r"\b_(?P<in_slanted>(?:__|\\[\s\S]|[^_\\])+?)_\b",
 }
-_PLAIN = re.compile(r"(?![-#>\d\s])[^\\`*_~|<\n\u2028:]*")
+_INLINE_ROLL = r"\[\[(?=[^\[\]\n]*[dD][\d%F])(?P<dice>[^\[\]\n]+)\]\]"
+_PLAIN = re.compile(r"(?![-#>\d\s])[^\\`*_~|\[<\n\u2028:]*")
 _BLOCK_START = re.compile(r" *(?:[-*>]|>>>|#+|-#|\d+\.) ")
 _FENCE = re.compile(r"```(?:[\w+#.-]*\n)?\n*([\s\S]+?)```")
 _LINE = re.compile(
@@ -166,6 +167,7 @@ def _timestamp(found: re.Match[str], _state: InlineState) -> Token:
 _Reader: TypeAlias = Callable[[re.Match[str], "InlineState"], Token]
 _RULES: dict[str, tuple[str, _Reader]] = {
     **{style: (pattern, _styled) for style, pattern in _STYLES.items()},
+    "roll": (_INLINE_ROLL, lambda found, _: _text(f"({found['dice'].strip()})")),
     "masked": (rf"\[(?P<label>[^\[\]\n]+)\]\(<?(?P<masked_to>{_ADDRESS})>?\)", _link),
     "address": (rf"<{_ADDRESS}>|{_ADDRESS}(?<![.,:;!?\"'\]])", _link),
     "timestamp": (r"<t:(?P<seconds>-?\d{1,10})(?::(?P<style>[tTdDfFsSR]))?>", _timestamp),

@@ -23,12 +23,13 @@ class Act:
     lines: int = 0
     table_talk: int = 0  # of those lines
     rolls: int = 0
-    before_story: int = 0  # entries ahead of the first line or scene
+    before_story: int = 0  # entries ahead of the first scene, narration or character's line
+    story: int | None = None  # the action of that
 
     @property
-    def preliminaries(self) -> int:
-        """How many opening entries are mere setting up, which a page may fold away."""
-        return self.before_story if _FEWEST_FOLDED <= self.before_story <= self.lines else 0
+    def folded_until(self) -> int | None:
+        """The action that ends the hellos and setting up, if they are worth folding away."""
+        return self.story if _FEWEST_FOLDED <= self.before_story <= self.lines else None
 
     @property
     def dates(self) -> str:
@@ -65,7 +66,9 @@ def outline_of(entries: Iterable[Entry]) -> Outline:
         elif entry.kind in SPOKEN:
             act.lines += 1
             act.table_talk += entry.kind == Kind.OOC
-        if not (act.lines or act.scenes):
+        if act.story is None and _opens_story(entry):
+            act.story = entry.action
+        elif act.story is None:
             act.before_story += 1
         _cast(outline, entry)
         if entry.thread and entry.data and (name := orjson.loads(entry.data).get("thread")):
@@ -77,12 +80,17 @@ def outline_of(entries: Iterable[Entry]) -> Outline:
     return outline
 
 
+def _opens_story(entry: Entry) -> bool:
+    in_character = entry.kind == Kind.CHAT and entry.speaker is not None
+    return in_character or entry.kind in (Kind.SCENE, Kind.NARRATION)
+
+
 def _cast(outline: Outline, entry: Entry) -> None:
     if entry.kind == Kind.NARRATION:
         if entry.user_name:
             outline.narrators[entry.user_name] = None
-    elif entry.speaker is None:
-        return
+    elif entry.speaker is None or entry.kind not in (Kind.CHAT, Kind.ROLL):
+        return  # a character who was only made, renamed or deleted has no part
     elif entry.owner is None:
         if entry.kind == Kind.CHAT:
             outline.others[entry.speaker] = None

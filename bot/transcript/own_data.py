@@ -22,13 +22,17 @@ def export(
     with open_snapshot(path) as snapshot, TemporaryFile() as out:
         out.write(as_json.opened({"format": FORMAT, "version": VERSION} | about, "entries"))
         separator = b"\n"
-        for span in snapshot.channels(server):
-            edition = Edition(snapshot, Order(span, "", viewer=viewer))
+        spans = snapshot.channels(server)
+        # With room to spare for the words, which are owed however many pictures there are.
+        pictures = volumes.can_send(2 * sum(snapshot.image_bytes(s, viewer.user) for s in spans))
+        for span in spans:
+            edition = Edition(snapshot, Order(span, "", viewer=viewer, pictures=pictures))
             for entry in visible(viewer, snapshot.entries_by(span, viewer.user)):
                 # A line replied to is someone else's, in a channel that may since have closed.
-                line = as_json.described(edition.line(entry)._replace(reply_to=None))
+                line = edition.line(entry)._replace(reply_to=None)
                 where = {"channel": str(entry.channel), "session": entry.session}
-                out.write(separator + as_json.dumped(where | line))
+                out.write(separator)
+                as_json.write_line(out, line, where | as_json.described(line))
                 separator = b",\n"
         out.write(b"\n]}\n")
         return volumes.cut_to_fit("my-tablescribe-data.json", out, limit)

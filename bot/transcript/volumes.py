@@ -3,6 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -33,6 +34,8 @@ def export(path: Path, order: Order, form: Format, limit: int) -> Export:
         edition = Edition(snapshot, order)
         if not edition.outline.acts:
             return Export(edition.outline, [])
+        if order.pictures:
+            _check_size(snapshot.image_bytes(order.span))
         stem = file_stem(edition)
         with TemporaryFile() as whole:
             form.write(edition, whole)
@@ -71,17 +74,26 @@ def cut_to_fit(name: str, written: IO[bytes], limit: int) -> list[File]:
 
 
 def _zipped(name: str, written: IO[bytes]) -> IO[bytes]:
-    archive = TemporaryFile()  # noqa: SIM115 - the caller closes it
     written.seek(0)
-    with ZipFile(archive, "w", ZIP_DEFLATED) as zipped, zipped.open(name, "w") as member:
-        shutil.copyfileobj(written, member)
-    if archive.tell() > MAX_TOTAL_MEGABYTES * 2**20:
-        archive.close()
+    with ExitStack() as unless_refused:
+        archive = unless_refused.enter_context(TemporaryFile())
+        with ZipFile(archive, "w", ZIP_DEFLATED) as zipped, zipped.open(name, "w") as member:
+            shutil.copyfileobj(written, member)
+        _check_size(archive.tell())
+        unless_refused.pop_all()
+    return archive
+
+
+def can_send(size: int) -> bool:
+    return size <= MAX_TOTAL_MEGABYTES * 2**20
+
+
+def _check_size(size: int) -> None:
+    if not can_send(size):
         raise Refusal(
             f"That comes to over {MAX_TOTAL_MEGABYTES} MB, which is more than I send at once."
             " Ask for less or leave the pictures out, or ask whoever hosts me to export it."
         )
-    return archive
 
 
 def _divide(
@@ -108,9 +120,10 @@ def _weights(snapshot: Snapshot, order: Order) -> Counter[Mark]:
     """Roughly what each message adds to a zip, in order."""
     weights = Counter[Mark]()
     for entry in Edition(snapshot, order).entries():
-        illustrated = order.pictures and entry.data and entry.kind in SPOKEN and not entry.step
-        pictures = snapshot.image_bytes(entry.action) if illustrated else 0
-        weights[Mark(entry.session, entry.action)] += 1 + len(entry.text) // 2 + pictures
+        mark = Mark(entry.session, entry.action)
+        weights[mark] += 1 + len(entry.text) // 2
+        if order.pictures and entry.data and entry.kind in SPOKEN and not entry.step:
+            weights[mark] += snapshot.image_bytes(order.span._replace(first=mark, last=mark))
     return weights
 
 

@@ -7,7 +7,7 @@ import orjson
 
 from bot.commands.privacy.personas import Personas
 from bot.core.text import escape
-from bot.transcript.edition import NOBODY
+from bot.transcript.line import NOBODY
 from bot.transcript.outline import SPOKEN
 from storage.journal import Audience, Entry, Kind
 
@@ -69,7 +69,7 @@ class Redactor:
         by_proxy = entry.user is None and entry.kind in SPOKEN
         if by_proxy and self._personas.include(entry.speaker or ""):
             return None
-        if owns_it and entry.kind == Kind.CHANGE:
+        if owns_it and entry.kind in (Kind.CHANGE, Kind.NOTICE) and not entry.dice:
             return None  # their character's sheet, a line at a time
         if owns_it:
             entry = entry._replace(speaker=None, owner=None)

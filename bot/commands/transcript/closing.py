@@ -7,30 +7,33 @@ from bot.commands.transcript.export import extent
 from bot.core.context import Context
 from bot.core.reply import Reply
 from bot.core.text import bold, dotted, lines, md, small
+from bot.transcript import press
 from bot.transcript.edition import shortened
 from bot.transcript.formats import Format
 from rules.names import listed
-from rules.refusal import Refusal
 from storage.snapshot import Span
 
 WORTH_POSTING = 5  # lines and rolls; sheet changes and talk of when to meet are no session
 _LIST_LENGTH = 300
+_PICTURES_SHARE = 0.9
 
 
 async def session_post(ctx: Context, number: int) -> Reply | None:
     """The players' edition with a short summary, or None if there is next to nothing in it."""
-    order = shelf.order_for(ctx, Span(ctx.server, ctx.channel).session(number))
-    try:
-        outline, files = await shelf.exported(ctx, order, Format.HTML)
-    except Refusal:  # only pictures make one session too large to send
-        outline, files = await shelf.exported(ctx, replace(order, pictures=False), Format.HTML)
+    span = Span(ctx.server, ctx.channel).session(number)
+    # Pictures are left out rather than fill the channel with volumes that nobody asked for.
+    size = await press.read(ctx, lambda snapshot: snapshot.image_bytes(span))
+    pictures = size < _PICTURES_SHARE * ctx.request.place.upload_limit
+    order = replace(shelf.order_for(ctx, span), pictures=pictures)
+    outline, files = await shelf.exported(ctx, order, Format.HTML)
     if sum(act.lines - act.table_talk + act.rolls for act in outline.acts) < WORTH_POSTING:
         return None
     cast, scenes = list(outline.players), outline.acts[0].scenes
+    more = "other formats" if pictures else "its pictures, and other formats"
     summary = lines(
         dotted(bold(order.title), extent(outline)),
         md("With {}", shortened(listed(cast), _LIST_LENGTH)) if cast else None,
         md("Scenes: {}", shortened(" · ".join(scenes), _LIST_LENGTH)) if scenes else None,
-        small(md("Open the file in a browser. `/transcript export` has other formats.")),
+        small(md("Open the file in a browser. `/transcript export` has {}.", more)),
     )
     return shelf.with_files(summary, files, private=False)

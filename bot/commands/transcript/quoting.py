@@ -4,7 +4,7 @@ import orjson
 
 from bot.core.text import Text, bold, join, md
 from bot.transcript import markup
-from bot.transcript.edition import is_unnamed, marks_of, name_of
+from bot.transcript.line import is_unnamed, marks_of, name_of
 from bot.transcript.outline import SPOKEN
 from storage.journal import Entry, Kind
 

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from io import BytesIO
 from xml.etree import ElementTree
 from zipfile import ZIP_STORED, ZipFile
@@ -139,10 +140,7 @@ async def test_void_rolls_and_rolls_made_for_a_player_are_marked(table, export, 
 async def test_the_json_says_what_it_is(export):
     document = json.loads(await export("json"))
     assert (document["format"], document["version"]) == ("tablescribe-transcript", 1)
-    assert document["cast"] == [
-        {"name": "Mira", "player": "ann"},
-        {"name": "Brannock", "player": "tom"},
-    ]
+    assert document["cast"] == [{"name": "Mira", "player": "ann"}]  # Brannock has had no part
 
 
 async def test_the_page_is_inert_and_its_contents_lead_somewhere(table, export):
@@ -239,7 +237,7 @@ async def test_a_sessions_closing_post_sums_it_up_unless_it_was_only_talk(table)
     await table("ann> Again.\n:wait 7h\n" + "tom> // same time next week?\n" * 6)
     summary = await post(1)
     assert not summary.private
-    assert "4 lines · 2 rolls\nWith Mira and Brannock\nScenes: The ford" in summary.text.shown
+    assert "4 lines · 2 rolls\nWith Mira\nScenes: The ford" in summary.text.shown
     assert not any(secret in summary.files[0].content for secret in SECRETS)
     assert not (await post(2)).ok
 
@@ -250,3 +248,18 @@ async def test_setting_up_is_folded_away_only_when_a_story_follows(table, export
     folded = ElementTree.fromstring(await export("html")).find(".//details")
     assert len(folded.findall("div")) == 3
     assert "ford" not in "".join(folded.itertext())
+
+
+async def test_a_book_leaves_out_what_was_taken_back(table, export):
+    await table("/gm void heave\n/damage who:Mira amount:7\n/undo\n/damage who:Mira amount:3")
+    full, book = (await export("md")).decode(), (await export("md ooc:false")).decode()
+    assert "*(undone)* **Mira** takes **7**" in full
+    assert not any(words in book for words in ("heave", "takes **7**", "Undone"))
+    assert re.search(r"> \*\*Mira\*\* takes \*\*3\*\* damage · \d+/\d+\n", book)
+
+
+async def test_markdown_tells_narration_from_the_speech_before_it(table, export):
+    await table("ann> I knock [[2d6]].\nNobody comes.\nNight falls.")
+    assert b"**Mira:** I knock (2d6)." in await export("md")
+    await table("ann> Hello?\nSilence.\nMore silence.")
+    assert b"Hello?\n\n**Narrator:** Silence.\n\nMore silence." in await export("md")

@@ -102,3 +102,11 @@ async def test_sessions_are_listed_with_their_scenes_and_can_be_fetched(table):
     assert (await table("ann> /transcript list")).data["sessions"] == list(range(11, 1, -1))
     assert "The ford" in (await table("ann> :click Older")).text
     assert (await table("ann> :click Session 1")).data["sessions"] == [1]
+
+
+async def test_words_are_found_in_scripts_that_have_no_spaces(table, found):
+    long = "雨が降る" * 60 + "銀の鍵をGuardに渡す"
+    await table(f"ann> {long}\ntom> 我找到了银钥匙\n/gm note 钥匙是假的")
+    assert await found("銀の鍵 guard") == [long]
+    assert "銀の鍵" in (await table("/transcript search 銀の鍵")).text.split("…")[1]
+    assert [len(await found("钥匙", user)) for user in ("gm", "ann")] == [2, 1]

@@ -65,3 +65,12 @@ async def test_without_leave_to_attach_the_summary_says_where_to_look(server):
     server.set_bot_permissions(PERMISSIONS & ~discord.Permissions(attach_files=True))
     await server.gm("/session end")
     assert "may not attach files" in server.channel.last_message.content
+
+
+async def test_a_session_full_of_pictures_is_still_one_post(server):
+    await play(server)
+    await server.gm.say(attachments=[(f"{n}.png", bytes(5 * 2**20)) for n in range(2)])
+    await server.gm("/session end")
+    (post,) = [post for post in posts(server) if post.author.bot]
+    assert "its pictures" in post.content
+    assert b"1.png: left out" in server.download(post.attachments[0])

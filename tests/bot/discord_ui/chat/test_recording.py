@@ -1,9 +1,11 @@
 import json
+from base64 import b64decode
 
 import discord
 from simcord.backend import serializers
 
 from bot.core.limits import Limits
+from bot.transcript import volumes
 from storage.messages import SPOKEN
 from tests.support.server import serving
 
@@ -209,3 +211,26 @@ async def test_without_the_content_intent_only_commands_are_recorded_then_or_lat
         await server.mira.say("on the record")
         spoken = [entry.text for entry in await server.entries() if entry.kind in SPOKEN]
         assert spoken == ["The night is long.", "on the record"]
+
+
+async def test_a_reply_is_quoted_only_when_it_is_not_the_next_line(server):
+    asked = await server.gm.say("Who goes first?")
+    await server.mira.say("Me.", reply_to=asked)
+    await server.tom.say("No, me.", reply_to=asked)
+    (page,) = (await server.gm("/transcript export")).files.values()
+    assert page.count(b"to the narrator") == 1
+
+
+async def test_too_many_pictures_never_cost_anyone_the_words(server, monkeypatch):
+    await server.mira.say("Maps.", attachments=[("a.png", PNG), ("SPOILER_b.png", bytes(2**20))])
+    (page,) = (await server.gm("/transcript export")).files.values()
+    assert page.count(b'<figure class="covered"') == 1
+    (data,) = (await server.gm("/transcript export", format="json")).files.values()
+    small, large = json.loads(data)["sessions"][0]["entries"][-1]["attachments"]
+    assert [b64decode(each["url"].split(",")[1]) for each in (small, large)] == [PNG, bytes(2**20)]
+
+    monkeypatch.setattr(volumes, "MAX_TOTAL_MEGABYTES", 1)
+    assert "leave the pictures out" in (await server.gm("/transcript export")).text
+    (data,) = (await server.mira.click(await server.mira("/privacy"), "Get my")).files.values()
+    line = json.loads(data)["entries"][-1]
+    assert (line["text"], line["attachments"][0]["missing"]) == ("Maps.", "left out")
