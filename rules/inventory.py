@@ -9,11 +9,14 @@ from rules.sheet import Item, ItemT, Sheet
 
 S = TypeVar("S", bound=Sheet[Any])
 
-_QUANTITY = re.compile(r"^([1-9][0-9]{0,5}) ?[x×]? (?=\S)| [x×] ?([1-9][0-9]{0,5})$")
+_MEASURE = r"(?:ft|foot|feet|m|met(?:re|er)|yard|inch|mm|lb|pound|kg|gauge|day)s?\b"
+_QUANTITY = re.compile(
+    rf"^([1-9][0-9]{{0,5}}) ?[x×]? (?=\S)(?!{_MEASURE})| [x×] ?([1-9][0-9]{{0,5}})$", re.IGNORECASE
+)
 
 
 def split_quantity(typed: str) -> tuple[int, str]:
-    """`3 torches` or `torch x3` as a number and a name."""
+    """`3 torches` or `torch x3` as a number and a name. `50 ft rope` is one thing."""
     found = _QUANTITY.search(typed)
     return (int(found[1] or found[2]), _QUANTITY.sub("", typed, 1)) if found else (1, typed)
 
@@ -58,5 +61,5 @@ def without(sheet: S, item: Item, quantity: int) -> S:
 def paid(sheet: S, price: int, *, force: bool = False) -> S:
     """The sheet after paying. A forced purchase takes whatever there is."""
     if price > sheet.money and not force:
-        raise Impossible(f"That takes {price:,}, and they have {sheet.money:,}.")
+        raise Impossible(f"That costs {price:,}, and the purse holds {sheet.money:,}.")
     return sheet.but(money=max(sheet.money - price, 0))

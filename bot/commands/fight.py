@@ -5,12 +5,14 @@ from typing import Annotated, Any
 
 from bot.commands import naming
 from bot.commands.here import names_of
+from bot.commands.numbering import in_band
 from bot.core import roster
 from bot.core.character import AnyCharacter, Character
 from bot.core.command import Access, Command, command, group
 from bot.core.context import Context
 from bot.core.fight import (
     MAX_FIGHTERS,
+    NO_LONGER_PENDING,
     Fight,
     PendingAttack,
     current_fight,
@@ -23,7 +25,7 @@ from bot.core.game import GAMES, FightHooks
 from bot.core.options import Offered, Option
 from bot.core.reply import Pressed, Reply
 from bot.core.text import Text, md
-from rules.names import fold, pick
+from rules.names import pick
 from rules.refusal import Refusal
 from rules.score_line import read_list
 from rules.sheet import Status
@@ -39,14 +41,10 @@ def named(ctx: Context, names: str) -> list[AnyCharacter]:
     sheet = GAMES[ctx.open_table().system].sheet
     found: list[AnyCharacter] = []
     for name in read_list(names):
-        band = [npc for npc in roster.npcs(ctx) if _band_of(npc.name) == fold(name)]
+        band = [npc for npc in roster.npcs(ctx) if in_band(name, [npc.name])]
         band = [npc for npc in band if not npc.offstage] or band
         found += [roster.target(ctx, who, sheet) for who in [npc.ref for npc in band] or [name]]
     return list({character.id: character for character in found}.values())
-
-
-def _band_of(name: str) -> str:
-    return fold(name.rstrip("0123456789"))
 
 
 def _hooks(ctx: Context) -> FightHooks:
@@ -154,7 +152,7 @@ def _awaiting(ctx: Context, who: str | None) -> PendingAttack:
 def _pending(ctx: Context, attack_id: int) -> PendingAttack:
     attack = ctx.get(PendingAttack, attack_id)
     if attack is None or attack.table != ctx.open_table().id:
-        raise Refusal("That attack has been answered or called off already.")
+        raise Refusal(NO_LONGER_PENDING)
     return attack
 
 

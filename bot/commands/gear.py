@@ -95,6 +95,7 @@ class ListGear(Command):
                 Equip(item=item.name, who=character.ref, away=item.equipped),
             )
             for item in sheet.items
+            if item.equipped or gear.describe(sheet, item)
         ]
         return Reply(
             card=Card(f"{character.name}'s gear", lines(lines(*carried) or "Nothing yet.", total)),
@@ -114,8 +115,9 @@ class AddGear(Command):
 
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
-        item = GAMES[character.system].gear.make(ctx, character.sheet, self.item)
-        return grant(ctx, self, character, item.but(quantity=self.quantity))
+        count, name = inventory.split_quantity(self.item)
+        item = GAMES[character.system].gear.make(ctx, character.sheet, name)
+        return grant(ctx, self, character, item.but(quantity=count * self.quantity))
 
 
 @command("gear drop", examples=["/gear drop rope"])
@@ -200,6 +202,8 @@ class Money(Command):
 
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
+        if not self.amount:
+            raise Refusal("Give an amount to gain, or with a minus sign to spend.")
         amount = money(character, abs(self.amount))
         if self.amount > 0 and needs_approval(ctx):
             wish = md("**{}** would like: {}.", character.name, amount)

@@ -72,8 +72,9 @@ class Heal(Command):
         if not character.sheet.wounds:
             raise Refusal(f"{character.name} has no wounds to heal.")
         healed = character.but(sheet=character.sheet.healed(self.amount))
-        amount = veiled(healed, md(" **{}**", character.sheet.wounds - healed.sheet.wounds))
-        return _changed(ctx, healed, md("**{}** heals{}", healed.name, amount))
+        amount = character.sheet.wounds - healed.sheet.wounds
+        news = veiled(healed, md("heals **{}**", amount), "is healed")
+        return _changed(ctx, healed, md("**{}** {}", healed.name, news))
 
 
 def _changed(ctx: Context, character: AnyCharacter, what: Text) -> Reply:

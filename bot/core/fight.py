@@ -16,6 +16,7 @@ from rules.refusal import Refusal
 from rules.sheet import Record
 
 MAX_FIGHTERS = 60
+NO_LONGER_PENDING = "That attack has been answered or called off already."
 
 
 class Fight(Document):

@@ -67,6 +67,18 @@ class Launched:
     turn: Turn
 
 
+def likeliest(sheet: Sheet3d6, distance: int | None, given: Circumstances) -> Gear:
+    """The weapon in hand, unless it falls short and another that is carried would reach."""
+    weapons = hands.usable(sheet)
+    if distance and not given.charge:
+        for gear in weapons:
+            attack = Attack(sheet, gear)
+            reaches = distance <= max(attack.weapon.reach, attack.longest_range)
+            if reaches and (gear is weapons[0] or attack.weapon.area == 1):
+                return gear
+    return weapons[0]
+
+
 def launch(attack: Attack, switches: Switches, *, force: bool = False) -> Launched:
     sheet = hands.drawn(attack.attacker, attack.gear)
     forbid(_obstacles(attack, sheet), force)

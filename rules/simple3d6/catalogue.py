@@ -18,6 +18,7 @@ _ALSO_CALLED = {
     "forcefield": "Personal Force Field",
     "powered(x2)": "Powered",
     "power": "Powered",
+    "knives": "Knife",
     "punch": "Fist",
     "unarmed": "Fist",
 }

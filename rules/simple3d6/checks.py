@@ -8,7 +8,7 @@ from functools import cache
 from rules.dice.enumeration import chance
 from rules.dice.source import Dice
 from rules.names import exact, fold, listed, pick
-from rules.refusal import Impossible, Refusal
+from rules.refusal import Impossible, Refusal, Unclear
 from rules.score_line import MAX_SCORE
 from rules.sheet import Modifier
 from rules.simple3d6.content import Content
@@ -17,6 +17,8 @@ from rules.simple3d6.sheet import Sheet3d6, Skill
 from rules.simple3d6.switches import Switches
 
 DIFFICULTIES = {"Simple": 0, "Average": -3, "Challenging": -6, "Difficult": -9}
+# The book's table misprints Difficult as “Difficulty”.
+_ALSO_RATED = {"easy": "Simple", "medium": "Average", "difficulty": "Difficult"}
 POINT_BLANK = 10
 LEARNING_TARGET = 9
 _ALSO_TESTS = {
@@ -26,7 +28,7 @@ _ALSO_TESTS = {
     "Sell": ("haggle",),
     "Sneak": ("hide", "stealth"),
     "Tumble": ("acrobatics",),
-    "Watch": ("notice", "spot"),
+    "Watch": ("listen", "notice", "search", "spot"),
     "Willpower": ("fear", "strain"),
 }
 _TESTED_BY = {word: score for score, words in _ALSO_TESTS.items() for word in words}
@@ -155,8 +157,11 @@ def read_difficulty(typed: str) -> Modifier:
             raise Refusal(f"A difficulty runs from -{MAX_SCORE} to +{MAX_SCORE}.")
         return Modifier("difficulty", int(number))
     hint = "Use Simple, Average, Challenging, Difficult, or a number such as -2."
-    as_printed = exact(typed, ["Difficulty"])
-    name = "Difficult" if as_printed else pick(typed, DIFFICULTIES, "difficulty", hint)
+    if fold(typed) == "hard":
+        raise Unclear(
+            "Is that Challenging (−6) or Difficult (−9)?", typed, ["Challenging", "Difficult"]
+        )
+    name = _ALSO_RATED.get(fold(typed)) or pick(typed, DIFFICULTIES, "difficulty", hint)
     return Modifier(name, DIFFICULTIES[name])
 
 

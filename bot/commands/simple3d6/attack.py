@@ -19,7 +19,7 @@ from rules.names import starting_with
 from rules.refusal import Refusal
 from rules.score_line import read_list
 from rules.simple3d6 import hands
-from rules.simple3d6.attack import Attack, Launched, launch
+from rules.simple3d6.attack import Attack, Launched, launch, likeliest
 from rules.simple3d6.catalogue import answering_to, choose
 from rules.simple3d6.checks import forbid
 from rules.simple3d6.circumstances import CHOICES, Circumstances, read_circumstances
@@ -29,7 +29,7 @@ from rules.simple3d6.movement import pace
 
 
 def _weapons(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return [item.name for item in hands.usable(naming.given_character(ctx, given).sheet)]
+    return [item.name for item in hands.usable(rounds.fighter(ctx, given.get("who")).sheet)]
 
 
 def _circumstances(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
@@ -73,8 +73,9 @@ class MakeAttack(AttackOptions):
     follows_up: bool = False  # the second of two weapons, which has no third
 
     def run(self, ctx: Context) -> Reply:
-        attacker = in_play(ctx, here.acting(ctx, self.who))
-        weapon, given = self._weapon(ctx, attacker), read_circumstances(self.circumstances)
+        attacker = in_play(ctx, rounds.fighter(ctx, self.who))
+        given = read_circumstances(self.circumstances)
+        weapon = self._weapon(ctx, attacker, given)
         targets = targets_of(ctx, self.target, weapon.weapon.area if weapon.weapon else 1)
         attack = Attack(
             attacker.sheet,
@@ -109,11 +110,11 @@ class MakeAttack(AttackOptions):
         again = {"who": attacker.ref, "weapon": off_hand, "defense": None, "follows_up": True}
         return self.model_copy(update=again).call()
 
-    def _weapon(self, ctx: Context, attacker: Person) -> Gear:
+    def _weapon(self, ctx: Context, attacker: Person, given: Circumstances) -> Gear:
         usable = hands.usable(attacker.sheet)
         typed = self.weapon or rounds.turn_of(ctx, attacker).off_hand
         if typed is None:
-            return usable[0]
+            return likeliest(attacker.sheet, self.range, given)
         carried = starting_with(typed, [w.name for w in usable]) or answering_to(typed, usable)
         if not carried and (other := gear.look_up(ctx, typed)) and other.weapon:
             forbid([f"{attacker.name} has no {other.name}. /gear add gets one."], self.force)
@@ -158,7 +159,7 @@ def _cost(launched: Launched, given: Circumstances) -> Text:
 
 @command("3d6-strike", access=Access.TABLE, typed=False)
 class Strike(Command):
-    """Attack from the fight's card: at once in melee, and after asking the range for a shot."""
+    """Attack from the fight's card: at once, unless a weapon in hand shoots and needs a range."""
 
     who: str
     target: str
@@ -167,10 +168,9 @@ class Strike(Command):
         attacker, target = here.acting(ctx, self.who), here.target(ctx, self.target)
         attack = MakeAttack(who=self.who, target=self.target)
         weapon = hands.usable(attacker.sheet)[0]
-        if Attack(attacker.sheet, weapon).melee and len(hands.held(attacker.sheet)) < 2:
+        if all(Attack(attacker.sheet, w).melee for w in (weapon, *hands.held(attacker.sheet))):
             return attack.run(ctx)
         blanks = [
-            Blank("weapon", "Weapon", weapon.name, required=False),
             Blank("range", "Range, in spaces", hint="No penalty up to 10", required=False),
             Blank(
                 "circumstances",
@@ -178,5 +178,6 @@ class Strike(Command):
                 hint="aim, half cover, two weapons",
                 required=False,
             ),
+            Blank("weapon", "Weapon", hint=f"{weapon.name}, if it reaches", required=False),
         ]
         return Reply(form=Form(f"Attack {target.name}", attack, blanks), private=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.commands.here import names_of
 from bot.commands.simple3d6 import rounds, working
 from bot.commands.simple3d6.here import Person, here, in_play
 from bot.commands.simple3d6.tracker import turn_buttons
@@ -21,6 +22,8 @@ from rules.simple3d6 import defence
 from rules.simple3d6.checks import Check, forbid
 from rules.simple3d6.defence import Defence
 from rules.simple3d6.harm import Blow
+
+ANSWER_FOR_NPCS = "3d6-answer-for-npcs"
 
 
 class Hit(Record):
@@ -58,7 +61,8 @@ def vet_defence(
         raise Refusal("The target chooses their own defence. Leave “defense” out.")
     defence.require_fitting(blow, choice)
     if choice is not Defence.NONE and len(targets) == 1:
-        forbid(defence.hindrances(targets[0].sheet, rounds.turn_of(ctx, targets[0]), blow), force)
+        reasons = defence.hindrances(targets[0].sheet, rounds.turn_of(ctx, targets[0]), blow)
+        forbid((f"{targets[0].name} cannot {choice}. {reason}" for reason in reasons), force)
 
 
 def missed(
@@ -83,24 +87,38 @@ def land(
     answers = [_answer(ctx, t, hit.blow, made) for t in targets if (made := decided[t.id])]
     waiting = [target for target in targets if decided[target.id] is None]
     if not answers and len(waiting) == 1:
-        on_target = md("**{}**'s {}: on target", attacker.name, hit.blow.name)
+        on_target = md("**{}**'s {} is on target", attacker.name, hit.blow.name)
         ctx.record(story, who=attacker, brief=on_target)
         return _ask(ctx, attacker, waiting[0], hit, story)
     reply, hit = _settle(ctx, attacker, answers, hit, story, last=not waiting)
     caught = md("**{}**'s {} is on target.", attacker.name, hit.blow.name)
-    reply.then = [_ask(ctx, attacker, target, hit, caught) for target in waiting]
+    prompts = {target.id: _ask(ctx, attacker, target, hit, caught) for target in waiting}
+    npcs = [target for target in waiting if target.is_npc]
+    if len(npcs) > 1:
+        each = [prompts.pop(npc.id) for npc in npcs]
+        prompts[npcs[0].id] = _ask_for_all(ctx, npcs, each[0])
+    reply.then = list(prompts.values())
     return reply
 
 
 def defend(ctx: Context, attack: PendingAttack, choice: str) -> Reply:
-    hit, attacker = Hit.model_validate(attack.details), here.by_id(ctx, attack.attacker)
-    target, chosen = here.by_id(ctx, attack.defender), Defence(choice)
-    if chosen is not Defence.NONE:
-        for reason in defence.hindrances(target.sheet, rounds.turn_of(ctx, target), hit.blow):
+    target, blow = here.by_id(ctx, attack.defender), Hit.model_validate(attack.details).blow
+    if choice != Defence.NONE:
+        for reason in defence.hindrances(target.sheet, rounds.turn_of(ctx, target), blow):
             raise Refusal(f"{reason} Choose “Take it”.")
-    others = fight.made_with(ctx, attack)
-    answer = _answer(ctx, target, hit.blow, chosen)
-    reply, hit = _settle(ctx, attacker, [answer], hit, None, last=not others)
+    return resume(ctx, [attack], Defence(choice))
+
+
+def resume(ctx: Context, attacks: Sequence[PendingAttack], choice: Defence) -> Reply:
+    """Go on with one hit, now that these of its targets have chosen."""
+    hit, attacker = Hit.model_validate(attacks[0].details), here.by_id(ctx, attacks[0].attacker)
+    answers = []
+    for attack in attacks:
+        target = here.by_id(ctx, attack.defender)
+        made = _decided(ctx, target, hit.blow, choice, force=False) or choice
+        answers.append(_answer(ctx, target, hit.blow, made))
+    others = fight.made_with(ctx, attacks[0])
+    reply, hit = _settle(ctx, attacker, answers, hit, None, last=not others)
     for other in others:
         ctx.save(other.but(details=hit.model_dump(mode="json")))
     return reply
@@ -127,6 +145,23 @@ def _ask(ctx: Context, attacker: Person, target: Person, hit: Hit, story: Text) 
     story = lines(story, None if hidden(target) else small(odds))
     choices = {choice.value: choice.capitalize(), Defence.NONE.value: "Take it"}
     return fight.await_defence(ctx, attacker, target, story, choices, hit)
+
+
+def _ask_for_all(ctx: Context, npcs: Sequence[Person], first: Reply) -> Reply:
+    """One prompt in place of each NPC's own, of which `first` is one."""
+
+    def answer(label: str, choice: Defence | None, tone: Tone = Tone.PLAIN) -> Button:
+        options = {"action": ctx.request.id, "defense": choice}
+        return Button(label, Call(ANSWER_FOR_NPCS, options), tone)
+
+    call_off = first.buttons[-1]
+    buttons = [
+        answer("All dodge", Defence.DODGE, Tone.MAIN),
+        answer("All take it", Defence.NONE),
+        answer("One by one", None),
+        call_off,
+    ]
+    return replace(first, text=md("{}, how do you answer?", names_of(npcs)), buttons=buttons)
 
 
 def _answer(ctx: Context, target: Person, blow: Blow, choice: Defence) -> _Answer:
@@ -173,7 +208,7 @@ def _settle(
     steps = _next_steps(ctx, attacker, hit.second) if last else []
     reply.buttons = [*steps, *working.award_buttons(lessons)]
     brief = md("**{}**'s {}: {}", attacker.name, blow.name, join(", ", briefs or ["on target"]))
-    who = attacker if story else answers[0].target
+    who = attacker if story or len(answers) > 1 else answers[0].target
     return ctx.announce(reply, who=who, brief=brief), hit.but(lessons=(), caught=tuple(caught))
 
 

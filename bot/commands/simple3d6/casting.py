@@ -11,6 +11,7 @@ from bot.commands.simple3d6.attack import ChosenDefence, targets_of
 from bot.commands.simple3d6.check import Difficulty, Spaces, difficulty_of
 from bot.commands.simple3d6.here import GAME, Person, here, in_play
 from bot.commands.simple3d6.tracker import turn_buttons
+from bot.core import roster
 from bot.core.audience import hidden, veiled
 from bot.core.command import Command, Force, command
 from bot.core.context import Context
@@ -38,7 +39,7 @@ class Cast(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        caster = in_play(ctx, here.acting(ctx, self.who))
+        caster = in_play(ctx, rounds.fighter(ctx, self.who))
         name = spellbook.known_power(caster, self.spell)
         power = magic.known(caster.sheet)[name]
         targets = self._targets(ctx, caster, name, power)
@@ -146,18 +147,27 @@ class ListPowers(Command):
 
 @command("3d6-aim", typed=False)
 class Aim(Command):
-    """Ask who a spell from the list is meant for."""
+    """Ask who a spell from the list is meant for: one from a menu, or several on a form."""
 
     spell: str
     who: str
 
     def run(self, ctx: Context) -> Reply:
-        blanks = [
-            Blank("target", "On whom", hint="Yourself if left empty", required=False),
-            Blank("range", "Range, in spaces", required=False),
-        ]
+        caster, cast = here.acting(ctx, self.who), Cast(spell=self.spell, who=self.who)
+        power = magic.known(caster.sheet)[spellbook.known_power(caster, self.spell)]
+        harms = power.impact is Impact.DAMAGE
+        if power.area > 1:
+            hint = "Names with commas. Guard covers Guard 1, Guard 2…"
+            blank = Blank("target", "Who is in the area?", hint=hint, required=harms)
+            return Reply(form=Form(self.spell, cast, [blank]), private=True)
+        others = [c for c in roster.present(ctx) if c.id != caster.id and c.system == GAME]
+        others.sort(key=lambda other: (other.is_npc == caster.is_npc) == harms)
+        choices = [] if harms else [Button(caster.name, cast)]
+        choices += [Button(c.name, cast.model_copy(update={"target": c.ref})) for c in others]
+        if not choices:
+            raise Refusal(f"There is nobody here to aim {self.spell} at.")
         return Reply(
-            form=Form(self.spell, Cast(spell=self.spell, who=self.who), blanks), private=True
+            md("Who is {} for?", self.spell), menus=menus_of("On whom", choices), private=True
         )
 
 

@@ -13,7 +13,7 @@ from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Command, Force, command
 from bot.core.context import Context
 from bot.core.options import Option
-from bot.core.reply import Reply
+from bot.core.reply import Blank, Form, Reply
 from bot.core.text import Text, dotted, md
 from rules import inventory
 from rules.names import MAX_NAME, Name, fold, listed, resembling
@@ -65,12 +65,15 @@ def equip(sheet: Sheet3d6, item: Gear) -> Sheet3d6:
 
 def outfit(ctx: Context, sheet: Sheet3d6, names: str) -> Sheet3d6:
     """An NPC's gear, all in hand or worn. A slip would leave them unarmed, so it is refused."""
+    items = []
     for typed in read_list(_AND.sub(",", names)):
         quantity, name = inventory.split_quantity(typed)
         if len(name) > MAX_NAME:
             raise Refusal(f"Separate gear with commas. A name has at most {MAX_NAME} characters.")
-        item = _called(ctx, name).but(quantity=quantity)
-        _refuse_a_slip(ctx, name, item)
+        items.append(_called(ctx, name).but(quantity=quantity))
+        _refuse_a_slip(ctx, name, items[-1])
+    # The first weapon is the one that is used unless told, so grenades go last.
+    for item in sorted(items, key=lambda item: bool(item.weapon and item.weapon.used_up)):
         sheet, _ = inventory.with_item(sheet, item.but(equipped=item.figures is not None))
     return sheet
 
@@ -136,19 +139,21 @@ class Buy(Command):
 
     def run(self, ctx: Context) -> Reply:
         character = here.acting(ctx, self.who)
-        item, level = make(ctx, character.sheet, self.item), here.switches(ctx).technology
+        count, name = inventory.split_quantity(self.item)
+        item = make(ctx, character.sheet, name).but(quantity=count * self.quantity)
         usual = catalogue.listed_price(item, here.content(ctx))
         price = usual if self.price is None else self.price
         if price is None:
-            raise Refusal("The book has no prices. Give one with “price”, for the GM to approve.")
+            blank = Blank("price", "The usual price of one", hint="The book has no prices")
+            return Reply(form=Form(item.name, self, [blank]), private=True)
         item = self._as_sold(ctx, item)
-        each = catalogue.asking_price(item, price, level)
-        sheet = inventory.paid(character.sheet, each * self.quantity, force=self.force)
+        each = catalogue.asking_price(item, price, here.switches(ctx).technology)
+        sheet = inventory.paid(character.sheet, each * item.quantity, force=self.force)
         why = "transitional, so double" if each > price else "older technology, so half"
         deal = md(
             "{} for {}{}",
-            some(self.quantity, item.name),
-            money(character, each * self.quantity),
+            some(item.quantity, item.name),
+            money(character, each * item.quantity),
             f" ({why} price)" if each != price else "",
         )
         if needs_approval(ctx) and price != usual:
@@ -157,7 +162,7 @@ class Buy(Command):
         news = md(
             "**{}** buys {}, and has {}.", character.name, deal, money(character, sheet.money)
         )
-        return receive(ctx, character.but(sheet=sheet), item.but(quantity=self.quantity), news)
+        return receive(ctx, character.but(sheet=sheet), item, news)
 
     def _as_sold(self, ctx: Context, item: Gear) -> Gear:
         """Gear of the next level is transitional here. Anything later is not to be had."""

@@ -15,7 +15,7 @@ from rules.refusal import Refusal
 from rules.simple3d6 import creation, editing
 from rules.simple3d6.scores import CHARACTERISTICS
 from rules.simple3d6.sheet import Creation, Sheet3d6
-from storage.journal import Audience
+from storage.journal import Audience, Kind
 
 Page = Literal["characteristics", "skills"]
 
@@ -118,7 +118,8 @@ class Step(Command):
         character, rolled = here.store(ctx, character, sheet), bool(ctx.dice.drawn)
         public = rolled or (sheet.creation is not None and sheet.creation.in_play)
         audience = Audience.PUBLIC if public else Audience.SECRET
-        ctx.record(dotted(bold(character.name), news), who=character, audience=audience)
+        step = dotted(bold(character.name), news)
+        ctx.record(step, kind=Kind.NOTICE, who=character, audience=audience)
         reply = self.show(ctx, character)
         reply.text = news if rolled else NOTHING
         return reply
@@ -206,7 +207,8 @@ class Finish(Step):
             return reply
         character = here.store(ctx, character, character.sheet.but(creation=None))
         ready = md("**{}** is ready", character.name)
-        ctx.record(dotted(ready, editing.as_line(character.sheet)), who=character, brief=ready)
+        scores = editing.as_line(character.sheet)
+        ctx.record(dotted(ready, scores), kind=Kind.NOTICE, who=character, brief=ready)
         reply = sheet_reply(ctx, character)
         reply.pressed = Pressed.REPLACE
         return reply

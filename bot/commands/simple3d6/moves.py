@@ -49,7 +49,7 @@ class Move(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        character = here.acting(ctx, self.who)
+        character = rounds.fighter(ctx, self.who)
         if self.climb and not self.how.airborne:
             raise Refusal("Climbing and diving are for flight. On a wall, use /check climb.")
         forbid(rounds.out_of_turn(ctx, character), self.force)
@@ -74,7 +74,7 @@ class Mount(Command):
     who: naming.Who = None
 
     def run(self, ctx: Context) -> Reply:
-        character = here.acting(ctx, self.who)
+        character = rounds.fighter(ctx, self.who)
         mounts = not character.sheet.mounted
         if mounts:
             forbid(turns.unable(character.sheet), force=ctx.is_gm)
@@ -84,7 +84,7 @@ class Mount(Command):
 
 
 def _unready(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return rounds.turn_of(ctx, naming.given_character(ctx, given)).unready
+    return rounds.turn_of(ctx, rounds.fighter(ctx, given.get("who"))).unready
 
 
 @command("fight ready", game=GAME, access=Access.TABLE, examples=["/fight ready"])
@@ -96,7 +96,7 @@ class Ready(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        character = here.acting(ctx, self.who)
+        character = rounds.fighter(ctx, self.who)
         turn = rounds.turn_of(ctx, character)
         if not turn.unready:
             raise Refusal(f"{character.name} has nothing that needs readying.")

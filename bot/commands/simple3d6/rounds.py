@@ -1,7 +1,7 @@
 """The stored round of a fight: whose turn it is, and what everyone has done."""
 
 from bot.commands.simple3d6.here import Person, here
-from bot.core import fight
+from bot.core import fight, roster
 from bot.core.character import Character
 from bot.core.context import Context
 from bot.core.document import Document
@@ -65,6 +65,15 @@ def has_the_turn(ctx: Context, character: Person) -> bool:
     return found is not None and found.current == character.id
 
 
+def fighter(ctx: Context, who: str | None) -> Person:
+    """Who acts. A GM who is playing nobody need not name the NPC whose turn it is."""
+    now = round_here(ctx)
+    if who is None and now and now.current and ctx.is_gm and roster.active(ctx) is None:
+        current = ctx.get(Character, now.current)
+        who = current.ref if current and current.is_npc else None
+    return here.acting(ctx, who)
+
+
 def out_of_turn(ctx: Context, character: Person, advice: str = "") -> list[str]:
     now = round_with(ctx, character)
     if now is None or now.current == character.id:
@@ -79,9 +88,9 @@ def in_order(ctx: Context, now: Round) -> list[Person]:
     return sorted(people, key=lambda c: (precedence(c.sheet), now.lots[c.id]), reverse=True)
 
 
-def reorder(ctx: Context, roster: Fight) -> None:
-    before = round_here(ctx) or Round(table=roster.table, fight=roster.id, lots={}, turns={})
-    ids = [c.id for c in fight.fighters(ctx, roster) if not c.sheet.object_size]
+def reorder(ctx: Context, under_way: Fight) -> None:
+    before = round_here(ctx) or Round(table=under_way.table, fight=under_way.id, lots={}, turns={})
+    ids = [c.id for c in fight.fighters(ctx, under_way) if not c.sheet.object_size]
     now = before.but(
         lots={each: before.lots.get(each) or ctx.dice.roll(_LOTS) for each in ids},
         turns={each: before.turns.get(each, Turn()) for each in ids},
@@ -89,7 +98,7 @@ def reorder(ctx: Context, roster: Fight) -> None:
     ctx.save(now if now.current in ids else advance(ctx, now)[0])
 
 
-def finish(ctx: Context, _roster: Fight) -> None:
+def finish(ctx: Context, _fight: Fight) -> None:
     if found := round_here(ctx):
         ctx.delete(found)
 

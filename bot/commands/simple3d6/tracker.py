@@ -15,10 +15,12 @@ from bot.core.reply import Button, Card, Menu, Pressed, Reply, Tone, menus_of
 from bot.core.text import Text, bold, dotted, lines, md
 from rules.refusal import Refusal
 from rules.sheet import Status
-from rules.simple3d6 import magic
+from rules.simple3d6 import hands, magic
+from rules.simple3d6.attack import Attack
 from rules.simple3d6.checks import forbid
 from rules.simple3d6.movement import Gait
 from rules.simple3d6.scores import Trait
+from storage.journal import Kind
 
 MOVING = {
     Gait.STAND: "",
@@ -29,10 +31,12 @@ MOVING = {
 }
 
 
-def tracker(ctx: Context, _roster: Fight | None = None) -> Reply:
+def tracker(ctx: Context, _fight: Fight | None = None) -> Reply:
     now = _round(ctx)
     order = rounds.in_order(ctx, now)
-    card = Card(f"Round {now.number}", lines(*(_line(now, character) for character in order)))
+    decided = "One side has nobody left standing." if _decided(order) else None
+    body = lines(*(_line(now, character) for character in order), decided)
+    card = Card(f"Round {now.number}", body, tone=Tone.MAIN)
     reply = Reply(card=card, data={"round": now.number, "order": [c.name for c in order]})
     reply.buttons = [_end_turn(now, on_card=True)]
     current = next((character for character in order if character.id == now.current), None)
@@ -42,6 +46,7 @@ def tracker(ctx: Context, _roster: Fight | None = None) -> Reply:
         reply.text = md("It is **{}**'s turn.", current.name)
         reply.data["turn"] = current.name
         reply.pings = [user for user in _players(ctx, current) if user != ctx.actor.id]
+    if current and current.sheet.status is Status.OK:
         reply.menus = _actions(ctx, current)
         reply.buttons[:0] = [
             Button(f"Ready {weapon}", Call("fight ready", {"weapon": weapon, "who": current.ref}))
@@ -64,6 +69,11 @@ def _round(ctx: Context) -> Round:
     now = rounds.round_here(ctx)
     assert now is not None  # it is made with the fight
     return now
+
+
+def _decided(order: Sequence[Person]) -> bool:
+    standing = {c.is_npc for c in order if c.sheet.status is Status.OK}
+    return standing < {c.is_npc for c in order}
 
 
 def _players(ctx: Context, character: Person) -> Sequence[int]:
@@ -101,6 +111,11 @@ def _actions(ctx: Context, current: Person) -> list[Menu]:
         Button(other.name, Call("3d6-strike", {"who": current.ref, "target": other.ref}))
         for other in others
     ]
+    foes = [other for other in others if other.is_npc != current.is_npc]
+    if sum(Attack(current.sheet, weapon).melee for weapon in hands.held(current.sheet)) > 1:
+        strikes += [
+            _attack(f"Both weapons on {foe.name}", current, foe, "two weapons") for foe in foes
+        ]
     flies = Trait.WINGS in current.sheet.traits and not hidden(current)
     moves = [
         Button(
@@ -111,13 +126,14 @@ def _actions(ctx: Context, current: Person) -> list[Menu]:
         for gait in Gait
         if gait is not Gait.STAND and (flies or not gait.airborne)
     ]
-    charge = {"who": current.ref, "circumstances": "charge"}
-    moves += [
-        Button(f"Charge {other.name}", Call("attack", charge | {"target": other.ref}))
-        for other in others
-        if other.is_npc != current.is_npc
-    ]
+    if Attack(current.sheet, hands.usable(current.sheet)[0]).melee:
+        moves += [_attack(f"Charge {foe.name}", current, foe, "charge") for foe in foes]
     return [*menus_of("Attack", strikes, most=2), *menus_of("Move", moves, most=1)]
+
+
+def _attack(label: str, attacker: Person, target: Person, circumstances: str) -> Button:
+    options = {"who": attacker.ref, "target": target.ref, "circumstances": circumstances}
+    return Button(label, Call("attack", options))
 
 
 @command("fight next", game=GAME, access=Access.TABLE, examples=["/fight next"])
@@ -141,9 +157,8 @@ class NextTurn(Command):
         ctx.save(after)
         reply = tracker(ctx)
         reply.text = lines(*news, reply.text)
-        ctx.record(
-            lines(md("Round {}.", after.number) if after.number > now.number else None, reply.text)
-        )
+        new_round = md("Round {}.", after.number) if after.number > now.number else None
+        ctx.record(lines(new_round, reply.text), kind=Kind.NOTICE)
         if self.on_card:
             # Discord notifies nobody of an edit, so a ping needs a new message.
             reply.pressed = Pressed.RETIRE if reply.pings else Pressed.REPLACE

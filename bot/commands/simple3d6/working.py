@@ -45,7 +45,7 @@ def rolled(character: Person, check: Check, verdicts: Verdicts = PLAIN) -> Text:
         chance_text(attempt.chance),
         text("learning experience") if lessons_from(character, check) else None,
     )
-    return veiled(character, full, dotted(bold(check.total), judged))
+    return veiled(character, full, dotted(md("rolls **{}**", check.total), judged))
 
 
 def damage_rolled(roll: DamageRoll) -> Text:

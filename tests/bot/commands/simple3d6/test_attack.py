@@ -39,7 +39,7 @@ async def test_a_good_dodge_rolls_no_damage(party):
     [
         ("mira> /attack Guard defense:none", "chooses their own"),
         ("/attack Guard who:Mira defense:dodge", "cannot be met with a dodge"),
-        ("mira> /attack Guard range:2", "reach of 1"),
+        ("mira> /attack Guard weapon:sword range:2", "reach of 1"),
         ("mira> /attack Guard weapon:bow range:61", "range of 60"),
         ("mira> /attack Guard weapon:musket", "has no Musket"),
         ("mira> /attack Mira", "Name someone else"),
@@ -47,8 +47,8 @@ async def test_a_good_dodge_rolls_no_damage(party):
         ('mira> /attack Guard circumstances:"ignore armor"', "Only this table's GM"),
         ("mira> /attack Guard circumstances:uphill", "no circumstance"),
         ("mira> /attack Guard range:far", "whole number"),
-        ("mira> /attack Guard difficulty:hard", "no difficulty"),
-        ("mira> /attack Guard range:2 force:true", "force"),
+        ("mira> /attack Guard difficulty:tricky", "no difficulty"),
+        ("mira> /attack Guard weapon:sword range:2 force:true", "force"),
     ],
 )
 async def test_refusals(party, line, reason):
@@ -56,7 +56,9 @@ async def test_refusals(party, line, reason):
 
 
 async def test_the_gm_can_force_an_attack_and_ignore_armour(party):
-    await party.refused('/attack Guard who:Mira range:5 defense:none circumstances:"ignore armour"')
+    await party.refused(
+        '/attack Guard who:Mira weapon:sword range:5 defense:none circumstances:"ignore armour"'
+    )
     assert (await party(":dice 3 3 3 1 1 1\n:click Force it")).data["damage"] == 4
 
 
@@ -83,6 +85,41 @@ async def test_a_blast_has_separate_dodges_and_then_one_damage_roll(party):
     assert "Grenade" not in (await party("mira> /gear list")).data["items"]
 
 
+BLAST = """/npc add "Guard 2"
+/gear add grenade who:Mira
+:dice 3 3 3
+mira> /attack "Guard, Mira" weapon:grenade"""
+
+
+async def test_the_gm_answers_a_blast_for_all_the_npcs_in_one_tap(party):
+    assert (await party(BLAST)).labels.count("Dodge") == 1
+    await party.refused("mira> :click All dodge")
+    seen = await party(":dice 1 1 1 6 6 6\n:click All dodge")
+    assert "Guard · Dodge: rolls 3 · Dodged" in seen.text
+    seen = await party(":dice 1 1 1 1 1\nmira> :click Take it")
+    assert "Guard 2 takes 5" in seen.text
+    assert seen.data["damage"] == 5 + 5
+
+
+async def test_or_for_each_by_itself(party):
+    seen = await party(f"{BLAST}\n:click One by one")
+    assert seen.labels.count("Dodge") == 2
+    assert "Guard 2 is caught" in (await party(":click Take it")).text
+
+
+async def test_calling_off_a_blast_frees_everyone_in_it_and_nobody_else(party):
+    await party(f":dice 3 3 3\n/attack Mira who:Guard\n{BLAST}\n:click GM: Call off")
+    assert "called off" in (await party.refused("mira> :click Dodge")).text
+    await party(":dice 1 1 1 1 1 1\nmira> /fight defend parry")
+    assert "No attack is waiting" in (await party.refused("/fight defend none")).text
+
+
+async def test_a_range_beyond_the_weapon_in_hand_takes_one_that_reaches(party):
+    assert "Long Bow" in (await party(":dice 6 6 6\nmira> /attack Guard range:20")).text
+    await party('/npc add Raider gear:"grenade, musket"\n:dice 6 6 6')
+    assert "Musket" in (await party("/attack Mira who:Raider")).text
+
+
 async def test_a_blast_passes_over_someone_who_was_deleted_in_it(party):
     await party('/gear add grenade who:Mira\n:dice 3 3 3\nmira> /attack "Guard, Mira" weapon:gren')
     await party("/fight defend none who:Guard\n/character delete Guard\n:click Delete")
@@ -91,7 +128,7 @@ async def test_a_blast_passes_over_someone_who_was_deleted_in_it(party):
 
 async def test_an_attack_reads_as_a_hit_or_a_miss(party):
     seen = await party(":dice 6 6 6\n/attack Mira who:Guard")
-    assert seen.text == "Guard attacks Mira · Medieval Sword: 18 · Miss"
+    assert seen.text == "Guard attacks Mira · Medieval Sword: rolls 18 · Miss"
     assert "Hit by 5" in (await party(":dice 3 3 3\nmira> /attack Guard")).text
 
 
@@ -99,7 +136,10 @@ async def test_two_weapons_give_two_attacks_outside_a_fight_too(party):
     await party('/npc add Twin gear:"sword, dagger"\n:dice 2 3 3 2 3 3')
     await party('/attack Mira who:Twin circumstances:"two weapons"')
     second = await party(":click Second attack: Dagger")
-    assert (second.text, second.labels) == ("Twin attacks Mira · Dagger: 8 · Miss", ["GM view"])
+    assert (second.text, second.labels) == (
+        "Twin attacks Mira · Dagger: rolls 8 · Miss",
+        ["GM view"],
+    )
 
 
 async def test_an_object_cannot_defend_and_breaks_at_its_size(party):

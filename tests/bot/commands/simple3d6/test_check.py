@@ -71,3 +71,8 @@ async def test_characteristics_study_and_careers(party):
     assert "takes 7 years" in (await party.refused("mira> /improve spend fight")).text
     scores = (await party("mira> /sheet")).data["scores"]
     assert (scores["Strength"], scores["Fight"]) == (11, 4)
+
+
+async def test_hard_could_be_either_of_two_difficulties(party):
+    await party.refused("mira> /check climb difficulty:hard")
+    assert (await party("mira> :click Challenging")).data["target"] == 12 - 6

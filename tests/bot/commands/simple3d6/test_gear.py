@@ -9,7 +9,7 @@ async def test_prices_follow_technology(party, item, left):
 
 @pytest.mark.parametrize(
     ("options", "reason"),
-    [("mace", "no prices"), ("mace price:1", "they have 0"), ("smg price:0", "Modern technology")],
+    [("mace price:1", "purse holds 0"), ("smg price:0", "Modern technology")],
 )
 async def test_purchases_that_cannot_be_made(party, options, reason):
     assert reason in (await party.refused(f"mira> /gear buy {options}")).text
@@ -70,3 +70,15 @@ async def test_a_first_weapon_and_armour_are_put_to_use_and_a_grenade_is_not(par
     ]
     assert offered == [["Equip"], [], ["Equip"], [], ["Equip"]]
     assert "has 1 coin." in (await party("/gear money 1 who:Tam")).text
+
+
+async def test_buying_asks_for_a_price_that_nobody_has_given(party):
+    await party('/gear money 9 who:Mira\nmira> /gear buy "2 knives"\nmira> :fill price:4')
+    assert "Ancient Knife ×2 for 4 coins" in (await party(":click Approve")).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "gained"), [("3 torches", "torches ×3"), ("50 ft rope", "50 ft rope")]
+)
+async def test_a_leading_number_is_a_quantity_unless_it_is_a_measure(party, typed, gained):
+    assert (await party(f'/gear add "{typed}" who:Mira')).text == f"Mira gains {gained}."

@@ -36,8 +36,14 @@ async def test_a_fireball_costs_its_level_even_when_it_fails(mage):
 async def test_healing_from_the_list(mage):
     await learn(mage, "Mend impact:healing")
     await mage("/damage Tam amount:9\ntam> /magic list\ntam> :click Mend\n:dice 3 3 3 1 1 2 2")
-    await mage("tam> :fill")
+    await mage("tam> :click Tam")
     assert (await mage("tam> /sheet")).data["wounds"] == 3
+
+
+async def test_an_area_spell_from_the_list_asks_who_is_in_it(mage):
+    await learn(mage, "Fireball impact:damage range:1 area:3")
+    await mage("tam> /magic list\ntam> :click Fireball\n:dice 6 6 6")
+    assert "on Wolf 1, Wolf 2" in (await mage("tam> :fill target:wolf")).text
 
 
 async def test_healing_does_not_raise_the_dead(mage):

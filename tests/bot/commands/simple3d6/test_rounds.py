@@ -93,3 +93,23 @@ async def test_a_charge_from_the_card(party):
     seen = await party("/fight start\n:dice 6 6 6\nmira> :click Charge Guard")
     assert "Mira charges Guard" in seen.text
     assert "running" in (await party("/fight show")).text
+
+
+async def test_both_weapons_from_the_card(party):
+    await party("/gear add dagger who:Mira\n:click Equip\n/fight start\n:dice 6 6 6")
+    assert "Second attack: Dagger" in (await party("mira> :click Both weapons on Guard")).labels
+
+
+async def test_the_gm_need_not_name_the_npc_whose_turn_it_is(party):
+    await party("/fight start")
+    await party.refused("/attack Guard")
+    await party("/fight next\n:dice 6 6 6")
+    assert (await party.suggestions("/attack Mira", "weapon"))[0] == "Medieval Sword"
+    assert "Guard attacks Mira" in (await party("/attack Mira")).text
+
+
+async def test_the_card_says_when_a_side_is_down_and_offers_the_fallen_nothing(party):
+    assert "standing" not in (await party("/fight start")).text
+    seen = await party("/damage Mira amount:10\n/fight show")
+    assert "nobody left standing" in seen.text
+    assert seen.labels == ["End turn", "GM: End fight"]
