@@ -92,7 +92,8 @@ def added_reply(ctx: Context, npcs: list[AnyCharacter], model: str | None) -> Re
     buttons = [fight, Button("Sheet", ShowSheet(who=first.ref)), edit]
     if first.offstage:
         buttons.insert(0, Button("Bring on", Call("npc stage", {"names": foes}), Tone.MAIN))
-    like = md(", from {}", model) if model else ""
+    origin = " from the {} template" if model in setting_here(ctx).npcs else " as a copy of {}"
+    like = md(origin, model) if model else ""
     byline = small(md("Added{}. {}", like, what_players_know(first)))
     said = lines(as_understood(ctx, npcs), byline)
     reply = with_health_data(Reply(said, buttons=buttons, private=True), first)

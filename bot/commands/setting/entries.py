@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, get_args, get_origin
 
+from bot.commands import naming
 from bot.commands.setting import lists
 from bot.commands.setting.figures import read_figures
 from bot.commands.setting.templates import prove_all
@@ -21,6 +22,14 @@ from storage.journal import Audience, Kind
 
 def _names(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
     return lists.entries(ctx, lists.named(ctx, str(given.get("list", ""))))
+
+
+def _figures(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
+    """The names of the figures that an entry of this list can have."""
+    held = get_args(lists.readable(ctx)[lists.named(ctx, str(given.get("list", "")))])[-1]
+    fields = fields_of(held)
+    names = [] if "gear" in fields else [name.replace("_", " ") for name in fields]
+    return naming.list_suggestions(typed, names)
 
 
 def _audience(kind: str) -> Audience:
@@ -42,7 +51,10 @@ class AddEntry(Command):
     list: Annotated[str, Option("Which list", lists.suggestions)]
     name: Annotated[Name, Option("What it is called; an existing name is changed")]
     details: Annotated[
-        str, Option("A skill's ability; figures such as deadliness 5, range 60; an NPC's scores")
+        str,
+        Option(
+            "A skill's ability; figures such as deadliness 5, range 60; an NPC's scores", _figures
+        ),
     ] = ""
     gear: Annotated[str, Option("For a template, character or kit: sword, leather")] = ""
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from bot.commands.dice import random_tables
 from bot.commands.setting import lists
 from bot.commands.setting.kits import kit_menus
 from bot.commands.setting.records import setting_here
@@ -11,7 +12,7 @@ from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Button, Card, Pressed, Reply, Section, menus_of
-from bot.core.text import dotted, lines, md
+from bot.core.text import Text, dotted, lines, md
 
 _PAGE = 20
 
@@ -46,11 +47,14 @@ class ShowSetting(Command):
 
 def _overview(ctx: Context, filled: dict[str, dict[str, Any]]) -> Card:
     setting = setting_here(ctx)
-    sections = []
-    for kind, entries in filled.items():
-        names = [*entries]
-        more = f"and {len(names) - _PAGE} more" if len(names) > _PAGE else None
-        sections.append(Section(lists.title(kind), dotted(*names[:_PAGE], more)))
+    sections = [Section(lists.title(kind), _some([*entries])) for kind, entries in filled.items()]
+    if drawn_from := random_tables.saved(ctx):
+        sections.append(Section("Random tables, for /random draw", _some([*drawn_from])))
     bare = md("This table plays by the book. `/setting use`, `import` and `add` change that.")
     body = lines(setting.about) if sections or setting.name else bare
     return Card(setting.name or ctx.open_table().name, body, sections)
+
+
+def _some(names: list[str]) -> Text:
+    more = f"and {len(names) - _PAGE} more" if len(names) > _PAGE else None
+    return dotted(*names[:_PAGE], more)

@@ -112,3 +112,14 @@ async def test_changing_one_figure_keeps_the_others(fantasy):
     now, before = changed.text.splitlines()
     assert "damage" in now
     assert now.partition("level 4")[2] == before.partition("level 3")[2]
+
+
+async def test_an_entrys_figures_are_suggested(fantasy):
+    offered = await fantasy.suggestions('/setting add weapon details:"reach 2, dead"', "details")
+    assert offered == ["reach 2, deadliness"]
+    assert await fantasy.suggestions("/setting add skills details:R", "details") == []
+
+
+async def test_the_overview_names_the_random_tables(fantasy):
+    await fantasy("/random save Weather outcomes:fog, rain")
+    assert "Weather" in (await fantasy("/setting show")).text

@@ -60,7 +60,7 @@ async def test_a_shipped_setting_is_ready_to_play(table, upload, system, name):
         taken = await table(f"p{player}> :click {character}")
         assert "success" in (await table(f"p{player}> :click {taken.labels[0]}")).data
     for npc in setting.npcs:
-        assert f"from {npc}" in (await table(f'/npc add "{npc}"')).text
+        assert f"from the {npc} template" in (await table(f'/npc add "{npc}"')).text
     for kit in setting.kits:
         await table(f'/setting kit "{kit}" who:{character}')
     file = await exported(table)
