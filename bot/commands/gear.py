@@ -49,9 +49,13 @@ def receive(ctx: Context, character: AnyCharacter, item: Item, news: Text) -> Re
     """Store `character` with `item` added and announce it, with a button to put it to use."""
     sheet, held = inventory.with_item(character.sheet, item)
     reply = _changed(ctx, character.but(sheet=sheet), news)
-    if not held.equipped and GAMES[character.system].gear.describe(sheet, held):
-        reply.buttons = [Button("Equip", Equip(item=held.name, who=character.ref))]
+    reply.buttons = _offer_to_equip(character, held)
     return reply
+
+
+def _offer_to_equip(character: AnyCharacter, held: Item) -> list[Button]:
+    idle = not held.equipped and GAMES[character.system].gear.describe(character.sheet, held)
+    return [Button("Equip", Equip(item=held.name, who=character.ref))] if idle else []
 
 
 def grant(ctx: Context, asked: Command, character: AnyCharacter, item: Item) -> Reply:
@@ -175,11 +179,13 @@ class Give(Command):
         taker = roster.target(ctx, self.to, type(giver.sheet))
         if giver.id == taker.id:
             raise Refusal(f"{giver.name} has it already. Name someone else in “to”.")
-        given, gives, takes = [], giver.sheet, taker.sheet
+        given, gives, takes, buttons = [], giver.sheet, taker.sheet, []
         if self.item:
             item = inventory.carried(gives, self.item)
             gives = inventory.without(gives, item, self.quantity)
-            takes, _ = inventory.with_item(takes, item.but(quantity=self.quantity, equipped=False))
+            handed = item.but(quantity=self.quantity, equipped=False)
+            takes, held = inventory.with_item(takes, handed)
+            buttons = [] if taker.is_npc else _offer_to_equip(taker, held)
             given.append(some(self.quantity, item.name))
         if self.money:
             gives = inventory.paid(gives, self.money)
@@ -190,7 +196,7 @@ class Give(Command):
         ctx.save(giver.but(sheet=gives))
         ctx.save(taker.but(sheet=takes))
         news = md("**{}** gives **{}** {}.", giver.name, taker.name, " and ".join(given))
-        return ctx.announce(news, who=giver)
+        return ctx.announce(Reply(news, buttons=buttons), who=giver)
 
 
 @command("gear money", examples=["/gear money amount:20 who:Mira", "/gear money -3"])

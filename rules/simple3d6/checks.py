@@ -128,7 +128,9 @@ def find_score(typed: str, sheet: Sheet3d6, content: Content) -> str:
     if name := exact(typed, names) or _TESTED_BY.get(fold(typed)):
         return name
     if lacking := exact(typed, content.all_characteristics()):
-        raise Refusal(f"This character has no {lacking}. A GM can add it with /character edit.")
+        raise Refusal(
+            f"This character has no {lacking}. If it is in use, /character edit rolls it."
+        )
     hint = f"Name a characteristic, or a skill: {listed(list(content.all_skills()), 'or')}."
     return pick(typed, names, "skill or characteristic", hint)
 

@@ -71,18 +71,27 @@ _ALSO_SAID = {
     "2 weapons": "two weapons",
     "reaction shot": "reaction",
 }
+_SAID = sorted(map(fold, [*CHOICES, *_ALSO_SAID]), key=len, reverse=True)
+_PHRASE = re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, _SAID))})(?!\S)")
 _SIZE = re.compile(r"size ?[x×]? ?(\d{1,6}(?:\.\d{1,6})?)(?:/([1-9]\d{0,5}))?")
 
 
 def read_circumstances(line: str) -> Circumstances:
     """A list such as `aim, half cover, size 1/8`."""
     given: dict[str, tuple[str, Any]] = {}
-    for part in read_list(line):
-        field, value = _circumstance(fold(part).replace("⁄", "/"))
+    for part in (phrase for item in read_list(line) for phrase in _phrases(item)):
+        field, value = _circumstance(part)
         if field in given and given[field][1] != value:
             raise Refusal(f"“{given[field][0]}” and “{part}” cannot both be so. Keep one.")
         given[field] = (part, value)
     return replace(Circumstances(), **{field: value for field, (_, value) in given.items()})
+
+
+def _phrases(part: str) -> list[str]:
+    """Known phrases need no commas between them: `aim half cover`."""
+    part = fold(part).replace("⁄", "/")
+    run_together = set(_PHRASE.sub(" ", part).split()) <= {"and", "&"}
+    return (run_together and _PHRASE.findall(part)) or [part]
 
 
 def _circumstance(typed: str) -> tuple[str, Any]:

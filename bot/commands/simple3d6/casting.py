@@ -129,7 +129,7 @@ class ListPowers(Command):
     who: naming.Who = None
 
     def run(self, ctx: Context) -> Reply:
-        character = here.acting(ctx, self.who)
+        character = rounds.fighter(ctx, self.who)
         sheet, known = character.sheet, magic.known(character.sheet)
         described = [spellbook.summary(n, p, innate=n in sheet.powers) for n, p in known.items()]
         casts = [Button(name, Aim(spell=name, who=character.ref)) for name in known]

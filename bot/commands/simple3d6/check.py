@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from bot.commands import naming
 from bot.commands.checks import CheckOptions, verdict
@@ -15,7 +15,7 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option, Suggestion
 from bot.core.reply import Reply
 from bot.core.text import Text, lines, md, signed
-from rules.names import starting_with
+from rules.names import fold, starting_with
 from rules.refusal import Refusal
 from rules.sheet import Modifier, Status
 from rules.simple3d6 import checks
@@ -34,9 +34,16 @@ def difficulties(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offere
     return [Suggestion(f"{name} ({signed(DIFFICULTIES[name])})", name) for name in named]
 
 
+def _without_unit(typed: object) -> object:
+    return fold(typed).removesuffix("spaces") if isinstance(typed, str) else typed
+
+
 Difficulty = Annotated[str | None, Option("How hard it is", difficulties)]
 Spaces = Annotated[
-    int | None, Option("How far away the target is, in spaces"), Field(ge=0, le=MAX_SPACES)
+    int | None,
+    Option("How far away the target is, in spaces"),
+    Field(ge=0, le=MAX_SPACES),
+    BeforeValidator(_without_unit),
 ]
 
 

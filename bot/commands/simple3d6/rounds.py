@@ -68,10 +68,10 @@ def has_the_turn(ctx: Context, character: Person) -> bool:
 def fighter(ctx: Context, who: str | None) -> Person:
     """Who acts. A GM who is playing nobody need not name the NPC whose turn it is."""
     now = round_here(ctx)
-    if who is None and now and now.current and ctx.is_gm and roster.active(ctx) is None:
+    if not who and now and now.current and ctx.is_gm and roster.active(ctx) is None:
         current = ctx.get(Character, now.current)
         who = current.ref if current and current.is_npc else None
-    return here.acting(ctx, who)
+    return here.acting(ctx, who or None)
 
 
 def out_of_turn(ctx: Context, character: Person, advice: str = "") -> list[str]:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from bot.commands import naming
 from bot.commands.character import audience_for
+from bot.commands.simple3d6 import rounds
 from bot.commands.simple3d6.here import GAME, Person, here
 from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Command, Force, command
@@ -95,7 +96,7 @@ class Learn(Command):
 
 
 def known_powers(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return magic.known(naming.given_character(ctx, given).sheet)
+    return magic.known(rounds.fighter(ctx, given.get("who")).sheet)
 
 
 def known_power(character: Person, typed: str) -> str:

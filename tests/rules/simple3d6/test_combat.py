@@ -63,6 +63,7 @@ def test_small_light_and_heavy_change_each_die(weapon, dice):
         ("size 3", 5, 0, 13), ("size 1/8", 5, 0, 9), ("half cover", 5, 0, 11),
         ("¾ cover", 5, 0, 10), ("aim", 5, 0, 15), ("Aimed, half cover", 30, 0, 12),
         ("", 5, 12, 11), ("", 30, 12, 10), ("darkness", 5, 0, 9), ("mounted", 5, 0, 10),
+        ("aim half cover", 30, 0, 12), ("darkness and 3/4 cover", 5, 0, 7),
     ],
 )  # fmt: skip
 def test_shooting_modifiers(given, distance, pace, target):

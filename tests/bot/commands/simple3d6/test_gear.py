@@ -82,3 +82,8 @@ async def test_buying_asks_for_a_price_that_nobody_has_given(party):
 )
 async def test_a_leading_number_is_a_quantity_unless_it_is_a_measure(party, typed, gained):
     assert (await party(f'/gear add "{typed}" who:Mira')).text == f"Mira gains {gained}."
+
+
+async def test_a_weapon_that_is_handed_over_is_one_tap_from_use(party):
+    await party("/gear give to:Mira item:mail who:Guard\nmira> :click Equip")
+    assert "Steel Mail · equipped" in (await party("mira> /gear list")).text

@@ -113,3 +113,9 @@ async def test_the_card_says_when_a_side_is_down_and_offers_the_fallen_nothing(p
     seen = await party("/damage Mira amount:10\n/fight show")
     assert "nobody left standing" in seen.text
     assert seen.labels == ["End turn", "GM: End fight"]
+
+
+async def test_a_shot_from_the_card_asks_for_the_range(party):
+    await party("mira> /gear equip bow\n/fight start\nmira> :click Guard\n:dice 6 6 6")
+    seen = await party('mira> :fill range:"30 Spaces" circumstances:"aim half cover"')
+    assert "range −2, aim +3, half cover −1" in seen.text
