@@ -6,11 +6,11 @@ from typing import NamedTuple
 import orjson
 
 from storage.database import Database
-from storage.journal import Entry, Kind
+from storage.journal import COLUMNS, Entry, Kind
 from storage.writer import Write
 
 SPOKEN = (Kind.CHAT, Kind.NARRATION, Kind.OOC)
-_IS_SPOKEN = f"kind IN {tuple(kind.value for kind in SPOKEN)}"
+_IS_WRITTEN = f"kind IN {tuple(kind.value for kind in (*SPOKEN, Kind.SCENE))}"
 
 
 class Known(NamedTuple):
@@ -52,6 +52,26 @@ async def recorded(
     return {place: set(orjson.loads(ids)) for place, ids in rows}
 
 
+async def showing(database: Database, action: int) -> list[int]:
+    """The messages that show an action's line."""
+    rows = await database.fetch("SELECT id FROM messages WHERE action = ?", (action,))
+    return [message for (message,) in rows]
+
+
+async def last_by_command(
+    database: Database, session: tuple[int, int, int], place: int, user: int
+) -> Entry | None:
+    """A user's latest /say or /scene in one place, in the (server, channel, number) session."""
+    rows = await database.fetch(
+        f"""SELECT {COLUMNS} FROM entries WHERE server = ? AND channel = ? AND session = ?
+            AND coalesce(thread, channel) = ? AND user = ? AND step = 0 AND {_IS_WRITTEN}
+            AND NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = entries.action)
+            ORDER BY action DESC LIMIT 1""",
+        (*session, place, user),
+    )
+    return next(map(Entry._make, rows), None)
+
+
 def rewrite(entry: Entry) -> Write:
     return Write(
         "UPDATE entries SET kind = ?, speaker = ?, owner = ?, text = ?, data = ?"
@@ -62,5 +82,5 @@ def rewrite(entry: Entry) -> Write:
 
 def erase(action: int, from_step: int = 0) -> Write:
     """Delete what was said. Any dice that it rolled stay rolled."""
-    sql = f"DELETE FROM entries WHERE action = ? AND step >= ? AND {_IS_SPOKEN}"
+    sql = f"DELETE FROM entries WHERE action = ? AND step >= ? AND {_IS_WRITTEN}"
     return Write(sql, (action, from_step))

@@ -106,6 +106,7 @@ class Reply:
     files: Sequence[File] = ()
     form: Form | None = None
     speech: Speech | None = None
+    withdraws: Sequence[int] = ()  # messages that carried earlier speech, to be deleted
     pings: Sequence[int] = ()  # the only users who are notified; the front end mentions them
     pressed: Pressed = Pressed.KEEP
     then: Sequence["Reply"] = ()  # further messages

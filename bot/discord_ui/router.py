@@ -60,6 +60,8 @@ class Router:
                 await speak(answer, reply, self._voices, self._dispatcher.host.database)
             else:
                 await answer.deliver(reply)
+                for message in reply.withdraws:
+                    await self._voices.withdraw(interaction.channel, message)
         except Refusal as refusal:
             await answer.deliver(refused(str(refusal)))
             return None

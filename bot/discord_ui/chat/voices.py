@@ -10,6 +10,7 @@ import discord
 
 from bot.core.reply import Speech
 from bot.discord_ui import failures
+from bot.discord_ui.chat import content
 from bot.discord_ui.fitting import clip, split
 from bot.discord_ui.pages import MESSAGE_LENGTH
 
@@ -55,6 +56,21 @@ class Voices:
             log.warning("Could not speak through a webhook: %s", failures.describe(error))
             return posted, False
         return posted, True
+
+    async def withdraw(self, channel: object, message: int) -> None:
+        """Delete a post. Without Manage Messages, only whatever made it can."""
+        if not isinstance(channel, discord.TextChannel | discord.VoiceChannel | discord.Thread):
+            return
+        try:
+            post = await channel.fetch_message(message)
+            home = channel.parent if isinstance(channel, discord.Thread) else channel
+            if content.is_proxied(post) and isinstance(home, Home):
+                thread: dict[str, Any] = {} if home is channel else {"thread": channel}
+                await (await self._webhook(home)).delete_message(message, **thread)
+            else:
+                await post.delete()
+        except failures.UNDELIVERED as error:
+            log.warning("Could not delete a post: %s", failures.describe(error))
 
     async def _send(self, home: Home, words: str, voice: dict[str, Any]) -> int:
         try:

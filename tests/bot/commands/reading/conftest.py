@@ -20,6 +20,7 @@ async def table(table):
         ann> /roll 3d6 pickpocket visibility:secret
         tom> /roll 3d6 eavesdrop visibility:blind
         /gm note The abbot is lying
+        :dice 3 3 3
         /check what:Strength who:Guard
         /damage who:Guard amount:2"""
     )

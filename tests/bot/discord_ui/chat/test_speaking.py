@@ -98,3 +98,28 @@ async def test_replying_to_and_deleting_a_spoken_line(server, said):
 async def test_a_roll_in_speech_follows_it_in_public(server):
     await server.mira("/say", words="Take that! [[1d1+6]]")
     assert "**7**" in server.tom.sees().splitlines()[-1]
+
+
+@pytest.mark.parametrize("by_webhook", [True, False])
+async def test_a_slip_is_taken_back_with_its_post(server, words, by_webhook):
+    if not by_webhook:
+        server.set_bot_permissions(PERMISSIONS & ~discord.Permissions(manage_webhooks=True))
+    await server.mira("/say", words="Hello.")
+    await server.mira("/say", words="Godbye.")
+    await server.mira.say("oops")
+    assert "no /say" in (await server.tom("/unsay")).text
+    asked = await server.mira("/unsay")
+    assert asked.private
+    assert await words() == ["Hello.", "Godbye.", "oops"]
+    await server.restart()
+    await server.mira.click(asked, "Take it back")
+    assert await words() == ["Hello.", "oops"]
+    assert "Hello." in server.tom.sees()
+    assert "Godbye" not in server.tom.sees()
+
+
+async def test_a_mistyped_scene_is_taken_back_with_its_opening(server):
+    before = await server.entries()
+    await server.gm("/scene", title="The frod", description="Rain.")
+    await server.gm.click(await server.gm("/unsay"), "Take it back")
+    assert await server.entries() == before
