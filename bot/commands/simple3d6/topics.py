@@ -117,7 +117,8 @@ TOPICS = (
         "Damage",
         "Damage is about a die for every 3 Strength: 8 gives 3d6−1, 9 gives 3d6, 10 gives 3d6+1, "
         "and so on. Guns have dice of their own. Armour comes off, and the rest is wounds. You "
-        "are incapacitated at half of Strength + Endurance, and dead at the whole.\n"
+        "are incapacitated at half of Strength + Endurance, and dead at the whole. Your "
+        "health bar runs down to the first.\n"
         "An object's size is the square root of its pounds. It breaks at that much damage and is "
         'destroyed at twice that: `/npc add Door stats:"100 lb"`.',
         "The book has no rule for healing. Test Heal, and the GM gives an amount with `/heal`.",
