@@ -28,6 +28,7 @@ def fold(name: str) -> str:
     return folded
 
 
+@lru_cache(maxsize=8192)  # every name on every sheet that is loaded passes through here
 def tidy(name: str) -> str:
     """A name as it is stored: one printable line."""
     words = (_UNPRINTABLE.sub("", word) for word in name.split())

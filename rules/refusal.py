@@ -23,6 +23,15 @@ class Unclear(Refusal):
         return type(self), (str(self), self.typed, self.candidates)
 
 
+class Unsaid(Refusal):
+    """An option that was left out and has no default here. `choices` are offered by label."""
+
+    def __init__(self, message: str, option: str, choices: Mapping[str, str]) -> None:
+        super().__init__(message)
+        self.option = option
+        self.choices = choices
+
+
 class Misspelt(Refusal):
     """Text with a fault at `text[start:end]`, which the reply marks.
 

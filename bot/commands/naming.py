@@ -9,7 +9,7 @@ from bot.core.context import Context
 from bot.core.game import GAMES, Game
 from bot.core.options import Offered, Option, Suggestion
 from rules.names import fold, pick, starting_with
-from rules.refusal import Refusal
+from rules.refusal import Refusal, Unsaid
 from rules.score_line import read_list
 
 
@@ -53,7 +53,8 @@ def game_here(ctx: Context, system: str | None) -> Game[Any]:
     try:
         return roster.game_for(ctx, {})
     except Refusal:
-        raise Refusal(f"Say which game with the “system” option: {' or '.join(GAMES)}.") from None
+        ask = f"Say which game with the “system” option: {' or '.join(GAMES)}."
+        raise Unsaid(ask, "system", {game.title: game.id for game in GAMES.values()}) from None
 
 
 def given_character(ctx: Context, given: Mapping[str, Any]) -> AnyCharacter:

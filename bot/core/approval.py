@@ -20,7 +20,7 @@ class Proposal(exchange.Exchange):
 
     def prompt(self, ctx: Context) -> Reply:
         return Reply(
-            md("{}\n-# Waiting for the GM.", self.wish),
+            md("{}\n-# For the GM to rule on.", self.wish),
             buttons=[
                 Button("Approve", Call("approve", {"proposal": self.id}), Tone.GOOD),
                 Button("Decline", Call("decline", {"proposal": self.id})),

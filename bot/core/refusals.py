@@ -1,14 +1,16 @@
 """A refusal as a private reply, with a button for each way to put it right."""
 
 from collections.abc import Mapping
+from itertools import islice
 
 from bot.core.command import DECLARED, Call
 from bot.core.context import Context
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import Text, block, lines, text
-from rules.refusal import Impossible, Misspelt, Refusal, Unclear
+from rules.refusal import Impossible, Misspelt, Refusal, Unclear, Unsaid
 
 _PHONE_COLUMNS = 26  # and an ellipsis at either end
+_MOST_CHOICES = 15
 
 
 def refused(message: str) -> Reply:
@@ -25,6 +27,8 @@ def answer(ctx: Context, refusal: Refusal, call: Call | None) -> Reply:
         reply.buttons = _retries(call, refusal.typed, {name: name for name in refusal.candidates})
     elif isinstance(refusal, Misspelt):
         reply.buttons = _retries(call, refusal.typed, refusal.corrections)
+    elif isinstance(refusal, Unsaid) and _takes(call, refusal.option):
+        reply.buttons = _calls_with(call, refusal.option, refusal.choices)
     elif isinstance(refusal, Impossible) and ctx.is_gm and _can_force(ctx, call):
         forced = Call(call.name, {**call.options, "force": True})
         reply.buttons = [Button("Force it", forced, Tone.BAD, once=True)]
@@ -40,11 +44,17 @@ def _can_force(ctx: Context, call: Call) -> bool:
 def _retries(call: Call, typed: str, corrections: Mapping[str, str]) -> list[Button]:
     """The same call again, with each correction in the option that held `typed`."""
     options = [name for name, value in call.options.items() if str(value).strip() == typed]
-    if len(options) != 1:
-        return []
+    return _calls_with(call, options[0], corrections) if len(options) == 1 else []
+
+
+def _takes(call: Call, option: str) -> bool:
+    return any(option in spec.parameters for spec in DECLARED[call.name].values())
+
+
+def _calls_with(call: Call, option: str, values: Mapping[str, str]) -> list[Button]:
     return [
-        Button(label, Call(call.name, {**call.options, options[0]: value}), once=True)
-        for label, value in corrections.items()
+        Button(label, Call(call.name, {**call.options, option: value}), once=True)
+        for label, value in islice(values.items(), _MOST_CHOICES)
     ]
 
 

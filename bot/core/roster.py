@@ -9,7 +9,7 @@ from bot.core.context import Context
 from bot.core.game import GAMES, Game
 from bot.core.table import Seat
 from rules.names import exact, fold, pick, starting_with, tidy
-from rules.refusal import Refusal
+from rules.refusal import Refusal, Unsaid
 from rules.sheet import Sheet
 
 S = TypeVar("S", bound=Sheet[Any])
@@ -221,9 +221,12 @@ def _seated(ctx: Context, seat: Seat) -> list[AnyCharacter]:
 
 def _nobody(ctx: Context) -> AnyCharacter:
     if ctx.is_gm:
-        raise Refusal("Say who with the “who” option, or pick someone with /character use.")
-    if any(_fits(ctx, character) for character in owned(ctx)):
-        raise Refusal("You have several characters. Pick one for here with /character use.")
+        here = {character.name: character.ref for character in npcs(ctx) + _seated_pcs(ctx)}
+        ask = "Say who with the “who” option, or pick someone with /character use."
+        raise Unsaid(ask, "who", here)
+    if own := {character.name: character.ref for character in owned(ctx) if _fits(ctx, character)}:
+        ask = "You have several characters. Pick one for here with /character use."
+        raise Unsaid(ask, "who", own)
     raise Refusal("You have no character here yet. Make one with /character create.")
 
 
