@@ -213,3 +213,26 @@ def test_a_grab_holds_until_strength_wins(fighter):
     assert effects.applied_to(diver.sheet, AS_PRINTED).held_by == squid.name
     assert not struggle(diver, squid, AS_PRINTED, ScriptedDice([7, 5])).free
     assert struggle(diver, squid, AS_PRINTED, ScriptedDice([8, 5])).free
+
+
+@pytest.mark.parametrize(
+    ("name", "figures"),
+    [
+        ("Fist", (1.5, 1, 1, None)),
+        ("Mailed fist", (1.5, 1, 2, None)),
+        ("Dagger", (1.5, 1, 3, "100 ft")),
+        ("Sword", (3, 3, 4, None)),
+        ("Pole arm", (6, 3, 6, None)),
+        ("Sling", (1.5, 1, 2, "100 yd")),
+        ("Bow", (1.5, 5, 3, "100 yd")),
+        ("Crossbow", (3, 3, 4, "100 yd")),
+        ("Heavy crossbow", (6, 3, 6, "100 yd")),
+        ("Javelin", (3, 3, 4, "100 ft")),
+        ("Spear", (3, 3, 4, "100 ft")),
+        ("Firearm", (1.5, 1, 8, "100 yd")),
+    ],
+)
+def test_weapon_figures(name, figures):
+    weapon = WEAPONS[name]
+    carries = weapon.range and f"{weapon.range} {weapon.range_unit}"
+    assert (weapon.seconds, weapon.difficulty, weapon.deadliness, carries) == figures

@@ -93,6 +93,14 @@ def test_value_points(sheet):
     assert (wealth.after_fee(250, 10), wealth.shares(11, 3)) == (225, [4, 4, 3])
 
 
+def test_worth_bands():
+    assert [wealth.worth_label(worth) for worth in range(4, 11)] == [
+        *(["simple magic"] * 2 + ["moderate magic"] * 2 + ["great magic"] * 2),
+        "an artefact",
+    ]
+    assert [goods.worth for goods in (Goods(), WEAPONS["Sword"], ARMOUR["Chain"])] == [1, 2, 3]
+
+
 def test_weights(sheet):
     assert sheet(money=250).load(Switches(coin_weight=True)) == 25
     assert sheet(money=250).load(AS_PRINTED) == 0
