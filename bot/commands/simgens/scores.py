@@ -6,11 +6,11 @@ from bot.core.text import Text, dotted, md
 from rules import inventory
 from rules.names import exact
 from rules.refusal import Impossible
-from rules.score_line import read_list, read_scores
+from rules.score_line import read_scores
 from rules.simgens import creation
 from rules.simgens.arms import as_acquired
 from rules.simgens.equipment import Gear
-from rules.simgens.gear_line import read_gear
+from rules.simgens.gear_line import read_gear, split_gear
 from rules.simgens.sheet import SimgensSheet
 from rules.simgens.switches import Switches
 
@@ -61,7 +61,7 @@ def edit(ctx: Context, person: Person, line: str) -> SimgensSheet:
 def npc(ctx: Context, scores: str, gear: str) -> SimgensSheet:
     content, switches = here.content(ctx), here.switches(ctx)
     sheet = creation.assign(creation.average_sheet(content, switches), read_scores(scores), content)
-    for typed in read_list(gear):
+    for typed in split_gear(gear, content):
         if (spell := exact(typed, content.spells)) and not content.listed_as(typed):
             sheet = sheet.but(spells=sheet.spells | {spell: content.spells[spell]})
             continue

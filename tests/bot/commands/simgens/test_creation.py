@@ -110,3 +110,20 @@ async def test_a_refused_list_of_skills_comes_back_to_be_corrected(table):
     (blank,) = (await table("mira> :click Correct it")).form.blanks
     assert blank.value == "Sword 5, Juggling 2"
     assert "Juggling 2" in (await table('mira> :fill scores:"Juggling 2 (Coordination)"')).text
+
+
+@pytest.mark.parametrize(
+    ("gear", "items"),
+    [
+        ("a sword and leather armor", ["Sword", "Leather armor"]),
+        ("sword & chain mail", ["Sword", "Chain mail"]),
+        ("sword, half plate, and leather boots", ["Sword", "Half plate", "Leather boots"]),
+        ("leather shield (as shield), plate mail", ["Leather shield", "Plate mail"]),
+    ],
+)
+async def test_an_npcs_gear_as_people_list_it(game, gear, items):
+    assert (await game(f'/npc add Thug gear:"{gear}"\n/gear list Thug')).data["items"] == items
+
+
+async def test_gear_with_a_comma_left_out_is_refused(game):
+    assert "two things" in (await game.refused('/npc add Thug gear:"sword leather"')).text
