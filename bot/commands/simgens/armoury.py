@@ -6,15 +6,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from bot.commands import naming
-from bot.commands.gear import in_catalogue, receive
-from bot.commands.simgens import card
+from bot.commands.gear import grant, in_catalogue
 from bot.commands.simgens.here import GAME, here
-from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply
-from bot.core.text import md
 from rules.names import Name
 from rules.refusal import Refusal
 from rules.simgens.arms import as_acquired
@@ -41,12 +38,7 @@ class Design(Command):
         item = design_gear(self.name, self.like, figures, here.content(ctx), here.switches(ctx))
         if not isinstance(item.figures, kind):
             raise Refusal(f"Give {lacking}, or name one that it is like.")
-        described = md("{} ({})", item.name, card.describe(owner.sheet, item))
-        if needs_approval(ctx):
-            wish = md("**{}** would like: {}.", owner.name, described)
-            return ask_gm(ctx, wish, self.model_copy(update={"who": owner.ref}))
-        news = md("**{}** gains {}.", owner.name, described)
-        return receive(ctx, owner, as_acquired(owner.sheet, item), news)
+        return grant(ctx, self, owner, as_acquired(owner.sheet, item))
 
 
 Weight = Annotated[float | None, Option("In pounds, or kilograms at a metric table"), Field(ge=0)]

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.commands import checks
 from bot.commands.simgens import wording
 from bot.commands.simgens.here import Person, fighter
 from bot.core.audience import veiled
@@ -144,7 +145,7 @@ def _harm(damage: Damage | None, victim: Person) -> Text:
     if damage.armour and not damage.dealt:
         dealt, sums = "stopped by armour", f"{damage.before_armour} − {damage.armour}"
     absorbed = veiled(victim, f" ({sums})") if damage.armour else ""
-    return md("**Hit** by {} · **{}**{}", damage.margin, dealt, absorbed)
+    return md("{} · **{}**{}", checks.verdict(True, damage.margin, checks.HIT), dealt, absorbed)
 
 
 def _aftermath(exchange: Exchange, attacker: Person, defender: Person) -> Text:

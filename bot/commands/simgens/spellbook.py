@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bot.commands import naming
 from bot.commands.character import audience_for
-from bot.commands.gear import Quantity, receive, some
+from bot.commands.gear import Quantity, grant
 from bot.commands.simgens import card
 from bot.commands.simgens.here import GAME, Person, fighter, here
 from bot.core.approval import ask_gm, needs_approval
@@ -218,10 +218,7 @@ class MakeItem(SpellOptions):
         ability = self.ability and find_ability(owner.sheet, self.ability)
         figures = Goods(worth=self.worth, spell=spell, ability=ability, single_use=self.single_use)
         item = Gear(name=name, quantity=self.quantity, figures=figures)
-        described = md("{} ({})", some(self.quantity, name), card.describe(owner.sheet, item))
-        if needs_approval(ctx):
-            wish = md("**{}** would like: {}.", owner.name, described)
-            return ask_gm(ctx, wish, self.model_copy(update={"who": owner.ref}))
-        reply = receive(ctx, owner, item, md("**{}** gains {}.", owner.name, described))
-        reply.buttons = [Button("Use it", Call("magic-aim", {"spell": name, "who": owner.ref}))]
+        reply = grant(ctx, self, owner, item)
+        if not needs_approval(ctx):
+            reply.buttons = [Button("Use it", Call("magic-aim", {"spell": name, "who": owner.ref}))]
         return reply
