@@ -7,7 +7,7 @@ import orjson
 from bot.transcript.edition import Edition
 from bot.transcript.line import Line, is_for_another
 from bot.transcript.markup import moment_of
-from bot.transcript.outline import SPOKEN
+from storage.messages import SPOKEN
 
 FORMAT = "tablescribe-transcript"
 VERSION = 1

@@ -11,8 +11,8 @@ from bot.transcript import markup
 from bot.transcript.edition import Edition
 from bot.transcript.line import Attachment, Line
 from bot.transcript.markup import Block, Token
-from bot.transcript.outline import SPOKEN
 from storage.journal import Kind
+from storage.messages import SPOKEN
 
 # An underscore inside a word, or an ampersand that starts no entity, is harmless as it is.
 _ACTIVE = re.compile(r"[\\`*\[\]<~_&|](?<![^\W_]_(?=[^\W_]))(?<!&(?!#?\w+;))")

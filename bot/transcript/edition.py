@@ -25,8 +25,9 @@ from bot.transcript.line import (
     is_for_another,
     name_of,
 )
-from bot.transcript.outline import SPOKEN, Act, Outline, outline_of
+from bot.transcript.outline import Act, Outline, outline_of
 from storage.journal import Entry, Kind
+from storage.messages import SPOKEN
 from storage.snapshot import Snapshot, Span
 
 _TABLE_TALK = frozenset({Kind.OOC, Kind.NOTICE})

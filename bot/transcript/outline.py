@@ -7,8 +7,8 @@ import orjson
 
 from bot.transcript import markup
 from storage.journal import Entry, Kind
+from storage.messages import SPOKEN
 
-SPOKEN = frozenset({Kind.CHAT, Kind.NARRATION, Kind.OOC})
 _FEWEST_FOLDED = 3
 
 

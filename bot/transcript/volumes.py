@@ -14,8 +14,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from bot.core.request import File
 from bot.transcript.edition import Edition, Order
 from bot.transcript.formats import Format, file_stem
-from bot.transcript.outline import SPOKEN, Outline
+from bot.transcript.outline import Outline
 from rules.refusal import Refusal
+from storage.messages import SPOKEN
 from storage.snapshot import Mark, Snapshot, Span, open_snapshot
 
 MAX_TOTAL_MEGABYTES = 50  # every file is held in memory until Discord has taken it

@@ -8,10 +8,10 @@ import orjson
 from bot.commands.privacy.personas import Personas
 from bot.core.text import escape
 from bot.transcript.line import NOBODY
-from bot.transcript.outline import SPOKEN
 from storage.journal import Audience, Entry, Kind
+from storage.messages import SPOKEN
 
-_WRITTEN = SPOKEN | {Kind.NOTE}  # by a person, where the rest is by the bot
+_WRITTEN = {*SPOKEN, Kind.NOTE}  # by a person, where the rest is by the bot
 _NUMERAL = re.compile(r"[\W_]*\d[\W\d_]*")
 
 

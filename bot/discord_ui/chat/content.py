@@ -11,8 +11,6 @@ from bot.commands.chat.hearing import Line
 from bot.core.text import escape
 from storage.journal import Kind
 
-IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
-
 _MENTION = re.compile(r"\\.|```.*?```|`[^`]*`|<(@!?|@&|#)(\d{1,20})>", re.DOTALL)
 # A webhook cannot reply, so a proxy quotes the message with a link, above its post or in an embed.
 _LINK = r"\]\(<?https://[\w.]+/channels/\d+/\d+/(\d{1,19})>?\)"

@@ -9,6 +9,7 @@ import discord
 from bot.core.host import Host
 from bot.discord_ui import failures
 from bot.discord_ui.chat import content
+from bot.transcript.line import PICTURE_TYPES
 from storage import images
 from storage.images import Image
 
@@ -29,7 +30,7 @@ class Pictures:
         for message in messages:
             for file in content.attachments_of(message):
                 media_type = (file.content_type or "").partition(";")[0]
-                if media_type in content.IMAGE_TYPES and file.size <= largest:
+                if media_type in PICTURE_TYPES and file.size <= largest:
                     image = Image(file.id, server, message.id, file.filename, media_type, file.size)
                     async with self._downloading:
                         await self._save(image, file)

@@ -154,7 +154,7 @@ class Recorder:
 
     async def _reread(self, guild: discord.Guild) -> None:
         database, turn = self._dispatcher.host.database, _lock(self._turns, guild.id)
-        rereading = Rereading(self._client, database, self._scribe, guild, turn)
+        rereading = Rereading(self._client, database, self._scribe, self._pictures, guild, turn)
         for stretch in self._to_reread.pop(guild.id, ()):
             if not await rereading.run(stretch):
                 self._to_reread.setdefault(guild.id, set()).add(stretch)

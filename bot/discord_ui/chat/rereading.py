@@ -8,6 +8,7 @@ import discord
 
 from bot.core.request import Place
 from bot.discord_ui import failures
+from bot.discord_ui.chat.pictures import Pictures
 from bot.discord_ui.chat.scribe import Scribe
 from storage import messages
 from storage.database import Database
@@ -32,12 +33,14 @@ class Rereading:
         client: discord.Client,
         database: Database,
         scribe: Scribe,
+        pictures: Pictures,
         guild: discord.Guild,
         turn: asyncio.Lock,
     ) -> None:
         self._client = client
         self._database = database
         self._scribe = scribe
+        self._pictures = pictures
         self._guild = guild
         self._turn = turn
 
@@ -64,6 +67,7 @@ class Rereading:
             async with self._turn:
                 if not await self._scribe.take_history(self._guild, found, new_after=last):
                     return False
+            await self._pictures.save(place.server, page)  # any that a crash left unsaved
             after = page[-1].id if len(page) == _PAGE else last
         if missing and await _is_deleted(channel, max(missing)):
             async with self._turn:

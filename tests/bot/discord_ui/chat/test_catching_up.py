@@ -4,6 +4,7 @@ from simcord.backend.models import Overwrite
 
 from bot.discord_ui.chat import rereading
 from bot.discord_ui.client import PERMISSIONS
+from storage.writer import Write
 
 
 def archive(server, thread):
@@ -217,3 +218,10 @@ async def test_the_whole_open_session_is_read_again_and_a_failure_is_retried(
     assert (await words())[0] == "line 0"
     await server.wait(hours=0)
     assert await words() == ["line 1", "line 2", "line 3", "changed", "line 5"]
+
+
+async def test_a_picture_that_a_crash_left_unsaved_is_saved_at_the_next_start(server):
+    await server.gm.say("Here.", attachments=[("map.png", b"a map")])
+    await server.database.writer.commit([Write("DELETE FROM images", ())])
+    await server.restart()
+    assert await server.database.fetch("SELECT content FROM images") == [(b"a map",)]
