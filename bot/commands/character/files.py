@@ -34,6 +34,7 @@ class CharacterFile(Record):
 
     name: Name
     system: str
+    npc: bool = False
     notes: str = Field(default="", max_length=MAX_NOTES)
     portrait: str | None = Field(default=None, max_length=MAX_PORTRAIT_URL)
     sheet: Any
@@ -46,8 +47,9 @@ def _file_model(system: str) -> type[CharacterFile]:
 
 
 def packed_up(character: AnyCharacter) -> CharacterFile:
+    fields = CharacterFile.model_fields.keys() - {"npc"}
     return CharacterFile(
-        **{field: getattr(character, field) for field in CharacterFile.model_fields}
+        npc=character.is_npc, **{name: getattr(character, name) for name in fields}
     )
 
 
@@ -120,13 +122,14 @@ class ExportCharacter(Command):
 
 @command("character import", private=True, examples=["/character import file:mira.toml"])
 class ImportCharacter(Command):
-    """Add a character from a file. At an open table, everyone is shown the sheet."""
+    """Add a character from a file. At an open table, everyone is shown a player's sheet."""
 
     file: Annotated[File, Option("A file from /character export")]
     name: NewName = None
-    npc: Annotated[bool, Option("GM: make it an NPC of this table")] = False
+    npc: Annotated[bool | None, Option("GM: make it an NPC here; an NPC's file does anyway")] = None
 
     async def run(self, ctx: Context) -> Reply:
         packed = await asyncio.to_thread(_read, self.file)
         ctx.find_table()
-        return arrive(ctx, packed, self.name, "imports", npc=self.npc)
+        npc = packed.npc and ctx.is_gm if self.npc is None else self.npc
+        return arrive(ctx, packed, self.name, "imports", npc=npc)

@@ -75,8 +75,9 @@ class RandomNpc(Command):
         free = numbering.numbered(ctx, name[:MAX_NAME], 1)
         [npc] = add_npcs(ctx, free, sheet, description, offstage=self.offstage)
         reply = added_reply(ctx, [npc], model)
+        others = [button for button in reply.buttons if button.tone is not Tone.MAIN]
         introduce = Introduce(who=npc.ref, description=description)
-        reply.buttons = [Button("Introduce", introduce, Tone.MAIN), *reply.buttons]
+        reply.buttons = [Button("Introduce", introduce, Tone.MAIN), *others]
         return reply
 
 

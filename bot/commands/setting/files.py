@@ -70,7 +70,7 @@ class UseSetting(Command):
             file, current = library.named(game, self.name), setting_here(ctx).name
             if current is None or self.confirmed:
                 return await _change_to(ctx, file, fresh=self.fresh)
-            asks = md("Play in **{}** in place of **{}**?", file.name or self.name, current)
+            asks = md("This table has **{}**. Replace it with my **{}**?", current, file.name or "")
             change = Button(
                 "Change the setting", self.model_copy(update={"confirmed": True}), Tone.BAD
             )

@@ -192,3 +192,15 @@ async def test_a_file_goes_out_and_back_through_discord(server):
     await server.mira("/character create", name="Mira", system="3d6")
     [(name, content)] = (await server.mira("/character export")).files.items()
     assert "Twin" in (await server.tom("/character import", file=(name, content), name="Twin")).text
+
+
+async def test_an_npcs_file_stays_hidden_when_a_gm_imports_it(table):
+    await table("/table open simgens\n/npc add Troll stats:Strength 12")
+    [file] = (await table("/character export Troll")).files
+    await table(":channel crypt\n/table open simgens")
+    imported = await call(table, "gm", "character import", file=file)
+    assert imported.private
+    assert not imported.then
+    assert "12" not in (await table("mira> /sheet Troll")).text
+    await call(table, "gm", "character import", file=file, name="Pet", npc=False)
+    assert "12" in (await table("mira> /sheet Pet")).text
