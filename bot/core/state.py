@@ -35,6 +35,7 @@ class ServerState:
         self.kinds: dict[str, dict[str, Stored]] = {}
         self.users = 0  # commands in progress, which keep it in memory
         self.stale = False
+        self.weight = 0  # its length when it was last acquired
         for kind, key, body in rows:
             self.put(kind, key, Stored(kind, body))
 
@@ -59,7 +60,7 @@ class Servers:
         self._database = database
         self._held: OrderedDict[int, ServerState] = OrderedDict()
         self._loading = WeakValueDictionary[int, asyncio.Lock]()
-        self._unweighed = 0
+        self._weight = 0
         database.writer.on_failure.append(self.forget_all)
 
     async def acquire(self, server: int) -> ServerState:
@@ -71,12 +72,16 @@ class Servers:
             state = await self._load(server)
         self._held.move_to_end(server)
         state.users += 1
+        weight = len(state)
+        self._weight += weight - state.weight
+        state.weight = weight
         return state
 
     def forget(self, server: int) -> None:
         """Read this server afresh, because its rows were changed some other way."""
         if (state := self._held.pop(server, None)) is not None:
             state.stale = True
+            self._weight -= state.weight
 
     def forget_all(self) -> None:
         for server in list(self._held):
@@ -86,20 +91,17 @@ class Servers:
         async with self._loading.setdefault(server, asyncio.Lock()):
             if server not in self._held:
                 state = ServerState(await documents.load(self._database, server))
-                self._make_room(len(state))
+                self._make_room()
                 self._held[server] = state
             return self._held[server]
 
-    def _make_room(self, arriving: int) -> None:
-        # Weighing every server on each load would cost more than the load.
-        self._unweighed += arriving
-        if self._unweighed < CACHED_DOCUMENTS // 20:
-            return
-        self._unweighed = 0
-        excess = sum(map(len, self._held.values())) + arriving - CACHED_DOCUMENTS
-        for server, state in list(self._held.items()):
+    def _make_room(self) -> None:
+        excess, unused = self._weight - CACHED_DOCUMENTS, []
+        for server, state in self._held.items():
             if excess <= 0:
                 break
             if not state.users:
-                excess -= len(state)
-                self.forget(server)
+                excess -= state.weight
+                unused.append(server)
+        for server in unused:
+            self.forget(server)

@@ -95,8 +95,9 @@ class LeanDiscord:
         return receipt
 
     def _answered(self, interaction_id, answer):
-        if awaited := self._awaited.pop(interaction_id, None):
-            awaited[1].set_result((time.perf_counter(), answer))
+        _, answered = self._awaited.pop(interaction_id, (None, None))
+        if answered and not answered.cancelled():
+            answered.set_result((time.perf_counter(), answer))
 
     def _other(self, request, path, body):
         match request.method, *path:
