@@ -52,11 +52,12 @@ class Wound:
             md("the parry takes {}", injury.borne) if injury.borne else None,
             *(md("{} stops {}", layer.reason, layer.amount) for layer in injury.armour),
         )
+        all_stopped = "stopped by armour" if injury.armour and not injury.damage else ""
         return dotted(
             "Parry swatted aside" if injury.swatted else None,
             md("{} knocked from their hand", injury.dropped) if injury.dropped else None,
             self.outcome,
-            gm_only(stopped) if self.telling else stopped,
+            gm_only(stopped, all_stopped) if self.telling else stopped,
             health(self.target, bar=False) if injury.damage else None,
         )
 

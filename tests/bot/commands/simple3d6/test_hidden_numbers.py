@@ -81,3 +81,8 @@ async def test_the_gm_has_the_working_and_a_player_has_no_autocomplete(party):
 async def test_an_npc_is_badly_hurt_halfway_to_falling(party):
     words = [(await party(f"/damage Guard amount:{n}")).text.split(" · ")[-1] for n in (4, 1, 5)]
     assert words == ["hurt", "badly hurt", "incapacitated"]
+
+
+async def test_players_learn_why_a_hit_did_nothing_and_not_by_how_much(party):
+    seen = await party(":dice 3 3 3 1 1 1\nmira> /attack Guard\n:click Take it")
+    assert seen.text == "Guard is unharmed · stopped by armour"
