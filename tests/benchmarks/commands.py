@@ -16,27 +16,27 @@ from tests.benchmarks.rig.scenes import SCENES
 from tests.benchmarks.rig.tour import Tour, everything
 
 SIZES = (NEW, LARGE)
+EXPORTS = ("transcript export", "privacy-data")  # listed, but left out of the summary
 
 
-async def run(folder, quick):
+async def run(folder, _quick):
     commands.load()
     probe.install()
     databases = {size: await size.database(folder) for size in SIZES}
     for front in (DiscordFront, TerminalFront):
-        tours = await _tours(front, databases, rounds=1 if quick else 5)
+        tours = await _tours(front, databases)
         _summarise(front, tours)
         _itemise(front, tours)
 
 
-async def _tours(front, databases, rounds):
+async def _tours(front, databases):
     """The databases take turns at each command, so that any load falls on both alike."""
     async with AsyncExitStack() as stack:
         tours = {}
         for size, database in databases.items():
             opened = await stack.enter_async_context(front.opened(database, size.places))
             tours |= {(scene, size): Tour(opened, scene, seed=scene.name) for scene in SCENES}
-        visits = product(range(rounds), SCENES, catalogue().values(), databases)
-        for _, scene, listing, size in visits:
+        for scene, listing, size in product(SCENES, catalogue().values(), databases):
             await tours[scene, size].visit(listing)
         for tour in tours.values():
             await tour.rewind()
@@ -47,7 +47,7 @@ def _summarise(front, tours):
     groups = defaultdict(lambda: defaultdict(list))
     for (scene, size), tour in tours.items():
         for sample in tour.samples:
-            if not sample.heavy:
+            if not sample.heavy and sample.name not in EXPORTS:
                 kind = f"{sample.kind}{', cold' if sample.cold else ''}"
                 name = f"{'Crowded' if scene.crowded else 'Ordinary'}: {kind}"
                 groups[name][size].append(sample.seconds)

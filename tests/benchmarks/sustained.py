@@ -1,12 +1,11 @@
 """200 commands a second on the large database, with chat arriving and an export running.
 
 Commands are sent by the clock, whether or not earlier ones have been answered. They fall evenly on
-every server, so most find theirs cold. The day's backup starts with the bot, and runs as well.
+every server, so most find theirs cold.
 """
 
 import asyncio
 import random
-import shutil
 import sqlite3
 import time
 from contextlib import closing
@@ -88,8 +87,8 @@ class Load:
 async def run(folder, quick):
     database, seconds = await LARGE.database(folder), 8 if quick else 60
     rows, waits = [], []
-    shutil.rmtree(folder / "backups", ignore_errors=True)
-    async with tablescribe(database, LARGE.places, backups=True) as bot:
+    async with tablescribe(database, LARGE.places) as bot:
+        await bot.until_idle()
         load = Load(bot)
         exporting = asyncio.create_task(load.keep_exporting())
         for period in range(1, PERIODS + 1):
@@ -101,9 +100,11 @@ async def run(folder, quick):
             )
         exporting.cancel()
         await asyncio.sleep(1)
+        peak = bot.megabytes("VmHWM")
     heading = ["Commands", "Missed", "Median, ms", "p99", "Worst", "CPU", "MB", "Worker's MB"]
     report.table(["Sustained", *heading], [*rows, ["All", *_waits(waits), "", "", ""]])
     print(f"\n{_recorded(database, load.lines):,} of {len(load.lines):,} lines of chat recorded.")
+    print(f"The bot's own process peaked at {peak:.0f} MB.")
     print(f"{load.exports} exports of {LARGE.long_table:,} entries delivered.")
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import orjson
 
+from bot.core.character import Character
 from bot.core.command import Command
 from bot.core.dispatcher import Dispatcher
 from bot.core.reply import Reply
@@ -21,7 +22,7 @@ from storage.writer import Write
 from tests.benchmarks.rig.launcher import launch
 from tests.benchmarks.rig.process import REPORT
 
-REWIND, FORGET, DICE = ":rewind", ":forget", ":dice"  # tokens, to be pressed
+REWIND, WARM, FORGET, DICE = ":rewind", ":warm", ":forget", ":dice"  # tokens, to be pressed
 
 _RESTORED = ("documents", "sessions")
 _TRIMMED = ("entries", "changes")
@@ -63,13 +64,14 @@ def install():
         if not token.startswith(":"):
             return await press(self, request, token, filled)
         order, *faces = token.split()
-        if order == REWIND:
-            await _rewind(self.host.database, request)
-        if order != FORGET:
-            self.host.dice = (
-                ScriptedDice(list(map(int, faces)), SystemDice()) if faces else SystemDice()
-            )
-        if order != DICE:
+        if order == DICE:
+            self.host.dice = ScriptedDice(list(map(int, faces)), SystemDice())
+        elif order == WARM:
+            return await perform(self, request, _read_everyone)
+        else:
+            if order == REWIND:
+                self.host.dice = SystemDice()
+                await _rewind(self.host.database, request)
             self.servers.forget(request.place.server)
         return Reply()
 
@@ -92,6 +94,11 @@ def outcome_of(watched):
     files = [file for message in messages for file in message.files]
     toml = "".join(file.content.decode() for file in files if file.name.endswith(".toml"))
     return Outcome(messages[0].ok, messages[0].private, Worker in watched, offers, toml)
+
+
+def _read_everyone(ctx):
+    ctx.every(Character)
+    return Reply()
 
 
 def _name(action):

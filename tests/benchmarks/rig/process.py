@@ -18,7 +18,7 @@ ENVIRONMENT = {
 } | {"DISCORD_TOKEN": "loopback.only-the-fake-accepts-this"}
 REPORT = "Report: "
 
-_CONFIG = "[limits]\ncommands_per_minute = 1_000_000\n[backups]\nkeep = {keep}\n"
+_CONFIG = "[limits]\ncommands_per_minute = 1_000_000\n[backups]\nkeep = 0\n"
 _TROUBLE = re.compile(r"\b(WARNING|ERROR|CRITICAL|Traceback)\b")
 
 
@@ -43,12 +43,12 @@ class Process:
             while before != (before := self.cpu_seconds()):
                 await asyncio.sleep(0.25)
 
-    def megabytes(self):
-        return _resident(self.pid)
+    def megabytes(self, measure="VmRSS"):
+        return megabytes(self.pid, measure)
 
     def workers_megabytes(self):
         lists = Path(f"/proc/{self.pid}/task").glob("*/children")
-        return sum(_resident(child) for each in lists for child in each.read_text().split())
+        return sum(megabytes(child) for each in lists for child in each.read_text().split())
 
     async def listen(self, output):
         started = time.perf_counter()
@@ -93,13 +93,14 @@ async def running(module, places, *arguments):
                 raise RuntimeError(f"{module} had trouble:\n{''.join(process.log[-60:])}")
 
 
-def tablescribe(database, places, *, module="launcher", backups=False):
+def tablescribe(database, places, *, module="launcher"):
     """`tablescribe run`, with its flood limit lifted since a few users stand in for many."""
     config = database.with_suffix(".toml")
-    config.write_text(_CONFIG.format(keep=int(backups)))
+    config.write_text(_CONFIG)
     return running(module, places, "run", "--config", config, "--db", database)
 
 
-def _resident(pid):
-    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+def megabytes(pid, measure="VmRSS"):
+    """Resident now, or with VmHWM at the most."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.search(rf"{measure}:\s+(\d+)", status)[1]) * 1024 / 1e6

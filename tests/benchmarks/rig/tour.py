@@ -44,52 +44,57 @@ class Tour:
         self.samples = []
         self._pressed = Counter()
         self._exported = ""
-        self._heavy = []  # calls and buttons that went to a worker, which are timed only once
+        self._heavy = []  # buttons that went to a worker, which are pressed only once
 
     async def visit(self, listing):
-        """Time a command as in one of its examples, and as in each of its recipes."""
+        """Time a command as in each of its examples and recipes, or else with made-up options."""
         spec = self._version(listing.name)
         if spec is None or not spec.typed:
             return
-        await self._time(spec, [], self._attempts(spec))
-        for *prelude, line in RECIPES:
-            if f"/{spec.name} " in f"{line} ":
-                await self._time(spec, prelude, self._only(line))
+        recipes = [[example] for example in spec.examples] + RECIPES
+        timed = [
+            await self._time(spec, prelude, self._as_written(line))
+            for *prelude, line in recipes
+            if f"/{spec.name} " in f"{line} "
+        ]
+        if not any(timed):
+            await self._time(spec, [], self._improvised(spec))
 
     async def rewind(self):
         await self.front.press(self.venue, "gm", probe.REWIND)
 
     async def _time(self, spec, prelude, attempts):
         """The first attempt that is accepted, then its buttons, and then the same again cold."""
-        await self._prepare(prelude)
+        if not await self._prepare(prelude):
+            return False
+        await self.front.press(self.venue, "gm", probe.WARM)
         await self._complete(spec)
         async for user, call in attempts:
-            if call in self._heavy:
-                continue
             seconds, outcome = await self.front.type(self.venue, user, call)
             if outcome.ok:
                 break
         else:
-            return
+            return False
         self._note("command", spec.name, seconds, outcome.heavy)
         await self._follow(user, outcome)
-        if outcome.heavy:
-            self._heavy.append(call)
-            return
-        await self._prepare(prelude)
-        await self.front.press(self.venue, "gm", probe.FORGET)
-        seconds, outcome = await self.front.type(self.venue, user, call)
-        if outcome.ok:
-            self._note("command", spec.name, seconds, outcome.heavy, cold=True)
+        if not outcome.heavy and await self._prepare(prelude):
+            await self.front.press(self.venue, "gm", probe.FORGET)
+            seconds, outcome = await self.front.type(self.venue, user, call)
+            if outcome.ok:
+                self._note("command", spec.name, seconds, cold=True)
+        return True
 
     async def _prepare(self, prelude):
         await self.rewind()
-        for line in ["/character list", *prelude]:  # the first brings the server into memory
+        for line in prelude:
             if line.startswith(probe.DICE):
                 await self.front.press(self.venue, "gm", line)
-            else:
-                _, outcome = await self.front.type(self.venue, *self._read(line))
-                self._exported = outcome.toml or self._exported
+                continue
+            _, outcome = await self.front.type(self.venue, *self._read(line))
+            if not outcome.ok:
+                return False
+            self._exported = outcome.toml or self._exported
+        return True
 
     async def _complete(self, spec):
         for option, parameter in spec.parameters.items():
@@ -100,14 +105,12 @@ class Tour:
                     if offered or user == "gm":  # a player is turned away from a GM's command
                         self._note("autocomplete", spec.name, seconds, option=option)
 
-    async def _only(self, line):
-        yield self._read(line)
+    async def _as_written(self, line):
+        user, call = self._read(line)
+        for each in (user, "mira"):
+            yield each, call
 
-    async def _attempts(self, spec):
-        for line in self.random.sample(spec.examples, len(spec.examples)):
-            if (call := self._read(line)[1]).name == spec.name:
-                for user in self.random.sample(USERS[:2], 2):
-                    yield user, call
+    async def _improvised(self, spec):
         for _ in range(IMPROVISATIONS):
             user, options = self.random.choice(USERS), {}
             for name, parameter in spec.parameters.items():
