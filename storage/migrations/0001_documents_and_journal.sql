@@ -47,6 +47,10 @@ CREATE TABLE entries (
     FOREIGN KEY (server, channel, session) REFERENCES sessions DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 CREATE INDEX entries_in_order ON entries (server, channel, session, action, step);
+-- These are few and far between, so looking for the latest could otherwise read a whole campaign.
+CREATE INDEX hidden_entries ON entries (server, channel, kind, session, action, step)
+WHERE audience != 'public';
+CREATE INDEX scenes ON entries (server, channel, session, action, step) WHERE kind = 'scene';
 
 -- Each document before and after each action, for undo.
 CREATE TABLE changes (
