@@ -15,11 +15,12 @@ async def latest(
     hidden: bool = False,
 ) -> dict[int, Entry]:
     """Entries by id, newest first, of the `table` with this (server, channel, id)."""
+    unseen = "AND audience != 'public'" if hidden else ""  # as the index hidden_entries has it
     rows = await database.fetch(
         f"""SELECT id, {COLUMNS} FROM entries
-            WHERE server = ? AND channel = ? AND table_id = ? AND kind = ? AND audience IS NOT ?
+            WHERE server = ? AND channel = ? AND table_id = ? AND kind = ? {unseen}
             ORDER BY session DESC, action DESC, step DESC LIMIT ? OFFSET ?""",
-        (*table, kind.value, Audience.PUBLIC.value if hidden else None, count, skip),
+        (*table, kind.value, count, skip),
     )
     return {row[0]: Entry._make(row[1:]) for row in rows}
 
