@@ -117,9 +117,5 @@ def _texts(message: discord.Message) -> Iterator[str | None]:
 
 
 def _described(attachment: discord.Attachment) -> dict[str, Any]:
-    described = {
-        "id": str(attachment.id),
-        "name": attachment.filename,
-        "image": (attachment.content_type or "").startswith("image/"),
-    }
+    described = {"id": str(attachment.id), "name": attachment.filename}
     return described | {"alt": attachment.description} if attachment.description else described
