@@ -1,7 +1,8 @@
-"""A typed line of scores, such as `Strength 12, Fitness 15, Club 4 (Strength)`."""
+"""Typed lines: scores such as `Strength 12, Club 4 (Strength)`, and lists of names."""
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from rules.names import MAX_NAME, fold, tidy
@@ -9,9 +10,13 @@ from rules.refusal import Misspelt, Refusal
 
 MAX_SCORE = 999
 
-_GAP = re.compile(r"[\s,;\ufeff\u200b]*")
+_GAP = re.compile(r"(?:[\s,;·•|/&\ufeff\u200b]|[-*]\s|and\s)*", re.IGNORECASE)
+_ITEM = re.compile(r"(?:\([^()]*\)|(?!\s[·•|]\s)[^,;\r\n])+")
+_BULLET = re.compile(r"^\s*[-*·•|]\s")
+_AND = re.compile(r"(?:^| )(?:and|&|\+(?= \D)) (?![^()]*\))", re.IGNORECASE)
+_ARTICLE = re.compile(r"^an? ", re.IGNORECASE)
 _SCORE = re.compile(
-    rf"""(?P<name>[^\W\d_][^\d,;:=()+\n]{{0,{MAX_NAME - 1}}}?) [ \t]*[:=]?[ \t]*
+    rf"""(?P<name>[^\W\d_][^\d,;:=()+·•|\r\n]{{0,{MAX_NAME - 1}}}?) [ \t]*[:=]?[ \t]*
     (?P<sign>[+-])? [ \t]* (?P<value>\d{{1,9}}) (?![\d.]*\d)
     (?: [ \t]* \( (?P<note>[^()\n]{{1,{MAX_NAME}}}) \) )? \.?""",
     re.VERBOSE,
@@ -40,7 +45,7 @@ def read_scores(line: str) -> list[TypedScore]:
     while position < len(line):
         found = _SCORE.match(line, position)
         if found is None:
-            end = position + len(re.split(r"[,;\n]", line[position:], maxsplit=1)[0])
+            end = position + len(re.split(r"[,;·•|\r\n]", line[position:], maxsplit=1)[0])
             message = "Write each score as a name and a whole number, such as Strength 6."
             raise Misspelt(message, line, position, end)
         score = _score(found)
@@ -53,8 +58,16 @@ def read_scores(line: str) -> list[TypedScore]:
 
 def read_list(line: str) -> list[str]:
     """The items of a list such as `sword, leather`. A comma inside brackets does not split."""
-    parts = re.findall(r"(?:\([^()]*\)|[^,;\n])+", unicodedata.normalize("NFKC", line))
+    parts = (_BULLET.sub("", part) for part in _ITEM.findall(unicodedata.normalize("NFKC", line)))
     return [" ".join(part.split()) for part in parts if fold(part)]
+
+
+def read_things(line: str, is_one: Callable[[str], object]) -> list[str]:
+    """The things in `a sword and leather`. A name that `is_one` knows is never split."""
+    things = []
+    for part in read_list(line):
+        things += [part] if is_one(part) else [_ARTICLE.sub("", each) for each in _AND.split(part)]
+    return [thing for thing in things if fold(thing)]
 
 
 def _after_gap(line: str, position: int) -> int:

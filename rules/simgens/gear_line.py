@@ -7,15 +7,13 @@ from pydantic import ValidationError
 
 from rules.names import exact, fold, listed, pick
 from rules.refusal import Refusal
-from rules.score_line import read_list
+from rules.score_line import read_things
 from rules.simgens.competency import skill_title
 from rules.simgens.content import Content
 from rules.simgens.equipment import POUNDS_PER_KILO, Armour, Gear, Goods, Weapon
 from rules.simgens.switches import Switches
 
 _GEAR = re.compile(r"(?P<name>[^()]+?)\s*(?:\((?P<figures>[^()]*)\))?")
-_AND = re.compile(r"(?:^| )(?:and|&) (?![^()]*\))", re.IGNORECASE)
-_ARTICLE = re.compile(r"^an? ", re.IGNORECASE)
 _BONUS = re.compile(r"^\+(\d{1,2})\s+|\s+\+(\d{1,2})$")
 _NUMBER = re.compile(
     r"(?P<key>[a-z ]+?)[\s:=]*(?P<value>[+-]?\d{1,7}(?:\.\d{1,3})?) ?(?P<unit>\w*)"
@@ -42,10 +40,8 @@ _UNITS = {
 
 def split_gear(line: str, content: Content) -> list[str]:
     """The things in `a sword and leather`. A lost comma would unarm an NPC, so it is refused."""
-    things = []
-    for part in read_list(line):
-        whole = exact(part, [*content.all_goods(), *content.spells])
-        things += [part] if whole else [_ARTICLE.sub("", thing) for thing in _AND.split(part)]
+    known = [*content.all_goods(), *content.spells]
+    things = read_things(line, lambda name: exact(name, known))
     for thing in things:
         first, _, rest = thing.partition(" ")
         if all(_is_arms(half, content) for half in (first, rest)) and not exact(
@@ -54,7 +50,7 @@ def split_gear(line: str, content: Content) -> list[str]:
             raise Refusal(
                 f"Is “{thing}” two things? Put a comma between them, or write {thing} (as {rest})."
             )
-    return [thing for thing in things if fold(thing)]
+    return things
 
 
 def _is_arms(typed: str, content: Content) -> bool:

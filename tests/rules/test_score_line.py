@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.refusal import Misspelt, Refusal
-from rules.score_line import TypedScore, read_list, read_scores
+from rules.score_line import TypedScore, read_list, read_scores, read_things
 
 
 @pytest.mark.parametrize(
@@ -14,6 +14,10 @@ from rules.score_line import TypedScore, read_list, read_scores
         "Strength 12, Heavy Club 4 (Strength)",
         "Strength: 12\r\nHeavy  Club=4(Strength).",
         "\ufeffStrength12; Heavy Club 4 ( Strength ),",
+        "Strength 12 and Heavy Club 4 (Strength)",
+        "Strength 12 · Heavy Club 4 (Strength)",
+        "- Strength 12\r- Heavy Club 4 (Strength)",
+        "Strength 12 / Heavy Club 4 (Strength) |",
         "Strength １２ Heavy\u00a0Club 4 (Strength)",
     ],
 )
@@ -56,3 +60,22 @@ def test_a_list_splits_outside_brackets():
         "mail (steel, heavy)",
         "rope",
     ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "+1 sword, ball and chain, axe (as sword and shield)",
+        "a +1 sword · ball and chain · an axe (as sword and shield)",
+        "- +1 sword\r- ball and chain\r- axe (as sword and shield)",
+        "+1 sword, ball and chain, and an axe (as sword and shield)",
+    ],
+)
+def test_every_usual_way_of_listing_gear_reads_alike(line):
+    things = read_things(line, lambda name: name == "ball and chain")
+    assert things == ["+1 sword", "ball and chain", "axe (as sword and shield)"]
+
+
+@pytest.mark.parametrize("joint", ["and", "AND", "&", "+"])
+def test_things_are_split_at_and(joint):
+    assert read_things(f"sword {joint} leather", lambda _name: False) == ["sword", "leather"]

@@ -85,7 +85,7 @@ def add_npcs(
 def added_reply(ctx: Context, npcs: list[AnyCharacter], model: str | None) -> Reply:
     """New NPCs who are all alike, and what to do with them next."""
     first, foes = npcs[0], ", ".join(npc.ref for npc in npcs)
-    fight = Button("Fight", Call("fight start", {"foes": foes}))
+    fight = Button("Start a fight", Call("fight start", {"foes": foes}))
     if fight_here(ctx):
         fight = Button("Join the fight", Call("fight join", {"names": foes}))
     edit = Button("Edit", Call("character edit", {"who": first.ref}))

@@ -35,7 +35,7 @@ class HalfSecretRoll(exchange.Exchange):
     def prompt(self, ctx: Context) -> Reply:
         rolled = md("{}: {}", self.title, self.attempt)
         return Reply(
-            lines(markdown(rolled.shown), small("Waiting for the GM to rule.")),
+            lines(markdown(rolled.shown), small("For the GM to rule on.")),
             buttons=[
                 Button("Peek", Peek(roll=self.id)),
                 Button("Confirm", Rule(roll=self.id), Tone.MAIN),

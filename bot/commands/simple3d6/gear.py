@@ -10,13 +10,12 @@ from bot.core.text import Text, dotted, md
 from rules import inventory
 from rules.names import MAX_NAME, fold, listed, resembling
 from rules.refusal import Refusal
-from rules.score_line import read_list
+from rules.score_line import read_things
 from rules.simple3d6 import catalogue, hands
 from rules.simple3d6.gear import Gear, Weapon
 from rules.simple3d6.scores import lift
 from rules.simple3d6.sheet import Sheet3d6
 
-_AND = re.compile(r"\s(?:and|&)\s", re.IGNORECASE)
 _RUN_TOGETHER = re.compile(r"\b(long|short|broad|battle|hand)(?=sword|bow|axe)", re.IGNORECASE)
 _RATED = re.compile(r"(.*\D)\s*(?:(\d{1,3})|\(\s*(\d{1,3})\s*\))")
 
@@ -56,7 +55,7 @@ def equip(sheet: Sheet3d6, item: Gear) -> Sheet3d6:
 def outfit(ctx: Context, sheet: Sheet3d6, names: str) -> Sheet3d6:
     """An NPC's gear, all in hand or worn. A slip would leave them unarmed, so it is refused."""
     items = []
-    for typed in read_list(_AND.sub(",", names)):
+    for typed in read_things(names, lambda name: look_up(ctx, name)):
         quantity, name = inventory.split_quantity(typed)
         if len(name) > MAX_NAME:
             raise Refusal(f"Separate gear with commas. A name has at most {MAX_NAME} characters.")

@@ -44,7 +44,7 @@ async def test_a_copy_of_an_npc_is_unhurt(fantasy):
 
 async def test_new_npcs_go_into_a_fight_with_a_tap(fantasy):
     await fantasy("/npc add Snuffer\n/npc add Wolf count:2")
-    started = await fantasy(":click Fight")
+    started = await fantasy(":click Start a fight")
     assert "Wolf 2" in started.text
     assert "Snuffer" not in started.text
     assert "Bandit" in (await fantasy("/npc add Bandit\n:click Join the fight")).text

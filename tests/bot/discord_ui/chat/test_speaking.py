@@ -123,3 +123,12 @@ async def test_a_mistyped_scene_is_taken_back_with_its_opening(server):
     await server.gm("/scene", title="The frod", description="Rain.")
     await server.gm.click(await server.gm("/unsay"), "Take it back")
     assert await server.entries() == before
+
+
+async def test_a_line_said_in_a_thread_is_taken_back_there(server, words):
+    mira = server.mira.at(await server.thread("cellar"))
+    await mira("/say", words="Godbye.")
+    assert "Godbye" in mira.sees()
+    await mira.click(await mira("/unsay"), "Take it back")
+    assert await words() == []
+    assert "Godbye" not in server.tom.at(mira.channel).sees()
