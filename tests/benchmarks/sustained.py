@@ -43,6 +43,7 @@ class Load:
         self.talk = (e.text for e in campaign.entries(10**9, [(0, 0)]) if e.kind == "chat")
         self.lines = []
         self.exports = 0
+        self.over = False
 
     async def period(self, seconds):
         """How long each command waited, from when it was due to be sent."""
@@ -59,7 +60,7 @@ class Load:
         return await asyncio.gather(*commands)
 
     async def keep_exporting(self):
-        while True:
+        while not self.over:
             request = LONG_TABLE.request(self.discord.next_id(), "gm")
             _, answer = await self.discord.interact(
                 request, payloads.COMMAND, payloads.command(EXPORT)
@@ -98,8 +99,9 @@ async def run(folder, quick):
             rows.append(
                 [f"To {period * seconds} s", *_waits(times), *costs, round(bot.workers_megabytes())]
             )
-        exporting.cancel()
-        await asyncio.sleep(1)
+        load.over = True
+        await exporting
+        await bot.until_idle()
         peak = bot.megabytes("VmHWM")
     heading = ["Commands", "Missed", "Median, ms", "p99", "Worst", "CPU", "MB", "Worker's MB"]
     report.table(["Sustained", *heading], [*rows, ["All", *_waits(waits), "", "", ""]])
