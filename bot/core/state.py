@@ -10,7 +10,7 @@ from bot.core.request import NO_SERVER
 from storage import documents
 from storage.database import Database
 
-CACHED_DOCUMENTS = 6000  # servers that are not in use are dropped beyond this
+CACHED_DOCUMENTS = 4000  # servers that are not in use are dropped beyond this
 
 
 class Stored:

@@ -19,6 +19,17 @@ _MOST_FILES = 10
 _MOST_PINGS = 100
 
 
+class _Upload(discord.File):
+    """discord.py leaves a sent file's stream in a cycle, where its megabytes would linger."""
+
+    def __init__(self, file: File) -> None:
+        self._stream = BytesIO(file.content)
+        super().__init__(self._stream, file.name)
+
+    def __del__(self) -> None:
+        BytesIO.close(self._stream)  # the stream's own `close` may have been stubbed out
+
+
 @dataclass(slots=True)
 class Page:
     private: bool
@@ -52,7 +63,7 @@ class Page:
         }
 
     def _uploads(self) -> list[discord.File]:
-        return [discord.File(BytesIO(file.content), file.name) for file in self.files]
+        return [_Upload(file) for file in self.files]
 
 
 def pages_of(reply: Reply) -> list[Page]:

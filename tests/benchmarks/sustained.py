@@ -29,7 +29,7 @@ PLAY = [
     *[Call("check", {"what": "Strength", "difficulty": "4"})] * 5,
     *[Call("sheet", {})] * 2,
     *[Call("gear money", {"amount": 1})] * 2,
-    Call("damage", {"who": None, "amount": 1}),
+    Call("character list", {}),
     Call("fight show", {}),
 ]
 
@@ -70,8 +70,6 @@ class Load:
 
     async def _command(self, due):
         request, call = self._request(), self.random.choice(PLAY)
-        if "who" in call.options:
-            call = Call(call.name, {**call.options, "who": request.actor.name})
         late = time.perf_counter() - due
         seconds, answer = await self.discord.interact(
             request, payloads.COMMAND, payloads.command(call)
