@@ -53,7 +53,8 @@ class Snapshot:
     ) -> Iterator[Entry]:
         """Entries are read as they are asked for, so a span of any length takes little memory."""
         way = "DESC" if newest_first else "ASC"
-        sql = f"""SELECT {COLUMNS} FROM entries WHERE {WITHIN} AND (?7 IS NULL OR kind = ?7)
+        of_kind = "kind = ?7" if kind else "?7 IS NULL"  # joined by OR, they could use no index
+        sql = f"""SELECT {COLUMNS} FROM entries WHERE {WITHIN} AND {of_kind}
             ORDER BY session {way}, action {way}, step {way}"""
         return map(Entry._make, self.rows(sql, (*span.values, kind)))
 
