@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules import inventory
 from rules.dice.source import Dice
-from rules.names import exact, pick, resembling, starting_with
+from rules.names import exact, pick
 from rules.refusal import Impossible, Refusal
 from rules.simgens.abilities import REASONING
 from rules.simgens.arms import weapon_in_hand
@@ -88,9 +88,9 @@ def prepare_casting(
     listed = None if exact(typed, own) else exact(typed, content.spells)
     if listed and not forced:
         raise Impossible(f"{caster.name} does not know {listed}. Learn it with /magic learn.")
-    if not (listed or starting_with(typed, own) or resembling(typed, own)):
-        raise Refusal(f"{caster.name} knows no spell called “{typed}”. See /magic learn.")
-    name = listed or pick(typed, own, "spell")
+    if not (listed or own):
+        raise Refusal(f"{caster.name} knows no spells. See /magic learn.")
+    name = listed or pick(typed, own, f"spell of {caster.name}'s")
     if spell := sheet.spells.get(name) or (content.spells[name] if listed else None):
         if not forced and spell.level > (left := budget_left(sheet, switches)):
             raise Impossible(

@@ -49,7 +49,9 @@ GOODS = {
 
 # What else a listed thing may be called, or what borrows its figures.
 OTHER_NAMES = {
-    **dict.fromkeys(("Axe", "Club", "Mace"), "Sword"),
+    **dict.fromkeys(("Axe", "Battleaxe", "Greataxe", "Handaxe", "Hatchet"), "Sword"),
+    **dict.fromkeys(("Club", "Cudgel", "Quarterstaff", "Staff"), "Sword"),
+    **dict.fromkeys(("Flail", "Mace", "Maul", "Morning star", "Warhammer"), "Sword"),
     **dict.fromkeys(("Broadsword", "Greatsword", "Longsword", "Shortsword"), "Sword"),
     **dict.fromkeys(("Cutlass", "Rapier", "Saber", "Sabre", "Scimitar"), "Sword"),
     "Buckler": "Shield",

@@ -33,7 +33,10 @@ def as_understood(ctx: Context, alike: list[AnyCharacter]) -> Text:
     """New look-alikes, with each item's figures, so that the GM sees how the line was read."""
     first = alike[0]
     describe = GAMES[first.system].gear.describe
-    gear = (dotted(some(i.quantity, i.name), describe(first.sheet, i)) for i in first.sheet.items)
+    gear = (
+        dotted(some(item.quantity, item.name), describe(first.sheet, item) or "only carried")
+        for item in first.sheet.items
+    )
     return lines(*map(_heading, alike), _scores(first, _average(ctx)), *gear, first.notes)
 
 

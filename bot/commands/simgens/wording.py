@@ -35,7 +35,7 @@ def verdict(roll: Opposed, switches: Switches, person: Person) -> Text:
         return bold("Draw")
     degree = "barely" if judged.degree == "bare" else judged.degree
     # Very good and very bad give away the die, and with the total the score.
-    extreme = veiled(person, judged.extreme or "")
+    extreme = veiled(person, f"a {judged.extreme} roll" if judged.extreme else "")
     return join(", ", [checks.verdict(roll.success, roll.margin), degree, extreme])
 
 

@@ -14,7 +14,8 @@ _READ_LENGTH = 6500  # a roll can list far more dice than anyone wants quoted
 def words_of(entry: Entry, *, brief: bool = False) -> str:
     """An entry as plain words. Chat is read whole, since cutting it could bare a spoiler."""
     source = entry.brief if brief and entry.brief else entry.text
-    return markup.plain(source if entry.kind in SPOKEN else source[:_READ_LENGTH]) or "(attachment)"
+    parts = [source] if entry.kind in SPOKEN else source[:_READ_LENGTH].split("\n")
+    return " · ".join(filter(None, map(markup.plain, parts))) or "(attachment)"
 
 
 def attributed(entry: Entry, words: Text) -> Text:

@@ -121,3 +121,9 @@ async def test_renaming_an_npc_says_that_the_players_can_see_the_name(table):
     renamed = await table("/character rename name:Duke who:Stranger")
     assert renamed.private
     assert "Players can see the name" in renamed.text
+
+
+async def test_the_gm_sees_which_gear_will_not_fight(table):
+    seen = await table('/table open simgens\n/npc add Chief gear:"flail, whip"')
+    assert "Flail · 3 s" in seen.text
+    assert "Whip · only carried" in seen.text

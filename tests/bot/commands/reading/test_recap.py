@@ -42,3 +42,15 @@ async def test_a_quiet_channel_has_nothing_to_recap(table):
 async def test_a_fight_is_a_tap_away(table):
     await table("/fight start\nann> /recap")
     assert "Brannock" in (await table("ann> :click Show the fight")).text
+
+
+async def test_the_lines_of_one_entry_stay_apart(table):
+    await table("""
+        :server other
+        /table open simgens
+        mira> /character create Mira
+        /npc add Wolf count:2
+        /fight start
+        :click GM: Send in
+    """)
+    assert "attack Mira · Wolf 2 declares" in (await table("mira> /recap")).text

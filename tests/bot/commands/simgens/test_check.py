@@ -55,7 +55,7 @@ async def test_a_near_miss_says_how_to_name_a_new_skill(game):
 
 
 async def test_optional_results(game):
-    assert "spectacular, very good" in (await game(":dice 10 1\nmira> /check Sword")).text
+    assert "spectacular, a very good roll" in (await game(":dice 10 1\nmira> /check Sword")).text
     draw = await game("/table rule draws value:on\n:dice 4 5\nmira> /check Sword")
     assert ("Draw" in draw.text, draw.data["success"]) == (True, False)
 
