@@ -1,13 +1,16 @@
 """The interpreter, set up for a program that runs for months. docs/performance.md has the gains."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import sys
 from collections.abc import Coroutine
 from typing import Any
 
 # Python's own 700 is passed by a few commands in flight, which are then scanned again and again.
 _NEW_OBJECTS_PER_COLLECTION = 20_000
+_M_MMAP_THRESHOLD, _LARGE_BLOCK = -3, 2**20
 
 if sys.platform == "win32":
     from asyncio import new_event_loop
@@ -17,6 +20,8 @@ else:
 
 def run(main: Coroutine[Any, Any, None]) -> None:
     """Like `asyncio.run`. Whatever has been imported by now is never scanned for garbage."""
+    if platform.libc_ver()[0] == "glibc":  # or it keeps the memory that a large export has used
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK)
     gc.freeze()
     gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
     with asyncio.Runner(loop_factory=new_event_loop) as runner:

@@ -39,7 +39,7 @@ async def _tours(front, databases):
         for scene, listing, size in product(SCENES, catalogue().values(), databases):
             await tours[scene, size].visit(listing)
         for tour in tours.values():
-            await tour.rewind()
+            await tour.press_the_rest()
     return tours
 
 
@@ -71,7 +71,7 @@ def _itemise(front, tours):
             if sample.heavy:
                 heavy.add((sample.name, sample.game))
     rows = []
-    for item, times in sorted(items.items(), key=lambda each: -max(map(median, each[1].values()))):
+    for item, times in sorted(items.items(), key=lambda each: -max(map(max, each[1].values()))):
         columns = [times[crowded, size] for crowded in (False, True) for size in SIZES]
         medians = [milliseconds(median(column)) if column else "" for column in columns]
         name = _named(*item) + (", in a worker" if item in heavy else "")

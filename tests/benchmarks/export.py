@@ -87,7 +87,9 @@ async def against_peer(folder, count, rounds):
 
 
 def peak_megabytes(pid):
-    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+    return (
+        int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 1e6
+    )
 
 
 async def long_campaign(folder, count):
@@ -114,7 +116,7 @@ async def long_campaign(folder, count):
             sizes = [len(file.content) for part in (reply, *reply.then) for file in part.files]
             print(
                 f"| {form} | {perf_counter() - started:.1f} | {len(sizes)}"
-                f" | {sum(sizes) / 2**20:.1f}"
+                f" | {sum(sizes) / 1e6:.1f}"
                 f" | {peak_megabytes(worker._pid):.0f} | {len(waits)} | {median(waits):.1f}"
                 f" | {max(waits):.0f} |"
             )

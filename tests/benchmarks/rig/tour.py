@@ -60,6 +60,15 @@ class Tour:
         if not any(timed):
             await self._time(spec, [], self._improvised(spec))
 
+    async def press_the_rest(self):
+        """Press the buttons that lie too deep in menus to be come upon."""
+        for *prelude, line in RECIPES:
+            if "{" in line and await self._prepare(prelude):
+                user, _, token = line.partition("> ")
+                offer = probe.Offer(token.partition("{")[0], token, None)
+                await self._follow(user, probe.Outcome(True, True, False, [offer], ""))
+        await self.rewind()
+
     async def rewind(self):
         await self.front.press(self.venue, "gm", probe.REWIND)
 
