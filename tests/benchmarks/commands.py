@@ -81,7 +81,7 @@ def _itemise(front, tours):
     report.table([f"{front.name}, median ms", "Runs", *heading], rows)
     missed = sorted(_named(*item) for item in everything() - items.keys())
     print(f"\nTimed {len(items)} of {len(everything())}.")
-    print(f"Never accepted: {', '.join(missed) or 'none'}.")
+    print(f"Not reached: {', '.join(missed) or 'none'}.")
 
 
 def _named(name, game):
