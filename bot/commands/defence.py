@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from bot.commands import naming
-from bot.core import roster
+from bot.core import exchange, roster
 from bot.core.character import Character
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
@@ -28,10 +28,7 @@ def _awaiting(ctx: Context, who: str | None) -> PendingAttack:
 
 
 def _pending(ctx: Context, attack_id: int) -> PendingAttack:
-    attack = ctx.get(PendingAttack, attack_id)
-    if attack is None or attack.table != ctx.open_table().id:
-        raise Refusal(NO_LONGER_PENDING)
-    return attack
+    return exchange.still_open(ctx, PendingAttack, attack_id, otherwise=NO_LONGER_PENDING)
 
 
 def _defences(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:

@@ -1,6 +1,6 @@
 """The GM's buttons on public messages: approve, decline, and see the hidden numbers."""
 
-from bot.core import invocation
+from bot.core import exchange, invocation
 from bot.core.approval import Proposal
 from bot.core.audience import view
 from bot.core.command import Access, Command, command
@@ -44,9 +44,9 @@ class Decline(Command):
 
 
 def _settle(ctx: Context, proposal_id: int) -> Proposal:
-    proposal = ctx.get(Proposal, proposal_id)
-    if proposal is None or proposal.table != ctx.open_table().id:
-        raise Refusal("That proposal has been settled already.")
+    proposal = exchange.still_open(
+        ctx, Proposal, proposal_id, otherwise="That proposal has been settled already."
+    )
     ctx.delete(proposal)
     return proposal
 

@@ -1,6 +1,7 @@
 """Exchanges: anything that waits on somebody's answer. Each is a document, never a coroutine."""
 
 from abc import abstractmethod
+from typing import TypeVar
 
 from bot.core.context import Context
 from bot.core.document import KINDS, Document
@@ -9,6 +10,8 @@ from bot.core.text import Text
 from rules.refusal import Refusal
 
 MAX_WAITING = 100
+
+E = TypeVar("E", bound="Exchange")
 
 
 class Exchange(Document):
@@ -34,6 +37,14 @@ def waiting(ctx: Context) -> list[Exchange]:
     kinds = [model for model in KINDS.values() if issubclass(model, Exchange)]
     found = [exchange for model in kinds for exchange in ctx.every(model)]
     return sorted((e for e in found if e.table == table), key=lambda exchange: exchange.id)
+
+
+def still_open(ctx: Context, model: type[E], exchange_id: int, *, otherwise: str) -> E:
+    """The exchange that a button answers. It may be over, or belong to an earlier table."""
+    exchange = ctx.get(model, exchange_id)
+    if exchange is None or exchange.table != ctx.open_table().id:
+        raise Refusal(otherwise)
+    return exchange
 
 
 def begin(ctx: Context, exchange: Exchange) -> Reply:

@@ -66,10 +66,7 @@ class RollRequest(exchange.Exchange):
 
 
 def _open_request(ctx: Context, number: int) -> RollRequest:
-    request = ctx.get(RollRequest, number)
-    if request is None or request.table != ctx.open_table().id:
-        raise Refusal("That request is over.")
-    return request
+    return exchange.still_open(ctx, RollRequest, number, otherwise="That request is over.")
 
 
 @command("request-roll", access=Access.TABLE, typed=False)

@@ -76,10 +76,9 @@ def await_ruling(
 
 
 def _waiting(ctx: Context, roll_id: int) -> HalfSecretRoll:
-    roll = ctx.get(HalfSecretRoll, roll_id)
-    if roll is None or roll.table != ctx.open_table().id:
-        raise Refusal("That roll has been ruled on already.")
-    return roll
+    return exchange.still_open(
+        ctx, HalfSecretRoll, roll_id, otherwise="That roll has been ruled on already."
+    )
 
 
 @command("half-secret-peek", game=GAME, access=Access.GM, typed=False, private=True)
