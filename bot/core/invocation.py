@@ -10,7 +10,7 @@ from bot.core.catalogue import catalogue
 from bot.core.command import DECLARED, Access, Call, Command, Spec
 from bot.core.context import Context
 from bot.core.game import GAMES
-from bot.core.options import MAX_OPTION_LENGTH, MAX_UPLOAD_BYTES
+from bot.core.options import MAX_OPTION_LENGTH, check_upload_size
 from bot.core.reply import Reply
 from bot.core.request import NO_SERVER, File
 from bot.core.validation import explain
@@ -82,8 +82,8 @@ def _cleaned(spec: Spec, given: Mapping[str, Any]) -> dict[str, Any]:
                 value = pick(value, parameter.choices, name)
             elif parameter.kind in (int, float):
                 value = value.replace("−", "-").replace("–", "-")
-        elif isinstance(value, File) and len(value.content) > MAX_UPLOAD_BYTES:
-            raise Refusal(f"That file is too large. The limit is {MAX_UPLOAD_BYTES:,} bytes.")
+        elif isinstance(value, File):
+            check_upload_size(len(value.content))
         options[name] = value
     return options
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Union, ge
 from pydantic.fields import FieldInfo
 
 from bot.core.request import File, Member, Role
+from rules.refusal import Refusal
 
 if TYPE_CHECKING:
     from bot.core.context import Context
@@ -47,6 +48,11 @@ class Parameter:
     required: bool
     choices: tuple[str, ...]
     complete: Completer | None
+
+
+def check_upload_size(size: int) -> None:
+    if size > MAX_UPLOAD_BYTES:
+        raise Refusal(f"That file is too large. The limit is {MAX_UPLOAD_BYTES:,} bytes.")
 
 
 def parameters_of(fields: Mapping[str, FieldInfo]) -> dict[str, Parameter]:

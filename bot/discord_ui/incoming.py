@@ -7,7 +7,7 @@ import discord
 from discord import AppCommandOptionType as OptionType
 
 from bot.core.command import Call
-from bot.core.options import MAX_UPLOAD_BYTES
+from bot.core.options import check_upload_size
 from bot.core.request import (
     DEFAULT_UPLOAD_LIMIT,
     NO_SERVER,
@@ -106,8 +106,7 @@ async def with_uploads(interaction: discord.Interaction, call: Call) -> Call:
 
 
 async def _download(upload: discord.Attachment) -> File:
-    if upload.size > MAX_UPLOAD_BYTES:
-        raise Refusal(f"That file is too large. The limit is {MAX_UPLOAD_BYTES:,} bytes.")
+    check_upload_size(upload.size)
     try:
         return File(upload.filename, await upload.read())
     except UNDELIVERED as error:
