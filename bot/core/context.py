@@ -1,7 +1,7 @@
 """Everything that a command works with: who asked, the table, documents, dice and the record."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -20,6 +20,13 @@ from rules.dice.source import RecordingDice
 from rules.refusal import Refusal
 from storage.journal import Audience, Entry, Kind
 from storage.writer import Write
+
+
+class Credit(NamedTuple):
+    """Who made an entry, and whose character it was, as far as either is known."""
+
+    user: int | None
+    owner: int | None
 
 
 class Context(Draft):
@@ -97,10 +104,13 @@ class Context(Draft):
         who: AnyCharacter | str | None = None,
         brief: Text | None = None,
         data: Mapping[str, Any] | None = None,
+        step: int | None = None,
+        by: Credit | None = None,
     ) -> None:
         """Add to the transcript, with the dice drawn since the last entry.
 
-        `who` is the character acting, and `brief` the outcome without its working.
+        `who` is the character acting, and `brief` the outcome without its working. An entry
+        takes the action's next `step` and is `by` whoever asked, unless it says otherwise.
         """
         if audience == Audience.BLIND and self.table is None:
             raise Refusal("A blind roll needs a GM to read it, and no table is open here.")
@@ -111,19 +121,20 @@ class Context(Draft):
         public = audience == Audience.PUBLIC and not (text.hides and not text.shown)
         if isinstance(who, Character) and who.offstage:
             self.called_on.add(who.id)
+        by = by or Credit(self.actor.id, who.owner if isinstance(who, Character) else None)
         self.entries.append(
             Entry(
                 server=self.server,
                 channel=self.channel,
                 session=sessions.current(self, public=public).number,
                 action=self.request.id,
-                step=len(self.entries),
+                step=len(self.entries) if step is None else step,
                 at=self.request.now,
                 thread=None if here == self.channel else here,
                 table_id=self.table.id if self.table else None,
                 kind=(kind or (Kind.ROLL if drawn else Kind.CHANGE)).value,
                 audience=audience.value,
-                user=self.actor.id,
+                user=by.user,
                 user_name=self.actor.name,
                 speaker=who.name if isinstance(who, Character) else who,
                 text=text.shown,
@@ -131,7 +142,7 @@ class Context(Draft):
                 brief=brief.shown if brief else None,
                 dice=orjson.dumps(drawn).decode() if drawn else None,
                 data=orjson.dumps(data).decode() if data else None,
-                owner=who.owner if isinstance(who, Character) else None,
+                owner=by.owner,
             )
         )
 

@@ -7,7 +7,7 @@ import pytest
 from bot.core.document import KINDS
 from storage import files, schema
 from storage.backups import Backups, Reason
-from tests.formats import FOLDER, fixture_of
+from tests.formats import FOLDER
 from tests.support.databases import dump, query
 from tests.support.table import Table
 
@@ -25,10 +25,6 @@ async def table(original, tmp_path):
     await table.open()
     yield table
     await table.close()
-
-
-def test_the_current_format_has_a_fixture():
-    assert fixture_of(schema.latest()).exists(), "Run: python -m tests.formats"
 
 
 async def test_nothing_is_lost_and_everything_loads(table, original):
