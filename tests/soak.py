@@ -11,7 +11,6 @@ from tests.support.loopback.crashes import CONFIG, Crashes
 
 async def soak(kills, seed, folder):
     async with FakeDiscord() as discord:
-        discord.keeps_deadline = True
         server = discord.server()
         async with Bot(discord, folder, CONFIG) as bot:
             crashes = Crashes(bot, server, seed)

@@ -5,7 +5,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import discord
 import pytest
 import simcord
+from simcord.backend.models import Overwrite
 from simcord.builders import ChannelHandle
+from simcord.enums import OverwriteType
 
 from bot.core.dispatcher import dispatching
 from bot.core.host import Host
@@ -78,6 +80,22 @@ class Server:
         roles = self.env.backend.get_guild(guild.id).roles.values()
         own = next(role for role in roles if role.managed)
         self.env.backend.edit_role(guild.id, own.id, {"permissions": permissions.value})
+
+    async def allow(self, channel, whom=None, **permissions):
+        """Set a channel's overwrite for a person, or else for the bot."""
+        allowed, denied = discord.PermissionOverwrite(**permissions).pair()
+        member = (whom or self.env.backend.bot_user).id
+        overwrite = Overwrite(member, OverwriteType.MEMBER, allowed.value, denied.value)
+        self.env.backend.set_overwrite(channel.id, overwrite)
+        await self.env.settle()
+
+    async def private_channel(self, name, *people):
+        """A channel that only these people can view. The bot cannot, until it is allowed to."""
+        overwrites = {p.member: discord.PermissionOverwrite(view_channel=True) for p in people}
+        overwrites[self.guild.default_role] = discord.PermissionOverwrite(view_channel=False)
+        channel = self.guild.create_text_channel(name, overwrites=overwrites)
+        await self.env.settle()
+        return channel
 
     async def thread(self, name, *, private=False):
         kind = discord.ChannelType.private_thread if private else discord.ChannelType.public_thread

@@ -10,6 +10,8 @@ from simcord.http import router
 from simcord.http import routes as _routes  # noqa: F401 - importing registers the routes
 from simcord.http.routes import interactions as webhook_routes
 
+from tests.support import hidden_channels
+
 MESSAGE_CONTENT_ENABLED = 1 << 19
 
 
@@ -22,6 +24,7 @@ def install():
     _around("POST", "/webhooks/{webhook_id}/{token}", _check_webhook_post)
     _around("POST", "/channels/{channel_id}/messages", _check_channel_post)
     _post_to_threads()
+    hidden_channels.install()
 
 
 def units(text):

@@ -5,8 +5,9 @@ gateway, so that the bot can be killed, cut off, rate-limited and used by many p
 """
 
 from tests.support.loopback.fake_discord import TOKEN, FakeDiscord
+from tests.support.loopback.network import Network
 from tests.support.loopback.people import Answer, Person, Server
 from tests.support.loopback.process import Bot
 from tests.support.loopback.waiting import until
 
-__all__ = ["TOKEN", "Answer", "Bot", "FakeDiscord", "Person", "Server", "until"]
+__all__ = ["TOKEN", "Answer", "Bot", "FakeDiscord", "Network", "Person", "Server", "until"]

@@ -15,6 +15,7 @@ from simcord.http import router
 
 from tests.support import simcord_fixes
 from tests.support.loopback.gateway import Gateway
+from tests.support.loopback.network import Network
 from tests.support.loopback.people import Server
 
 TOKEN = "loopback.only-the-fake-accepts-this"
@@ -47,12 +48,13 @@ class Fault:
 class FakeDiscord:
     """`async with FakeDiscord() as discord`, then `discord.server()` for somewhere to play."""
 
-    def __init__(self):
+    def __init__(self, network=None):
         simcord_fixes.install()
+        self.network = network or Network()
         self.backend = Backend(clock=WallClock())
         self.gateway = Gateway(self)
         self.content_intent = True
-        self.keeps_deadline = False  # of 3 seconds, which a busy machine can miss by itself
+        self.keeps_deadline = True  # of 3 seconds for a first response
         self.advised_shards = 1
         self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         self.left = set()  # servers that the bot has been removed from
@@ -109,17 +111,24 @@ class FakeDiscord:
             body, files = await _contents(request)
         except ConnectionError:  # the bot was killed while it was sending
             return web.Response(status=400)
-        try:
-            self._admit(request, path)
-            status, data = 200, self._route(request, path, body, files)
-        except BackendError as error:
-            status, data = error.status, {**error.to_json(), "retry_after": 0.05, "global": False}
+        await self.network.carry(sum(file.fp.getbuffer().nbytes for file in files))
+        status, data = self._outcome(request, path, body, files)
         self.requests.append((request.method, path, status))
+        await self.network.carry()
         if data is None:
             return web.Response(status=204)
         # discord.py wants exactly this type, and retries a 429 only if it came through a proxy.
         headers = {"Content-Type": "application/json", "Via": "1.1 loopback"}
         return web.Response(body=self.encode(data).encode(), status=status, headers=headers)
+
+    def _outcome(self, request, path, body, files):
+        if refusal := self.network.refusal(path, self.backend.application_id):
+            return 429, refusal
+        try:
+            self._admit(request, path)
+            return 200, self._route(request, path, body, files)
+        except BackendError as error:
+            return error.status, {**error.to_json(), "retry_after": 0.05, "global": False}
 
     def _admit(self, request, path):
         signed = request.headers.get("Authorization") == f"Bot {TOKEN}"

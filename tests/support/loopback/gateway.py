@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from contextlib import suppress
 from enum import IntEnum
 
@@ -25,18 +26,25 @@ class Op(IntEnum):
 class Connection:
     """One socket. Frames are queued, so that events can be sent without waiting."""
 
-    def __init__(self, socket, transport):
+    def __init__(self, socket, transport, network):
         self.socket = socket
         self.transport = transport
-        self.frames = asyncio.Queue()
+        self._network = network
+        self._frames = asyncio.Queue()
 
     def send(self, op, data=None):
-        self.frames.put_nowait(json.dumps({"op": op, "d": data}))
+        self.send_frame(json.dumps({"op": op, "d": data}))
+
+    def send_frame(self, frame):
+        self._frames.put_nowait((time.monotonic() + self._network.round_trip / 2, frame))
 
     async def pump(self):
         with suppress(ConnectionError):
             while True:
-                await self.socket.send_str(await self.frames.get())
+                arrives, frame = await self._frames.get()
+                if (wait := arrives - time.monotonic()) > 0:
+                    await asyncio.sleep(wait)
+                await self.socket.send_str(frame)
 
 
 class Session:
@@ -90,7 +98,7 @@ class Gateway:
             return web.Response(status=503)
         socket = web.WebSocketResponse()
         await socket.prepare(request)
-        connection = Connection(socket, request.transport)
+        connection = Connection(socket, request.transport, self._discord.network)
         pump = asyncio.create_task(connection.pump())
         connection.send(Op.HELLO, {"heartbeat_interval": 41_250})
         try:
@@ -143,7 +151,7 @@ class Gateway:
             if session.id == resume["session_id"]:
                 self.resumes += 1
                 for frame in session.frames[resume["seq"] :]:
-                    connection.frames.put_nowait(frame)
+                    connection.send_frame(frame)
                 session.connection = connection
                 self._dispatch(session, "RESUMED", {})
                 return
@@ -155,4 +163,4 @@ class Gateway:
         frame = {"op": Op.DISPATCH, "t": event, "s": len(session.frames) + 1, "d": data}
         session.frames.append(self._discord.encode(frame))
         if session.connection:
-            session.connection.frames.put_nowait(session.frames[-1])
+            session.connection.send_frame(session.frames[-1])

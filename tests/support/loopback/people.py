@@ -3,9 +3,11 @@
 import discord
 from simcord import interactions
 from simcord.backend import serializers
+from simcord.backend.models import Overwrite
 from simcord.components import walk_components
-from simcord.enums import InteractionType
+from simcord.enums import InteractionType, OverwriteType
 
+from bot.discord_ui.client import PERMISSIONS
 from tests.support.loopback.waiting import until
 
 _THINKING = discord.MessageFlags(loading=True).value
@@ -20,13 +22,26 @@ class Server:
         self.backend = fake.backend
         self.id = guild.id
         self.channel = self.add_channel("table")
+        # The bot has what its invite asks for, and nothing from @everyone.
+        self._players = self.backend.create_role(
+            self.id, "players", permissions=guild.everyone_role.permissions
+        )
+        self.backend.edit_role(self.id, self.id, {"permissions": 0})
+        own = next(role for role in guild.roles.values() if role.managed)
+        self.backend.edit_role(self.id, own.id, {"permissions": PERMISSIONS.value})
 
     def add_channel(self, name):
         return self.backend.create_channel(self.id, name).id
 
+    def allow(self, channel, whom, **permissions):
+        """Set a channel's overwrite for a member's id, or with the server's id for everyone."""
+        allowed, denied = discord.PermissionOverwrite(**permissions).pair()
+        kind = OverwriteType.ROLE if whom == self.id else OverwriteType.MEMBER
+        self.backend.set_overwrite(channel, Overwrite(whom, kind, allowed.value, denied.value))
+
     def person(self, name, *, manages=False):
         """A new member. One who `manages` channels can open a table."""
-        user, roles = self.backend.make_user(name), []
+        user, roles = self.backend.make_user(name), [self._players.id]
         if manages:
             allowed = discord.Permissions(manage_channels=True).value
             roles.append(self.backend.create_role(self.id, name, permissions=allowed).id)
