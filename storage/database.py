@@ -12,9 +12,7 @@ import aiosqlite
 from storage import files, schema
 from storage.backups import Backups, Reason
 from storage.errors import StorageError
-from storage.writer import BatchingConnection, Write, Writer
-
-LOCK_WAIT_SECONDS = 1.5  # well inside Discord's three
+from storage.writer import LOCK_WAIT_MILLISECONDS, BatchingConnection, Write, Writer
 
 
 class Database:
@@ -67,7 +65,7 @@ def _bring_up_to_date(path: Path, backups: Backups) -> None:
 def _connect(path: Path, batch: list[Write]) -> aiosqlite.Connection:
     return aiosqlite.connect(
         path.absolute(),
-        timeout=LOCK_WAIT_SECONDS,
+        timeout=LOCK_WAIT_MILLISECONDS / 1000,
         isolation_level="IMMEDIATE",
         factory=partial(BatchingConnection, batch),
     )

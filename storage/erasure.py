@@ -1,23 +1,17 @@
 """Erasing for good. Rows are found on a snapshot and changed in small commits, so play goes on."""
 
-import asyncio
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
 from operator import attrgetter
-from pathlib import Path
 from typing import NamedTuple
 
 import orjson
 
-from storage import search
 from storage.database import Database
 from storage.journal import COLUMNS, Entry
 from storage.snapshot import WITHIN, Snapshot, Span
 from storage.writer import Write
 
 _BATCH = 100  # in short rows
-_CHECKPOINT_WAIT_SECONDS = 0.1  # the writer waits for as long as a checkpoint does
 
 # A picture's pages are overwritten as it is deleted, so it is a batch's work by itself.
 _FOUND = (
@@ -117,21 +111,6 @@ async def revise(
 async def commit_gently(database: Database, writes: Sequence[Write]) -> None:
     for start in range(0, len(writes), _BATCH):
         await database.writer.commit(writes[start : start + _BATCH])
-
-
-async def sweep(database: Database) -> None:
-    """Clear what deleted rows leave behind in the search index and the write-ahead log."""
-    await search.compact(database)
-    await asyncio.to_thread(_empty_log, database.path)
-
-
-def _empty_log(path: Path) -> None:
-    # A long export can keep the log in use. It is then overwritten in the ordinary course of play.
-    with (
-        suppress(sqlite3.OperationalError),
-        closing(sqlite3.connect(path, timeout=_CHECKPOINT_WAIT_SECONDS)) as connection,
-    ):
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _batches(found: Sequence[Found]) -> Iterator[set[tuple[int, int]]]:

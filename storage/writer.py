@@ -12,6 +12,14 @@ import aiosqlite
 
 from storage.errors import StorageError
 
+LOCK_WAIT_MILLISECONDS = 1500  # well inside Discord's three seconds
+# Commits wait for as long as a checkpoint waits for readers.
+_EMPTY_LOG = f"""
+    PRAGMA busy_timeout = 100;
+    PRAGMA wal_checkpoint(TRUNCATE);
+    PRAGMA busy_timeout = {LOCK_WAIT_MILLISECONDS};
+"""
+
 
 class Write(NamedTuple):
     sql: str
@@ -64,6 +72,17 @@ class Writer:
         """Wait until everything queued so far has been committed or refused."""
         with suppress(StorageError):
             await self.commit(())
+
+    async def empty_log(self) -> None:
+        """Fold the write-ahead log into the database, unless a reader still needs it.
+
+        Before SQLite 3.51.3, a checkpoint on another connection can race a commit and lose it.
+        """
+        try:
+            await self._connection.executescript(_EMPTY_LOG)
+        except sqlite3.Error as error:
+            await self._connection.executescript(f"PRAGMA busy_timeout = {LOCK_WAIT_MILLISECONDS}")
+            raise StorageError(str(error)) from error
 
     async def _drain(self) -> None:
         try:

@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
 from bot.config import Config
-from storage import erasure
 from storage.backups import Backups
 from storage.database import Database
 from storage.errors import StorageError
+from storage.sweeping import sweep
 
 INTERVAL_SECONDS = 3600
 
@@ -43,6 +43,6 @@ async def back_up(database: Database, config: Config) -> None:
     backups = Backups(database.path, config.backups.folder)
     if not await asyncio.to_thread(backups.has_todays):
         with suppress(StorageError):  # a database that cannot be written needs its backup most
-            await erasure.sweep(database)
+            await sweep(database)
     if taken := await asyncio.to_thread(backups.keep_daily, config.backups.keep):
         log.info("Backed up to %s.", taken)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from bot.config import Config
 from bot.hosting.errors import SetupError
-from storage import erasure, files, servers
+from storage import files, servers
 from storage.database import Database, open_database
+from storage.sweeping import sweep
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +58,7 @@ async def move_servers(
             servers.copy(source, target, wanted)
         for server in wanted:
             await servers.purge(source, server)
-        await erasure.sweep(source)
+        await sweep(source)
     return wanted
 
 

@@ -4,7 +4,8 @@ import logging
 from collections.abc import Set
 
 from bot.core.dispatcher import Dispatcher
-from storage import erasure, servers
+from storage import servers
+from storage.sweeping import sweep
 
 DAY = 86_400_000
 
@@ -42,5 +43,5 @@ async def review(dispatcher: Dispatcher, present: Set[int], now: int) -> None:
                 await servers.purge(database, server)
             finally:
                 dispatcher.servers.forget(server)
-            await erasure.sweep(database)
+            await sweep(database)
             log.info("Purged the data of server %d.", server)

@@ -9,8 +9,8 @@ import pytest
 from bot.hosting import retention
 from bot.hosting.retention import DAY
 from bot.terminal.room import id_of
-from storage import schema, servers
-from tests.formats import fixture_of
+from storage import servers
+from tests.formats import FOLDER
 from tests.support.databases import CAMPAIGN, dump, query, rows_of
 from tests.support.loopback import Bot, until
 
@@ -96,8 +96,9 @@ def test_a_moved_server_arrives_whole_beside_the_others(play, tablescribe):
     assert "I try the" in play("b.db", "/transcript search zeppelin")
 
 
-def test_a_move_carries_pictures_messages_and_all(tablescribe):
-    shutil.copy(fixture_of(schema.latest()), "a.db")
+def test_a_move_carries_pictures_messages_and_all(play, tablescribe):
+    shutil.copy(FOLDER / "format-0005.sqlite", "a.db")
+    play("a.db", "")  # which upgrades it
     ((server,),) = query("a.db", "SELECT server FROM images")
     before = rows_of("a.db", server)
     assert tablescribe("move", server, "--db", "a.db", "--to", "b.db").status == 0

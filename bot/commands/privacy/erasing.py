@@ -19,6 +19,7 @@ from rules.refusal import Refusal
 from storage import erasure
 from storage.database import Database
 from storage.errors import StorageError
+from storage.sweeping import sweep
 
 # One erasure at a time, so that together they never take more of the writer than one does.
 _TURNS: WeakKeyDictionary[Database, asyncio.Lock] = WeakKeyDictionary()
@@ -38,7 +39,7 @@ async def for_good(ctx: Context, first: Callable[[Context], None]) -> AsyncItera
     try:
         async with _TURNS.setdefault(database, asyncio.Lock()):
             yield database
-            await erasure.sweep(database)
+            await sweep(database)
     except StorageError as error:
         raise Refusal(f"I was stopped part of the way ({error}). Ask again to finish.") from error
 
