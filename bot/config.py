@@ -135,11 +135,17 @@ def _read(path: Path) -> dict[str, Any]:
         raise SetupError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise SetupError(
-            f"{path} is not valid TOML: {error}. Text goes in straight quotes, as in key = 'text'."
+            f"{path} is not valid TOML: {error}. Text goes in straight quotes, and in single quotes"
+            " if it has a backslash, as in key = 'text'."
         ) from None
     # A path in the file means the same wherever the bot is started from.
     for section, key in ((keys, "database"), (keys.get("backups"), "folder")):
         if isinstance(section, dict) and isinstance(section.get(key), str):
+            if re.search(r"[\x00-\x1f]", section[key]):  # "D:\backups" holds a backspace
+                raise SetupError(
+                    f"{path}: a backslash in “{key}” was read as an escape."
+                    f" Put the path in single quotes, as in {key} = 'D:\\data'."
+                )
             section[key] = path.parent / os.path.expanduser(section[key])  # noqa: PTH111 - no raise
     return keys
 

@@ -4,14 +4,14 @@ import glob
 import os
 import shutil
 import sqlite3
-import tempfile
-import time
+from contextlib import suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from itertools import count
 from pathlib import Path
 
 from storage import files, schema
+from storage.clock import Clock
 from storage.errors import StorageError
 
 HOUR = 3600
@@ -28,12 +28,20 @@ class Reason(StrEnum):
     MANUAL = "manual"
     UPGRADE = "before-upgrade"
     RESTORE = "before-restore"
+    MOVE = "before-move"
+    RESCUED = "rescued"
+
+
+_SAFETY_COPIES = (Reason.UPGRADE, Reason.RESTORE, Reason.MOVE, Reason.RESCUED)
 
 
 class Backups:
     """One database's backups. Databases with different names can share a folder."""
 
-    def __init__(self, database: Path, folder: Path | None = None) -> None:
+    def __init__(
+        self, database: Path, folder: Path | None = None, clock: Clock | None = None
+    ) -> None:
+        self._clock = clock or Clock()
         self.database = database
         self.folder = folder or database.parent / "backups"
 
@@ -42,21 +50,48 @@ class Backups:
         pattern = f"{glob.escape(self.database.stem)}-{_ANY_STAMP}-{reason or ''}*.db"
         return sorted(self.folder.glob(pattern))
 
+    def damaged(self) -> list[Path]:
+        """What restores have set aside, with SQLite's files. Oldest first."""
+        pattern = f"{glob.escape(self.database.stem)}-{_ANY_STAMP}-damaged*.db*"
+        return sorted(self.database.parent.glob(pattern))
+
+    def age(self, path: Path) -> float:
+        """Seconds since a file was written."""
+        return self._clock.now() - path.stat().st_mtime
+
     def refuse_if_lost(self) -> None:
         """Starting afresh would rotate the lost database's backups away within days."""
-        if not size_of(self.database) and self.listed(Reason.DAILY):
+        with files.explained(f"open the database {self.database}"):
+            if files.has_content(self.database):
+                return
+        # Only a bot has these. The terminal's database may be deleted to start afresh.
+        if copies := [
+            *self.damaged(),
+            *(
+                p
+                for why in (Reason.RESTORE, Reason.RESCUED, Reason.DAILY)
+                for p in self.listed(why)
+            ),
+        ]:
             raise StorageError(
-                f"{self.database} is missing or empty, but {self.folder} has backups of it."
+                f"{self.database} is missing or empty, but {copies[-1].parent} has copies of it."
                 " Run `tablescribe restore`, or move them away to start afresh."
+            )
+        if files.has_content(log := files.beside(self.database, "-wal")):
+            raise StorageError(
+                f"{self.database} is missing or empty, but its latest changes are in {log}."
+                " Put the database back beside them, or delete that file to start afresh."
             )
 
     def take(self, reason: Reason) -> Path:
-        target = self._unused_name(reason)
+        target = self.unused_name(reason)
         copy(self.database, target)
+        with suppress(OSError):  # some shares do not allow it
+            os.utime(target, (self._clock.now(),) * 2)
         return target
 
     def has_todays(self) -> bool:
-        return any(0 <= age(path) < DAY for path in self.listed(Reason.DAILY))
+        return any(-HOUR <= self.age(path) < DAY for path in self.listed(Reason.DAILY))
 
     def keep_daily(self, keep: int) -> Path | None:
         """Take the day's backup if it is due, and only then delete those that are too old."""
@@ -65,6 +100,8 @@ class Backups:
             for path in self._expired(keep):
                 if path != taken:
                     path.unlink()
+            for folder in (self.folder, self.database.parent):
+                files.clear_abandoned(folder)
         return taken
 
     def restore(self, backup: Path) -> Path | None:
@@ -76,42 +113,51 @@ class Backups:
             if self.database.exists() and backup.samefile(self.database):
                 raise StorageError("it is the database itself")
             with files.explained(f"replace {self.database}"), files.claimed(self.database):
-                kept = self._set_aside() if self.database.exists() else None
+                kept = self._set_aside()
                 files.create(self.database)
                 with files.connect(self.database) as target:
                     source.backup(target)
         return kept
 
     def _expired(self, keep: int) -> list[Path]:
-        safety = self.listed(Reason.UPGRADE) + self.listed(Reason.RESTORE)
-        unfinished = self.folder.glob(".tablescribe-*.partial*")
+        safety = [*self.damaged(), *(path for why in _SAFETY_COPIES for path in self.listed(why))]
         return [
             *self.listed(Reason.DAILY)[:-keep],  # none, if daily backups are off
-            *(path for path in safety if age(path) > SAFETY_COPY_DAYS * DAY),
-            *(path for path in unfinished if age(path) > HOUR),
+            *(path for path in safety if self.age(path) > SAFETY_COPY_DAYS * DAY),
         ]
 
-    def _set_aside(self) -> Path:
-        try:
-            with files.connect(self.database) as connection:
-                files.verify(connection)
-        except (sqlite3.DatabaseError, StorageError):
-            # SQLite cannot copy what it cannot read, but someone may yet salvage it.
-            damaged = self.database.with_name(self._unused_name("damaged").name)
-            for part in files.parts(self.database):
-                part.rename(f"{damaged}{part.name.removeprefix(self.database.name)}")
-            return damaged
-        return self.take(Reason.RESTORE)
+    def _set_aside(self) -> Path | None:
+        if _is_sound(self.database):
+            return self.take(Reason.RESTORE)
+        if not any(map(files.has_content, parts := files.parts(self.database))):
+            return None
+        # SQLite cannot copy what it cannot read, but someone may yet salvage it.
+        damaged = self.unused_name("damaged", self.database.parent)
+        name = files.beside(self.database, "").name
+        for part in parts:
+            part.touch()  # its 30 days start now
+            shutil.move(part, f"{damaged}{part.name.removeprefix(name)}")
+        return damaged
 
-    def _unused_name(self, reason: str) -> Path:
-        name = f"{self.database.stem}-{datetime.now(UTC):{_STAMP}}-{reason}"
-        paths = (self.folder / (f"{name}_{n}.db" if n > 1 else f"{name}.db") for n in count(1))
+    def unused_name(self, reason: str, folder: Path | None = None) -> Path:
+        now = datetime.fromtimestamp(self._clock.now(), UTC)
+        name = f"{self.database.stem}-{now:{_STAMP}}-{reason}"
+        paths = (
+            (folder or self.folder) / (f"{name}_{n}.db" if n > 1 else f"{name}.db")
+            for n in count(1)
+        )
         return next(path for path in paths if not path.exists())
 
 
-def age(path: Path) -> float:
-    """Seconds since a file was written."""
-    return time.time() - path.stat().st_mtime
+def _is_sound(database: Path) -> bool:
+    if not files.has_content(database):  # opening it would delete a stray log
+        return False
+    try:
+        with files.connect(database) as connection:
+            files.verify(connection)
+    except (sqlite3.DatabaseError, StorageError):
+        return False
+    return True
 
 
 def size_of(database: Path) -> int:
@@ -121,19 +167,13 @@ def size_of(database: Path) -> int:
 def copy(database: Path, target: Path) -> None:
     """Write a checked snapshot to `target`, which appears whole or not at all."""
     with files.explained(f"back up {database} to {target}"), files.connect(database) as source:
-        if target.exists():
-            raise StorageError("that file exists already")
-        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if shutil.disk_usage(target.parent).free < size_of(database) + SPARE_BYTES:
-            raise StorageError("the disk is too full")
-        handle, name = tempfile.mkstemp(".partial", ".tablescribe-", target.parent)
-        os.close(handle)
-        partial = Path(name)
-        try:
-            with files.connect(partial) as snapshot:
-                source.backup(snapshot)
-                snapshot.execute("PRAGMA journal_mode = DELETE")  # one file, with none beside it
-                files.verify(snapshot)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        if not files.has_content(database):
+            raise StorageError("it is empty")
+        if not files.beside(database, "-wal").exists():  # so no bot has it open by this name
+            files.require_one_name(database)
+        with files.appearing(target) as partial, files.connect(partial) as snapshot:
+            if shutil.disk_usage(target.parent).free < size_of(database) + SPARE_BYTES:
+                raise StorageError("the disk is too full")
+            source.backup(snapshot)
+            snapshot.execute("PRAGMA journal_mode = DELETE")  # one file, with none beside it
+            files.verify(snapshot)

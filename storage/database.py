@@ -2,23 +2,28 @@
 
 import sqlite3
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import aiosqlite
 
 from storage import files, schema
 from storage.backups import Backups, Reason
+from storage.clock import Clock
 from storage.errors import StorageError
 from storage.writer import LOCK_WAIT_MILLISECONDS, BatchingConnection, Write, Writer
 
 
 class Database:
-    def __init__(self, path: Path, writer: Writer, reader: aiosqlite.Connection) -> None:
+    def __init__(
+        self, path: Path, writer: Writer, reader: aiosqlite.Connection, watch: files.Watch
+    ) -> None:
         self.path = path
         self.writer = writer
+        self.watch = watch
+        self.clock = Clock()
         self._reader = reader
 
     async def fetch(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
@@ -37,17 +42,40 @@ async def open_database(path: Path, backups: Path | None = None) -> AsyncIterato
     An old format is first copied to the `backups` folder, by default one beside the file.
     """
     batch: list[Write] = []
+    copies = Backups(path, backups)
+    copies.refuse_if_lost()
     async with AsyncExitStack() as stack:
         with files.explained(f"open the database {path}"):
             stack.enter_context(files.claimed(path))
-            _bring_up_to_date(path, Backups(path, backups))
+            _bring_up_to_date(path, copies)
             writing = await stack.enter_async_context(_connect(path, batch))
             await writing.executescript(files.DURABLE)
             reading = await stack.enter_async_context(_connect(path, batch))
-            await reading.execute("PRAGMA query_only = ON")
-        writer = Writer(writing, batch)
-        stack.push_async_callback(writer.settled)
-        yield Database(path, writer, reading)
+            await reading.executescript("PRAGMA query_only = ON; PRAGMA fullfsync = ON")
+            watch = files.Watch(path)
+        writer = Writer(writing, batch, watch)
+        try:
+            yield Database(path, writer, reading, watch)
+        finally:
+            await writer.settled()
+            if gone := watch.gone():
+                await _rescue(gone, writer, writing, copies)
+
+
+async def _rescue(
+    gone: Path, writer: Writer, connection: aiosqlite.Connection, backups: Backups
+) -> NoReturn:
+    """Save what only this process can still reach, and say what happened."""
+    loss = f"{gone} was moved, deleted or replaced while it was in use"
+    with suppress(StorageError):
+        await writer.empty_log()  # which completes a moved file, and cannot then spoil a new one
+    kept = backups.unused_name(Reason.RESCUED)
+    with files.explained(f"go on, since {loss}, nor save a copy"), files.appearing(kept) as partial:
+        await connection.execute("VACUUM INTO ?", (str(partial.absolute()),))
+    raise StorageError(
+        f"Stopped, since {loss}. Everything up to then is saved."
+        f" To go on from there, run: tablescribe restore {kept}"
+    )
 
 
 def _bring_up_to_date(path: Path, backups: Backups) -> None:

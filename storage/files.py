@@ -1,6 +1,9 @@
 """The database as a file: private, claimed by one process, and opened without an event loop."""
 
+import os
 import sqlite3
+import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -9,13 +12,19 @@ from storage.errors import StorageError
 
 OWNER_ONLY = 0o600
 
-DURABLE = """
+# On macOS a plain fsync stops at the drive's cache. Elsewhere this changes nothing.
+_FLUSHED = "PRAGMA fullfsync = ON;"
+DURABLE = f"""
+    {_FLUSHED}
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
     PRAGMA foreign_keys = ON;
     PRAGMA secure_delete = ON;
     PRAGMA journal_size_limit = 8388608;
 """
+_PARTS = ("", "-wal", "-shm")
+_LOCK = "-lock"
+_ABANDONED_SECONDS = 3600
 
 
 @contextmanager
@@ -32,10 +41,18 @@ def cause_of(error: Exception) -> str:
     return (getattr(error, "strerror", None) or str(error)).rstrip(".")
 
 
+def beside(path: Path, suffix: str) -> Path:
+    """One of a database's other files, which are beside the real file and not a link to it."""
+    return Path(f"{path.resolve() if path.is_symlink() else path}{suffix}")
+
+
 def parts(path: Path) -> list[Path]:
     """The database and whichever of SQLite's files are beside it."""
-    named = (path.with_name(path.name + suffix) for suffix in ("", "-wal", "-shm"))
-    return [part for part in named if part.is_file()]
+    return [part for suffix in _PARTS if (part := beside(path, suffix)).is_file()]
+
+
+def has_content(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
 
 
 def create(path: Path) -> None:
@@ -43,6 +60,45 @@ def create(path: Path) -> None:
     if not path.exists():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(mode=OWNER_ONLY)
+
+
+@contextmanager
+def scratch_file(folder: Path) -> Iterator[Path]:
+    """An empty, hidden, private file, which is deleted at the end if it is still there."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    clear_abandoned(folder)
+    handle, name = tempfile.mkstemp(".partial", ".tablescribe-", folder)
+    try:
+        os.close(handle)
+        yield Path(name)
+    finally:
+        for suffix in (*_PARTS, "-journal", _LOCK):
+            Path(name + suffix).unlink(missing_ok=True)
+
+
+def clear_abandoned(folder: Path) -> None:
+    """Delete the scratch files of processes that were killed."""
+    for path in folder.glob(".tablescribe-*.partial*"):
+        with suppress(OSError):  # just finished, or another user's
+            if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
+                path.unlink()
+
+
+@contextmanager
+def appearing(target: Path) -> Iterator[Path]:
+    """A file to write, which becomes `target` only once it is whole and on disk."""
+    _require_free(target)
+    with scratch_file(target.parent) as partial:
+        yield partial
+        with partial.open("r+b") as written:
+            os.fsync(written)
+        _require_free(target)
+        partial.rename(target)
+
+
+def _require_free(target: Path) -> None:
+    if target.exists():
+        raise StorageError("that file exists already")
 
 
 def make_private(path: Path) -> None:
@@ -56,10 +112,22 @@ def require(path: Path) -> None:
         raise StorageError("it is not a file" if path.exists() else "there is no such file")
 
 
-def connect(path: Path) -> closing[sqlite3.Connection]:
-    """A blocking connection to a file that exists, closed at the end of its `with`."""
+def require_one_name(path: Path) -> None:
+    """The lock and the latest changes go by name, so under a second name both would be missed."""
+    if path.stat().st_nlink > 1:
+        raise StorageError(
+            "it has a second name, a hard link, under which it may be in use."
+            " Keep only the name that the bot uses; `tablescribe backup` makes a safe copy"
+        )
+
+
+@contextmanager
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
+    """A blocking connection to a file that exists."""
     require(path)
-    return closing(sqlite3.connect(path.absolute()))
+    with closing(sqlite3.connect(path.absolute())) as connection:
+        connection.execute(_FLUSHED)
+        yield connection
 
 
 @contextmanager
@@ -71,8 +139,8 @@ def claimed(path: Path) -> Iterator[None]:
     """
     if path.exists():
         require(path)
-    real = path.resolve()
-    lock = real.with_name(f"{real.name}-lock")
+        require_one_name(path)
+    lock = beside(path, _LOCK)
     create(lock)
     with closing(sqlite3.connect(lock, timeout=0)) as connection:
         try:
@@ -82,6 +150,26 @@ def claimed(path: Path) -> Iterator[None]:
                 raise
             raise StorageError("another Tablescribe is using it. Stop that one first") from None
         yield
+
+
+class Watch:
+    """Notices an open database's files going. SQLite would go on writing to them, unseen."""
+
+    def __init__(self, path: Path) -> None:
+        watched = {path, *parts(path), beside(path, _LOCK)}
+        self._opened = {file.absolute(): file.stat() for file in sorted(watched)}
+        self._gone: Path | None = None
+
+    def gone(self) -> Path | None:
+        """A file that has been moved, deleted or replaced. Putting it back does not mend that."""
+        for file, opened in self._opened.items():
+            try:
+                same = os.path.samestat(opened, file.stat())
+            except OSError:
+                same = False
+            if not same:
+                self._gone = self._gone or file
+        return self._gone
 
 
 def verify(connection: sqlite3.Connection) -> None:

@@ -1,22 +1,16 @@
-"""A server's data as a whole: finding it, purging it and moving it to another database.
+"""A server's data as a whole: finding it and purging it.
 
 Tables are found by their `server` column, so a new table needs no mention here.
 """
 
-import sqlite3
-from collections.abc import Collection, Iterable
-
-from storage import files
 from storage.database import Database
 from storage.writer import Write
 
 # Rows to a commit, so that other servers' commands can get in between. Pictures are large, and
 # go first because deleting their entries would take them all at once.
 _PURGE_BATCHES = {"images": 1, "messages": 500, "entries": 100, "changes": 100}
-# Their ids are the database's own, and may be taken in another. Other tables' ids are Discord's.
-_RENUMBERED = ("entries", "changes")
 
-_TABLES = """
+TABLES = """
     SELECT t.name, t.wr FROM pragma_table_list t, pragma_table_info(t.name, t.schema) c
     WHERE t.schema = 'main' AND t.type = 'table' AND c.name = 'server' ORDER BY t.name
 """
@@ -34,7 +28,10 @@ async def removals(database: Database) -> dict[int, int]:
 
 
 def mark_removed(server: int, at: int) -> Write:
-    return Write("INSERT INTO removals VALUES (?, ?) ON CONFLICT DO NOTHING", (server, at))
+    return Write(
+        "INSERT INTO removals VALUES (?1, ?2) ON CONFLICT DO UPDATE SET at = min(at, ?2)",
+        (server, at),
+    )
 
 
 def mark_present(server: int) -> Write:
@@ -48,41 +45,9 @@ async def purge(database: Database, server: int) -> None:
         while await database.fetch(some, (server,)):
             delete = Write(f"DELETE FROM {table} WHERE rowid IN ({some})", (server,))
             await database.writer.commit([delete])
-    tables = await database.fetch(_TABLES)
-    await database.writer.commit([Write(_delete(table), (server,)) for table, _ in tables])
+    tables = await database.fetch(TABLES)
+    await database.writer.commit([deletion(table, server) for table, _ in tables])
 
 
-def copy(source: Database, target: Database, servers: Collection[int]) -> None:
-    """Give `target` the rows that `source` has for these servers, in place of its own.
-
-    This blocks, and is for when both bots are stopped.
-    """
-    with files.explained(f"write to {target.path}"), files.connect(target.path) as connection:
-        connection.executescript(files.DURABLE)
-        connection.execute("ATTACH ? AS source", (str(source.path.absolute()),))
-        with connection:
-            connection.execute("BEGIN")
-            connection.execute("PRAGMA defer_foreign_keys = ON")
-            tables = connection.execute(_TABLES).fetchall()
-            for table, _ in tables:
-                connection.executemany(_delete(table), _each(servers))
-            for table, without_rowid in tables:
-                columns = ", ".join(_portable_columns(connection, table))
-                connection.executemany(
-                    f"INSERT INTO main.{table} ({columns}) SELECT {columns} FROM source.{table}"
-                    f" WHERE server = ? {'' if without_rowid else 'ORDER BY rowid'}",
-                    _each(servers),
-                )
-
-
-def _portable_columns(connection: sqlite3.Connection, table: str) -> list[str]:
-    columns = connection.execute("SELECT name FROM pragma_table_info(?)", (table,))
-    return [name for (name,) in columns if name != "id" or table not in _RENUMBERED]
-
-
-def _delete(table: str) -> str:
-    return f"DELETE FROM main.{table} WHERE server = ?"
-
-
-def _each(servers: Iterable[int]) -> list[tuple[int]]:
-    return [(server,) for server in servers]
+def deletion(table: str, server: int) -> Write:
+    return Write(f"DELETE FROM main.{table} WHERE server = ?", (server,))

@@ -11,14 +11,10 @@ from typing import Any, NamedTuple
 import aiosqlite
 
 from storage.errors import StorageError
+from storage.files import Watch
 
 LOCK_WAIT_MILLISECONDS = 1500  # well inside Discord's three seconds
-# Commits wait for as long as a checkpoint waits for readers.
-_EMPTY_LOG = f"""
-    PRAGMA busy_timeout = 100;
-    PRAGMA wal_checkpoint(TRUNCATE);
-    PRAGMA busy_timeout = {LOCK_WAIT_MILLISECONDS};
-"""
+_READER_WAIT_MILLISECONDS = 100  # commits wait for as long as a checkpoint does
 
 
 class Write(NamedTuple):
@@ -47,14 +43,16 @@ class BatchingConnection(sqlite3.Connection):
 
 
 class Writer:
-    def __init__(self, connection: aiosqlite.Connection, batch: list[Write]) -> None:
+    def __init__(self, connection: aiosqlite.Connection, batch: list[Write], watch: Watch) -> None:
         """`connection` is over a `BatchingConnection` that was given the same `batch`."""
         self._connection = connection
         self._batch = batch
+        self._watch = watch
         self._queued: list[Write] = []
         self._waiting: list[asyncio.Future[None]] = []
         self._task: asyncio.Task[None] | None = None
         self.on_failure: list[Callable[[], None]] = []
+        self.log_owed = False
 
     def commit(self, writes: Sequence[Write]) -> asyncio.Future[None]:
         """Queue `writes` at once. The future ends when they and all earlier ones are on disk."""
@@ -74,15 +72,20 @@ class Writer:
             await self.commit(())
 
     async def empty_log(self) -> None:
-        """Fold the write-ahead log into the database, unless a reader still needs it.
+        """Fold the write-ahead log into the database. A long read leaves that `log_owed`.
 
         Before SQLite 3.51.3, a checkpoint on another connection can race a commit and lose it.
         """
+        run = self._connection.execute_fetchall
         try:
-            await self._connection.executescript(_EMPTY_LOG)
+            await run(f"PRAGMA busy_timeout = {0 if self.log_owed else _READER_WAIT_MILLISECONDS}")
+            self.log_owed = True
+            ((busy, _, _),) = await run("PRAGMA wal_checkpoint(TRUNCATE)")
+            self.log_owed = bool(busy)
         except sqlite3.Error as error:
-            await self._connection.executescript(f"PRAGMA busy_timeout = {LOCK_WAIT_MILLISECONDS}")
             raise StorageError(str(error)) from error
+        finally:
+            await run(f"PRAGMA busy_timeout = {LOCK_WAIT_MILLISECONDS}")
 
     async def _drain(self) -> None:
         try:
@@ -102,8 +105,14 @@ class Writer:
 
     async def _transact(self, writes: list[Write]) -> None:
         if writes:
+            self._require_in_place()
             self._batch += writes
             await self._connection.commit()
+            self._require_in_place()
+
+    def _require_in_place(self) -> None:
+        if self._watch.gone():
+            raise StorageError("the database has been moved or deleted")
 
     def _fail(self, waiting: list[asyncio.Future[None]], cause: Exception) -> None:
         # Work queued since may rest on what was just lost, so it fails too.

@@ -1,10 +1,14 @@
-"""`make soak`: kill -9 the bot again and again under load, and audit the database each time."""
+"""`make soak`: kill -9 the bot again and again under load, and audit the database each time.
+
+Then do the same to `move`, `restore` and `export`, at every step that each takes.
+"""
 
 import argparse
 import asyncio
 import tempfile
 from pathlib import Path
 
+from tests.hosting import interruptions
 from tests.support.loopback import Bot, FakeDiscord
 from tests.support.loopback.crashes import CONFIG, Crashes
 
@@ -31,3 +35,6 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         asyncio.run(soak(arguments.kills, arguments.seed, Path(folder)))
+    interruptions.warm_up()
+    for command in interruptions.TRIALS:
+        print(f"Passed: {command}, stopped at {interruptions.survive(command)} steps", flush=True)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import ConfigFile, DatabaseFile
+from bot.cli.signals import tidy_on_sigterm
 from bot.hosting.errors import SetupError
 
 
@@ -22,10 +23,11 @@ def backup(
     from storage.backups import Backups, Reason, copy
 
     settings = load(config, db)
-    if to is None or to.is_dir() or not to.suffix:
-        to = Backups(settings.database, to or settings.backups.folder).take(Reason.MANUAL)
-    else:
-        copy(settings.database, to)
+    with tidy_on_sigterm():
+        if to is None or to.is_dir() or not to.suffix:
+            to = Backups(settings.database, to or settings.backups.folder).take(Reason.MANUAL)
+        else:
+            copy(settings.database, to)
     typer.echo(to)
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from bot.cli.options import ConfigFile, DatabaseFile
+from bot.cli.signals import tidy_on_sigterm
 
 
 def export(
@@ -50,6 +51,7 @@ def export(
     console = Console(stderr=True)
     try:
         with (
+            tidy_on_sigterm(),
             files.explained(f"read {database}"),
             open_snapshot(database) as snapshot,
             Progress(console=console, transient=True, disable=not console.is_terminal) as bar,

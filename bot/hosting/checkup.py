@@ -14,7 +14,7 @@ from bot.config import TOKEN_VARIABLE, Config, load, locate, token_source
 from bot.hosting.application import Application
 from bot.hosting.errors import SetupError, TokenRejected, Unreachable
 from storage import files, schema
-from storage.backups import DAY, HOUR, SPARE_BYTES, Backups, age, size_of
+from storage.backups import DAY, HOUR, SPARE_BYTES, Backups, size_of
 from storage.errors import StorageError
 
 LookUp = Callable[[SecretStr], Coroutine[None, None, Application]]
@@ -72,6 +72,8 @@ def _account(token: SecretStr, source: Path | str, look_up: LookUp) -> Iterator[
         yield Finding(Verdict.OK, "intent", "Message Content Intent is on")
     else:
         yield Finding(Verdict.WARNING, "intent", application.intent_advice)
+    if application.clock_advice:
+        yield Finding(Verdict.WARNING, "clock", application.clock_advice)
     logins = application.logins
     left = f"{logins.remaining} of the day's {logins.total} are left"
     if logins.pause():
@@ -88,6 +90,9 @@ def _database(backups: Backups) -> Finding:
         return Finding(Verdict.PROBLEM, "database", advice)
     try:
         backups.refuse_if_lost()
+        if path.is_file():
+            with files.explained(f"use {path}"):
+                files.require_one_name(path)
     except StorageError as error:
         return Finding(Verdict.PROBLEM, "database", str(error))
     if not path.exists():
@@ -112,10 +117,10 @@ def _backups(config: Config, backups: Backups) -> Finding:
     if not config.database.exists():
         return Finding(Verdict.OK, "backups", f"They will go in {backups.folder}")
     listed = backups.listed()
-    if not listed or age(listed[-1]) > 2 * DAY:
+    if not listed or backups.age(listed[-1]) > 2 * DAY:
         advice = "There is none from the last two days. Start the bot, or run `tablescribe backup`."
         return Finding(Verdict.WARNING, "backups", advice)
-    newest = f"the newest {age(listed[-1]) / HOUR:.0f} hours old"
+    newest = f"the newest {backups.age(listed[-1]) / HOUR:.0f} hours old"
     return Finding(Verdict.OK, "backups", f"{len(listed)} in {backups.folder}, {newest}")
 
 

@@ -40,7 +40,7 @@ async def hourly(name: str, chore: Callable[[], Awaitable[None]]) -> AsyncIterat
 
 async def back_up(database: Database, config: Config) -> None:
     """The sweep keeps deleted words out of the backup, and is done even if backups are off."""
-    backups = Backups(database.path, config.backups.folder)
+    backups = Backups(database.path, config.backups.folder, database.clock)
     if not await asyncio.to_thread(backups.has_todays):
         with suppress(StorageError):  # a database that cannot be written needs its backup most
             await sweep(database)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from bot.config import Config
 from bot.hosting.errors import SetupError
-from storage import files, servers
+from storage import files, servers, transfer
+from storage.backups import Backups, Reason
 from storage.database import Database, open_database
 from storage.sweeping import sweep
 
@@ -38,28 +39,49 @@ async def warn_of_strays(database: Database, config: Config) -> None:
 async def move_servers(
     config: Config, to: Path, wanted: set[int] | Shard, *, replace: bool
 ) -> set[int]:
-    """Copy, commit, and only then delete: a move that is cut short leaves two copies, not none."""
+    """Copy in one commit, and delete in another. Cut short, it is finished by running it again."""
     _check_paths(config.database, to)
     async with open_database(config.database, config.backups.folder) as source:
-        stored = await servers.stored(source)
-        if isinstance(wanted, Shard):
-            wanted = {server for server in stored if shard_of(server, wanted.of) == wanted.id}
-        if unknown := wanted - stored:
-            raise SetupError(
-                f"{source.path} has nothing for server {min(unknown)}. To find a server's id,"
-                " switch on Developer Mode in Discord and choose Copy Server ID."
-            )
+        here = await servers.stored(source)
+        if not files.has_content(to):
+            _chosen(wanted, here, source)  # so that a mistake makes no file
         async with open_database(to) as target:
-            if not replace and (clashing := wanted & await servers.stored(target)):
-                raise SetupError(
-                    f"{to} already has data for server {min(clashing)}, so nothing was moved."
-                    " Add --replace to overwrite it."
-                )
-            servers.copy(source, target, wanted)
-        for server in wanted:
-            await servers.purge(source, server)
-        await sweep(source)
+            there = await servers.stored(target)
+            copied = await transfer.arrivals(target)
+            arrived = copied.keys() if isinstance(wanted, Shard) else there
+            chosen = _chosen(wanted, here | arrived, source)
+            digests = {server: transfer.digest(source, server) for server in chosen & here}
+            due = dict(digests.items() - copied.items())
+            overwritten = due.keys() & there
+            if clashing := [s for s in overwritten if transfer.digest(target, s) != copied.get(s)]:
+                if not replace:
+                    raise SetupError(await _clash(source, target, min(clashing)))
+                Backups(to).take(Reason.MOVE)
+            transfer.copy(source, target, due)
+            transfer.delete(source, chosen)
+            await sweep(source)
+            await target.writer.commit([transfer.finished(server) for server in chosen])
+    return chosen
+
+
+def _chosen(wanted: set[int] | Shard, known: set[int], source: Database) -> set[int]:
+    if isinstance(wanted, Shard):
+        return {server for server in known if shard_of(server, wanted.of) == wanted.id}
+    if unknown := wanted - known:
+        raise SetupError(
+            f"{source.path} has nothing for server {min(unknown)}. To find a server's id,"
+            " switch on Developer Mode in Discord and choose Copy Server ID."
+        )
     return wanted
+
+
+async def _clash(source: Database, target: Database, server: int) -> str:
+    return (
+        f"{target.path} already has other data for server {server}, so nothing was moved."
+        f" It has {await transfer.count_entries(target, server):,} of its transcripts' entries,"
+        f" and {source.path} has {await transfer.count_entries(source, server):,}."
+        " Add --replace to back it up and overwrite it."
+    )
 
 
 def _check_paths(source: Path, target: Path) -> None:

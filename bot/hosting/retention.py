@@ -13,7 +13,10 @@ log = logging.getLogger(__name__)
 
 
 async def removed(dispatcher: Dispatcher, server: int, now: int) -> None:
-    await dispatcher.host.database.writer.commit([servers.mark_removed(server, now)])
+    database = dispatcher.host.database
+    # A clock that is behind would shorten the wait. `review` corrects for one that is ahead.
+    at = max(now, database.clock.milliseconds(now))
+    await database.writer.commit([servers.mark_removed(server, at)])
     log.info(
         "Removed from server %d. Its data will be purged in %d days unless I am invited back.",
         server,
@@ -32,12 +35,15 @@ async def review(dispatcher: Dispatcher, present: Set[int], now: int) -> None:
     This is the only way to a purge, so none happens unless Discord has just confirmed the removal.
     """
     database = dispatcher.host.database
+    now = database.clock.milliseconds(now)
     removals = await servers.removals(database)
     for server in await servers.stored(database) - present - removals.keys():
         await removed(dispatcher, server, now)
     for server, since in removals.items():
         if server in present:
             await invited(dispatcher, server)
+        elif since > now:
+            await database.writer.commit([servers.mark_removed(server, now)])
         elif now - since >= dispatcher.host.limits.purge_after_days * DAY:
             try:
                 await servers.purge(database, server)

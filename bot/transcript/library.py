@@ -12,6 +12,8 @@ from bot.transcript.formats import Format, file_stem
 from bot.transcript.sessions import span_named
 from rules.names import fold, starting_with
 from rules.refusal import Refusal
+from storage import files
+from storage.errors import StorageError
 from storage.snapshot import Snapshot, Span
 
 
@@ -37,21 +39,16 @@ def order_named(
 
 
 def save(edition: Edition, form: Format, out: Path) -> Path:
-    """Write to a new file that only its owner can read, and leave none behind on failure."""
+    """Write to a new file that only its owner can read, and that appears whole or not at all."""
     if not edition.outline.acts:
         raise Refusal("There is only out-of-character talk there. Leave out --no-ooc to get it.")
     path = out / f"{file_stem(edition)}.{form}" if out.is_dir() or not out.suffix else out
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600, exist_ok=False)
-        try:
-            with path.open("wb") as file:
-                form.write(edition, file)
-        except BaseException:
-            path.unlink()
-            raise
-    except OSError as error:
-        raise Refusal(f"Cannot write {path}: {error.strerror}. Choose another --out.") from error
+        with files.appearing(path) as partial, partial.open("wb") as file:
+            form.write(edition, file)
+    except (OSError, StorageError) as error:
+        cause = files.cause_of(error)
+        raise Refusal(f"Cannot write {path}: {cause}. Choose another --out.") from error
     return path
 
 

@@ -68,6 +68,11 @@ def test_a_damaged_database_is_set_aside_by_a_restore(backups):
     ruin = DATABASE.read_bytes()
     assert backups.restore(backup).read_bytes() == ruin
     assert dump(DATABASE) == dump(backup)
+    backups.keep_daily(0)
+    (kept,) = backups.damaged()
+    os.utime(kept, (0, 0))
+    backups.keep_daily(0)
+    assert not kept.exists()
 
 
 @pytest.mark.parametrize(
@@ -189,3 +194,23 @@ def test_the_claim_follows_a_link_to_the_database(backups):
         files.claimed(Path("link.db")),
     ):
         pass
+
+
+def test_a_hard_link_lets_in_no_second_writer_and_no_stale_backup(backups, tablescribe):
+    with files.claimed(DATABASE):
+        Path("link.db").hardlink_to(DATABASE)
+        for command in (("play", "script.txt"), ("backup",), ("restore", "bot.db"), ("doctor",)):
+            status, output = tablescribe(*command, "--db", "link.db")
+            assert status
+            assert "hard link" in output or "the database itself" in output
+
+
+def test_a_stray_log_is_not_taken_for_a_database(backups, tablescribe):
+    backup = backups.take(Reason.DAILY)
+    DATABASE.rename("moved.db")
+    Path("bot.db-wal").write_bytes(b"the latest rolls")
+    assert "tablescribe restore" in tablescribe("play", "script.txt", "--db", DATABASE).output
+    backup = backup.rename("elsewhere.db")
+    assert "bot.db-wal" in tablescribe("play", "script.txt", "--db", DATABASE).output
+    assert tablescribe("restore", backup, "--db", DATABASE).status == 0
+    assert [path.read_bytes() for path in backups.damaged()] == [b"the latest rolls"]

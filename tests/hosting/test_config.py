@@ -73,6 +73,10 @@ def test_paths_start_from_the_files_folder_or_from_home():
         ("shard_ids = [0]", "shard_ids needs a shard_count"),
         ("shard_count = 2\nshard_ids = [2]", "0 to 1"),
         ("shard_count = 2\nshard_ids = [1, 1]", "different numbers"),
+        ('[backups]\nfolder = "D:\\backups\\tablescribe"', "single quotes, as in folder = "),
+        ('database = "new\\tablescribe.db"', "single quotes, as in database = "),
+        ('database = "C:\\Users\\bot.db"', "single quotes if it has a backslash"),
+        ('database = "D:\\data\\"', "single quotes if it has a backslash"),
         (f'token = "{SECRET}"'.encode("utf-16"), "not UTF-8"),
     ],
 )
@@ -83,6 +87,11 @@ def test_a_mistake_is_one_line_that_never_shows_the_token(text, complaint):
     assert complaint in line
     assert "config.toml" in line
     assert SECRET not in line
+
+
+@pytest.mark.parametrize("quoted", [r"'D:\backups'", r'"D:\\backups"'])
+def test_a_backslash_that_is_meant_is_kept(quoted):
+    assert load(written(f"[backups]\nfolder = {quoted}")).backups.folder == Path(r"D:\backups")
 
 
 def test_a_mistake_in_the_environment_names_the_variable(monkeypatch):

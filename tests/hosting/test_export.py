@@ -1,9 +1,12 @@
 import json
+import signal
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+
+from bot.transcript.formats import Format
 
 EVENING = """/table open system:3d6 name:"The Salt Road"
 ann> I try the door.
@@ -36,7 +39,7 @@ def test_the_gms_edition_goes_to_a_named_file_and_never_over_one(export):
     assert document["sessions"][0]["entries"][-1]["text"] == "The abbot is lying"
     status, output = export(*options)
     assert status == 2
-    assert "File exists" in output
+    assert "exists already" in output
     assert Path("out/gm.json").stat().st_size
 
 
@@ -53,3 +56,15 @@ def test_a_missing_database_is_reported_and_not_made(tablescribe):
     assert status == 2
     assert output == "Cannot read absent.db: there is no such file.\n"
     assert not Path("absent.db").exists()
+
+
+def test_sigterm_leaves_no_file_of_any_name(export, monkeypatch):
+    def write_half(_form, _edition, file):
+        file.write(b"Half of it")
+        file.flush()
+        assert not Path("out/salt.md").exists()
+        signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(Format, "write", write_half)
+    assert export("salt", "--out", "out/salt.md").status == 128 + signal.SIGTERM
+    assert not list(Path("out").iterdir())

@@ -3,13 +3,21 @@
 import asyncio
 import os
 import pty
+import shutil
 import signal
+import ssl
 import stat
+import subprocess
 import termios
 import tomllib
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import pytest
+from pydantic import SecretStr
+
+from bot.discord_ui.launch.login import look_up
+from bot.hosting.errors import Unreachable
 from tests.support.launcher import STALLING
 from tests.support.loopback import TOKEN, Bot, FakeDiscord, until
 
@@ -129,17 +137,30 @@ async def test_only_readers_may_share_the_database_with_a_running_bot(bot, serve
     assert not bot.errors
 
 
-async def test_a_lost_database_is_not_replaced_by_an_empty_one(bot, server):
+async def test_the_bot_stops_when_its_database_goes_and_says_how_to_go_on(bot, server):
     roll = await server.person("mira").slash("roll", dice="d6")
     await bot.logs("Backed up")
-    backup = (await bot.command("backup")).output.strip()
-    await bot.stop()
     bot.database.unlink()
+    assert await bot.ended() == 2
+    last_words = bot.log.splitlines()[-1]
+    assert "bot.db was moved, deleted or replaced" in last_words
 
     assert "Run `tablescribe restore`" in one_line(await bot.command("run"))
-    assert (await bot.command("restore", backup)).status == 0
-    await bot.start()
+    assert (await bot.command(*last_words.partition("run: tablescribe")[2].split())).status == 0
     assert bot.query("SELECT action FROM entries") == [(roll.id,)]
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="it makes the certificate")
+async def test_a_python_with_no_certificates_is_told_so(monkeypatch):
+    make = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=loopback -keyout key -out cert"
+    subprocess.run(make.split(), check=True, capture_output=True)
+    unknown = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    unknown.load_cert_chain("cert", "key")
+    async with await asyncio.start_server(print, "127.0.0.1", ssl=unknown) as listening:
+        port = listening.sockets[0].getsockname()[1]
+        monkeypatch.setattr("discord.http.Route.BASE", f"https://127.0.0.1:{port}")
+        with pytest.raises(Unreachable, match=r"Install Certificates\.command"):
+            await look_up(SecretStr(TOKEN))
 
 
 async def test_a_start_waits_when_the_days_logins_are_nearly_gone(discord, tmp_path):

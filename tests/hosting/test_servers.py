@@ -1,7 +1,10 @@
 """A server's data as a whole: purged after the bot leaves, or moved to another shard."""
 
 import asyncio
+import os
 import shutil
+import time
+from email.utils import formatdate
 from pathlib import Path
 
 import pytest
@@ -9,7 +12,9 @@ import pytest
 from bot.hosting import retention
 from bot.hosting.retention import DAY
 from bot.terminal.room import id_of
-from storage import servers
+from storage import servers, transfer
+from storage.backups import Backups, Reason
+from storage.errors import StorageError
 from tests.formats import FOLDER
 from tests.support.databases import CAMPAIGN, dump, query, rows_of
 from tests.support.loopback import Bot, until
@@ -83,6 +88,43 @@ async def test_only_a_lasting_removal_is_purged_by_the_running_bot(discord, tmp_
     assert not bot.errors
 
 
+async def test_a_clock_a_year_fast_purges_nothing_and_expires_no_backup(
+    discord, server, tmp_path, monkeypatch
+):
+    async with Bot(discord, tmp_path) as bot:
+        await server.person("mira").slash("roll", dice="d6")
+        server.remove_bot()
+        await bot.logs("Removed from")
+        await bot.stop()
+        # All that happened a year ago by the bot's clock, and just now by Discord's.
+        then, backups = time.time() - 365 * 86_400, Backups(bot.database)
+        query(bot.database, "UPDATE removals SET at = ?", int(then * 1000))
+        query(bot.database, "INSERT INTO removals VALUES (1, ?)", int(then * 1000) - 31 * DAY)
+        os.utime(safety := backups.take(Reason.UPGRADE), (then, then))
+        monkeypatch.setattr(
+            "aiohttp.web_response.rfc822_formatted_time", lambda: formatdate(then, usegmt=True)
+        )
+        since = len(bot.log)
+        await bot.start()
+        await bot.logs("Backed up", since)
+        await bot.logs("Purged the data of server 1.")
+        await bot.stop()
+    assert "minutes ahead of Discord's" in bot.log
+    assert "entries" in rows_of(bot.database, server.id)
+    assert safety.exists()
+
+
+@pytest.mark.parametrize("error", [-365, 365])
+async def test_a_removal_noted_by_a_wrong_clock_waits_its_true_time(table, error):
+    await table(CAMPAIGN)
+    for day, kept in ((1000, True), (1029, True), (1031, False)):
+        table.database.clock.set(day * DAY / 1000)
+        if day == 1000:
+            await retention.removed(table.dispatcher, HOME, (day + error) * DAY)
+        await retention.review(table.dispatcher, set(), (day + error) * DAY)
+        assert ("entries" in rows_of(table.path, HOME)) is kept
+
+
 def test_a_moved_server_arrives_whole_beside_the_others(play, tablescribe):
     play("a.db", TWO_SERVERS)
     play("b.db", f":server third\n{CAMPAIGN}")
@@ -114,6 +156,27 @@ def test_a_move_overwrites_only_when_told_to(play, tablescribe):
     assert (dump("a.db"), dump("b.db")) == before
     assert tablescribe(*move, "--replace").status == 0
     assert rows_of("b.db", HOME) == campaign
+    assert [dump(kept) for kept in Backups(Path("b.db")).listed(Reason.MOVE)] == [before[1]]
+
+
+@pytest.mark.parametrize("options", [(), ("--replace",)])
+@pytest.mark.parametrize("played_on", ["a.db", "b.db"])
+def test_play_after_an_interrupted_move_outlives_its_finishing(
+    play, tablescribe, monkeypatch, played_on, options
+):
+    def fail(*_):
+        raise StorageError("The disk went away.")
+
+    play("a.db", CAMPAIGN)
+    move = ("move", "--shard", 0, 1, "--db", "a.db", "--to", "b.db")
+    with monkeypatch.context() as patch:
+        patch.setattr(transfer, "delete", fail)
+        assert tablescribe(*move).status == 2
+    play(played_on, "/roll d6 meanwhile")
+    latest = rows_of(played_on, HOME)
+    latest.pop("arrivals", None)
+    assert tablescribe(*move, *options) == (0, "Moved 1 server to b.db.\n")
+    assert (rows_of("a.db", HOME), rows_of("b.db", HOME)) == ({}, latest)
 
 
 @pytest.mark.parametrize(

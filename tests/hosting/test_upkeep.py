@@ -8,12 +8,15 @@ from discord.app_commands import AppCommand
 
 from bot.config import Config
 from bot.discord_ui.launch.registration import same_commands
-from bot.hosting import chores
+from bot.hosting import chores, opening
 from bot.hosting.logins import Logins
 from bot.hosting.logs import Redacting
-from storage import search
+from storage import documents, search
 from storage.errors import StorageError
+from storage.snapshot import open_snapshot
+from storage.sweeping import sweep
 from storage.writer import Write
+from tests.support.loopback import until
 from tests.support.server import declared
 
 DAY = 86_400
@@ -73,6 +76,19 @@ async def test_the_daily_chore_clears_deleted_words_from_every_file(table, tmp_p
     await chores.back_up(database, Config(backups={"keep": keep}))
     assert not holders()
     assert len(list(tmp_path.glob("backups/*"))) == bool(keep)
+
+
+async def test_a_log_that_an_export_was_reading_is_emptied_once_it_ends(tmp_path, monkeypatch):
+    monkeypatch.setattr(opening, "_WATCH_SECONDS", 0.01)
+    path = tmp_path / "a.db"
+    async with opening.watched_database(Config(database=path), pytest.fail) as database:
+        await database.writer.commit([documents.put(1, "note", "1", "xylophone", None)])
+        with open_snapshot(path):
+            await database.writer.commit([documents.put(1, "note", "1", None, None)])
+            await sweep(database)
+            assert b"xylophone" in (tmp_path / "a.db-wal").read_bytes()
+        await until(lambda: not (tmp_path / "a.db-wal").stat().st_size)
+    assert b"xylophone" not in path.read_bytes()
 
 
 def as_discord_returns(node):

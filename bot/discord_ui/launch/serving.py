@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import time
 from contextlib import suppress
 from functools import partial
 
@@ -13,9 +14,9 @@ from bot.discord_ui.launch import login, registration
 from bot.discord_ui.launch.client import HostedClient, LoginsLow
 from bot.hosting import chores, moving
 from bot.hosting.application import Application
+from bot.hosting.errors import SetupError, Unreachable
 from bot.hosting.logins import Logins
-from storage.backups import Backups
-from storage.database import open_database
+from bot.hosting.opening import watched_database
 
 log = logging.getLogger(__name__)
 
@@ -32,9 +33,11 @@ async def serve(config: Config) -> None:
 
 
 async def _run(config: Config) -> None:
-    Backups(config.database, config.backups.folder).refuse_if_lost()
-    async with open_database(config.database, config.backups.folder) as database:
+    running = asyncio.current_task()
+    assert running is not None
+    async with watched_database(config, running.cancel) as database:
         application = await login.look_up(config.token)
+        database.clock.set(time.time() - application.clock_error)
         _introduce(application, config)
         await moving.warn_of_strays(database, config)
         host = Host(database, limits=config.limits, reads_chat=application.reads_chat)
@@ -52,7 +55,7 @@ async def _run(config: Config) -> None:
 
 
 async def _connect(client: HostedClient, config: Config) -> None:
-    async with client, chores.hourly("review of servers", client.review_servers):
+    async with client, chores.hourly("review of servers", partial(_review, client, config)):
         with login.explained():
             await client.login(config.token.get_secret_value())
             if config.shard_ids is None or 0 in config.shard_ids:
@@ -60,11 +63,24 @@ async def _connect(client: HostedClient, config: Config) -> None:
             await client.connect()
 
 
+async def _review(client: HostedClient, config: Config) -> None:
+    """Purges go by Discord's clock, read afresh since the machine may have slept."""
+    await client.wait_until_ready()
+    try:
+        client.dispatcher.host.database.clock.set(await login.time_at_discord(config.token))
+    except (Unreachable, SetupError) as error:
+        log.warning("Could not ask Discord the time: %s", error)
+    else:
+        await client.review_servers()
+
+
 def _introduce(application: Application, config: Config) -> None:
     log.info("Starting %s, with its data in %s.", application.name, config.database)
     log.info("Invite it to a server: %s", application.invite)
     if not application.reads_chat:
         log.warning(application.intent_advice)
+    if application.clock_advice:
+        log.warning(application.clock_advice)
     if application.has_endpoint:
         log.error(application.endpoint_advice)
 

@@ -1,0 +1,20 @@
+"""The time by which data expires. A host's clock can be wrong by years, so another sets this."""
+
+import time
+
+
+class Clock:
+    """Unix seconds: the host's own until `set`, and from then on unmoved by changes to those."""
+
+    def __init__(self) -> None:
+        self._offset: float | None = None
+
+    def set(self, now: float) -> None:
+        self._offset = now - time.monotonic()
+
+    def now(self) -> float:
+        return time.time() if self._offset is None else self._offset + time.monotonic()
+
+    def milliseconds(self, otherwise: int) -> int:
+        """The time in Unix milliseconds, or `otherwise` if it has not been set."""
+        return otherwise if self._offset is None else int(self.now() * 1000)
