@@ -27,7 +27,7 @@ def _names(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
 class Help(Command):
     """See how to start, or how to use a command."""
 
-    about: Annotated[str | None, Option("Which command", _names)] = None
+    about: Annotated[str | None, Option("Which command", _names, bare="how to start")] = None
 
     def run(self, ctx: Context) -> Reply:
         menus = _menus("More about…", [page for page in _pages(ctx) if " " not in page])

@@ -1,5 +1,6 @@
 """Options that name a character or a game, with their autocomplete."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -30,6 +31,8 @@ def list_suggestions(typed: str, names: list[str]) -> list[Suggestion]:
     done, _comma, last = typed.rpartition(",")
     chosen = {fold(name) for name in read_list(done)}
     left = [name for name in starting_with(last, names) if fold(name) not in chosen]
+    if any(re.fullmatch(rf"{re.escape(fold(last))} \d+", fold(name)) for name in left):
+        left.insert(0, last.strip())  # Guard stands for them all, so Enter must not take Guard 1
     whole = [f"{done}, {name}" if done else name for name in left]
     return [Suggestion(line, line) for line in whole]
 

@@ -22,7 +22,9 @@ def _topics(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
 class Rules(Command):
     """Look up how a rule works at this table."""
 
-    topic: Annotated[str | None, Option("What to look up", _topics)] = None
+    topic: Annotated[
+        str | None, Option("What to look up", _topics, bare="list the topics", open_ended=True)
+    ] = None
     system: naming.System = None
 
     def run(self, ctx: Context) -> Reply:
@@ -41,7 +43,7 @@ def _topic_for(game: Game[Any], typed: str) -> Topic:
         best = max(mentions, key=mentions.__getitem__)
         if mentions[best]:
             return topics[best]
-    return topics[pick(typed, topics, "topic", "/rules on its own lists them.")]
+    return topics[pick(typed, topics, "topic", "/rules lists them.")]
 
 
 def _page(ctx: Context, game: Game[Any], topic: Topic) -> Card:

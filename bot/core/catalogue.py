@@ -6,7 +6,7 @@ from functools import cache
 
 from bot.core.command import DECLARED, Access, Spec
 from bot.core.game import GAMES
-from bot.core.options import Parameter
+from bot.core.options import Bounds, Parameter
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,23 @@ def _merged(option: str, specs: Sequence[Spec]) -> Parameter:
     versions = [spec.parameters[option] for spec in having]
     first, in_all = versions[0], len(having) == len(specs)
     fixed = all(version.choices for version in versions)
+    alike = all(version.kind is first.kind for version in versions)
+    asked_for = in_all and all(version.asked_for for version in versions)
     return replace(
         first,
         description=first.description if in_all else _for_game(having[0], first.description),
-        kind=first.kind if all(version.kind is first.kind for version in versions) else str,
+        kind=first.kind if alike else str,
         required=in_all and all(version.required for version in versions),
         choices=tuple(dict.fromkeys(c for v in versions for c in v.choices)) if fixed else (),
         complete=next((version.complete for version in versions if version.complete), None),
+        bare=max(version.bare for version in versions) if asked_for else "",
+        bounds=_widest([version.bounds for version in versions]) if alike else Bounds(),
     )
+
+
+def _widest(versions: Sequence[Bounds]) -> Bounds:
+    sides = zip((min, max, max), zip(*versions, strict=True), strict=True)
+    return Bounds._make(None if None in side else widest(side) for widest, side in sides)
 
 
 def _for_game(spec: Spec, description: str) -> str:

@@ -4,10 +4,9 @@ import logging
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
-from inspect import isawaitable
 from typing import Any
 
-from bot.core import commit, invocation, refusals, tokens
+from bot.core import commit, completion, invocation, refusals, tokens
 from bot.core.command import DECLARED, Call
 from bot.core.context import Context
 from bot.core.host import Host
@@ -16,12 +15,10 @@ from bot.core.presentation import present
 from bot.core.reply import Reply
 from bot.core.request import Request
 from bot.core.state import Servers, ServerState
-from rules.names import suggest
 from rules.refusal import Refusal
 from storage import calls, journal
 from storage.errors import StorageError
 
-MAX_SUGGESTIONS = 25
 _REMEMBERED_ACTIONS = 5000  # Discord repeats an event within seconds, if at all
 
 Handler = Callable[[Context], Reply | Awaitable[Reply]]
@@ -40,10 +37,14 @@ class Dispatcher:
         """Answer a typed command. None means that this request has been answered before."""
         if self._is_repeat(request):
             return None
+        try:
+            call = await completion.as_meant(await self._glance(request), call)
+        except Exception as error:
+            return _failed(error, call)
         return await self.perform(request, lambda ctx: invocation.prepare(ctx, call).run(ctx), call)
 
     async def press(
-        self, request: Request, token: str, filled: Mapping[str, str] | None = None
+        self, request: Request, token: str, filled: Mapping[str, Any] | None = None
     ) -> Reply | None:
         """Answer a button, a choice from a menu, or a form with its blanks `filled`."""
         if self._is_repeat(request):
@@ -73,9 +74,8 @@ class Dispatcher:
     async def complete(self, request: Request, call: Call, option: str) -> list[Suggestion]:
         """What to offer for the half-typed `option`. Nothing that this does is kept."""
         try:
-            state = await self.servers.acquire(request.place.server)
-            state.users -= 1
-            return await _suggestions(Context(self.host, state, request), call, option)
+            ctx = await self._glance(request)
+            return await completion.suggestions(ctx, await completion.as_meant(ctx, call), option)
         except Exception as error:
             _failed(error, call)
             return []
@@ -84,8 +84,14 @@ class Dispatcher:
         versions = DECLARED.get(call.name, {}).values()
         return any(spec.model.answers_privately(call.options) for spec in versions)
 
+    async def _glance(self, request: Request) -> Context:
+        """A context to look at, and never to commit."""
+        state = await self.servers.acquire(request.place.server)
+        state.users -= 1
+        return Context(self.host, state, request)
+
     async def _press(
-        self, request: Request, token: str, filled: Mapping[str, str], group: str | None
+        self, request: Request, token: str, filled: Mapping[str, Any], group: str | None
     ) -> Reply:
         try:
             name, options = await tokens.redeem(self.host.database, request.place.server, token)
@@ -133,22 +139,6 @@ async def dispatching(host: Host) -> AsyncIterator[Dispatcher]:
     finally:
         for worker in host.workers.values():
             worker.stop()
-
-
-async def _suggestions(ctx: Context, call: Call, option: str) -> list[Suggestion]:
-    spec = invocation.version_for(ctx, call)
-    invocation.authorise(ctx, spec)
-    parameter = spec.parameters.get(option)
-    if parameter is None:
-        return []
-    typed = str(call.options.get(option, "")).strip()
-    offered: Any = parameter.choices
-    if parameter.complete:
-        offered = parameter.complete(ctx, typed, call.options)
-    offers = list(await offered if isawaitable(offered) else offered)
-    names = suggest(typed, (offer for offer in offers if isinstance(offer, str)))
-    ready = [offer for offer in offers if isinstance(offer, Suggestion)]
-    return (ready + [Suggestion(name, name) for name in names])[:MAX_SUGGESTIONS]
 
 
 def _failed(error: Exception, call: Call | None) -> Reply:

@@ -76,14 +76,14 @@ def _cleaned(spec: Spec, given: Mapping[str, Any]) -> dict[str, Any]:
             if len(value) > MAX_OPTION_LENGTH:
                 raise Refusal(f"“{name}” can have at most {MAX_OPTION_LENGTH:,} characters.")
             value = value.strip()
-            if not value:
+            if not value or value == parameter.bare_value:
                 continue
             if parameter.choices and value not in parameter.choices:
                 value = pick(value, parameter.choices, name)
             elif parameter.kind in (int, float):
                 value = value.replace("−", "-").replace("–", "-")
         elif isinstance(value, File):
-            check_upload_size(len(value.content))
+            check_upload_size(len(value.content), parameter.largest)
         options[name] = value
     return options
 

@@ -3,27 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
+from pydantic import AfterValidator, BaseModel
 from pydantic.fields import FieldInfo
 
 from bot.core.request import File, Member, Role
+from rules.names import MAX_NAME, tidy
 from rules.refusal import Refusal
 
 if TYPE_CHECKING:
     from bot.core.context import Context
 
 MAX_OPTION_LENGTH = 6000
-MAX_UPLOAD_BYTES = 1_000_000
+MAX_UPLOAD_BYTES = 20 * 2**20  # of any option: a phone's photograph
+MAX_FILE_BYTES = 1_000_000  # of one that does not say otherwise
+LONGEST_SUGGESTION = 100
+NOTE = " · "  # in a suggestion's label, before whatever is not part of its value
 KINDS = (str, int, float, bool, Member, Role, File)
 
 
 class Suggestion(NamedTuple):
     label: str
     value: str
+
+
+class Bounds(NamedTuple):
+    least: float | None = None
+    most: float | None = None
+    longest: int | None = None
 
 
 # Plain names are narrowed to what has been typed. A `Suggestion` is offered as it is.
@@ -38,21 +49,39 @@ class Option:
 
     description: str
     complete: Completer | None = None
+    _: KW_ONLY
+    # For the option that people type straight after the command: what leaving it out means.
+    # Discord drops such text unless the option is required, so there this is offered instead.
+    bare: str = ""
+    open_ended: bool = False  # it takes text that is not suggested, such as a new name
+    verbatim: bool = False  # prose or a search, whose enclosing quotes are meant
+    hidden: bool = False  # what is typed here is not for the table to read
+    largest: int = MAX_FILE_BYTES  # of an upload
+    bounds: Bounds | None = None  # if the rules check them, and not the field itself
 
 
-@dataclass(frozen=True)
-class Parameter:
+@dataclass(frozen=True, kw_only=True)
+class Parameter(Option):
     name: str
-    description: str
     kind: type
     required: bool
     choices: tuple[str, ...]
-    complete: Completer | None
+    bounds: Bounds
+
+    @property
+    def asked_for(self) -> bool:
+        """Whether Discord's client insists on it."""
+        return self.required or bool(self.bare)
+
+    @property
+    def bare_value(self) -> str | None:
+        """The suggestion that stands for leaving it out. Fixed choices hold their own default."""
+        return f"({self.bare})" if self.bare and not self.choices else None
 
 
-def check_upload_size(size: int) -> None:
-    if size > MAX_UPLOAD_BYTES:
-        raise Refusal(f"That file is too large. The limit is {MAX_UPLOAD_BYTES:,} bytes.")
+def check_upload_size(size: int, largest: int = MAX_UPLOAD_BYTES) -> None:
+    if size > largest:
+        raise Refusal(f"That file is too large. The limit is {largest:,} bytes.")
 
 
 def parameters_of(fields: Mapping[str, FieldInfo]) -> dict[str, Parameter]:
@@ -61,11 +90,29 @@ def parameters_of(fields: Mapping[str, FieldInfo]) -> dict[str, Parameter]:
         option = next((mark for mark in field.metadata if isinstance(mark, Option)), None)
         if option is not None:
             kind, choices = kind_of(field.annotation)
-            required = field.is_required()
             found[name] = Parameter(
-                name, option.description, kind, required, choices, option.complete
+                **vars(replace(option, bounds=option.bounds or bounds_of(field))),
+                name=name,
+                kind=kind,
+                required=field.is_required(),
+                choices=choices,
             )
     return found
+
+
+def bounds_of(field: FieldInfo) -> Bounds:
+    marks = list(field.metadata)
+    for mark in (mark for each in get_args(field.annotation) for mark in get_args(each)):
+        marks += getattr(mark, "metadata", [mark])  # those of `Name` in `Name | None`
+    least, most, longest = (
+        next((getattr(mark, bound) for mark in marks if hasattr(mark, bound)), None)
+        for bound in ("ge", "le", "max_length")
+    )
+    return Bounds(least, most, MAX_NAME if AfterValidator(tidy) in marks else longest)
+
+
+def bounds_in(model: type[BaseModel], name: str) -> Bounds:
+    return bounds_of(model.model_fields[name])
 
 
 def kind_of(annotation: Any) -> tuple[type, tuple[str, ...]]:

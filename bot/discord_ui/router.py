@@ -11,10 +11,10 @@ from discord.app_commands import Choice
 
 from bot.core.command import Call
 from bot.core.dispatcher import Dispatcher
-from bot.core.options import Suggestion
+from bot.core.options import LONGEST_SUGGESTION, Suggestion
 from bot.core.refusals import refused
 from bot.core.reply import Reply
-from bot.discord_ui import components, failures, incoming
+from bot.discord_ui import components, failures, incoming, uploads
 from bot.discord_ui.answer import Answer
 from bot.discord_ui.chat.speaking import speak
 from bot.discord_ui.chat.voices import Voices
@@ -26,7 +26,7 @@ from rules.refusal import Refusal
 
 _KEYSTROKES_PER_COMMAND = 10
 _FLOOD_WARNINGS = 3  # after these, a flood gets no answer at all
-_CHOICE_LENGTH = 100
+_UPLOAD = OptionType.attachment.value
 _NUMBERS = {OptionType.integer.value: int, OptionType.number.value: float}
 
 log = logging.getLogger(__name__)
@@ -80,9 +80,9 @@ class Router:
         request = incoming.request_of(interaction)
         if interaction.type is InteractionType.application_command:
             call = answer.call = incoming.call_of(data)
-            if "resolved" in data:
-                call = await incoming.with_uploads(interaction, call)
-            return await self._dispatcher.run(request, call)
+            attached = (o for o in incoming.typed(data)[1] if o["type"] == _UPLOAD)
+            files = await uploads.fetched(interaction, {o["name"]: o["value"] for o in attached})
+            return await self._dispatcher.run(request, Call(call.name, {**call.options, **files}))
         token = components.token_in(data["values"][0] if "values" in data else data["custom_id"])
         filled = components.filled_in(data["components"]) if "components" in data else None
         return await self._dispatcher.press(request, token, filled)
@@ -105,9 +105,9 @@ def _choices(offered: list[Suggestion], option_type: int) -> list[Choice[str | i
     convert = _NUMBERS.get(option_type, str)
     choices: list[Choice[str | int | float]] = []
     for label, value in offered:
-        if 0 < units(value) <= _CHOICE_LENGTH:
+        if 0 < units(value) <= LONGEST_SUGGESTION:
             with suppress(ValueError):
                 choices.append(
-                    Choice(name=clip(label or value, _CHOICE_LENGTH), value=convert(value))
+                    Choice(name=clip(label or value, LONGEST_SUGGESTION), value=convert(value))
                 )
     return choices

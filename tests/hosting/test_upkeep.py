@@ -4,10 +4,8 @@ import asyncio
 import logging
 
 import pytest
-from discord.app_commands import AppCommand
 
 from bot.config import Config
-from bot.discord_ui.launch.registration import same_commands
 from bot.hosting import chores, opening
 from bot.hosting.logins import Logins
 from bot.hosting.logs import Redacting
@@ -17,7 +15,6 @@ from storage.snapshot import open_snapshot
 from storage.sweeping import sweep
 from storage.writer import Write
 from tests.support.loopback import until
-from tests.support.server import declared
 
 DAY = 86_400
 
@@ -89,34 +86,3 @@ async def test_a_log_that_an_export_was_reading_is_emptied_once_it_ends(tmp_path
             assert b"xylophone" in (tmp_path / "a.db-wal").read_bytes()
         await until(lambda: not (tmp_path / "a.db-wal").stat().st_size)
     assert b"xylophone" not in path.read_bytes()
-
-
-def as_discord_returns(node):
-    """Discord drops defaults, and adds fields of its own."""
-    kept = {key: value for key, value in node.items() if value is not False and value != []}
-    if "options" in kept:
-        kept["options"] = [as_discord_returns(option) for option in kept["options"]]
-    if "contexts" in kept:
-        kept |= {"id": "1", "application_id": "2", "version": "3", "nsfw": False}
-    return kept
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda commands, _roll: commands.pop(),
-        lambda _commands, roll: roll.update(description="Older words"),
-        lambda _commands, roll: roll["contexts"].pop(),
-        lambda _commands, roll: roll["options"].reverse(),
-        lambda _commands, roll: roll["options"][0].update(required=True),
-        lambda _commands, roll: roll["options"][0].pop("autocomplete"),
-        lambda _commands, roll: roll["options"][0].update(min_value=0),
-    ],
-)
-def test_commands_need_syncing_only_when_they_differ(change):
-    tree = declared(user_install=True)
-    ours = tree.get_commands()
-    theirs = [as_discord_returns(command.to_dict(tree)) for command in reversed(ours)]
-    assert same_commands(ours, [AppCommand(data=data, state=None) for data in theirs])
-    change(theirs, next(command for command in theirs if command["name"] == "roll"))
-    assert not same_commands(ours, [AppCommand(data=data, state=None) for data in theirs])

@@ -2,6 +2,8 @@
 
 from simcord.components import walk_components
 
+from tests.support.client import Client, read_line
+
 
 class Shown:
     """Every message that one command or press produced, as they are now."""
@@ -53,15 +55,24 @@ class Person:
         self.member = member  # simcord's actor, for anything not offered here
         self.channel = channel
         self.id = member.id
+        self._client = Client.of(server.env.backend)
 
     def at(self, channel):
         return Person(self.server, self.member, channel)
 
     async def __call__(self, command, /, **options):
-        """Use a slash command. Pass a person for a member, and (name, bytes) for a file."""
+        """Use a slash command. Pass a person for a member, and (name, bytes) for a file.
+
+        Enter is pressed in each autocompleted option, unless its text is `Pasted`.
+        """
         options = {k: v.member if isinstance(v, Person) else v for k, v in options.items()}
-        result = await self.member.slash(self.channel, command.lstrip("/"), **options)
+        result = await self._client.slash(self.member, self.channel, command.lstrip("/"), options)
         return Shown(self.server, result)
+
+    async def types(self, line):
+        """Type a whole command as in Discord: `/roll 3d6+2 visibility:secret`."""
+        name, options = read_line(self.member, self.channel, line)
+        return await self(name, **options)
 
     async def click(self, shown, label):
         """Press the button, or pick the choice, with this label or else one that starts so."""
@@ -73,7 +84,9 @@ class Person:
         _label, message, custom_id, value = found[0]
         if value is None:
             return Shown(self.server, await self.member.click(message, custom_id=custom_id))
-        return Shown(self.server, await self.member.select(message, [value], custom_id=custom_id))
+        result = await self._client.select(self.member, message, custom_id, value)
+        assert result, f"“{label}” is still selected, so the client sent nothing"
+        return Shown(self.server, result)
 
     async def fill(self, shown, /, **blanks):
         """Submit the form that `shown` opened. Other blanks stay as they were."""
@@ -94,6 +107,10 @@ class Person:
         """The text of everything in the channel that this person can see."""
         history = self.channel.history(viewer=self.member)
         return "\n".join(part for message in history for part in _texts(message) if part)
+
+    def can_find(self):
+        """What they see, and the options that were typed for each public response."""
+        return "\n".join([self.sees(), *self._client.exposed(self.channel)])
 
 
 def _texts(message):

@@ -36,14 +36,14 @@ def _gist(character: AnyCharacter) -> str:
 
 async def _copyable(ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
     found = await _elsewhere(ctx, typed)
-    return [Suggestion(f"{c.name} · {_gist(c)}"[:100], where) for where, c in found.items()]
+    return [Suggestion(f"{c.name} · {_gist(c)}", where) for where, c in found.items()]
 
 
 @command("character copy", private=True, examples=["/character copy"])
 class CopyCharacter(Command):
     """Copy one of your own characters here from another server."""
 
-    character: Annotated[str, Option("Which; leave it out for a list", _copyable)] = ""
+    character: Annotated[str, Option("Which", _copyable, bare="list them")] = ""
     name: NewName = None
 
     async def run(self, ctx: Context) -> Reply:

@@ -10,10 +10,11 @@ from bot.commands.dice.working import Plan
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Call, Command, Visibility, command
 from bot.core.context import Context
-from bot.core.options import Option
+from bot.core.options import Bounds, Option
 from bot.core.reply import Button, Card, Reply
 from bot.core.request import NO_SERVER
 from bot.core.text import Text, escape, lines, markdown, small
+from rules.dice.limits import MAX_LENGTH
 from rules.dice.results import Rolled
 from storage.journal import Audience, Kind
 
@@ -35,10 +36,17 @@ _TELLING = ("notation", "margin", "margins")
     ],
 )
 class RollDice(Command):
-    """Roll any dice. With nothing typed, make the game's standard roll."""
+    """Roll any dice, or make the game's standard roll."""
 
     dice: Annotated[
-        str | None, Option("Such as 3d6+2 climb, 4d6kh3 or a saved roll", suggestions.dice)
+        str | None,
+        Option(
+            "Such as 3d6+2 climb, 4d6kh3 or a saved roll",
+            suggestions.dice_or_standard,
+            bare=suggestions.STANDARD,
+            open_ended=True,
+            bounds=Bounds(longest=MAX_LENGTH),
+        ),
     ] = None
     visibility: Visibility = Audience.PUBLIC
     who: naming.Who = None

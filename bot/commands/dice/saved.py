@@ -6,11 +6,11 @@ from typing import Annotated, Any
 from bot.commands import naming
 from bot.commands.dice import reading, saved_rolls, suggestions
 from bot.commands.dice.fitting import clipped, menu_list
-from bot.commands.dice.saved_rolls import MAX_SAVED, NOTE, SavedRolls
+from bot.commands.dice.saved_rolls import MAX_SAVED, SavedRolls
 from bot.core.character import AnyCharacter
 from bot.core.command import Call, Command, command, group
 from bot.core.context import Context
-from bot.core.options import Option
+from bot.core.options import NOTE, Option
 from bot.core.reply import Button, Reply, menus_of
 from bot.core.text import Text, code, lines, md, small
 from rules.dice.parser import parse
@@ -35,7 +35,9 @@ class SaveRoll(Command):
     """Save a roll, to make it later with /roll and its name."""
 
     name: Annotated[Name, Option("What to call it")]
-    dice: Annotated[str, Option("The roll, such as d10 + @Strength", suggestions.dice)]
+    dice: Annotated[
+        str, Option("The roll, such as d10 + @Strength", suggestions.dice, open_ended=True)
+    ]
     who: Annotated[
         str | None, Option("Save it for this character alone, not for you", naming.controllable)
     ] = None

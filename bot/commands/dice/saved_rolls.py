@@ -13,8 +13,6 @@ from rules.dice.limits import MAX_LENGTH
 from rules.names import MAX_NAME, Name, exact
 
 MAX_SAVED = 50
-# Between a name and its dice in autocomplete. Discord sends the whole line if it is edited.
-NOTE = " · "
 
 _WORD_END = re.compile(r"(?<=\S)(?!\w)")
 
@@ -49,7 +47,6 @@ def available(ctx: Context, character: AnyCharacter | None) -> dict[str, str]:
 
 def named_in(typed: str, names: Iterable[str]) -> tuple[str, str] | None:
     """The longest name that `typed` begins with, and what follows it."""
-    typed = typed.partition(NOTE)[0]
     for end in reversed([found.end() for found in _WORD_END.finditer(typed[: MAX_NAME + 1])]):
         if name := exact(typed[:end], names):
             return name, typed[end:]

@@ -6,35 +6,37 @@ from typing import Any
 import orjson
 
 from bot.commands.dice import reading, saved_rolls
-from bot.commands.dice.fitting import clipped
 from bot.core.audience import view
 from bot.core.context import Context
-from bot.core.options import Offered, Suggestion
+from bot.core.options import NOTE, Offered, Suggestion
 from bot.core.request import NO_SERVER
-from rules.names import fold, starting_with
+from rules.names import exact, fold, starting_with
 from storage import rolls
 
-LONGEST_CHOICE = 100  # Discord's limit
+STANDARD = "the standard roll"
 MOST_RECENT = 10
 EXAMPLES = ("3d6", "d10 + 5", "4d6kh3", "3d6 <= 12", "d10+5 vs d10+3")
 
 
 async def dice(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
-    if len(typed) > LONGEST_CHOICE:
-        return []
     character = reading.given_roller(ctx, given)
     saved = saved_rolls.available(ctx, character)
-    offers = [
-        Suggestion(clipped(f"{name}{saved_rolls.NOTE}{saved[name]}", LONGEST_CHOICE), name)
-        for name in starting_with(typed, saved)
-    ]
+    offers = [Suggestion(name + NOTE + saved[name], name) for name in starting_with(typed, saved)]
     wanted = _squeezed(typed)
     earlier = await _recent(ctx) or [reading.standard_roll(ctx, character), *EXAMPLES]
     lines = [line for line in earlier if wanted in _squeezed(line) != wanted][:MOST_RECENT]
-    # Enter takes the first choice, so that must never be some other roll than the one typed.
-    if typed and (not offers or any(map(str.isdigit, typed))):
-        offers = [Suggestion(typed, typed), *(offer for offer in offers if offer.value != typed)]
-    return offers + [Suggestion(line, line) for line in dict.fromkeys(lines)]
+    # 3d6 is a whole roll, though 3d6 + 2 starts with it.
+    if typed and exact(typed, saved) is None and (not offers or any(map(str.isdigit, typed))):
+        offers.insert(0, Suggestion(typed, typed))
+    return offers + [Suggestion(line, line) for line in lines]
+
+
+async def dice_or_standard(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
+    if typed:
+        return await dice(ctx, typed, given)
+    standard = reading.standard_roll(ctx, reading.given_roller(ctx, given))
+    first = Suggestion(f"The standard roll{NOTE}{standard}", f"({STANDARD})")
+    return [first, *await dice(ctx, typed, given)]
 
 
 async def _recent(ctx: Context) -> list[str]:
@@ -44,7 +46,7 @@ async def _recent(ctx: Context) -> list[str]:
     viewer = ctx.viewer
     seen = (view(viewer, entry) for entry in entries)
     lines = (orjson.loads(entry.data).get("notation") for entry in seen if entry and entry.data)
-    return [line for line in dict.fromkeys(lines) if line and len(line) <= LONGEST_CHOICE]
+    return [line for line in dict.fromkeys(lines) if line]
 
 
 def _squeezed(line: str) -> str:

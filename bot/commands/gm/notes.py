@@ -23,7 +23,7 @@ class Note(Command):
 
     text: Annotated[
         str | None,
-        Option("The note; leave it out to read or delete them"),
+        Option("The note", bare="read or delete your notes", verbatim=True),
         Field(max_length=MAX_NOTE),
     ] = None
     page: Page = 0

@@ -1,8 +1,8 @@
 """/gm request: calling for a check from some or all of the party."""
 
-from collections.abc import Awaitable, Mapping
+from collections.abc import Mapping
 from itertools import chain, zip_longest
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ from bot.core.character import AnyCharacter
 from bot.core.command import Access, Call, Command, Spec, command
 from bot.core.context import Context
 from bot.core.game import GAMES
-from bot.core.options import Offered, Option
+from bot.core.options import Offered, Option, Suggestion
 from bot.core.reply import MENU_LENGTH, Reply
 from bot.core.system_dice import SystemDice
 from bot.core.text import bold, dotted, gm_only, join, lines, md
@@ -38,11 +38,10 @@ def _check_here(ctx: Context) -> Spec:
     return invocation.version_for(ctx, Call("check", {}))
 
 
-def _difficulties(
-    ctx: Context, typed: str, _given: Mapping[str, Any]
-) -> Offered | Awaitable[Offered]:
+def _difficulties(ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
     complete = _check_here(ctx).parameters["difficulty"].complete
-    return complete(ctx, typed, {}) if complete else ()
+    offers = cast("list[Suggestion]", complete(ctx, typed, {})) if complete else []
+    return [offer for offer in offers if starting_with(typed, offer)]  # never 10 for 0
 
 
 def _wanted(ctx: Context, players: str | None) -> list[AnyCharacter]:
@@ -64,7 +63,7 @@ class RequestRolls(Command):
 
     what: Annotated[
         str,
-        Option("The skill or ability", lambda ctx, *_: party_checks(ctx)),
+        Option("The skill or ability", lambda ctx, *_: party_checks(ctx), open_ended=True),
         Field(max_length=100),
     ]
     difficulty: Annotated[

@@ -9,6 +9,7 @@ from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Sect
 from bot.core.request import File
 from bot.core.text import markdown, text
 from bot.discord_ui import answer
+from tests.support.client import Pasted
 
 ROLL = Call("roll", {"dice": "1d1+6"})
 CALLBACK = "/interactions/*/callback"
@@ -111,7 +112,7 @@ async def test_a_late_answer_has_its_own_visibility_whatever_was_forecast(
     server, answering, forecast, private
 ):
     answering(Reply(text("The result"), private=private), late=True)
-    await server.mira("/roll", visibility=forecast)
+    await server.mira("/roll", dice=Pasted("d6"), visibility=forecast)
     deferral = next(sent.json for sent in server.env.http_requests if "callback" in sent.path)
     assert deferral == {"type": 5} | ({"data": {"flags": 64}} if forecast == "secret" else {})
     assert server.mira.sees() == "The result"
@@ -161,6 +162,6 @@ async def test_a_pressed_message_that_has_gone_gets_a_new_one(server, answering)
 @pytest.mark.logs_errors
 async def test_the_user_is_told_if_discord_rejects_a_reply(server):
     server.env.inject_error("POST", CALLBACK, status=413, code=40005)
-    shown = await server.mira("/roll", dice="d6")
+    shown = await server.mira("/roll", dice=Pasted("d6"))
     assert "would not show" in shown.text
     assert shown.private

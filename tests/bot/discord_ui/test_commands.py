@@ -1,10 +1,8 @@
-import pytest
 from simcord.interactions import base_payload
 
-from bot.core.catalogue import catalogue
 from bot.core.limits import Limits
-from bot.core.options import MAX_UPLOAD_BYTES
-from tests.support.server import declared, serving
+from bot.core.options import MAX_FILE_BYTES
+from tests.support.server import serving
 
 
 async def test_a_roll_can_be_rolled_again_after_a_restart(server):
@@ -75,7 +73,7 @@ async def test_an_upload_is_read_unless_it_is_too_large(server):
     (file,) = (await server.mira("/character export")).files.items()
     await server.mira("/character rename", name="Vale")
     assert "Mira" in (await server.tom("/character import", file=file)).text
-    huge = await server.tom("/character import", file=("huge.json", bytes(MAX_UPLOAD_BYTES + 1)))
+    huge = await server.tom("/character import", file=("huge.json", bytes(MAX_FILE_BYTES + 1)))
     assert "too large" in huge.text
 
 
@@ -96,28 +94,3 @@ async def test_a_flood_is_refused_then_ignored_and_others_play_on(tmp_path):
         await server.env.advance_time(60)
         assert not (await server.mira("/roll", dice="d6")).private
         assert len(await server.entries()) == 7
-
-
-def definitions(*, user_install):
-    tree = declared(user_install=user_install)
-    return [command.to_dict(tree) for command in tree.get_commands()]
-
-
-def test_every_listed_command_is_defined():
-    defined = set()
-    for top in definitions(user_install=True):
-        children = [option["name"] for option in top["options"] if option["type"] == 1]
-        defined |= {f"{top['name']} {child}" for child in children} or {top["name"]}
-    assert defined == set(catalogue())
-
-
-@pytest.mark.parametrize(
-    ("user_install", "contexts", "installs"), [(True, [0, 1, 2], [0, 1]), (False, [0, 1], [0])]
-)
-def test_only_commands_that_work_anywhere_leave_servers(user_install, contexts, installs):
-    reach = {
-        top["name"]: (top["contexts"], top["integration_types"])
-        for top in definitions(user_install=user_install)
-    }
-    assert reach["roll"] == (contexts, installs)
-    assert reach["table"] == ([0], [0])

@@ -1,0 +1,98 @@
+"""Autocomplete: what is offered for half an option, and reading what the client sends back."""
+
+import re
+from inspect import isawaitable
+from typing import Any
+
+from bot.core import invocation
+from bot.core.command import Call
+from bot.core.context import Context
+from bot.core.options import LONGEST_SUGGESTION, NOTE, Parameter, Suggestion
+from rules.names import fold, suggest
+from rules.refusal import Refusal
+
+MAX_SUGGESTIONS = 25
+
+_ENCLOSED = re.compile(r"""["“„]([^"“”„]+)["”“]|['‘]([^'‘’]+)['’]""")
+
+
+async def suggestions(ctx: Context, call: Call, option: str) -> list[Suggestion]:
+    """In an order that suits Enter, which takes the first."""
+    parameter = _parameter(ctx, call, option)
+    if parameter is None:
+        return []
+    typed = str(call.options.get(option, "")).strip()
+    offers = await _offers(ctx, call, parameter, typed)
+    names = suggest(typed, (offer for offer in offers if isinstance(offer, str)))
+    ready = [offer for offer in offers if isinstance(offer, Suggestion)]
+    ready += [Suggestion(name, name) for name in names]
+    if typed and parameter.open_ended and not any(fold(s.value) == fold(typed) for s in ready):
+        if len(typed) > LONGEST_SUGGESTION:
+            return []  # it cannot be offered back, and Enter would put a near miss in its place
+        begun = [offer for offer in ready if fold(offer.value).startswith(fold(typed))]
+        ready = [*begun[: MAX_SUGGESTIONS - 1], Suggestion(typed, typed), *ready]
+    elif typed:
+        ready.sort(key=lambda offer: (offer.value != typed, fold(offer.value) != fold(typed)))
+    elif (bare := parameter.bare_value) and all(offer.value != bare for offer in ready):
+        ready.insert(0, Suggestion(bare, bare))
+    return list(dict.fromkeys(ready))[:MAX_SUGGESTIONS]
+
+
+async def as_meant(ctx: Context, call: Call) -> Call:
+    """A typed call without enclosing quotes, and with a value for each suggestion's label.
+
+    Discord's client sends the label if the line was pasted, or edited after the choice.
+    """
+    meant = dict(call.options)
+    for name, value in call.options.items():
+        if not isinstance(value, str) or not (" " in value or _ENCLOSED.match(value)):
+            continue
+        parameter = _parameter(ctx, Call(call.name, meant), name)
+        if parameter is None or parameter.verbatim:
+            continue
+        text = value.strip()
+        if enclosed := _ENCLOSED.fullmatch(text):
+            text = meant[name] = enclosed[1] or enclosed[2]
+        if parameter.complete and (NOTE in text or (" " in text and not parameter.open_ended)):
+            meant[name] = await _unlabelled(ctx, Call(call.name, meant), parameter, text)
+    return Call(call.name, meant)
+
+
+async def _unlabelled(ctx: Context, call: Call, parameter: Parameter, text: str) -> str:
+    head = text.partition(NOTE)[0]
+    if len(head) > LONGEST_SUGGESTION:
+        return text
+    for typed in dict.fromkeys((head, head.rpartition(" ")[2], "")):  # whichever offered it
+        offers = await _offers(ctx, call, parameter, typed)
+        if any(isinstance(offer, str) for offer in offers):
+            break  # names, which are their own labels
+        labelled = [s for s in offers if isinstance(s, Suggestion) and s.label != s.value]
+        for label, value in sorted(labelled, key=lambda offer: -len(offer.label)):
+            rest = text.removeprefix(label)
+            if text.startswith(label) and not rest[:1].isalnum():
+                return value + rest
+            if text.endswith("…") and label.startswith(text[:-1]):
+                return value
+        if NOTE in text and any(value == head for _label, value in labelled):
+            return head  # the note is out of date, as when a price has changed
+    return text
+
+
+def _parameter(ctx: Context, call: Call, option: str) -> Parameter | None:
+    try:
+        return invocation.version_for(ctx, call).parameters.get(option)
+    except Refusal:
+        return None
+
+
+async def _offers(
+    ctx: Context, call: Call, parameter: Parameter, typed: str
+) -> list[str | Suggestion]:
+    try:
+        invocation.authorise(ctx, invocation.version_for(ctx, call))
+        offered: Any = parameter.choices
+        if parameter.complete:
+            offered = parameter.complete(ctx, typed, call.options)
+        return list(await offered if isawaitable(offered) else offered)
+    except Refusal:
+        return []

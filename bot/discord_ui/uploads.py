@@ -1,0 +1,25 @@
+"""Fetching the files that were given to a command or a form."""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+import discord
+
+from bot.core.options import check_upload_size
+from bot.core.request import File
+from bot.discord_ui.failures import UNDELIVERED
+from rules.refusal import Refusal
+
+
+async def fetched(interaction: discord.Interaction, ids: Mapping[str, str]) -> dict[str, File]:
+    """The file for each name, given its attachment's id."""
+    files = {}
+    for name, attachment in ids.items():
+        upload = cast("Any", interaction.data)["resolved"]["attachments"][attachment]
+        check_upload_size(upload["size"])
+        try:
+            content = await interaction.client.http.get_from_cdn(upload["url"])
+        except UNDELIVERED as error:
+            raise Refusal("I could not fetch that file from Discord. Please try again.") from error
+        files[name] = File(upload["filename"], content)
+    return files

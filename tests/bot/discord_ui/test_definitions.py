@@ -1,0 +1,102 @@
+"""The slash commands as Discord is given them."""
+
+import copy
+
+import pytest
+from simcord.interactions import OptionError
+
+from bot.core.catalogue import catalogue
+from bot.discord_ui.definitions import definitions, global_definitions, same_commands
+
+
+def by_name(*, user_install=True):
+    tops = global_definitions(catalogue().values(), user_install=user_install)
+    return {top["name"]: top for top in tops}
+
+
+def registrations(server):
+    return [sent.path for sent in server.env.http_requests if sent.method == "PUT"]
+
+
+async def test_every_listed_command_is_registered_once(server):
+    await server.restart()
+    assert len(registrations(server)) == 1
+    assert server.client.tree.ids(server.guild.id).keys() == catalogue().keys()
+
+
+async def test_a_server_can_have_commands_of_its_own(server):
+    tree, home = server.client.tree, server.guild.id
+    everywhere = tree.ids(None)
+    for _ in range(2):
+        await tree.register(home, definitions([catalogue()["time pass"]]))
+    assert len([path for path in registrations(server) if "guilds" in path]) == 1
+    assert [name for name, own in tree.ids(home).items() if own != everywhere[name]] == [
+        "time pass"
+    ]
+    assert tree.ids(server.add_guild("Other").id) == everywhere
+
+
+@pytest.mark.parametrize(
+    ("user_install", "contexts", "installs"), [(True, [0, 1, 2], [0, 1]), (False, [0, 1], [0])]
+)
+def test_only_commands_that_work_anywhere_leave_servers(user_install, contexts, installs):
+    reach = {
+        name: (top["contexts"], top["integration_types"])
+        for name, top in by_name(user_install=user_install).items()
+    }
+    assert reach["roll"] == (contexts, installs)
+    assert reach["table"] == ([0], [0])
+
+
+def as_discord_returns(node):
+    """Discord drops defaults, and adds fields of its own."""
+    kept = {key: value for key, value in node.items() if value is not False and value != []}
+    if "options" in kept:
+        kept["options"] = [as_discord_returns(option) for option in kept["options"]]
+    if "contexts" in kept:
+        kept |= {"id": "1", "application_id": "2", "version": "3", "nsfw": False}
+    return kept
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda commands, _roll: commands.pop(),
+        lambda _commands, roll: roll.update(description="Older words"),
+        lambda _commands, roll: roll["contexts"].pop(),
+        lambda _commands, roll: roll["contexts"].pop(0),
+        lambda _commands, roll: roll["integration_types"].pop(0),
+        lambda _commands, roll: roll["options"].reverse(),
+        lambda _commands, roll: roll["options"][0].pop("required"),
+        lambda _commands, roll: roll["options"][0].pop("autocomplete"),
+        lambda _commands, roll: roll["options"][0].pop("max_length"),
+        lambda _commands, roll: roll["options"][0].update(min_value=0),
+        lambda _commands, roll: roll["options"][1]["choices"].pop(),
+    ],
+)
+def test_commands_need_syncing_only_when_they_differ(change):
+    ours = list(by_name().values())
+    theirs = [as_discord_returns(top) for top in copy.deepcopy(ours[::-1])]
+    assert same_commands(ours, theirs)
+    change(theirs, next(command for command in theirs if command["name"] == "roll"))
+    assert not same_commands(ours, theirs)
+
+
+async def test_the_client_stops_what_is_out_of_bounds(server):
+    for line in (
+        "/damage who:Guard amount:0",
+        "/npc add Rat count:31",
+        "/gear weapon Axe deadliness:1000",
+        "/time travel 0",
+        f"/character create {'x' * 61}",
+        f"/table open 3d6 name:{'x' * 61}",
+        f"/transcript search {'x' * 201}",
+        f"/roll {'1+' * 500}1",
+    ):
+        with pytest.raises(OptionError, match=r"must be|characters"):
+            await server.gm.types(line)
+
+
+async def test_an_option_that_two_games_share_takes_what_either_does(server):
+    await server.gm.types("/table open 3d6")
+    assert not (await server.gm.types("/time pass hours:1000000")).private
