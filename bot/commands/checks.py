@@ -23,7 +23,7 @@ def rollable(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
 class CheckOptions(Command):
     """Roll a skill or ability, and see the working and the chance."""
 
-    what: Annotated[str, Option("The skill or ability", rollable)]
+    what: Annotated[str, Option("The skill or ability", rollable, open_ended=True)]
     difficulty: Annotated[str | None, Option("How hard it is")] = None
     who: naming.Who = None
     visibility: Visibility = Audience.PUBLIC

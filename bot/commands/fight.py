@@ -59,9 +59,7 @@ def _enrol(ctx: Context, fight: Fight, characters: list[AnyCharacter], news: Tex
 class StartFight(Command):
     """Start a fight between the party and some NPCs, or all who are standing."""
 
-    foes: Annotated[str | None, Option("Which NPCs; all on stage if left out", naming.several)] = (
-        None
-    )
+    foes: Annotated[str | None, Option("Which NPCs", naming.several, bare="all on stage")] = None
 
     def run(self, ctx: Context) -> Reply:
         if fight_here(ctx):
@@ -80,7 +78,7 @@ class StartFight(Command):
 class JoinFight(Command):
     """Bring your character, or as GM anyone, into the fight."""
 
-    names: Annotated[str | None, Option("Who; you if left out", naming.several)] = None
+    names: Annotated[str | None, Option("Who", naming.several, bare="yourself")] = None
 
     def run(self, ctx: Context) -> Reply:
         fight = current_fight(ctx)
@@ -95,7 +93,7 @@ class JoinFight(Command):
 class LeaveFight(Command):
     """Take your character, or as GM anyone, out of the fight."""
 
-    names: Annotated[str | None, Option("Who; you if left out", naming.several)] = None
+    names: Annotated[str | None, Option("Who", naming.several, bare="yourself")] = None
 
     def run(self, ctx: Context) -> Reply:
         fight = current_fight(ctx)

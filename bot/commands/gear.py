@@ -113,7 +113,7 @@ class ListGear(Command):
 class AddGear(Command):
     """Gain something without paying. At a table, the GM approves."""
 
-    item: Annotated[Name, Option("From the list, or anything else", in_catalogue)]
+    item: Annotated[Name, Option("From the list, or anything else", in_catalogue, open_ended=True)]
     quantity: Quantity = 1
     who: naming.Who = None
 

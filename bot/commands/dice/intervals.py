@@ -32,7 +32,12 @@ class DrawOutcome(Command):
     """Pick one of several outcomes, evenly or by weight."""
 
     outcomes: Annotated[
-        str, Option("Such as: fight 60, warn 35, surrender 5. Or a saved table", _table_names)
+        str,
+        Option(
+            "Such as: fight 60, warn 35, surrender 5. Or a saved table",
+            _table_names,
+            open_ended=True,
+        ),
     ]
     visibility: Visibility = Audience.PUBLIC
 
@@ -88,7 +93,7 @@ class DrawPosition(Command):
 class SaveTable(Command):
     """Write down a list of outcomes to draw from later, or edit one."""
 
-    name: Annotated[Name, Option("What to call it", _table_names)]
+    name: Annotated[Name, Option("What to call it", _table_names, open_ended=True)]
     outcomes: Annotated[str | None, Option("Leave this out to write them in a larger box")] = None
 
     def run(self, ctx: Context) -> Reply:

@@ -34,7 +34,7 @@ _LONGEST_FRACTION = 7  # digits
 class ShowOdds(Command):
     """See the exact odds of any roll: its average, its range and a chart."""
 
-    dice: Annotated[str, Option("Such as 4d6kh3 or 3d6 <= 12", suggestions.dice)]
+    dice: Annotated[str, Option("Such as 4d6kh3 or 3d6 <= 12", suggestions.dice, open_ended=True)]
     who: naming.Who = None
     shared: bool = False
 

@@ -87,7 +87,7 @@ class Reveal(Command):
     """Show the table a secret or blind roll, with the dice as they fell."""
 
     roll: Annotated[
-        str | None, Option("Which roll; leave it out for a list", partial(_suggest, hidden=True))
+        str | None, Option("Which roll", partial(_suggest, hidden=True), bare="list them")
     ] = None
 
     @classmethod
@@ -112,7 +112,7 @@ class Void(Command):
     """Mark a roll as not counting. The transcript keeps it, struck out."""
 
     roll: Annotated[
-        str | None, Option("Which roll; leave it out for a list", partial(_suggest, hidden=False))
+        str | None, Option("Which roll", partial(_suggest, hidden=False), bare="list them")
     ] = None
     reason: Annotated[str | None, Option("Why"), Field(max_length=200)] = None
     restore: Annotated[bool, Option("Let a void roll count again")] = False

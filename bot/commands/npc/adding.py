@@ -110,7 +110,9 @@ def added_reply(ctx: Context, npcs: list[AnyCharacter], model: str | None) -> Re
 class AddNpc(Command):
     """Make an NPC, or several alike, in one line. Players never see their numbers."""
 
-    name: Annotated[Name, Option("Its name; a template's name alone is enough", _templates)]
+    name: Annotated[
+        Name, Option("Its name; a template's name alone is enough", _templates, open_ended=True)
+    ]
     stats: Stats = ""
     gear: Gear = ""
     count: Annotated[int, Option("How many"), Field(ge=1, le=MAX_AT_ONCE)] = 1

@@ -103,7 +103,9 @@ class OpenNpc(Command):
 class RemoveNpcs(Command):
     """Delete NPCs by name, or all who have fallen. Guard stands for Guard 1, Guard 2 and so on."""
 
-    names: Annotated[str | None, Option("Which NPCs", _several_npcs)] = None
+    names: Annotated[
+        str | None, Option("Which NPCs", _several_npcs, bare="all on stage, with fallen:True")
+    ] = None
     fallen: Annotated[bool, Option("All on stage who are down or dead")] = False
 
     def run(self, ctx: Context) -> Reply:

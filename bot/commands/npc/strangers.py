@@ -52,11 +52,14 @@ def _saved(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
 class RandomNpc(Command):
     """Roll up a stranger: man or woman, age, looks and scores."""
 
-    name: Annotated[Name | None, Option("Its name; drawn from the setting's if left out")] = None
+    name: Annotated[Name | None, Option("Its name", bare="draw one from the setting")] = None
     age: Annotated[
-        str | None, Option("A range such as 20-45, a list, or a random table", _saved)
+        str | None,
+        Option("A range such as 20-45, a list, or a random table", _saved, open_ended=True),
     ] = None
-    looks: Annotated[str | None, Option("A list to draw from, or a random table", _saved)] = None
+    looks: Annotated[
+        str | None, Option("A list to draw from, or a random table", _saved, open_ended=True)
+    ] = None
     template: Model = None
     gear: Gear = ""
     offstage: Offstage = False

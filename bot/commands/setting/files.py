@@ -60,7 +60,7 @@ async def _as_it_was(before: dict[str, Any], kept: Added) -> Reply:
 class UseSetting(Command):
     """Play in one of the settings that come with me, in place of this table's."""
 
-    name: Annotated[str, Option("Which; leave it out for a list", library.suggestions)] = ""
+    name: Annotated[str, Option("Which", library.suggestions, bare="list them")] = ""
     fresh: Fresh = False
     confirmed: bool = False
 

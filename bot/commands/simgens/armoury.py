@@ -10,7 +10,7 @@ from bot.commands.gear import grant, in_catalogue
 from bot.commands.simgens.here import GAME, here
 from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.options import Offered, Option
+from bot.core.options import Offered, Option, bounds_in
 from bot.core.reply import Reply
 from rules.names import Name
 from rules.refusal import Refusal
@@ -42,20 +42,33 @@ class Design(Command):
 
 
 Weight = Annotated[float | None, Option("In pounds, or kilograms at a metric table"), Field(ge=0)]
-Worth = Annotated[int | None, Option("From 1 to 10")]
+Worth = Annotated[int | None, Option("From 1 to 10", bounds=bounds_in(Weapon, "worth"))]
 
 
 @command("gear weapon", game=GAME, examples=["/gear weapon Axe like:sword deadliness:5 who:Mira"])
 class MakeWeapon(Design):
     """Make up a weapon, and give it to a character."""
 
-    deadliness: Annotated[int | None, Option("Fist 1, dagger 3, sword 4, firearm 8")] = None
-    difficulty: Annotated[int | None, Option("Easy 1, medium 3, hard 5")] = None
-    seconds: Annotated[float | None, Option("Fast 1.5, medium 3, slow 6")] = None
-    range: Annotated[int | None, Option("In yards, or feet if thrown")] = None
+    deadliness: Annotated[
+        int | None,
+        Option("Fist 1, dagger 3, sword 4, firearm 8", bounds=bounds_in(Weapon, "deadliness")),
+    ] = None
+    difficulty: Annotated[
+        int | None, Option("Easy 1, medium 3, hard 5", bounds=bounds_in(Weapon, "difficulty"))
+    ] = None
+    seconds: Annotated[
+        float | None, Option("Fast 1.5, medium 3, slow 6", bounds=bounds_in(Weapon, "seconds"))
+    ] = None
+    range: Annotated[
+        int | None, Option("In yards, or feet if thrown", bounds=bounds_in(Weapon, "range"))
+    ] = None
     thrown: Annotated[bool | None, Option("It strikes, and can be thrown")] = None
-    bonus: Annotated[int | None, Option("Magical bonus to damage")] = None
-    skill: Annotated[Name | None, Option("The skill that it is used with", _skills)] = None
+    bonus: Annotated[
+        int | None, Option("Magical bonus to damage", bounds=bounds_in(Weapon, "bonus"))
+    ] = None
+    skill: Annotated[
+        Name | None, Option("The skill that it is used with", _skills, open_ended=True)
+    ] = None
     weight: Weight = None
     worth: Worth = None
 
@@ -67,7 +80,9 @@ class MakeWeapon(Design):
 class MakeArmour(Design):
     """Make up an armour, and give it to a character."""
 
-    rating: Annotated[int | None, Option("Damage it stops from each blow")] = None
+    rating: Annotated[
+        int | None, Option("Damage it stops from each blow", bounds=bounds_in(Armour, "absorbs"))
+    ] = None
     metal: Annotated[bool | None, Option("A bare fist does nothing to it")] = None
     weight: Weight = None
     worth: Worth = None

@@ -55,7 +55,8 @@ def defences(_ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
 
 WeaponName = Annotated[str | None, Option("With what; the weapon in hand if left out", _weapons)]
 Range = Annotated[
-    str | None, Option("How far away the target is", lambda _ctx, _typed, _given: _BANDS)
+    str | None,
+    Option("How far away the target is", lambda _ctx, _typed, _given: _BANDS, open_ended=True),
 ]
 Cover = Annotated[int, Option("Cover or concealment, from 1 to 10"), Field(ge=0, le=99)]
 Flags = Annotated[

@@ -67,7 +67,7 @@ ForceName = Annotated[str, Option("Which force", _forces)]
 class SetForce(Command):
     """Bring a force to the battle, or change its strength."""
 
-    name: Annotated[Name, Option("What it is called", _forces)]
+    name: Annotated[Name, Option("What it is called", _forces, open_ended=True)]
     strength: Annotated[
         int, Option("From 1 to 10, with terrain and morale"), Field(ge=1, le=MAX_SCORE)
     ]

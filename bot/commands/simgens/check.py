@@ -73,10 +73,12 @@ class Check(CheckOptions):
     """Roll a skill or ability, and see the working and the chance."""
 
     difficulty: Annotated[
-        str | None, Option("How hard, from 1 to 10; 5 if left out", _difficulties)
+        str | None, Option("How hard, from 1 to 10; 5 if left out", _difficulties, open_ended=True)
     ] = None
     against: Annotated[str | None, Option("Who opposes it", naming.at_hand)] = None
-    against_what: Annotated[str | None, Option("What they oppose it with", rollable)] = None
+    against_what: Annotated[
+        str | None, Option("What they oppose it with", rollable, open_ended=True)
+    ] = None
     modifier: Annotated[int, Option("A bonus, or a penalty"), Field(ge=-99, le=99)] = 0
     unfamiliar: Annotated[bool, Option("Halve the skill: the tool is unfamiliar")] = False
     half_secret: Annotated[bool, Option("Only the GM sees the opposing die, and rules")] = False

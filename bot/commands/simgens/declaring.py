@@ -21,7 +21,7 @@ from rules.refusal import Refusal
 from rules.simgens.declarations import MAX_DEED, TURN_SECONDS, Declaration
 from rules.simgens.defence import Defence
 
-Fighters = Annotated[str | None, Option("Who, or several; you if left out", naming.several)]
+Fighters = Annotated[str | None, Option("Who, or several", naming.several, bare="yourself")]
 
 
 class ForFighters(Command):

@@ -146,7 +146,9 @@ class Improve(Command):
 class LearnSkill(Command):
     """Learn a new skill, with awarded points or from a trainer whom the GM approves."""
 
-    skill: Annotated[str, Option("Swimming 2, or Juggling 1 (Coordination)", _unlearned)]
+    skill: Annotated[
+        str, Option("Swimming 2, or Juggling 1 (Coordination)", _unlearned, open_ended=True)
+    ]
     fee: TrainersFee = None
     days: Annotated[clock.Days, Option("Days of training")] = 0
     who: naming.Who = None

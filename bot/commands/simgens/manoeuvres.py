@@ -32,7 +32,9 @@ def _scores(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
     return [*average_sheet(content, here.switches(ctx)).abilities, *content.common_skills()]
 
 
-Score = Annotated[str, Option("What decides it; Coordination if left out", _scores)]
+Score = Annotated[
+    str, Option("What decides it; Coordination if left out", _scores, open_ended=True)
+]
 
 
 @command("fight surprise", game=GAME, access=Access.GM, examples=["/fight surprise Guard"])

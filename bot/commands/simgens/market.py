@@ -31,7 +31,7 @@ def _price_list(ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
     return [Suggestion(f"{name} · {price:,} VP", name) for name, price in prices.items()]
 
 
-Wanted = Annotated[Name, Option("From the list, or anything else", _price_list)]
+Wanted = Annotated[Name, Option("From the list, or anything else", _price_list, open_ended=True)]
 Markup = Annotated[int, Option("Per cent added to the price"), Field(ge=0, le=100_000)]
 Fee = Annotated[int, Option("Per cent lost on the deal"), Field(ge=0, le=100)]
 

@@ -77,7 +77,7 @@ class PriceSpell(Command):
 class SpellOptions(Command):
     """A spell from the setting by its name alone, or one described in full."""
 
-    name: Annotated[Name, Option("From the setting, or your own", _listed)]
+    name: Annotated[Name, Option("From the setting, or your own", _listed, open_ended=True)]
     effect: Annotated[str, Option("What it does"), Field(max_length=MAX_EFFECT)] = ""
     level: Annotated[int | None, Option("If not priced from its victims"), Field(ge=1, le=99)] = (
         None

@@ -41,7 +41,9 @@ class Award(Command):
 
     who: naming.Who = None
     points: Annotated[int, Option("How many points"), Field(ge=1, le=MAX_AWARD)] = 1
-    what: Annotated[str | None, Option("The skill it was learned in, if any", rollable)] = None
+    what: Annotated[
+        str | None, Option("The skill it was learned in, if any", rollable, open_ended=True)
+    ] = None
 
     def run(self, ctx: Context) -> Reply:
         character = here.acting(ctx, self.who)
@@ -84,7 +86,9 @@ def _affordable(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
 class Spend(Command):
     """Spend experience: 1 point on a skill, or 5 on a characteristic."""
 
-    what: Annotated[str | None, Option("What to raise; a menu if left out", _affordable)] = None
+    what: Annotated[str | None, Option("What to raise", _affordable, bare="choose from a menu")] = (
+        None
+    )
     who: naming.Who = None
     force: Force = False
 

@@ -26,7 +26,7 @@ from rules.simple3d6.gear import Gear
 class Buy(Command):
     """Buy something."""
 
-    item: Annotated[Name, Option("From the list, or anything else", in_catalogue)]
+    item: Annotated[Name, Option("From the list, or anything else", in_catalogue, open_ended=True)]
     quantity: Quantity = 1
     price: Annotated[int | None, Option("The usual price of one"), Field(ge=0, le=MAX_MONEY)] = None
     who: naming.Who = None

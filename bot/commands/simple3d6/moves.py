@@ -39,7 +39,9 @@ def _report(ctx: Context, character: Person, news: Text) -> Reply:
 class Move(Command):
     """Walk, run or fly. Someone who moves fast is harder to shoot."""
 
-    how: Annotated[Gait, Option("Running and flying hard take the action too")] = Gait.WALK
+    how: Annotated[Gait, Option("Running and flying hard take the action too", bare="walk")] = (
+        Gait.WALK
+    )
     climb: Annotated[
         int,
         Option("Spaces climbed in flight; minus for a dive"),
@@ -91,7 +93,9 @@ def _unready(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
 class Ready(Command):
     """Spend the action on readying a heavy weapon, or on reloading."""
 
-    weapon: Annotated[str | None, Option("Which weapon", _unready)] = None
+    weapon: Annotated[str | None, Option("Which weapon", _unready, bare="whichever needs it")] = (
+        None
+    )
     who: naming.Who = None
     force: Force = False
 

@@ -10,7 +10,7 @@ from bot.commands.gear import grant
 from bot.commands.simple3d6.here import GAME, here
 from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.options import Offered, Option
+from bot.core.options import Offered, Option, bounds_in
 from bot.core.reply import Reply
 from bot.core.validation import explain
 from rules.names import Name, fold, pick
@@ -53,10 +53,14 @@ class CustomWeapon(Custom):
     """Make up a weapon, and give it to a character."""
 
     size: Annotated[Size | None, Option("Small: −1 a die. Large: two hands")] = None
-    reach: Annotated[int | None, Option("Spaces that it reaches in melee")] = None
+    reach: Annotated[
+        int | None, Option("Spaces that it reaches in melee", bounds=bounds_in(Weapon, "reach"))
+    ] = None
     range: Annotated[str | None, Option("Spaces, or a multiple such as Strength x 4")] = None
     damage: Annotated[str | None, Option("Fixed dice, such as 3d6; else by Strength")] = None
-    area: Annotated[int | None, Option("The side of its blast, in spaces")] = None
+    area: Annotated[
+        int | None, Option("The side of its blast, in spaces", bounds=bounds_in(Weapon, "area"))
+    ] = None
     tags: Annotated[str, Option("Heavy, light, blunt, slow loading, transitional", _tags)] = ""
 
     def run(self, ctx: Context) -> Reply:
@@ -78,9 +82,12 @@ class CustomWeapon(Custom):
 class CustomArmour(Custom):
     """Make up an armour, and give it to a character."""
 
-    rating: Annotated[int | None, Option("Damage it stops; the wearer's Strength if left out")] = (
-        None
-    )
+    rating: Annotated[
+        int | None,
+        Option(
+            "Damage it stops; the wearer's Strength if left out", bounds=bounds_in(Armour, "rating")
+        ),
+    ] = None
     powered: Annotated[bool, Option("It stops double, with no more weight")] = False
 
     def run(self, ctx: Context) -> Reply:

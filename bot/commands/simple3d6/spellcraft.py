@@ -10,7 +10,7 @@ from bot.commands.simple3d6.here import GAME, here
 from bot.commands.simple3d6.spellbook import Learn, area_words, duration_words, parts, range_words
 from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.options import Offered, Option
+from bot.core.options import Offered, Option, bounds_in
 from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Tone
 from bot.core.text import counted, join, lines, md
 from bot.core.validation import explain
@@ -49,18 +49,31 @@ class Design(Command):
 
     name: Annotated[Name, Option("What it is called")]
     impact: Annotated[Impact, Option("What it does")] = Impact.TRIVIAL
-    range: Annotated[int, Option("In multiples of the characteristic; 0 is touch")] = 0
-    area: Annotated[int, Option("The side of its square, in spaces")] = 1
-    rounds: Annotated[int, Option("How long it lasts; 0 is an instant")] = 0
-    times: Annotated[int, Option("Multiplies a minor effect")] = 1
+    range: Annotated[
+        int,
+        Option("In multiples of the characteristic; 0 is touch", bounds=bounds_in(Power, "range")),
+    ] = 0
+    area: Annotated[
+        int, Option("The side of its square, in spaces", bounds=bounds_in(Power, "area"))
+    ] = 1
+    rounds: Annotated[
+        int, Option("How long it lasts; 0 is an instant", bounds=bounds_in(Power, "rounds"))
+    ] = 0
+    times: Annotated[int, Option("Multiplies a minor effect", bounds=bounds_in(Power, "times"))] = 1
     skill: Annotated[str | None, Option("The skill that it changes", _skills)] = None
-    bonus: Annotated[int, Option("How much it changes the skill")] = 1
+    bonus: Annotated[
+        int, Option("How much it changes the skill", bounds=bounds_in(Power, "bonus"))
+    ] = 1
     innate: Annotated[bool, Option("A power paid for in points, not a spell")] = False
     characteristic: Annotated[
         str | None, Option("What an innate power is based on", _characteristics)
     ] = None
-    level: Annotated[int | None, Option("Replaces the calculated cost")] = None
-    description: Annotated[str, Option("What it looks like, in your words")] = ""
+    level: Annotated[
+        int | None, Option("Replaces the calculated cost", bounds=bounds_in(Power, "level"))
+    ] = None
+    description: Annotated[
+        str, Option("What it looks like, in your words", bounds=bounds_in(Power, "description"))
+    ] = ""
     who: naming.Who = None
 
     def run(self, ctx: Context) -> Reply:

@@ -22,7 +22,9 @@ _EXCERPT_LENGTH = 140
 class SearchTranscript(Command):
     """Find where something was said or rolled, with links to jump there."""
 
-    words: Annotated[str, Option("Words that all appear, or a “phrase”"), Field(max_length=200)]
+    words: Annotated[
+        str, Option("Words that all appear, or a “phrase”", verbatim=True), Field(max_length=200)
+    ]
     page: Annotated[int, Field(ge=0, le=1000)] = 0
 
     async def run(self, ctx: Context) -> Reply:

@@ -18,7 +18,7 @@ async def test_an_evening(server, system, scores):
     await tom("/character create", name="Old Tom", scores=scores)
     await gm("/scene", title="The gatehouse")
     await mira.say("I knock.")
-    assert await mira.suggestions("/check", "what", "str") == ["Strength"]
+    assert await mira.suggestions("/check", "what", "str") == ["Strength", "str"]
     checked = await mira("/check", what="Strength")
     assert "Mira Vale" in checked.text
     rolled = await tom("/roll", dice="2d6 lantern")

@@ -155,8 +155,8 @@ async def test_only_an_owner_exports(table, brenna):
 
 async def test_an_owner_copies_to_another_server_and_nobody_else_can(table, brenna):
     await table(":server other")
-    [address] = await table.suggestions("mira> /character copy", "character")
-    assert await table.suggestions("tom> /character copy", "character") == []
+    _list, address = await table.suggestions("mira> /character copy", "character")
+    assert await table.suggestions("tom> /character copy", "character") == ["(list them)"]
     await table.refused(f"tom> /character copy {address}")
     await table.refused("/character copy Brenna")
     await table("mira> /character copy bren")

@@ -166,8 +166,13 @@ async def test_autocomplete_offers_what_is_typed_then_saved_then_ones_own_recent
         mira> /roll 2d12 visibility:blind
         /roll 2d100 ambush visibility:secret"""
     )
-    assert await game.suggestions("mira> /roll", "dice") == ["Sword", "2d4", "2d6 + 1 # swim"]
-    assert await game.suggestions("mira> /roll sw", "dice") == ["Sword", "2d6 + 1 # swim"]
+    assert await game.suggestions("mira> /roll", "dice") == [
+        "(the standard roll)",
+        "Sword",
+        "2d4",
+        "2d6 + 1 # swim",
+    ]
+    assert await game.suggestions("mira> /roll sw", "dice") == ["Sword", "sw", "2d6 + 1 # swim"]
     assert await game.suggestions("mira> /roll 2d6", "dice") == ["2d6", "2d6 + 1 # swim"]
 
 

@@ -28,7 +28,7 @@ async def test_older_secrets_are_a_tap_away(party):
 
 async def test_one_tables_gm_cannot_reach_another_tables_secrets(party):
     await party("mira> /roll d6 hush visibility:blind\n/gm note hush")
-    [roll] = await party.suggestions("/gm reveal", "roll")
+    _list, roll = await party.suggestions("/gm reveal", "roll")
     await party("ann> :admin\n:channel crypt\nann> /table open 3d6")
     for line in ("/gm secrets", "/gm note"):
         assert "hush" not in (await party(f"ann> {line}")).text
@@ -36,7 +36,7 @@ async def test_one_tables_gm_cannot_reach_another_tables_secrets(party):
         await party.refused(f"ann> {line}")
     await party(":channel table")
     await party.refused("ann> /gm secrets")
-    assert await party.suggestions("ann> /gm reveal", "roll") == []
+    assert await party.suggestions("ann> /gm reveal", "roll") == ["(list them)"]
 
 
 async def test_secrets_do_not_pass_to_the_next_table_in_a_channel(party):

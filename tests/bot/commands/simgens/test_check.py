@@ -153,12 +153,9 @@ async def test_a_players_slip_does_not_reveal_an_npcs_skills(game):
     await game('/character edit who:Guard scores:"Poisoning 7 (Reasoning)"')
     seen = await game.refused("mira> /check Strength against:Guard against_what:Poisonin")
     assert "Poisoning" not in seen.text
-    assert (
-        await game.suggestions(
-            "mira> /check Strength against:Guard against_what:Poi", "against_what"
-        )
-        == []
-    )
+    assert await game.suggestions(
+        "mira> /check Strength against:Guard against_what:Poi", "against_what"
+    ) == ["Poi"]
 
 
 @pytest.mark.parametrize(
