@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import Annotated
+from functools import cached_property, lru_cache
+from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator
 from rapidfuzz import fuzz, process
@@ -12,35 +12,56 @@ from rapidfuzz import fuzz, process
 from rules.refusal import Refusal, Unclear
 
 MAX_NAME = 60
+MAX_TYPED = 300  # text that is any longer is no name, however it is spaced and accented
 MAX_CANDIDATES = 5
 
 _IGNORED = re.compile("[\u0300-\u036f\u200b\u2060\ufeff]")  # Latin accents and invisible spaces
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _SPELLINGS = (("armour", "armor"), ("defence", "defense"), ("analyse", "analyze"), ("’", "'"))
 
+Value = TypeVar("Value")
 
-@lru_cache(maxsize=8192)
+
 def fold(name: str) -> str:
     """The form in which names are compared: case, spacing, accents and armo(u)r do not count."""
+    return _remembered_fold(name) if len(name) <= MAX_NAME else _fold(name)
+
+
+def _fold(name: str) -> str:
     folded = " ".join(_IGNORED.sub("", unicodedata.normalize("NFKD", name)).casefold().split())
     for variant, usual in _SPELLINGS:
         folded = folded.replace(variant, usual)
     return folded
 
 
-@lru_cache(maxsize=8192)  # every name on every sheet that is loaded passes through here
 def tidy(name: str) -> str:
     """A name as it is stored: one printable line."""
+    return _remembered_tidy(name) if len(name) <= MAX_NAME else _tidy(name)
+
+
+def _tidy(name: str) -> str:
     words = (_UNPRINTABLE.sub("", word) for word in name.split())
     name = unicodedata.normalize("NFC", " ".join(filter(None, words)))
-    if not fold(name):
-        raise ValueError("a name cannot be blank")
     if len(name) > MAX_NAME:
         raise ValueError(f"a name can have at most {MAX_NAME} characters")
+    if not fold(name):
+        raise ValueError("a name cannot be blank")
     return name
 
 
+# Every name on every sheet passes through these. Longer text is not kept, as it can be huge.
+_remembered_fold = lru_cache(maxsize=8192)(_fold)
+_remembered_tidy = lru_cache(maxsize=8192)(_tidy)
+
 Name = Annotated[str, AfterValidator(tidy)]
+
+
+class Named(dict[str, Value]):
+    """Things by name, among which `exact` need not search. It is not to be changed once made."""
+
+    @cached_property
+    def by_folded(self) -> dict[str, str]:
+        return {fold(name): name for name in reversed(self)}
 
 
 def listed(words: Sequence[str], conjunction: str = "and") -> str:
@@ -52,12 +73,18 @@ def listed(words: Sequence[str], conjunction: str = "and") -> str:
 
 def exact(typed: str, names: Iterable[str]) -> str | None:
     """The name that was typed in full, if any."""
+    if len(typed) > MAX_TYPED:
+        return None
     wanted = fold(typed)
+    if isinstance(names, Named):
+        return names.by_folded.get(wanted)
     return next((name for name in names if fold(name) == wanted), None)
 
 
 def starting_with(typed: str, names: Iterable[str]) -> list[str]:
     """Names that begin with `typed`, then names with a later word that does."""
+    if len(typed) > MAX_TYPED:
+        return []
     wanted = fold(typed)
     found = [name for name in dict.fromkeys(names) if f" {wanted}" in f" {fold(name)}"]
     return sorted(found, key=lambda name: not fold(name).startswith(wanted))
@@ -65,6 +92,8 @@ def starting_with(typed: str, names: Iterable[str]) -> list[str]:
 
 def resembling(typed: str, names: Iterable[str]) -> list[str]:
     """Names that `typed` may be a slip for, likeliest first."""
+    if len(typed) > MAX_TYPED:
+        return []
     unique = list(dict.fromkeys(names))
     close = process.extract(
         typed, unique, scorer=fuzz.ratio, processor=fold, score_cutoff=65, limit=3
@@ -78,11 +107,17 @@ def suggest(typed: str, names: Iterable[str]) -> list[str]:
     return starting_with(typed, names) or resembling(typed, names)
 
 
+def check_length(typed: str) -> None:
+    if len(typed) > MAX_TYPED:
+        raise Refusal(f"“{typed[:20]}…” is too long. A name has at most {MAX_NAME} characters.")
+
+
 def pick(typed: str, names: Iterable[str], what: str, hint: str = "") -> str:
     """The one name that `typed` means: an exact name wins, then a unique beginning.
 
     A slip is never corrected silently. `what` and `hint` word the refusal.
     """
+    check_length(typed)
     names = list(names)
     if (name := exact(typed, names)) is not None:
         return name

@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rules.names import MAX_NAME, fold, tidy
+from rules.names import MAX_NAME, check_length, fold, tidy
 from rules.refusal import Misspelt, Refusal
 
 MAX_SCORE = 999
+MAX_LISTED = 100  # different names in one list
+_LONGEST_LINE = 20_000  # a full sheet's scores fit
 
 _GAP = re.compile(r"(?:[\s,;·•|/&\ufeff\u200b]|[-*]\s|and\s)*", re.IGNORECASE)
 _ITEM = re.compile(r"(?:\([^()]*\)|(?!\s[·•|]\s)[^,;\r\n])+")
@@ -39,7 +41,7 @@ class TypedScore:
 
 def read_scores(line: str) -> list[TypedScore]:
     """Every score in `line`, which may run over several lines. Nothing is passed over."""
-    line = unicodedata.normalize("NFKC", line).translate(_DASHES)
+    line = _plain(line).translate(_DASHES)
     scores: dict[str, TypedScore] = {}
     position = _after_gap(line, 0)
     while position < len(line):
@@ -58,8 +60,19 @@ def read_scores(line: str) -> list[TypedScore]:
 
 def read_list(line: str) -> list[str]:
     """The items of a list such as `sword, leather`. A comma inside brackets does not split."""
-    parts = (_BULLET.sub("", part) for part in _ITEM.findall(unicodedata.normalize("NFKC", line)))
+    parts = (_BULLET.sub("", part) for part in _ITEM.findall(_plain(line)))
     return [" ".join(part.split()) for part in parts if fold(part)]
+
+
+def read_names(line: str) -> list[str]:
+    """The different names in a list. One that is too long is refused before any is looked up."""
+    names: dict[str, str] = {}
+    for name in read_list(line):
+        check_length(name)
+        names.setdefault(fold(name), name)
+    if len(names) > MAX_LISTED:
+        raise Refusal(f"A list can have {MAX_LISTED} names, and that has {len(names):,}.")
+    return list(names.values())
 
 
 def read_things(line: str, is_one: Callable[[str], object]) -> list[str]:
@@ -68,6 +81,14 @@ def read_things(line: str, is_one: Callable[[str], object]) -> list[str]:
     for part in read_list(line):
         things += [part] if is_one(part) else [_ARTICLE.sub("", each) for each in _AND.split(part)]
     return [thing for thing in things if fold(thing)]
+
+
+def _plain(line: str) -> str:
+    """Without ligatures and the like, one of which can stand for 18 letters."""
+    line = unicodedata.normalize("NFKC", line)
+    if len(line) > _LONGEST_LINE:
+        raise Refusal(f"That is too long: written out, it is over {_LONGEST_LINE:,} characters.")
+    return line
 
 
 def _after_gap(line: str, position: int) -> int:

@@ -1,6 +1,7 @@
 """What every game's sheets, gear, switches and settings have in common."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Generic, Self, TypeVar
@@ -76,6 +77,11 @@ class Sheet(Record, Generic[ItemT]):
     @abstractmethod
     def current_scores(self) -> dict[str, int]:
         """Every score by name, after penalties: what `@Name` means in a roll."""
+
+    @classmethod
+    def is_affected(cls, stored: Mapping[str, Any]) -> bool:
+        """From a sheet's JSON: whether it shows harm, or anything that time or rest changes."""
+        return bool(stored.get("wounds"))
 
     def hurt(self, damage: int) -> Self:
         return self.but(wounds=min(self.wounds + damage, MAX_WOUNDS))

@@ -1,10 +1,11 @@
 """/fight: who is in it. The order of play is each game's own."""
 
+from itertools import islice
 from typing import Annotated
 
 from bot.commands import naming
 from bot.commands.here import names_of
-from bot.commands.numbering import in_band
+from bot.commands.numbering import bands
 from bot.core import roster
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Command, command, group
@@ -20,9 +21,11 @@ from bot.core.fight import (
 from bot.core.game import GAMES, FightHooks
 from bot.core.options import Option
 from bot.core.reply import Pressed, Reply
+from bot.core.tags import Tag
 from bot.core.text import Text, md
+from rules.names import fold
 from rules.refusal import Refusal
-from rules.score_line import read_list
+from rules.score_line import MAX_LISTED, read_names
 from rules.sheet import Status
 
 group("fight", "Run a fight, turn by turn")
@@ -33,13 +36,15 @@ def named(ctx: Context, names: str) -> list[AnyCharacter]:
 
     It takes in those offstage only if no guard is on stage.
     """
-    sheet = GAMES[ctx.open_table().system].sheet
-    found: list[AnyCharacter] = []
-    for name in read_list(names):
-        band = [npc for npc in roster.npcs(ctx) if in_band(name, [npc.name])]
-        band = [npc for npc in band if not npc.offstage] or band
-        found += [roster.target(ctx, who, sheet) for who in [npc.ref for npc in band] or [name]]
-    return list({character.id: character for character in found}.values())
+    sheet, typed = GAMES[ctx.open_table().system].sheet, read_names(names)
+    banded, near = bands(roster.npcs(ctx)), roster.at_hand(ctx)
+    found: dict[Tag, None] = {}
+    for name in typed:
+        band = banded.get(fold(name)) or [roster.find_tag(ctx, name, near)]
+        found |= dict.fromkeys([each for each in band if not each.offstage] or band)
+    if len(found) > MAX_LISTED:
+        raise Refusal(f"That names {len(found):,} characters. Name at most {MAX_LISTED} at once.")
+    return [roster.target(ctx, character.ref, sheet) for character in found]
 
 
 def _hooks(ctx: Context) -> FightHooks:
@@ -65,8 +70,9 @@ class StartFight(Command):
         if fight_here(ctx):
             raise Refusal("A fight is under way. Add to it with /fight join, or /fight end it.")
         chosen = named(ctx, self.foes) if self.foes else []
-        others = roster.party(ctx) + ([] if self.foes else roster.on_stage(ctx))
-        standing = [character for character in others if character.sheet.status is Status.OK]
+        others = roster.party_tags(ctx) + ([] if self.foes else roster.on_stage(ctx))
+        able = (c for c in roster.with_sheets(ctx, others) if c.sheet.status is Status.OK)
+        standing = list(islice(able, MAX_FIGHTERS + 1))
         everyone = list({character.id: character for character in standing + chosen}.values())
         if len(everyone) < 2:
             raise Refusal("A fight needs two. Add a foe with /npc add.")

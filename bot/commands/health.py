@@ -1,5 +1,6 @@
 """/damage and /heal, and how health reads everywhere."""
 
+from collections.abc import Mapping
 from math import ceil
 from typing import Annotated, Any
 
@@ -7,12 +8,15 @@ from pydantic import Field
 
 from bot.commands import naming
 from bot.core import roster
+from bot.core.approval import ask_gm, needs_approval
 from bot.core.audience import hidden, veiled
 from bot.core.character import AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
+from bot.core.fight import fight_here
 from bot.core.options import Option
 from bot.core.reply import Reply
+from bot.core.seating import Someone
 from bot.core.text import Text, bold, dotted, join, md
 from rules.refusal import Refusal
 from rules.sheet import MAX_WOUNDS, Sheet, Status
@@ -60,17 +64,34 @@ class Damage(Command):
         return _changed(ctx, hurt, md("**{}** takes **{}** damage", hurt.name, self.amount))
 
 
+def _is_companion(ctx: Context, character: Someone) -> bool:
+    """Whether this is a player's character at the open table."""
+    return ctx.table is not None and not character.is_npc and roster.is_present(ctx, character)
+
+
+def _patients(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
+    near = roster.at_hand(ctx).items()
+    return [name for name, c in near if roster.controls(ctx, c) or _is_companion(ctx, c)]
+
+
 @command("heal", examples=["/heal who:Guard amount:2"])
 class Heal(Command):
-    """Take wounds off a character."""
+    """Take wounds off a character. In a fight, or for another player's, the GM approves."""
 
-    who: naming.Controlled
+    who: Annotated[str, Option("Which character", _patients)]
     amount: Annotated[int, Option("How much to heal"), Field(ge=1, le=MAX_WOUNDS)]
 
     def run(self, ctx: Context) -> Reply:
-        character = roster.controlled(ctx, self.who)
+        character = roster.find(ctx, self.who)
+        if not _is_companion(ctx, character):
+            character = roster.controlled(ctx, character.ref)
         if not character.sheet.wounds:
             raise Refusal(f"{character.name} has no wounds to heal.")
+        own_affair = character.owner == ctx.actor.id and not (ctx.visit or fight_here(ctx))
+        if needs_approval(ctx) and not own_affair:
+            asks = "{} would heal **{}** by **{}**."
+            wish = md(asks, ctx.actor.name, character.name, self.amount)
+            return ask_gm(ctx, wish, Heal(who=character.ref, amount=self.amount))
         healed = character.but(sheet=character.sheet.healed(self.amount))
         amount = character.sheet.wounds - healed.sheet.wounds
         news = veiled(healed, md("heals **{}**", amount), "is healed")

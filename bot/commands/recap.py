@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.commands.health import health
 from bot.commands.transcript import quoting, shelf
-from bot.core import exchange, roster
+from bot.core import exchange, roster, running
 from bot.core.audience import Viewer
 from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
@@ -15,7 +15,6 @@ from bot.core.text import NOTHING, Text, bold, dotted, lines, md, small, text
 from bot.transcript import markup, press
 from bot.transcript.edition import shortened, visible
 from rules.refusal import Refusal
-from rules.sheet import Status
 from storage.journal import Entry, Kind
 from storage.snapshot import Snapshot, Span
 
@@ -40,7 +39,7 @@ class Recap(Command):
         span, viewer, story = Span(ctx.server, ctx.channel), ctx.viewer, Story()
         if ctx.actor.reads_history:
             story = await press.read(ctx, lambda snapshot: _story(snapshot, span, viewer))
-        hurt = [c for c in roster.present(ctx) if c.sheet.wounds or c.sheet.status is not Status.OK]
+        hurt = await running.aside(ctx, roster.hurt)
         pending = [(waits, waits.summary(ctx)) for waits in exchange.waiting(ctx)]
         sections = [
             Section("Hurt", lines(*(dotted(bold(c.name), health(c, bar=False)) for c in hurt))),

@@ -1,19 +1,20 @@
 """The GM's buttons on public messages: approve, decline, and see the hidden numbers."""
 
-from bot.core import exchange, invocation
-from bot.core.approval import Proposal
+from bot.core import invocation
+from bot.core.approval import BelongsAt, Proposal
 from bot.core.audience import view
-from bot.core.command import Access, Command, command
+from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.presentation import GM_VIEW
 from bot.core.reply import Pressed, Reply
+from bot.core.table import Table
 from bot.core.text import lines, markdown, md
 from rules.refusal import Refusal
 from storage import journal
 from storage.journal import Kind
 
 
-@command("approve", access=Access.GM, typed=False)
+@command("approve", typed=False)
 class Approve(Command):
     """Grant a player's proposal."""
 
@@ -22,6 +23,7 @@ class Approve(Command):
 
     def run(self, ctx: Context) -> Reply:
         call = _settle(ctx, self.proposal).call
+        ctx.require_gm()
         if self.force and "force" in invocation.version_for(ctx, call).model.model_fields:
             call = call._replace(options={**call.options, "force": True})
         reply = invocation.run_now(ctx, call)
@@ -29,7 +31,7 @@ class Approve(Command):
         return reply
 
 
-@command("decline", access=Access.TABLE, typed=False)
+@command("decline", typed=False)
 class Decline(Command):
     """Turn a proposal down, or withdraw your own."""
 
@@ -44,9 +46,14 @@ class Decline(Command):
 
 
 def _settle(ctx: Context, proposal_id: int) -> Proposal:
-    proposal = exchange.still_open(
-        ctx, Proposal, proposal_id, otherwise="That proposal has been settled already."
-    )
+    """Its buttons are wherever the player asked, which need not be at the table."""
+    proposal = ctx.get(Proposal, proposal_id)
+    if proposal and not (ctx.table and ctx.table.id == proposal.table):
+        for table in ctx.every(Table):
+            if table.id == proposal.table and table.open:
+                raise BelongsAt(table)
+    if proposal is None or ctx.table is None or ctx.table.id != proposal.table:
+        raise Refusal("That proposal has been settled already, or its table has closed.")
     ctx.delete(proposal)
     return proposal
 

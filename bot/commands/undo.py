@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from bot.core import roster
+from bot.core import approval, roster, running, seating
 from bot.core.audience import EVERYONE, view
 from bot.core.character import Character
 from bot.core.command import Command, command
@@ -42,7 +42,7 @@ class Undo(Command):
                 buttons=[Button("Undo it", Undo(confirmed=made[0].action), Tone.BAD)],
                 private=True,
             )
-        restored = [_restore(ctx, change) for change in made]
+        restored = await running.aside(ctx, lambda _ctx: _restore_all(ctx, made))
         if not ran_the_table:
             _check_players_own(ctx, made, entries)
         ctx.undoable = False
@@ -56,8 +56,8 @@ class Undo(Command):
             ctx.write(changes.strike_out(made[0].action))
         news = md("Undone: {}", _what(ctx, entries, audience))
         reply = ctx.announce(news, kind=Kind.NOTICE if slip else Kind.CHANGE, audience=audience)
-        documents = [stored.document for stored in restored if stored]
-        reply.then = [waits.prompt(ctx) for waits in documents if isinstance(waits, Exchange)]
+        if restored:
+            reply.then = await running.aside(ctx, lambda _ctx: [it.prompt(ctx) for it in restored])
         return reply
 
 
@@ -68,6 +68,22 @@ def _loses_others_work(ctx: Context, made: list[Change], entries: list[Entry]) -
     return bool(entries) and entries[0].user != ctx.actor.id and (creates or unseen)
 
 
+def _restore_all(ctx: Context, made: list[Change]) -> list[Exchange]:
+    """Returns whatever is waiting for an answer once more."""
+    restored = [stored for change in made if (stored := _restore(ctx, change))]
+    renamed = {}
+    for tag in (stored.tag for stored in restored if stored.tag):
+        was = ctx.originals[Character.kind, str(tag.id)]
+        if not (was and was.tag and was.tag.name == tag.name):
+            renamed[tag.folded] = tag.id
+    roster.require_free(ctx, renamed)
+    for pc in approval.changed_away_from_table(ctx):
+        if tables := seating.tables_of(ctx, pc):
+            raise Refusal(f"{pc.name} now sits at {tables[0].name}, so that cannot be undone here.")
+    documents = (stored.document for stored in restored if not stored.tag)
+    return [document for document in documents if isinstance(document, Exchange)]
+
+
 def _restore(ctx: Context, change: Change) -> Stored | None:
     now = ctx.stored(change.kind, change.key)
     before = None if change.before is None else Stored(change.kind, change.before)
@@ -75,13 +91,9 @@ def _restore(ctx: Context, change: Change) -> Stored | None:
         either = now or before
         subject = getattr(either and either.document, "name", f"the {change.kind}")
         raise Refusal(f"That cannot be undone, because {subject} has been changed again since.")
-    character = before and before.document
-    name_now = getattr(now and now.document, "name", None)
-    if isinstance(character, Character) and character.name != name_now:
-        roster.free_name(ctx, character.name, character.id)
     ctx.put(change.kind, change.key, before)
-    if now and isinstance(table := now.document, Table):
-        _mind_the_table(ctx, change, table, before)
+    if now and change.kind == Table.kind:
+        _mind_the_table(ctx, change, cast("Table", now.document), before)
     return before
 
 
@@ -102,9 +114,7 @@ def _check_players_own(ctx: Context, made: list[Change], entries: list[Entry]) -
         raise Refusal("Dice decided your last change, so only the GM can undo it.")
     for change in made:
         now = ctx.originals[change.kind, change.key] or ctx.edits[change.kind, change.key]
-        document = now.document if now else None
-        others = isinstance(document, Character) and document.owner != ctx.actor.id
-        if others or isinstance(document, Table):
+        if change.kind == Table.kind or (now and now.tag and now.tag.owner != ctx.actor.id):
             raise Refusal(
                 "Your last change reached beyond your own sheet, so only the GM can undo it."
             )

@@ -1,10 +1,19 @@
-"""Asking the GM first: a proposal holds a command, which runs as the GM on approval."""
+"""Asking the GM first: a proposal holds a command, which runs as the GM on approval.
 
-from bot.core import exchange
+A character who sits at an open table answers to its GM wherever a command is typed. One that
+changes the sheet from another channel is run again as a visit to that table.
+"""
+
+from bot.core import exchange, roster, seating
 from bot.core.command import Call, Command
-from bot.core.context import Context
+from bot.core.context import Context, Visit
 from bot.core.reply import Button, Reply, Tone
-from bot.core.text import Text, md
+from bot.core.request import Place
+from bot.core.table import Table
+from bot.core.tags import Tag
+from bot.core.text import Text, lines, md, small
+from rules.names import listed
+from rules.refusal import Refusal
 from storage.journal import Kind
 
 
@@ -30,6 +39,13 @@ class Proposal(exchange.Exchange):
         )
 
 
+class BelongsAt(Exception):
+    """The command must be run again, at `table`."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+
+
 def needs_approval(ctx: Context) -> bool:
     """Whether there is a GM here other than the asker."""
     return ctx.table is not None and not ctx.is_gm
@@ -45,3 +61,37 @@ def ask_gm(ctx: Context, wish: Text, command: Command) -> Reply:
             id=ctx.next_id(), table=table.id, user=ctx.actor.id, wish=wish, call=command.call()
         ),
     )
+
+
+def changed_away_from_table(ctx: Context) -> list[Tag]:
+    """The PCs that this command has changed, where no table of their game is open."""
+    before = (was.tag for was in ctx.originals.values() if was and was.tag)
+    return [pc for pc in before if not (pc.is_npc or (ctx.table and seating.fits(ctx, pc)))]
+
+
+def table_of(ctx: Context, *pcs: Tag) -> Table | None:
+    """The one open table that these sit at, if any."""
+    tables = {table.id: table for pc in pcs for table in seating.tables_of(ctx, pc)}
+    if len(tables) > 1:
+        names = listed([table.name for table in tables.values()])
+        raise Refusal(f"That bears on several tables: {names}. Do it at the one that it is for.")
+    return next(iter(tables.values()), None)
+
+
+def routed(ctx: Context, reply: Reply) -> Reply:
+    """The reply to a command that has run, unless that turns out to belong at a table."""
+    if ctx.visit is None:
+        if ctx.entries and (table := table_of(ctx, *changed_away_from_table(ctx))):
+            raise BelongsAt(table)
+    elif ctx.entries and ctx.table:
+        reply.text = lines(reply.text, small(md("Recorded at **{}**.", ctx.table.name)))
+    return reply
+
+
+def visit(ctx: Context, table: Table) -> Context:
+    """A context for the same request at `table`, where its user plays who they play here."""
+    playing = roster.active_tag(ctx)
+    place = Place(ctx.server, table.channel, table.name)
+    there = Context(ctx.host, ctx.state, ctx.request._replace(place=place))
+    there.visit = Visit(playing.id if playing and not playing.is_npc else None)
+    return there

@@ -4,6 +4,7 @@ from bot.core import recording
 from bot.core.context import Context
 from bot.core.document import KINDS
 from bot.core.request import NO_SERVER
+from bot.core.table import Seat
 from rules.refusal import Refusal
 from storage import changes, documents, journal
 from storage.writer import Write
@@ -22,6 +23,8 @@ def apply(ctx: Context) -> list[Write]:
         return []
     if (ctx.edits or ctx.entries) and _overtaken(ctx):
         raise Refusal("Something changed while I was working on that. Please try again.")
+    if not ctx.entries and all(it and it.kind == Seat.kind for it in ctx.edits.values()):
+        return ctx.writes  # only to look at your character is not to bring it to a table
     edits = []
     if ctx.edits:
         recording.follow_tables(ctx)
@@ -44,7 +47,7 @@ def _document_writes(ctx: Context) -> list[Write]:
         before, after = original.body if original else None, stored.body if stored else None
         if before == after:
             continue
-        due = stored.document.due if stored else None
+        due = stored.document.due if stored and not stored.tag else None
         stores.append(documents.put(ctx.server, kind, key, after, due))
         if ctx.undoable and KINDS[kind].undoable:
             made = (ctx.server, ctx.channel, table, ctx.request.id, ctx.actor.id)

@@ -4,7 +4,7 @@ import re
 from inspect import isawaitable
 from typing import Any
 
-from bot.core import invocation
+from bot.core import invocation, running
 from bot.core.command import Call
 from bot.core.context import Context
 from bot.core.options import LONGEST_SUGGESTION, NOTE, Parameter, Suggestion
@@ -91,8 +91,8 @@ async def _offers(
     try:
         invocation.authorise(ctx, invocation.version_for(ctx, call))
         offered: Any = parameter.choices
-        if parameter.complete:
-            offered = parameter.complete(ctx, typed, call.options)
+        if complete := parameter.complete:
+            _, offered = await running.run(ctx, lambda ctx: complete(ctx, typed, call.options))
         return list(await offered if isawaitable(offered) else offered)
     except Refusal:
         return []

@@ -29,6 +29,12 @@ class Credit(NamedTuple):
     owner: int | None
 
 
+class Visit(NamedTuple):
+    """That a command was typed away from the table that it runs at."""
+
+    playing: int | None  # the user's character in the channel where they typed it
+
+
 class Context(Draft):
     def __init__(self, host: Host, state: ServerState, request: Request) -> None:
         super().__init__(state)
@@ -41,7 +47,14 @@ class Context(Draft):
         self.writes: list[Write] = []
         self.undoable = True
         self.called_on: set[int] = set()  # the offstage NPCs that this command has named
+        self.visit: Visit | None = None
         self.find_table()
+
+    def afresh(self) -> "Context":
+        """A context at the same table, in which nothing has been done yet."""
+        again = Context(self.host, self.state, self.request)
+        again.visit = self.visit
+        return again
 
     def find_table(self) -> None:
         """Set `table`, and `channel`, whose transcript this is. Public threads join a table."""
@@ -54,11 +67,6 @@ class Context(Draft):
     def get(self, model: type[D], key: int | str) -> D | None:
         document = super().get(model, key)
         return self._as_played(document) if document and model is Character else document
-
-    def every(self, model: type[D]) -> list[D]:
-        documents = super().every(model)
-        ruled = model is Character and self.table and self.table.switches
-        return [self._as_played(document) for document in documents] if ruled else documents
 
     def save(self, document: D) -> D:
         return self._as_played(super().save(document))

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any
 
-from bot.core import commit, completion, invocation, refusals, tokens
+from bot.core import commit, completion, invocation, refusals, running, tokens
 from bot.core.command import DECLARED, Call
 from bot.core.context import Context
 from bot.core.host import Host
@@ -111,8 +111,7 @@ class Dispatcher:
     ) -> Reply:
         ctx = Context(self.host, state, request)
         try:
-            answer = handler(ctx)
-            reply = present(ctx, answer if isinstance(answer, Reply) else await answer)
+            ctx, reply = await running.answer(ctx, handler)
             writes = commit.apply(ctx)
         except Refusal as refusal:
             ctx = Context(self.host, state, request)

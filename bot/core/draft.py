@@ -1,17 +1,24 @@
 """A command's view of its server: what is stored, beneath the changes that it has made so far."""
 
+from math import inf
 from typing import TypeVar, cast
 
 from pydantic import ValidationError
 
+from bot.core.character import Character
 from bot.core.document import Counter, Document
 from bot.core.state import ServerState, Stored
+from bot.core.tags import Tag
 from bot.core.validation import explain
 from rules.refusal import Refusal
 
 MAX_DOCUMENT_BYTES = 1_000_000
 
 D = TypeVar("D", bound=Document)
+
+
+class AllowanceSpent(Exception):
+    """The command has touched more than it may on the event loop."""
 
 
 class Draft:
@@ -21,21 +28,36 @@ class Draft:
         self.state = state
         self.edits: dict[tuple[str, str], Stored | None] = {}
         self.originals: dict[tuple[str, str], Stored | None] = {}
+        self.allowance: float = inf  # the bytes of documents that it may yet read or write
+        self._last_read: dict[tuple[str, str], Stored] = {}
 
     def stored(self, kind: str, key: str) -> Stored | None:
         if self.edits and (kind, key) in self.edits:
             return self.edits[kind, key]
-        return self.state.get(kind, key)
+        stored = self.state.get(kind, key)
+        if stored and self._last_read.get((kind, key)) is not stored:
+            self._spend(stored)
+            self._last_read[kind, key] = stored
+        return stored
 
     def get(self, model: type[D], key: int | str) -> D | None:
         stored = self.stored(model.kind, str(key))
         return cast("D", stored.document) if stored else None
 
-    def every(self, model: type[D]) -> list[D]:
-        """All of this server's documents of one kind, oldest first."""
-        edited = {key: stored for (kind, key), stored in self.edits.items() if kind == model.kind}
-        merged = self.state.kinds.get(model.kind, {}) | edited
-        return cast("list[D]", [stored.document for stored in merged.values() if stored])
+    def every(self, model: type[D], starting: str = "") -> list[D]:
+        """The documents of a kind whose keys start so, oldest first. For characters, use `tags`."""
+        keys = (key for key in self._of_kind(model.kind) if key.startswith(starting))
+        found = (self.get(model, key) for key in keys)
+        return [document for document in found if document]
+
+    def tag(self, character_id: int) -> Tag | None:
+        where = Character.kind, str(character_id)
+        stored = self.edits[where] if where in self.edits else self.state.get(*where)
+        return stored.tag if stored else None
+
+    def tags(self) -> list[Tag]:
+        """Every character on this server, oldest first, with no sheet parsed."""
+        return [it.tag for it in self._of_kind(Character.kind).values() if it and it.tag]
 
     def save(self, document: D) -> D:
         """Store a document, and return it as it will be read back."""
@@ -50,14 +72,29 @@ class Draft:
         self.put(document.kind, str(checked.key), Stored(document.kind, body, checked))
         return checked
 
-    def delete(self, document: Document) -> None:
-        self.put(document.kind, str(document.key), None)
+    def delete(self, document: Document | Tag) -> None:
+        if isinstance(document, Tag):
+            self.put(Character.kind, str(document.id), None)
+        else:
+            self.put(document.kind, str(document.key), None)
 
     def put(self, kind: str, key: str, stored: Stored | None) -> None:
-        self.originals.setdefault((kind, key), self.state.get(kind, key))
+        # The change rests on what was read, which another command may have replaced since.
+        basis = self._last_read.get((kind, key)) or self.state.get(kind, key)
+        self._spend(stored or basis)
+        self.originals.setdefault((kind, key), basis)
         self.edits[kind, key] = stored
 
     def next_id(self) -> int:
         """A small number that nothing else on this server has had."""
         counter = self.get(Counter, 0) or Counter()
         return self.save(Counter(last=counter.last + 1)).last
+
+    def _of_kind(self, kind: str) -> dict[str, Stored | None]:
+        edited = {key: stored for (its, key), stored in self.edits.items() if its == kind}
+        return self.state.kinds.get(kind, {}) | edited
+
+    def _spend(self, stored: Stored | None) -> None:
+        self.allowance -= len(stored.body) if stored else 0
+        if self.allowance < 0:
+            raise AllowanceSpent

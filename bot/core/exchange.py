@@ -1,6 +1,7 @@
 """Exchanges: anything that waits on somebody's answer. Each is a document, never a coroutine."""
 
 from abc import abstractmethod
+from collections import Counter
 from typing import TypeVar
 
 from bot.core.context import Context
@@ -9,7 +10,8 @@ from bot.core.reply import Reply
 from bot.core.text import Text
 from rules.refusal import Refusal
 
-MAX_WAITING = 100
+MAX_WAITING = 100  # begun by the GMs, and as many by the players
+MAX_WAITING_EACH = 20  # begun by one player
 
 E = TypeVar("E", bound="Exchange")
 
@@ -17,6 +19,7 @@ E = TypeVar("E", bound="Exchange")
 class Exchange(Document):
     id: int
     table: int
+    user: int | None = None  # who began it
 
     @property
     def key(self) -> int:
@@ -49,6 +52,25 @@ def still_open(ctx: Context, model: type[E], exchange_id: int, *, otherwise: str
 
 def begin(ctx: Context, exchange: Exchange) -> Reply:
     """Store an exchange, and return its prompt."""
-    if len(waiting(ctx)) >= MAX_WAITING:
+    _require_room(ctx)
+    return ctx.save(exchange.but(user=ctx.actor.id)).prompt(ctx)
+
+
+def _require_room(ctx: Context) -> None:
+    """The GMs have room of their own, and each player a share of the rest.
+
+    What this command has begun is not counted, so a blast is never cut short.
+    """
+    gms = ctx.open_table().gms
+    begun = Counter(e.user for e in waiting(ctx) if (e.kind, str(e.id)) not in ctx.edits)
+    if ctx.is_gm:
+        taken = sum(begun[gm] for gm in gms)
+    elif begun[ctx.actor.id] >= MAX_WAITING_EACH:
+        raise Refusal(
+            f"You have {MAX_WAITING_EACH} things waiting here already. /recap lists them."
+            " Wait for an answer, or withdraw a proposal with its Decline button."
+        )
+    else:
+        taken = sum(min(n, MAX_WAITING_EACH) for user, n in begun.items() if user not in gms)
+    if taken >= MAX_WAITING:
         raise Refusal(f"This table is already waiting on {MAX_WAITING} things. /recap lists them.")
-    return ctx.save(exchange).prompt(ctx)

@@ -80,6 +80,12 @@ def current_fight(ctx: Context) -> Fight:
     return fight
 
 
+def refuse_from_afar(ctx: Context, character: AnyCharacter) -> None:
+    """A fighter's actions are taken at the table, where the fight's card and buttons are."""
+    if ctx.visit and (fight := fight_here(ctx)) and character.id in fight.fighters:
+        raise Refusal(f"{character.name} is in a fight at {ctx.open_table().name}. Do that there.")
+
+
 def fighters(ctx: Context, fight: Fight) -> list[AnyCharacter]:
     """Those in the fight who have not since been deleted."""
     return [c for fighter in fight.fighters if (c := ctx.get(Character, fighter))]

@@ -59,6 +59,7 @@ class Seat(Document):
     user: int
     user_name: str
     characters: tuple[int, ...]
+    table: int | None = None  # that they were brought to
 
     @property
     def key(self) -> str:

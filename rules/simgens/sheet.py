@@ -155,6 +155,11 @@ class SimgensSheet(Sheet[Gear]):
             return Status.INCAPACITATED
         return Status.OK
 
+    @classmethod
+    def is_affected(cls, stored: Mapping[str, Any]) -> bool:
+        sharpened = any(item.get("sharpened") for item in stored.get("items", ()))
+        return sharpened or any(map(stored.get, ("wounds", "hardship", "levels_cast", "dead")))
+
     def hurt(self, damage: int) -> Self:
         return super().hurt(damage).but(stable=False, tended=False) if damage else self
 

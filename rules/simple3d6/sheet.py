@@ -1,6 +1,7 @@
 """A character's numbers, and what follows directly from them."""
 
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
@@ -148,6 +149,10 @@ class Sheet3d6(Sheet[Gear]):
         pools = self.creation
         unspent = pools and (pools.points or pools.skill_points)
         return self.but(creation=pools.but(in_play=True) if pools and unspent else None)
+
+    @classmethod
+    def is_affected(cls, stored: Mapping[str, Any]) -> bool:
+        return any(map(stored.get, ("wounds", "magic_spent", "effects")))
 
     def hurt(self, damage: int) -> Self:
         return super().hurt(damage).in_play()

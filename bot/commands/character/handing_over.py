@@ -4,13 +4,12 @@ from typing import Annotated
 
 from bot.commands import naming
 from bot.commands.character.files import kept_by_user
-from bot.core import roster
+from bot.core import roster, seating
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Reply
 from bot.core.request import Member
-from bot.core.table import Seat
 from bot.core.text import lines, md, small
 from rules.refusal import Refusal
 from storage.journal import Kind
@@ -38,13 +37,7 @@ class HandOverCharacter(Command):
             character.but(owner=self.to.id, table=None, opened=False, offstage=False, notes=notes)
         )
         if was_here:
-            seat = ctx.get(Seat, f"{ctx.channel}:{self.to.id}")
-            seated = tuple(dict.fromkeys((*(seat.characters if seat else ()), given.id)))
-            ctx.save(
-                Seat(
-                    channel=ctx.channel, user=self.to.id, user_name=self.to.name, characters=seated
-                )
-            )
+            seating.sit(ctx, given, activate=False, player=self.to)
         news = md("{} hands **{}** over to {}.", ctx.actor.name, given.name, self.to.name)
         reply = ctx.announce(news, kind=Kind.NOTICE, who=given)
         reply.pings = [self.to.id]

@@ -2,23 +2,29 @@
 
 from typing import Annotated
 
+from pydantic import Field
+
 from bot.commands import naming
 from bot.commands.character import audience_for, what_players_know
 from bot.commands.health import health
 from bot.commands.setting.kits import kit_menus
 from bot.commands.sheet import ShowSheet, sheet_reply
-from bot.core import roster
+from bot.core import approval, roster, seating
 from bot.core.audience import hidden
 from bot.core.character import AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
+from bot.core.fight import fight_here
 from bot.core.game import GAMES
 from bot.core.options import Option
 from bot.core.reply import Button, Card, Pressed, Reply, Section, Tone, menus_of
+from bot.core.tags import Tag
 from bot.core.text import Text, bold, dotted, lines, md, small
 from rules.names import Name
 from rules.refusal import Refusal
 from storage.journal import Kind
+
+LISTED = 50
 
 
 @command("character create", private=True, examples=["/character create name:Mira"])
@@ -60,41 +66,74 @@ class UseCharacter(Command):
         if ctx.table and ctx.table.system != character.system:
             theirs, ours = GAMES[character.system].title, GAMES[ctx.table.system].title
             raise Refusal(f"{character.name} is a {theirs} character, and this table plays {ours}.")
-        roster.sit(ctx, character)
+        seating.sit(ctx, character)
         playing = md("{} is playing **{}**.", ctx.actor.name, character.name)
         return ctx.announce(
             playing, kind=Kind.NOTICE, who=character, audience=audience_for(character)
         )
 
 
+@command("character leave", examples=["/character leave who:Mira"])
+class LeaveTable(Command):
+    """Take a player's character away from its table, whose GM then has no say over it."""
+
+    who: naming.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        pc = roster.find_tag(ctx, self.who)
+        if pc.is_npc:
+            raise Refusal(f"{pc.name} is an NPC. The GM has /npc stage and /npc remove.")
+        if not roster.controls(ctx, pc):
+            raise Refusal(f"Only {pc.name}'s player, or their table's GM, can take them away.")
+        if not (ctx.table and roster.is_present(ctx, pc)):
+            if table := approval.table_of(ctx, pc):
+                raise approval.BelongsAt(table)
+            raise Refusal(f"{pc.name} is not at any open table.")
+        if (fight := fight_here(ctx)) and pc.id in fight.fighters:
+            raise Refusal(f"{pc.name} is in a fight. Use /fight leave at the table first.")
+        seating.leave(ctx, pc)
+        news = md("**{}** leaves the table.", pc.name)
+        return ctx.announce(news, kind=Kind.NOTICE, who=roster.by_id(ctx, pc.id))
+
+
 @command("character list", private=True, examples=["/character list"])
 class ListCharacters(Command):
     """See your characters, and who else is here."""
 
+    start: Annotated[int, Field(ge=0)] = 0
+
     def run(self, ctx: Context) -> Reply:
-        mine, active = roster.owned(ctx), roster.active(ctx)
-        others = [pc for pc in roster.party(ctx) if pc.owner != ctx.actor.id]
-        groups = {"Yours": mine, "Also here": others, "NPCs": roster.npcs(ctx)}
-        sections = [
-            Section(title, lines(*(_line(character, active) for character in characters)))
-            for title, characters in groups.items()
-            if characters
-        ]
-        if not sections:
+        others = [pc for pc in roster.party_tags(ctx) if pc.owner != ctx.actor.id]
+        groups = {"Yours": roster.owned(ctx), "Also here": others, "NPCs": roster.npcs(ctx)}
+        everyone = [character for characters in groups.values() for character in characters]
+        if not everyone:
             return Reply(
                 md("Nobody here yet. Make someone with `/character create`."), private=True
             )
-        everyone = [character for characters in groups.values() for character in characters]
-        sheets = [Button(character.name, ShowSheet(who=character.ref)) for character in everyone]
+        start = self.start if self.start < len(everyone) else 0
+        page, active = dict.fromkeys(everyone[start : start + LISTED]), roster.active_tag(ctx)
+        sections = [
+            Section(title, lines(*(_line(c, active) for c in roster.with_sheets(ctx, shown))))
+            for title, characters in groups.items()
+            if (shown := [character for character in characters if character in page])
+        ]
+        sheets = [Button(character.name, ShowSheet(who=character.ref)) for character in page]
+        turns = {"Back": start - LISTED, "More": start + LISTED}.items()
+        buttons = [
+            Button(way, ListCharacters(start=to)) for way, to in turns if 0 <= to < len(everyone)
+        ]
+        extent = f"{start + 1:,} to {start + len(page):,} of {len(everyone):,}" if buttons else ""
         return Reply(
-            card=Card("Characters", sections=sections),
+            card=Card("Characters", sections=sections, footer=extent),
+            buttons=buttons,
             menus=menus_of("Open a sheet", sheets, most=2),
             private=True,
+            pressed=Pressed.REPLACE,
             data={"characters": [character.name for character in everyone]},
         )
 
 
-def _line(character: AnyCharacter, active: AnyCharacter | None) -> Text:
+def _line(character: AnyCharacter, active: Tag | None) -> Text:
     playing = "playing" if active and active.id == character.id else None
     offstage = "offstage" if character.offstage else None
     game = None if character.is_npc else GAMES[character.system].title

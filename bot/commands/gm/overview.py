@@ -3,7 +3,7 @@
 from bot.commands.character.glance import at_a_glance
 from bot.commands.gm.requests import RequestRolls, party_checks
 from bot.commands.sheet import ShowSheet
-from bot.core import exchange, roster
+from bot.core import exchange, roster, seating
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
@@ -19,8 +19,8 @@ class Party(Command):
 
     def run(self, ctx: Context) -> Reply:
         party, npcs = roster.party(ctx), roster.npcs(ctx)
-        newest = npcs[-LISTED_NPCS:]
-        players = {seat.user: seat.user_name for seat in roster.seats(ctx)}
+        newest = list(roster.with_sheets(ctx, npcs[-LISTED_NPCS:]))
+        players = {seat.user: seat.user_name for seat in seating.seats(ctx)}
         parts = {
             "Party": at_a_glance(ctx, party, lambda pc: players.get(pc.owner or 0)),
             "NPCs": at_a_glance(ctx, newest, _standing),
@@ -28,7 +28,7 @@ class Party(Command):
         }
         sheets = [Button(c.name, ShowSheet(who=c.ref)) for c in party + newest]
         calls = [Button(what, RequestRolls(what=what)) for what in party_checks(ctx)]
-        older = " /character list has the older NPCs." if npcs != newest else ""
+        older = " /character list has the older NPCs." if len(npcs) > LISTED_NPCS else ""
         return Reply(
             card=Card(
                 ctx.open_table().name,

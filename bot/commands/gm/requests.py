@@ -9,7 +9,7 @@ from pydantic import Field
 from bot.commands import naming
 from bot.commands.fight import named
 from bot.commands.gm.request_card import RollRequest, Secrecy
-from bot.core import exchange, invocation, roster
+from bot.core import exchange, invocation, roster, seating
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Call, Command, Spec, command
 from bot.core.context import Context
@@ -21,7 +21,7 @@ from bot.core.text import bold, dotted, gm_only, join, lines, md
 from rules.dice.source import RecordingDice
 from rules.names import exact, fold, starting_with
 from rules.refusal import Impossible, Refusal, Unclear
-from rules.score_line import read_list
+from rules.score_line import read_names
 from storage.journal import Kind
 
 MAX_ASKED = MENU_LENGTH - 1  # the menu also has a line for them all
@@ -49,11 +49,11 @@ def _wanted(ctx: Context, players: str | None) -> list[AnyCharacter]:
     party = roster.party(ctx)
     if players is None:
         return party
-    names = {seat.user: seat.user_name for seat in roster.seats(ctx)}
+    names = {seat.user: seat.user_name for seat in seating.seats(ctx)}
     refs = {fold(names[pc.owner or 0]): pc.ref for pc in party}
     refs |= {fold(character.name): character.name for character in roster.present(ctx)}
     return named(
-        ctx, ", ".join(refs.get(fold(name.lstrip("@")), name) for name in read_list(players))
+        ctx, ", ".join(refs.get(fold(name.lstrip("@")), name) for name in read_names(players))
     )
 
 

@@ -58,7 +58,8 @@ def sheet_like(ctx: Context, name: str, stats: str, gear: str) -> Sheet[Any]:
     if name in templates:
         sheet = sheet_from(ctx, templates[name])
     else:
-        sheet = npcs[name].sheet.healed(npcs[name].sheet.wounds)
+        [model] = roster.with_sheets(ctx, [npcs[name]])
+        sheet = model.sheet.healed(model.sheet.wounds)
         if sheet.status is not Status.OK:
             raise Refusal(f"{name} is {sheet.status.value}. Copy one who is standing.")
     if stats:
@@ -73,9 +74,10 @@ def add_npcs(
     ctx: Context, names: list[str], sheet: Sheet[Any], notes: str, *, offstage: bool
 ) -> list[AnyCharacter]:
     game = GAMES[ctx.open_table().system]
-    npcs: list[AnyCharacter] = [roster.add(ctx, name, game.id, sheet, npc=True) for name in names]
-    if notes or offstage:
-        npcs = [ctx.save(npc.but(notes=notes, offstage=offstage)) for npc in npcs]
+    npcs: list[AnyCharacter] = [
+        roster.add(ctx, name, game.id, sheet, npc=True, notes=notes, offstage=offstage)
+        for name in names
+    ]
     made = md("New {}: {}", "NPCs" if len(npcs) > 1 else "NPC", join(", ", map(bold, names)))
     made = dotted(made, notes, game.sheets.score_line(sheet))
     ctx.record(made, kind=Kind.CHANGE, who=npcs[0], audience=Audience.BLIND)

@@ -6,16 +6,16 @@ from typing import Annotated, Any
 from bot.commands import naming, numbering
 from bot.commands.npc.adding import npc_names
 from bot.core import invocation, roster
-from bot.core.character import AnyCharacter
 from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
 from bot.core.fight import fight_here, pending_attacks
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply
+from bot.core.tags import Tag
 from bot.core.text import Text, bold, join, md
-from rules.names import pick
+from rules.names import fold, pick
 from rules.refusal import Refusal
-from rules.score_line import read_list
+from rules.score_line import MAX_LISTED, read_names
 from rules.sheet import Status
 from storage.journal import Audience, Kind
 
@@ -26,22 +26,18 @@ def _several_npcs(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered
     return naming.list_suggestions(typed, npc_names(ctx, typed, given))
 
 
-def _npcs_named(ctx: Context, names: str) -> list[AnyCharacter]:
+def _npcs_named(ctx: Context, names: str) -> list[Tag]:
     """`Guard` stands for every guard, on stage or off."""
-    npcs = {npc.name: npc for npc in roster.npcs(ctx)}
-    by_ref = {npc.ref: npc.name for npc in npcs.values()}
+    typed, npcs = read_names(names), {npc.name: npc for npc in roster.npcs(ctx)}
+    meant = numbering.bands(npcs.values()) | {npc.ref: [npc] for npc in npcs.values()}
     hint = "/gm party lists your NPCs."
-    found = []
-    for typed in read_list(names):
-        if typed in by_ref:
-            found.append(by_ref[typed])
-        else:
-            found += numbering.in_band(typed, npcs) or [pick(typed, npcs, "NPC", hint)]
-    return [npcs[name] for name in dict.fromkeys(found)]
+    found = (meant.get(fold(name)) or [npcs[pick(name, npcs, "NPC", hint)]] for name in typed)
+    return list(dict.fromkeys(npc for band in found for npc in band))
 
 
-def _names(npcs: list[AnyCharacter]) -> Text:
-    return join(", ", [bold(npc.name) for npc in npcs])
+def _names(npcs: list[Tag]) -> Text:
+    names = join(", ", [bold(npc.name) for npc in npcs[:MAX_LISTED]])
+    return md("{} and {} more", names, len(npcs) - MAX_LISTED) if npcs[MAX_LISTED:] else names
 
 
 @command("npc stage", access=Access.GM, examples=["/npc stage Guard off:true"])
@@ -59,7 +55,7 @@ class StageNpcs(Command):
         moving = [npc for npc in _npcs_named(ctx, self.names) if npc.offstage != self.off]
         if not moving:
             raise Refusal(f"They are {'offstage' if self.off else 'on stage'} already.")
-        for npc in moving:
+        for npc in roster.with_sheets(ctx, moving):
             ctx.save(npc.but(offstage=self.off))
         if not self.off:
             return ctx.announce(md("Enter {}.", _names(moving)), kind=Kind.NARRATION)
@@ -85,7 +81,7 @@ class OpenNpc(Command):
         changing = [npc for npc in seen if npc.opened == self.hide]
         if not changing:
             raise Refusal(f"Those numbers are {'hidden' if self.hide else 'open'} already.")
-        for npc in changing:
+        for npc in roster.with_sheets(ctx, changing):
             ctx.save(npc.but(opened=not self.hide))
         how = "hidden again" if self.hide else "open to the table"
         reply = ctx.announce(
@@ -97,6 +93,12 @@ class OpenNpc(Command):
                 for npc in changing[:_ONE_ROW]
             ]
         return reply
+
+
+def _fallen(ctx: Context, npcs: list[Tag]) -> list[Tag]:
+    affected = roster.with_sheets(ctx, [npc for npc in npcs if npc.affected])
+    down = {npc.id for npc in affected if npc.sheet.status is not Status.OK}
+    return [npc for npc in npcs if npc.id in down]
 
 
 @command("npc remove", access=Access.GM, private=True, examples=["/npc remove Guard"])
@@ -112,7 +114,7 @@ class RemoveNpcs(Command):
         if not (self.names or self.fallen):
             raise Refusal("Say which NPCs with “names”, or choose “fallen”.")
         npcs = _npcs_named(ctx, self.names) if self.names else roster.on_stage(ctx)
-        going = [npc for npc in npcs if not self.fallen or npc.sheet.status is not Status.OK]
+        going = _fallen(ctx, npcs) if self.fallen else npcs
         if not going:
             raise Refusal("None of them has fallen.")
         fight = fight_here(ctx)

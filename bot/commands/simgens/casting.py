@@ -8,11 +8,13 @@ from bot.commands.fight import named
 from bot.commands.simgens import card, tracker, wording
 from bot.commands.simgens.board import in_fight
 from bot.commands.simgens.here import GAME, Person, fighter, here
+from bot.core import roster
 from bot.core.audience import hidden, veiled
 from bot.core.command import Command, Force, command
 from bot.core.context import Context
+from bot.core.fight import refuse_from_afar
 from bot.core.options import Offered, Option
-from bot.core.reply import Blank, Button, Card, Form, Reply, menus_of
+from bot.core.reply import MENU_LENGTH, Blank, Button, Card, Form, Reply, menus_of
 from bot.core.text import Text, bold, dotted, join, lines, md, small, text
 from rules.refusal import Refusal
 from rules.simgens import magic
@@ -107,6 +109,7 @@ class CastSpell(Command):
 
     def run(self, ctx: Context) -> Reply:
         caster, switches = here.acting(ctx, self.who), here.switches(ctx)
+        refuse_from_afar(ctx, caster)
         casting = magic.prepare_casting(
             fighter(caster), self.spell, here.content(ctx), switches, forced=self.force
         )
@@ -191,7 +194,7 @@ class Aim(Command):
             blank = Blank("target", "On whom", hint="Mira, Tom; or Guard for every Guard")
             casts = CastSpell(spell=self.spell, who=self.who)
             return Reply(form=Form("Several targets", casts, [blank]), private=True)
-        names = dict.fromkeys(naming.at_hand(ctx, "", {}))
+        names = list(roster.at_hand(ctx))[: 3 * MENU_LENGTH]
         targets = [
             Button(name, CastSpell(spell=self.spell, target=name, who=self.who), once=True)
             for name in names

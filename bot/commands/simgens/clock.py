@@ -45,7 +45,7 @@ def clock_here(ctx: Context) -> Clock:
 def advance(ctx: Context, to: Clock) -> Text:
     """Set the clock, and say what time it is. A new day restores everyone's casting."""
     if to.day > clock_here(ctx).day:
-        for person in roster.present(ctx):
+        for person in roster.affected(ctx):
             here.store(ctx, person, magic.new_day(person.sheet))
     ctx.save(TableClock(table=ctx.open_table().id, clock=to))
     return _reading(to)
@@ -174,7 +174,8 @@ class Rest(Command):
         resting = party(ctx, self.who)
         length = counted(self.days, "day") if self.days else "the night"
         if needs_approval(ctx):
-            return ask_gm(ctx, md("Rest for {}: {}?", length, names_of(resting)), self)
+            asked = Rest(days=self.days, who=resting[0].ref) if ctx.visit else self
+            return ask_gm(ctx, md("Rest for {}: {}?", length, names_of(resting)), asked)
         told = []
         for person in resting:
             rested = here.store(ctx, person, recovery.rest(person.sheet, self.days))

@@ -25,7 +25,7 @@ here = Here(SimgensSheet, Switches, Content)
 
 def party(ctx: Context, names: str | None) -> list[Person]:
     """Those named, or else every player's character; away from a table, the user's own."""
-    if ctx.table is None:
+    if ctx.table is None or (ctx.visit and not names):
         return [here.acting(ctx, names)]
     chosen = named(ctx, names) if names else roster.party(ctx)
     if not chosen:

@@ -81,7 +81,8 @@ class Escape(Command):
             return tracker.declare(ctx, [(victim, Declaration(escape=True, forced=self.force))])
         if not self.force:
             require_able(victim.sheet, victim.name, switches)
-        holder = next((p for p in roster.present(ctx) if p.name == victim.sheet.held_by), None)
+        holders = [each for each in roster.present(ctx) if each.name == victim.sheet.held_by]
+        holder = next(roster.with_sheets(ctx, holders), None)
         attempt = struggle(fighter(victim), fighter(holder) if holder else None, switches, ctx.dice)
         if attempt.free:
             here.store(ctx, victim, victim.sheet.but(held_by=None))

@@ -15,8 +15,9 @@ from bot.core import roster
 from bot.core.audience import hidden, veiled
 from bot.core.command import Command, Force, command
 from bot.core.context import Context
+from bot.core.fight import refuse_from_afar
 from bot.core.options import Offered, Option
-from bot.core.reply import Blank, Button, Card, Form, Reply, menus_of
+from bot.core.reply import MENU_LENGTH, Blank, Button, Card, Form, Reply, menus_of
 from bot.core.text import Text, bold, counted, dotted, lines, md, small
 from rules.names import pick
 from rules.refusal import Refusal
@@ -40,6 +41,7 @@ class Cast(Command):
 
     def run(self, ctx: Context) -> Reply:
         caster = in_play(ctx, rounds.fighter(ctx, self.who))
+        refuse_from_afar(ctx, caster)
         name = spellbook.known_power(caster, self.spell)
         power = magic.known(caster.sheet)[name]
         targets = self._targets(ctx, caster, name, power)
@@ -163,7 +165,10 @@ class Aim(Command):
         others = [c for c in roster.present(ctx) if c.id != caster.id and c.system == GAME]
         others.sort(key=lambda other: (other.is_npc == caster.is_npc) == harms)
         choices = [] if harms else [Button(caster.name, cast)]
-        choices += [Button(c.name, cast.model_copy(update={"target": c.ref})) for c in others]
+        choices += [
+            Button(c.name, cast.model_copy(update={"target": c.ref}))
+            for c in others[: 3 * MENU_LENGTH]
+        ]
         if not choices:
             raise Refusal(f"There is nobody here to aim {self.spell} at.")
         return Reply(

@@ -63,7 +63,7 @@ class AwardLessons(Command):
     lessons: list[Lesson]
 
     def run(self, ctx: Context) -> Reply:
-        if ctx.table:
+        if ctx.table and not ctx.visit:  # from elsewhere, each award is put to the GM
             ctx.require_gm("judge the stakes and award experience")
         first, *rest = [
             Award(who=f"#{pupil}", what=score).run(ctx) for pupil, score in self.lessons

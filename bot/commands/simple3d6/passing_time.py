@@ -1,5 +1,6 @@
 """/time: rests, and time that passes outside a fight."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import Field
@@ -24,12 +25,10 @@ REST_HOURS = 8
 Span = Annotated[int, Field(ge=0, le=MAX_ROUNDS)]
 
 
-def _elapse(ctx: Context, characters: list[Person], rounds: int) -> list[Text]:
+def _elapse(ctx: Context, characters: Iterable[Person], rounds: int) -> list[Text]:
     """What wears off. An NPC's effects end too, unannounced, as it may be far from the party."""
-    ended = {character.id: pass_rounds(ctx, character, rounds) for character in characters}
-    return [
-        line for character in characters if not character.is_npc for line in ended[character.id]
-    ]
+    ended = [(each.is_npc, pass_rounds(ctx, each, rounds)) for each in characters]
+    return [line for is_npc, news in ended if not is_npc for line in news]
 
 
 @command("time rest", game=GAME, examples=["/time rest"])
@@ -41,13 +40,13 @@ class Rest(Command):
     )
 
     def run(self, ctx: Context) -> Reply:
-        alone = here.acting(ctx, self.who) if self.who or ctx.table is None else None
+        alone = here.acting(ctx, self.who) if self.who or ctx.visit or not ctx.table else None
         if needs_approval(ctx):
             wish = md("**{}** would like a rest.", alone.name if alone else ctx.actor.name)
             return ask_gm(ctx, wish, Rest(who=alone.ref if alone else None))
-        resting = [alone] if alone else roster.present(ctx)
-        resting = [here.store(ctx, each, magic.rested(each.sheet)) for each in resting]
-        ended = _elapse(ctx, resting, REST_HOURS * 60 * ROUNDS_A_MINUTE)
+        resting = [alone] if alone else roster.affected(ctx)
+        rested = (here.store(ctx, each, magic.rested(each.sheet)) for each in resting)
+        ended = _elapse(ctx, rested, REST_HOURS * 60 * ROUNDS_A_MINUTE)
         news = md("**{}** rests, and magic points return.", alone.name if alone else "Everyone")
         return ctx.announce(lines(news, *ended))
 
@@ -66,5 +65,5 @@ class PassTime(Command):
             raise Refusal("Say how long, in hours, minutes or rounds.")
         spans = {"hour": self.hours, "minute": self.minutes, "round": self.rounds}
         span = ", ".join(counted(amount, unit) for unit, amount in spans.items() if amount)
-        ended = _elapse(ctx, roster.present(ctx), rounds)
+        ended = _elapse(ctx, roster.affected(ctx), rounds)
         return ctx.announce(lines(md("Time passes: {}.", span), *ended))

@@ -8,13 +8,14 @@ from bot.commands.setting.kits import Outfitted
 from bot.commands.setting.records import Template, setting_here
 from bot.commands.setting.templates import sheet_from
 from bot.commands.sheet import ShowSheet
-from bot.core import roster
+from bot.core import invocation, roster, seating
 from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
 from bot.core.game import GAMES
 from bot.core.house import content
 from bot.core.reply import Blank, Button, Card, Form, Reply, Section, Tone, menus_of
-from bot.core.text import bold, dotted, join, lines, md, small, text
+from bot.core.table import Seat
+from bot.core.text import Text, bold, dotted, join, lines, md, small, text
 from rules.refusal import Refusal
 from rules.sheet import Record
 from storage.journal import Kind
@@ -37,18 +38,26 @@ def ready_made(ctx: Context) -> tuple[dict[str, Template], Record]:
 
 def _played(ctx: Context, name: str) -> bool:
     """Whether someone here is playing this ready-made character."""
-    return bool(numbering.in_band(name, [pc.name for pc in roster.party(ctx)]))
+    return bool(numbering.in_band(name, [pc.name for pc in roster.party_tags(ctx)]))
+
+
+def _players(ctx: Context, seats: list[Seat]) -> Text:
+    """`**Mira** (sam)`, for each seat's active character."""
+    active = [(theirs[0], seat) for seat in seats if (theirs := seating.seated(ctx, seat))]
+    return join(
+        ", ", [md("{} ({})", bold(c.name), seat.user_name) for c, seat in active if not c.is_npc]
+    )
 
 
 def welcome(ctx: Context) -> Reply:
     table, setting = ctx.open_table(), setting_here(ctx)
     offered, _content = ready_made(ctx)
     characters = {name: it for name, it in offered.items() if not _played(ctx, name)}
-    players = {seat.user: seat.user_name for seat in roster.seats(ctx)}
-    playing = [md("{} ({})", bold(pc.name), players[pc.owner or 0]) for pc in roster.party(ctx)]
+    earlier = _players(ctx, seating.earlier_seats(ctx))
     parts = {
         "Take a character": lines(*(dotted(bold(n), t.about) for n, t in characters.items())),
-        "Playing": join(", ", playing),
+        "Playing": _players(ctx, seating.seats(ctx)),
+        "Here before, and one tap from joining": earlier,
     }
     world = setting.name if setting.name != table.name else None
     card = Card(
@@ -60,6 +69,8 @@ def welcome(ctx: Context) -> Reply:
     )
     takes = [Button(n, Take(name=n), Tone.MAIN, note=t.about) for n, t in characters.items()]
     buttons = [Button("Make my own", StartOwn(), Tone.GOOD), Button("Bring mine", Bring())]
+    if earlier:
+        buttons.insert(0, Button("Join", Join(), Tone.GOOD))
     if setting.name:
         buttons.append(Button("Setting", Call("setting show", {})))
     if len(takes) <= _ONE_ROW:
@@ -84,8 +95,8 @@ class Take(Command):
             raise Refusal("That character is no longer on offer. /table show has those that are.")
         own = {pc.name: pc for pc in roster.owned(ctx) if pc.system == game.id}
         if again := numbering.in_band(self.name, own):
-            character = own[again[0]]
-            roster.sit(ctx, character)
+            character = roster.by_id(ctx, own[again[0]].id)
+            seating.sit(ctx, character)
         elif _played(ctx, self.name) and not self.twin:
             return _taken(ctx, self.name)
         else:
@@ -122,6 +133,17 @@ class StartOwn(Command):
         return Reply(
             form=Form("A new character", Call("character create", {}), [name]), private=True
         )
+
+
+@command("join", access=Access.TABLE, typed=False)
+class Join(Command):
+    """Bring the character that this user last played in this channel, or else offer a choice."""
+
+    def run(self, ctx: Context) -> Reply:
+        pc = roster.active_tag(ctx)
+        if pc is None or pc.is_npc:
+            return Bring().run(ctx)
+        return invocation.run_now(ctx, Call("character use", {"name": pc.ref}))
 
 
 @command("bring", access=Access.TABLE, typed=False, private=True)

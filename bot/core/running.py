@@ -1,0 +1,88 @@
+"""Where a command runs: on the event loop or beside it, and here or at its character's table.
+
+Both are learned by trying. An attempt changes only its own draft, so it can be thrown away.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from math import inf
+from typing import TypeVar
+
+from bot.core import approval
+from bot.core.context import Context
+from bot.core.draft import AllowanceSpent
+from bot.core.presentation import present
+from bot.core.reply import Reply
+from rules.dice.source import Dice, RecordingDice
+
+LOOP_ALLOWANCE = 50_000  # bytes of documents: more than an ordinary table's commands touch
+
+# Few, so that they cannot outbid the event loop for the interpreter. A server takes at most one.
+_THREADS = ThreadPoolExecutor(2, "command")
+
+Result = TypeVar("Result")
+
+
+async def answer(
+    ctx: Context, handler: Callable[[Context], Reply | Awaitable[Reply]]
+) -> tuple[Context, Reply]:
+    """A handler's reply, ready to show, and the context that holds its changes."""
+
+    def attempt(ctx: Context) -> Reply | Awaitable[Reply]:
+        reply = handler(ctx)
+        return present(ctx, approval.routed(ctx, reply)) if isinstance(reply, Reply) else reply
+
+    ctx, reply = await run(ctx, attempt)
+    return ctx, reply if isinstance(reply, Reply) else present(ctx, await reply)
+
+
+async def run(ctx: Context, job: Callable[[Context], Result]) -> tuple[Context, Result]:
+    """Run `job` with no other command of its server in between, and without stalling the rest."""
+    dice, in_thread = RecordingDice(ctx.host.dice), False
+    async with ctx.state.turn:
+        ctx.find_table()  # it may have closed during the wait
+        while True:
+            ctx.dice = RecordingDice(dice)
+            try:
+                return ctx, await _in_thread(job, ctx) if in_thread else _on_the_loop(job, ctx)
+            except AllowanceSpent:
+                ctx, in_thread = ctx.afresh(), True
+            except approval.BelongsAt as elsewhere:
+                ctx = approval.visit(ctx.afresh(), elsewhere.table)
+            dice = RecordingDice(_Replayed(dice, ctx.host.dice))
+
+
+async def aside(ctx: Context, job: Callable[[Context], Result]) -> Result:
+    """For a command that waits: do a step that may be long, off the event loop."""
+    async with ctx.state.turn:
+        return await _in_thread(job, ctx)
+
+
+def _on_the_loop(job: Callable[[Context], Result], ctx: Context) -> Result:
+    ctx.allowance = LOOP_ALLOWANCE
+    try:
+        return job(ctx)
+    finally:
+        ctx.allowance = inf
+
+
+async def _in_thread(job: Callable[[Context], Result], ctx: Context) -> Result:
+    return await asyncio.get_running_loop().run_in_executor(_THREADS, job, ctx)
+
+
+class _Replayed(Dice):
+    """The faces of an abandoned attempt, so that no die is rolled twice, and then new ones."""
+
+    def __init__(self, earlier: RecordingDice, fresh: Dice) -> None:
+        self._faces = deque((sides, face) for sides, faces in earlier.drawn for face in faces)
+        self._fresh = fresh
+
+    def roll(self, sides: int) -> int:
+        if self._faces and self._faces[0][0] == sides:
+            return self._faces.popleft()[1]
+        return self._fresh.roll(sides)
+
+    def pool(self, count: int, sides: int) -> list[int]:
+        return super().pool(count, sides) if self._faces else self._fresh.pool(count, sides)
