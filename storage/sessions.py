@@ -1,9 +1,17 @@
 """When each of a channel's sessions began and ended."""
 
+from typing import NamedTuple
+
 from storage.database import Database
 from storage.writer import Write
 
 _THE_SESSION = "server = ?1 AND channel = ?2 AND number = ?3"
+
+
+class Ended(NamedTuple):
+    server: int
+    channel: int
+    number: int
 
 
 def begin(server: int, channel: int, number: int, at: int) -> Write:
@@ -56,12 +64,33 @@ async def started(database: Database, server: int, channel: int, number: int) ->
     return int(rows[0][0]) if rows else None
 
 
-async def unposted(database: Database) -> list[tuple[int, int, int]]:
-    """The (server, channel, number) of each session that waits to be posted, oldest first."""
+async def numbers(
+    database: Database, server: int, channel: int, *, ended: bool = True
+) -> list[int]:
+    """A channel's sessions, the newest first, with or without those that have `ended`."""
+    rows = await database.fetch(
+        "SELECT number FROM sessions WHERE server = ? AND channel = ? AND (? OR ended IS NULL)"
+        " ORDER BY number DESC",
+        (server, channel, ended),
+    )
+    return [number for (number,) in rows]
+
+
+async def last_thread(database: Database, session: Ended) -> int | None:
+    """The thread in which a session's last public entry was made."""
+    rows = await database.fetch(
+        """SELECT thread FROM entries WHERE server = ? AND channel = ? AND session = ?
+            AND thread NOTNULL AND audience = 'public' ORDER BY action DESC LIMIT 1""",
+        session,
+    )
+    return int(rows[0][0]) if rows else None
+
+
+async def unposted(database: Database) -> list[Ended]:
+    """The sessions that wait to be posted, oldest first."""
     sql = "SELECT server, channel, number FROM sessions WHERE unposted ORDER BY ended"
-    return await database.fetch(sql)
+    return list(map(Ended._make, await database.fetch(sql)))
 
 
-def mark_posted(server: int, channel: int, number: int) -> Write:
-    sql = f"UPDATE sessions SET unposted = 0 WHERE {_THE_SESSION}"
-    return Write(sql, (server, channel, number))
+def mark_posted(session: Ended) -> Write:
+    return Write(f"UPDATE sessions SET unposted = 0 WHERE {_THE_SESSION}", session)

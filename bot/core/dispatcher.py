@@ -4,7 +4,7 @@ import logging
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, Protocol
 
 from bot.core import commit, completion, invocation, refusals, running, tokens
 from bot.core.command import DECLARED, Call
@@ -26,10 +26,19 @@ Handler = Callable[[Context], Reply | Awaitable[Reply]]
 log = logging.getLogger(__name__)
 
 
+class Observer(Protocol):
+    """Told of each command, before it runs and once it has been committed."""
+
+    async def before_command(self, request: Request, call: Call) -> None: ...
+
+    def after_command(self, ctx: Context, reply: Reply) -> None: ...
+
+
 class Dispatcher:
     def __init__(self, host: Host, handled: list[int]) -> None:
         self.host = host
         self.servers = Servers(host.database)
+        self.observer: Observer | None = None
         self._handled = OrderedDict.fromkeys(handled)
         self._being_pressed: set[str] = set()
 
@@ -63,6 +72,8 @@ class Dispatcher:
     async def perform(self, request: Request, handler: Handler, call: Call | None = None) -> Reply:
         """Run any handler as one transaction. Whatever goes wrong, there is a reply."""
         try:
+            if call and self.observer:
+                await self.observer.before_command(request, call)
             state = await self.servers.acquire(request.place.server)
             try:
                 return await self._transact(state, request, handler, call)
@@ -119,6 +130,8 @@ class Dispatcher:
             writes = ctx.writes
         # Even with nothing to write, wait: the reply may show a change that is still queued.
         await self.host.database.writer.commit(writes)
+        if call and self.observer:
+            self.observer.after_command(ctx, reply)
         return reply
 
     def _is_repeat(self, request: Request) -> bool:

@@ -5,6 +5,7 @@ from typing import cast
 from bot.core import sessions
 from bot.core.context import Context
 from bot.core.document import Document
+from bot.core.request import CANNOT_HEAR
 from bot.core.state import Stored
 from bot.core.table import Table
 
@@ -25,6 +26,8 @@ class Recording(Document):
     # History has been read up to here. None if Discord is withholding what people write.
     cursor: int | None = None
     owed: int | None = None  # where a reach back has yet to be read from, whatever the cursor
+    unheard: int | None = None  # since when the bot has been unable to see the channel
+    gaps: tuple[tuple[int, int], ...] = ()  # the (session, action) of each mark left by that
 
     @property
     def key(self) -> int:
@@ -33,6 +36,9 @@ class Recording(Document):
     @property
     def is_paused(self) -> bool:
         return self.opened is not None and self.paused is not None
+
+    def has_gap_in(self, session: int) -> bool:
+        return any(marked == session for marked, _action in self.gaps)
 
     def covers(self, message: int, *, in_thread: bool) -> bool:
         if self.opened is None or (self.paused is not None and message >= self.paused):
@@ -61,6 +67,13 @@ def covers_request(ctx: Context) -> bool:
     return here(ctx).covers(ctx.request.id, in_thread=ctx.request.place.channel != ctx.channel)
 
 
+def advance(ctx: Context, cursor: int) -> None:
+    """Note that the table's history has been read as far as `cursor`."""
+    record = here(ctx)
+    if record.cursor is not None and record.cursor < cursor:
+        ctx.save(record.but(cursor=cursor))
+
+
 def follow_tables(ctx: Context) -> None:
     """Start or stop recording wherever a command, /undo included, opened or closed a table."""
     for (kind, key), stored in list(ctx.edits.items()):
@@ -82,7 +95,9 @@ def _start(ctx: Context, channel: int) -> None:
     now = ctx.request.id
     recording = (ctx.get(Recording, channel) or Recording(channel=channel)).resumed(now)
     cursor = now if ctx.host.reads_chat else None
-    ctx.save(recording.but(opened=now, reached=None, owed=None, cursor=cursor))
+    unheard = cursor if ctx.request.place.lacks() & CANNOT_HEAR else None
+    afresh = Recording(channel=channel, opened=now, cursor=cursor, unheard=unheard)
+    ctx.save(afresh.but(pauses=recording.pauses))
 
 
 def _stop(ctx: Context, channel: int) -> None:

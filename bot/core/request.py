@@ -2,11 +2,31 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Flag, auto
 from typing import NamedTuple
 
 DISCORD_EPOCH = 1_420_070_400_000
 DEFAULT_UPLOAD_LIMIT = 10 * 2**20
 NO_SERVER = 0  # a DM, or a server that the bot is not a member of: nothing is stored
+UNNAMED = "The table"  # for a channel whose name is withheld, or has nothing visible in it
+
+
+class Permission(Flag):
+    """What the bot needs in a table's channel. All but the last are named as Discord's are."""
+
+    VIEW_CHANNEL = auto()
+    READ_MESSAGE_HISTORY = auto()
+    CONNECT = auto()
+    SEND_MESSAGES = auto()
+    SEND_MESSAGES_IN_THREADS = auto()
+    ATTACH_FILES = auto()
+    MANAGE_WEBHOOKS = auto()
+    THREAD_MEMBERSHIP = auto()
+
+
+# What comes of lacking any of these.
+CANNOT_HEAR = Permission.VIEW_CHANNEL | Permission.THREAD_MEMBERSHIP
+CANNOT_READ_BACK = Permission.READ_MESSAGE_HISTORY | Permission.CONNECT
 
 
 class Actor(NamedTuple):
@@ -25,8 +45,10 @@ class Place(NamedTuple):
     name: str
     parent: int | None = None  # set for a public thread, never for a private one
     upload_limit: int = DEFAULT_UPLOAD_LIMIT
-    # Whether someone can see it but not scroll back. That is slow to work out, and seldom needed.
-    hides_history: Callable[[], bool] = lambda: False
+    forum: str | None = None  # the name of the forum that it is, or is a post in
+    # These are slow to work out, and seldom needed.
+    hides_history: Callable[[], bool] = lambda: False  # from someone who can see the channel
+    lacks: Callable[[], Permission] = lambda: Permission(0)
 
 
 class Request(NamedTuple):
@@ -71,3 +93,9 @@ def time_of(snowflake: int) -> int:
 
 def snowflake_at(time: int) -> int:
     return (time - DISCORD_EPOCH) << 22
+
+
+def unprompted(server: int, channel: int, now: int) -> Request:
+    """A request for work that nobody asked for. Its id differs from channel to channel."""
+    place = Place(server, channel, "")
+    return Request(snowflake_at(now) + channel % 2**22, Actor(0, "Tablescribe"), place)

@@ -2,19 +2,25 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Coroutine
+from collections.abc import Awaitable, Collection, Coroutine
 from typing import Any, TypeVar, cast
 
 import aiohttp
 import discord
 from discord.abc import GuildChannel
 
+from bot.commands.chat.inline_rolls import roll_inline
+from bot.commands.transcript.closing import session_post
 from bot.core.dispatcher import Dispatcher
-from bot.discord_ui.chat.recorder import Recorder
-from bot.discord_ui.chat.voices import Voices
+from bot.core.request import Place
+from bot.discord_ui.chat.platform import DiscordPlatform
+from bot.discord_ui.chat.speech import Voices
 from bot.discord_ui.definitions import Tree
+from bot.discord_ui.flood import FloodGate
+from bot.discord_ui.incoming import place_of
 from bot.discord_ui.router import Router
-from storage.errors import StorageError
+from bot.services.chat.platform import Origin
+from bot.services.chat.recorder import Recorder
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -25,12 +31,11 @@ PERMISSIONS = discord.Permissions(
     read_message_history=True,
     manage_webhooks=True,
 )
-ROUND_SECONDS = 60  # between looks for sessions that have gone quiet
+ROUND_SECONDS = 60  # between the recorder's rounds
 _FINISHING_SECONDS = 10
 # In a rush, waiting for a connection is cheaper than opening one for every answer. At a fifth of
 # a second each, these carry 1,000 answers a second.
 _MOST_CONNECTIONS = 200
-_MAY_END_A_SESSION = ("session start", "session end", "table close")
 
 T = TypeVar("T")
 
@@ -59,9 +64,12 @@ class Client(discord.AutoShardedClient):
         )
         self.dispatcher = dispatcher
         self.tree = Tree(self)
-        self._voices = Voices()
+        self._platform = DiscordPlatform(self, reads_chat=dispatcher.host.reads_chat)
+        self._recorder = Recorder(dispatcher, self._platform, roll_inline, session_post)
+        self._voices = Voices(self._recorder, self._platform.own_webhooks)
         self._router = Router(dispatcher, self._voices)
-        self._recorder = Recorder(self, dispatcher, self._voices)
+        self._inline_rolls = FloodGate(dispatcher.host.limits.commands_per_minute)
+        self._connecting: set[int] = set()  # shards whose servers are still arriving
         self._in_hand: set[asyncio.Task[Any]] = set()
         self._rounds: asyncio.Task[None] | None = None
 
@@ -72,9 +80,10 @@ class Client(discord.AutoShardedClient):
 
     async def close(self) -> None:
         """Turn away new commands, finish those in hand, and disconnect."""
-        self._router.stopping = True
+        self._router.stopping = self._platform.stopping = True
         if self._in_hand:
             await asyncio.wait(self._in_hand, timeout=_FINISHING_SECONDS)
+        await self._recorder.stop(_FINISHING_SECONDS)
         if self._rounds:
             self._rounds.cancel()
         await super().close()
@@ -82,81 +91,117 @@ class Client(discord.AutoShardedClient):
             task.cancel()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        done = await self._see_through(self._router.route(interaction))
-        if done and done.name in _MAY_END_A_SESSION and interaction.guild_id:
-            if "since" in done.options:
-                self._recorder.fall_behind(interaction.guild_id)
-            await self._in_background(self._recorder.attend(interaction.guild_id))
+        await self._see_through(self._router.route(interaction))
+        if interaction.guild_id:
+            await self._in_background(self._recorder.follow_up(interaction.guild_id))
 
     async def on_message(self, message: discord.Message) -> None:
-        if self._recorder.is_heard(message):
-            await self._in_background(self._recorder.hear(message))
+        await self._in_background(self._hear(message))
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
-        if self._recorder.is_heard(event.message):
-            await self._in_background(self._recorder.hear_edit(event.message))
+        if heard := self._platform.heard(event.message):
+            await self._in_background(self._recorder.hear_edit(heard))
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        where = event.guild_id, event.channel_id
-        await self._in_background(self._recorder.hear_deletion(*where, [event.message_id]))
+        await self._hear_deletion(event.guild_id, event.channel_id, [event.message_id])
 
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        where = event.guild_id, event.channel_id
-        await self._in_background(self._recorder.hear_deletion(*where, event.message_ids))
+        await self._hear_deletion(event.guild_id, event.channel_id, event.message_ids)
+
+    async def on_guild_channel_delete(self, channel: GuildChannel) -> None:
+        place = place_of(channel.guild.id, channel)
+        await self._in_background(self._recorder.hear_channel_deleted(place))
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        place = Place(event.guild_id, event.thread_id, "", event.parent_id)
+        await self._in_background(self._recorder.hear_channel_deleted(place))
 
     async def on_webhooks_update(self, channel: GuildChannel) -> None:
         self._voices.forget(channel.id)
 
     async def on_shard_connect(self, shard_id: int) -> None:
         """A new gateway session, unlike a resumed one, replays nothing."""
+        self._connecting.add(shard_id)
         for guild in self.guilds:
             if guild.shard_id == shard_id:
                 self._recorder.fall_behind(guild.id)
 
     async def on_shard_ready(self, shard_id: int) -> None:
-        for guild in self.guilds:
-            if guild.shard_id == shard_id and not guild.unavailable:
-                await self._in_background(self._recorder.catch_up(guild))
-        await self._in_background(self._recorder.attend_all())
+        self._connecting.discard(shard_id)
+        servers = [guild.id for guild in self.guilds if guild.shard_id == shard_id]
+        await self._in_background(self._recorder.resume(servers))
+        await self._in_background(self._recorder.post_sessions())
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
         self._recorder.fall_behind(guild.id)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        if self.is_ready():  # back from an outage
-            await self._in_background(self._recorder.catch_up(guild))
+        if guild.shard_id not in self._connecting:  # it is back from an outage
+            await self._review(guild)
 
-    # A change of permissions may bring back a channel from which nothing was arriving.
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.on_guild_available(guild)
+
+    # Any of these may take a channel from the bot, or give one back.
 
     async def on_guild_channel_update(self, before: GuildChannel, after: GuildChannel) -> None:
         if before.permissions_for(after.guild.me) != after.permissions_for(after.guild.me):
-            self._recorder.fall_behind(after.guild.id)
+            await self._review(after.guild)
 
     async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
-        if before.permissions != after.permissions:
-            self._recorder.fall_behind(after.guild.id)
+        if before.permissions != after.permissions and after in after.guild.me.roles:
+            await self._review(after.guild)
 
-    async def on_member_update(self, _before: object, after: discord.Member) -> None:
-        self._recorder.fall_behind(after.guild.id)  # only the bot's own updates arrive
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        await self._in_background(self._recorder.resume([role.guild.id]))
+
+    async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
+        if before.roles != after.roles:  # only the bot's own updates arrive
+            await self._review(after.guild)
+
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        if thread.is_private():
+            await self._in_background(self._recorder.look_again(thread.guild.id, thread.id))
+
+    async def on_thread_remove(self, thread: discord.Thread) -> None:
+        if thread.is_private():
+            thread.guild._remove_thread(thread)  # discord.py would go on as if the bot were in it
+            await self._in_background(self._recorder.look_again(thread.guild.id, thread.id))
+
+    async def _review(self, guild: discord.Guild) -> None:
+        self._recorder.fall_behind(guild.id)
+        await self._in_background(self._recorder.resume([guild.id]))
+
+    async def _hear(self, message: discord.Message) -> None:
+        if heard := self._platform.heard(message):
+            # A proxy's post is not rolled: the message that it copies has been.
+            rolls = heard.origin is Origin.PERSON and "[[" in heard.typed
+            rolls = rolls and self._inline_rolls.excess(heard.author.id, heard.id) <= 0
+            if (reply := await self._recorder.hear(heard, rolls=rolls)).text:
+                await self._platform.answer(message, reply)
+
+    async def _hear_deletion(self, server: int | None, channel: int, ids: Collection[int]) -> None:
+        if server:
+            known = self.get_guild(server)
+            thread = known and known.get_thread(channel)
+            place = place_of(server, thread) if thread else Place(server, channel, "")
+            await self._in_background(self._recorder.hear_deletion(place, ids))
 
     async def _make_rounds(self) -> None:
         while True:
             await asyncio.sleep(ROUND_SECONDS)
             try:
                 # A task of its own, so that stopping waits for this round and not the next.
-                await asyncio.create_task(self._in_background(self._recorder.attend_all()))
+                await asyncio.create_task(self._in_background(self._recorder.make_round()))
             except Exception:
-                log.exception("Could not attend to the sessions that are due")
+                log.exception("Could not finish a round")
 
     async def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
         """Do work that nobody is waiting for. The next start makes up for any that is dropped."""
         if self._router.stopping:
             work.close()
-            return
-        try:
+        else:
             await self._see_through(work)
-        except StorageError as error:
-            log.error("The database failed while recording chat: %s", error)
 
     async def _see_through(self, work: Awaitable[T]) -> T:
         task = cast("asyncio.Task[Any]", asyncio.current_task())

@@ -9,8 +9,8 @@ from discord import AppCommandOptionType as OptionType
 from bot.core.command import Call
 from bot.core.options import check_upload_size
 from bot.core.request import (
-    DEFAULT_UPLOAD_LIMIT,
     NO_SERVER,
+    UNNAMED,
     Actor,
     File,
     Member,
@@ -18,7 +18,7 @@ from bot.core.request import (
     Request,
     Role,
 )
-from bot.discord_ui.chat.readers import hides_history
+from bot.discord_ui.chat.permissions import HIDDEN_NAME, hides_history, lacking
 from bot.discord_ui.failures import UNDELIVERED
 from rules.refusal import Refusal
 
@@ -52,15 +52,31 @@ def request_of(interaction: discord.Interaction) -> Request:
         bool(allowed & _READ_HISTORY),
         bool(allowed & (_SEND_IN_THREADS if isinstance(channel, discord.Thread) else _SEND)),
     )
-    place = place_of(guild.id, channel, interaction.filesize_limit)
+    place = place_of(guild.id, channel, interaction)
     return Request(interaction.id, actor, place, on_private)
 
 
-def place_of(server: int, channel: Any, upload_limit: int = DEFAULT_UPLOAD_LIMIT) -> Place:
-    public_thread = isinstance(channel, discord.Thread) and not channel.is_private()
-    parent = channel.parent_id if public_thread else None
+def place_of(server: int, channel: Any, asked: discord.Interaction | None = None) -> Place:
+    home = channel.parent if isinstance(channel, discord.Thread) else channel
+    parent = None if home is channel or channel.is_private() else channel.parent_id
+    forum = _name_of(home) if isinstance(home, discord.ForumChannel) else None
+    if asked is None:
+        return Place(server, channel.id, _name_of(channel), parent, forum=forum)
+    return Place(
+        server,
+        channel.id,
+        _name_of(channel),
+        parent,
+        asked.filesize_limit,
+        forum,
+        partial(hides_history, channel),
+        lambda: lacking(channel, asked.app_permissions),
+    )
+
+
+def _name_of(channel: Any) -> str:
     name = getattr(channel, "name", "")
-    return Place(server, channel.id, name, parent, upload_limit, partial(hides_history, channel))
+    return UNNAMED if name == HIDDEN_NAME else name
 
 
 def typed(data: Payload) -> tuple[str, list[Payload]]:

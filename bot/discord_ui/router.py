@@ -16,8 +16,7 @@ from bot.core.refusals import refused
 from bot.core.reply import Reply
 from bot.discord_ui import components, failures, incoming, uploads
 from bot.discord_ui.answer import Answer
-from bot.discord_ui.chat.speaking import speak
-from bot.discord_ui.chat.voices import Voices
+from bot.discord_ui.chat.speech import Voices
 from bot.discord_ui.failures import UNDELIVERED
 from bot.discord_ui.fitting import clip, units
 from bot.discord_ui.flood import FloodGate
@@ -57,11 +56,10 @@ class Router:
                 answer.abandon()
                 return None
             if reply.speech:
-                await speak(answer, reply, self._voices, self._dispatcher.host.database)
+                await self._voices.speak(answer, reply, reply.speech)
             else:
                 await answer.deliver(reply)
-                for message in reply.withdraws:
-                    await self._voices.withdraw(interaction.channel, message)
+                await self._voices.withdraw(answer, reply.withdraws)
         except Refusal as refusal:
             await answer.deliver(refused(str(refusal)))
             return None

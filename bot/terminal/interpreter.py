@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bot import commands
-from bot.commands.chat import hear
-from bot.commands.chat.endings import Ended, Endings
+from bot.commands.chat.inline_rolls import roll_inline
+from bot.commands.transcript.closing import session_post
 from bot.core.catalogue import Listing
 from bot.core.command import Call
+from bot.core.context import Context
 from bot.core.dispatcher import Dispatcher, dispatching
 from bot.core.host import Host
 from bot.core.options import MAX_UPLOAD_BYTES
@@ -19,6 +20,8 @@ from bot.core.refusals import refused
 from bot.core.reply import Reply
 from bot.core.request import File, Member, Role
 from bot.core.system_dice import SystemDice
+from bot.services.chat import lines
+from bot.services.chat.session_posts import SessionPosts
 from bot.terminal import syntax
 from bot.terminal.room import FIRST_USER, Posted, Room, id_of
 from rules.dice.source import ScriptedDice
@@ -64,7 +67,7 @@ class Interpreter:
         except Refusal as refusal:
             return Outcome(refused(str(refusal)))
         request = self.room.request(user)
-        reply = await self.dispatcher.perform(request, lambda ctx: hear(ctx, action))
+        reply = await self.dispatcher.perform(request, lambda ctx: _hear(ctx, action))
         self.room.post(request, reply)
         return Outcome(reply, unasked=True) if reply.text else None
 
@@ -83,15 +86,17 @@ class Interpreter:
 
     async def _ended_sessions(self) -> list[Reply]:
         """What Discord would post for the sessions that are over."""
-        posts = []
+        sessions, posts = SessionPosts(self.dispatcher, session_post), []
 
-        async def collect(_ended: Ended, post: Reply) -> bool:
+        async def collect(post: Reply) -> None:
             posts.append(post)
-            return True
 
         now = self.room.request(self.user).now
-        await Endings(self.dispatcher, collect).attend(self.room.place.server, now)
-        return [post for post in posts if post.files]
+        for server, channel in sorted(await sessions.due(now)):
+            if server == self.room.place.server:
+                for ended in await sessions.end(server, channel, now):
+                    await sessions.post(ended, now, collect)
+        return posts
 
     async def _directive(self, user: str, line: str) -> Outcome | None:
         word, argument = [*line[1:].split(maxsplit=1), ""][:2]
@@ -153,6 +158,13 @@ async def open_interpreter(path: Path) -> AsyncIterator[Interpreter]:
     async with open_database(path) as database, dispatching(Host(database)) as dispatcher:
         last_action = max(await journal.latest_actions(database, 1), default=0)
         yield Interpreter(dispatcher, Room(last_action))
+
+
+def _hear(ctx: Context, words: str) -> Reply:
+    if ctx.table is None:
+        return Reply()
+    lines.record(ctx, lines.Line(words))
+    return roll_inline(ctx, words)
 
 
 def _value(listing: Listing, option: str, typed: str) -> Any:

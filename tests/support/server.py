@@ -1,5 +1,6 @@
 """A simulated Discord server with the real client in it. The `server` fixture provides one."""
 
+import math
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import discord
@@ -13,6 +14,7 @@ from bot.core.dispatcher import dispatching
 from bot.core.host import Host
 from bot.core.limits import Limits
 from bot.core.system_dice import SystemDice
+from bot.discord_ui.chat import platform
 from bot.discord_ui.client import PERMISSIONS, ROUND_SECONDS, Client
 from bot.discord_ui.definitions import Tree
 from rules.dice.source import ScriptedDice
@@ -151,6 +153,7 @@ class Server:
 async def serving(path, **options):
     """A `Server` with other settings: those of `Host`."""
     simcord_fixes.install()
+    platform.REQUESTS_PER_SECOND = math.inf  # simcord has no limit, and its clock jams on a wait
     server = Server(path, **options)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(server.close_database)

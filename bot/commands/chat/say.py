@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from bot.commands import naming
-from bot.commands.chat.hearing import Line, record
-from bot.commands.chat.inline import roll_inline
+from bot.commands.chat.inline_rolls import roll_inline
 from bot.core import roster
 from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Blank, Form, Reply, Speech
 from bot.core.text import lines, markdown, md, printable, text
+from bot.services.chat.lines import Line, record, thread_of
 from rules.names import Name, fold
 from rules.refusal import Refusal
 from storage.journal import Kind
@@ -32,9 +32,12 @@ def _voices(ctx: Context, typed: str, given: Mapping[str, Any]) -> list[str]:
     examples=["/say Who goes there?", "/say Halt! who:Guard", "/say Ale? name:Innkeeper"],
 )
 class Say(Command):
-    """Speak as your character, with their name and portrait. Leave the words out to write more."""
+    """Speak as your character, with their name and portrait."""
 
-    words: Annotated[str | None, Option("What is said; leave it out for a larger box")] = None
+    words: Annotated[
+        str | None,
+        Option("What is said", bare="open a box for more, with line breaks", verbatim=True),
+    ] = None
     who: Annotated[str | None, Option("Who says it; yours, or for a GM the narrator", _voices)] = (
         None
     )
@@ -80,15 +83,15 @@ class Scene(Command):
     """Start a new scene. Its title becomes a heading in the transcript."""
 
     title: Annotated[str, Option("Where or what it is"), Field(max_length=LONGEST_TITLE)]
-    description: Annotated[str | None, Option("A few words of narration to open it")] = None
+    description: Annotated[
+        str | None, Option("A few words of narration to open it", verbatim=True)
+    ] = None
 
     def run(self, ctx: Context) -> Reply:
         title = text(" ".join(self.title.split()))
         if not title:
             raise Refusal("A scene needs a title.")
-        place = ctx.request.place
-        thread = None if place.channel == ctx.channel else {"thread": place.name}
-        ctx.record(title, kind=Kind.SCENE, data=thread)
+        ctx.record(title, kind=Kind.SCENE, data=thread_of(ctx))
         opening = printable(self.description or "")
         record(ctx, Line(opening, kind=Kind.NARRATION))
         return Reply(lines(md("## {}", title), markdown(opening)))

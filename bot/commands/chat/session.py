@@ -9,9 +9,10 @@ from bot.core.command import Access, Command, command, group
 from bot.core.context import Context
 from bot.core.options import Offered, Option, Suggestion
 from bot.core.reply import Reply
-from bot.core.request import time_of
+from bot.core.request import CANNOT_HEAR, time_of
 from bot.core.sessions import HOUR, Session
 from bot.core.text import Text, counted, lines, md, small
+from bot.services.chat import access
 from rules.names import fold
 from rules.refusal import Refusal
 from storage import sessions as stored_sessions
@@ -49,7 +50,9 @@ class StartSession(Command):
         verb = "resumes" if record.is_paused and not first else "starts"
         news = md("{} {} **session {}**.", ctx.actor.name, verb, session.number)
         reply = ctx.announce(news, kind=Kind.NOTICE)
-        reply.text = lines(reply.text, small(_what_is_recorded(ctx, first)))
+        unheard = ctx.table and ctx.request.place.lacks() & CANNOT_HEAR
+        note = access.status(ctx) if unheard else small(_what_is_recorded(ctx, first))
+        reply.text = lines(reply.text, note)
         reply.data = {"session": session.number}
         return reply
 
@@ -135,6 +138,8 @@ def _message_in(ctx: Context, typed: str) -> int:
         raise Refusal("That message is not in this table's own channel.")
     if not ctx.actor.reads_history:
         raise Refusal("Reaching back takes the Read Message History permission.")
+    if ctx.request.place.lacks() & CANNOT_HEAR:
+        raise Refusal("I cannot see this channel. /table show says how to let me in.")
     if ctx.request.place.hides_history():
         raise Refusal(
             "Some who can see this channel lack the Read Message History permission,"

@@ -3,7 +3,6 @@
 from typing import Annotated, Any
 
 from bot.commands.privacy import erasing
-from bot.commands.privacy.consent import consent_of
 from bot.commands.transcript import shelf
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
@@ -13,6 +12,7 @@ from bot.core.reply import Button, Card, Pressed, Reply, Section, Tone
 from bot.core.request import NO_SERVER, Member
 from bot.core.table import Table
 from bot.core.text import counted, lines, md, small
+from bot.services.chat.consent import consent_of
 from bot.transcript import own_data, press
 from rules.refusal import Refusal
 

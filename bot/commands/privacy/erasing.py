@@ -5,8 +5,6 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from weakref import WeakKeyDictionary
 
-from bot.commands.privacy.consent import consent_of
-from bot.commands.privacy.personas import personas_of
 from bot.commands.privacy.redaction import Redactor, spellings
 from bot.core import commit
 from bot.core.character import Character
@@ -14,6 +12,7 @@ from bot.core.context import Context
 from bot.core.document import KINDS, Document
 from bot.core.exchange import Exchange
 from bot.core.table import Seat, Table
+from bot.services.chat.consent import consent_of, personas_of
 from bot.transcript import press
 from rules.refusal import Refusal
 from storage import erasure

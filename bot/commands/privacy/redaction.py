@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import orjson
 
-from bot.commands.privacy.personas import Personas
 from bot.core.text import escape
+from bot.services.chat.consent import Personas
 from bot.transcript.line import NOBODY
 from storage.journal import Audience, Entry, Kind
 from storage.messages import SPOKEN

@@ -12,34 +12,24 @@ from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Reply
+from bot.core.request import Place
 from bot.core.table import GmRole, Table
 from bot.core.text import Text, lines, md, small
-from rules.names import MAX_NAME, Name, tidy
+from bot.services.chat import access
+from rules.names import Name
 from rules.refusal import Refusal
 from storage.journal import Kind
 
 
-def closed_tables(ctx: Context) -> list[Table]:
-    """This channel's earlier tables, the latest first."""
-    here = ctx.request.place.channel
-    return [
-        table for table in reversed(ctx.every(Table)) if table.channel == here and not table.open
-    ]
+def closed_tables(ctx: Context, channel: int | None = None) -> list[Table]:
+    """The earlier tables of a channel, by default this one, the latest first."""
+    channel = channel or ctx.request.place.channel
+    return [t for t in reversed(ctx.every(Table)) if t.channel == channel and not t.open]
 
 
 def reopen(ctx: Context, table: Table) -> Table:
     ctx.delete(table)
     return ctx.save(table.but(open=True))
-
-
-def _recording(ctx: Context) -> Text:
-    if ctx.host.reads_chat:
-        return md("Chat here is recorded in this table's transcript. `/privacy` says what is kept.")
-    return md(
-        "Only rolls and my own lines, such as `/say`, will be recorded here: Discord is not letting"
-        " me read chat. To fix that, whoever hosts me turns on **Message Content Intent** on the"
-        " Bot page of Discord's Developer Portal, and restarts me."
-    )
 
 
 @command("table open", examples=["/table open system:simgens"])
@@ -49,15 +39,20 @@ class OpenTable(Command):
     system: Annotated[str, Option("Which game", naming.systems)]
     name: Annotated[Name | None, Option("The campaign's title, for its transcript")] = None
     setting: Annotated[str | None, Option("A ready-made setting", library.suggestions)] = None
+    forum: Annotated[
+        bool, Option("In a forum post: make the whole forum the table, with each post a scene")
+    ] = False
 
     def run(self, ctx: Context) -> Reply:
         game = naming.game_named(self.system)
-        if ctx.get(Table, ctx.request.place.channel):
+        channel, channel_name = self._home(ctx.request.place)
+        if ctx.get(Table, channel) or ctx.get(Table, ctx.request.place.channel):
             raise Refusal("A table is open here already. Its GM closes it with /table close.")
         _require_opener(ctx)
         # Anyone else who opens a table here starts afresh, without the last GM's secrets.
-        own = [t for t in closed_tables(ctx) if t.system == game.id and ctx.actor.id in t.gms]
-        table = reopen(ctx, own[0]) if own else _new_table(ctx, game.id)
+        earlier = closed_tables(ctx, channel)
+        own = [t for t in earlier if t.system == game.id and ctx.actor.id in t.gms]
+        table = reopen(ctx, own[0]) if own else _new_table(ctx, game.id, channel, channel_name)
         setting = library.named(game, self.setting) if self.setting else None
         title = setting.name if setting and not own else None
         table = ctx.save(table.but(name=self.name or title or table.name))
@@ -68,8 +63,24 @@ class OpenTable(Command):
         if setting:
             _start_in(ctx, setting)
         reply = welcome(ctx)
-        reply.text = lines(news, _recording(ctx))
+        reply.text = lines(news, access.status(ctx), _forum_note(ctx))
         return reply
+
+    def _home(self, place: Place) -> tuple[int, str]:
+        if not self.forum:
+            return place.channel, place.name
+        if place.forum is None or place.parent is None:
+            raise Refusal("“forum” works only inside a post of a forum channel. Leave it out here.")
+        return place.parent, place.forum
+
+
+def _forum_note(ctx: Context) -> Text | None:
+    place = ctx.request.place
+    if place.forum is None:
+        return None
+    if ctx.channel != place.channel:
+        return md("Every post in this forum is part of the table, as a scene.")
+    return small(md("The table is this post. `/table open forum:True` makes a whole forum one."))
 
 
 def _start_in(ctx: Context, setting: SettingFile) -> None:
@@ -91,13 +102,9 @@ def _require_opener(ctx: Context) -> None:
     raise Refusal(f"Opening a table takes the Manage Channels permission, or {other}.")
 
 
-def _new_table(ctx: Context, system: str) -> Table:
-    place = ctx.request.place
-    try:
-        name = tidy(place.name[:MAX_NAME])
-    except ValueError:  # Discord allows a channel a name with nothing visible in it
-        name = "The table"
-    table = Table(id=ctx.next_id(), channel=place.channel, name=name, system=system, gms=())
+def _new_table(ctx: Context, system: str, channel: int, channel_name: str) -> Table:
+    name = access.title_after(channel_name)
+    table = Table(id=ctx.next_id(), channel=channel, name=name, system=system, gms=())
     return table.run_by({ctx.actor.id: ctx.actor.name})
 
 
@@ -113,7 +120,7 @@ class ShowTable(Command):
 
     def run(self, ctx: Context) -> Reply:
         reply = welcome(ctx)
-        reply.text, reply.private = small(_recording(ctx)), not self.everyone
+        reply.text, reply.private = access.status(ctx), not self.everyone
         return reply
 
 

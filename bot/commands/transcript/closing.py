@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from bot.commands.chat.session import STILL_PAUSED
 from bot.commands.transcript import shelf
 from bot.commands.transcript.export import extent
+from bot.core import recording
 from bot.core.context import Context
 from bot.core.reply import Reply
 from bot.core.text import bold, dotted, lines, md, small
@@ -35,5 +37,6 @@ async def session_post(ctx: Context, number: int) -> Reply | None:
         md("With {}", shortened(listed(cast), _LIST_LENGTH)) if cast else None,
         md("Scenes: {}", shortened(" · ".join(scenes), _LIST_LENGTH)) if scenes else None,
         small(md("Open the file in a browser. `/transcript export` has {}.", more)),
+        small(STILL_PAUSED) if recording.here(ctx).is_paused else None,
     )
     return shelf.with_files(summary, files, private=False)

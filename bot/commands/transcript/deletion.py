@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from bot.commands.privacy.consent import Deletion
 from bot.commands.privacy.erasing import for_good
 from bot.commands.transcript import shelf
 from bot.core.command import Command, command
@@ -11,6 +10,7 @@ from bot.core.options import Option
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.request import time_of
 from bot.core.text import counted, lines, md, small
+from bot.services.chat.consent import Deletion
 from bot.transcript import press
 from rules.refusal import Refusal
 from storage import erasure

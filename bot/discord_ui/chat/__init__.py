@@ -1,1 +1,1 @@
-"""Chat at a table: recording it, catching up with it, and speaking in it."""
+"""Discord's side of the chat service: its messages and channels as neutral values, and back."""

@@ -42,6 +42,7 @@ class HostedClient(Client):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await retention.invited(self.dispatcher, guild.id)
+        await super().on_guild_join(guild)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await retention.removed(self.dispatcher, guild.id, now())

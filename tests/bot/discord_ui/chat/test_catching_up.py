@@ -1,9 +1,13 @@
+from unittest.mock import AsyncMock
+
 import discord
 import pytest
 from simcord.backend.models import Overwrite
 
-from bot.discord_ui.chat import rereading
+from bot.discord_ui.chat import platform
 from bot.discord_ui.client import PERMISSIONS
+from bot.services.chat import history
+from bot.services.chat.recorder import Recorder
 from storage.writer import Write
 
 
@@ -91,7 +95,7 @@ async def test_history_that_cannot_be_read_is_marked_once_and_nothing_is_erased(
 async def test_a_failed_catch_up_is_tried_again_though_live_chat_came_between(server, words):
     await server.stop()
     await server.mira.say("missed")
-    server.env.inject_error("GET", f"/channels/{server.channel.id}/messages", status=500, times=2)
+    server.env.inject_error("GET", f"/channels/{server.channel.id}/messages", status=500)
     await server.start()
     await server.mira.say("live")
     assert await words() == ["live"]
@@ -147,7 +151,7 @@ async def test_live_chat_does_not_cut_a_reach_back_short(server, words, monkeypa
     first = await server.mira.at(attic).say("before")
     await server.gm.at(attic)("/table open", system="3d6")
     with monkeypatch.context() as slow:
-        slow.setattr(server.client._recorder, "fall_behind", lambda _server: None)
+        slow.setattr(Recorder, "follow_up", AsyncMock())
         await server.mira.at(attic).say("in step")
         await server.gm.at(attic)("/session start", since=first.jump_url)
         await server.mira.at(attic).say("meanwhile")
@@ -208,7 +212,8 @@ async def test_reaching_back_is_refused_if_a_player_cannot_scroll_back(server, w
 async def test_the_whole_open_session_is_read_again_and_a_failure_is_retried(
     server, words, monkeypatch
 ):
-    monkeypatch.setattr(rereading, "_PAGE", 2)
+    monkeypatch.setattr(history, "PAGE", 2)
+    monkeypatch.setattr(platform, "PAGE", 2)
     lines = [await server.mira.say(f"line {number}") for number in range(6)]
     await server.stop()
     await server.mira.member.delete(lines[0])
@@ -225,3 +230,18 @@ async def test_a_picture_that_a_crash_left_unsaved_is_saved_at_the_next_start(se
     await server.database.writer.commit([Write("DELETE FROM images", ())])
     await server.restart()
     assert await server.database.fetch("SELECT content FROM images") == [(b"a map",)]
+
+
+async def test_a_quiet_table_costs_no_request_until_a_round_or_a_command_needs_it(server, words):
+    attic = await server.thread("attic")
+    await server.mira.say("last week")
+    await server.gm("/session end")
+    await server.restart()
+    await server.stop()
+    await server.mira.at(attic).say("in a thread that has since been archived")
+    archive(server, attic)
+    asked = len(server.env.backend.http_requests)
+    await server.start()
+    assert not [r for r in server.env.backend.http_requests[asked:] if "/channels/" in r.path]
+    await server.gm("/table close")
+    assert (await words())[-1] == "in a thread that has since been archived"

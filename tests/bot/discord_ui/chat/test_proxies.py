@@ -74,3 +74,52 @@ async def test_erasure_covers_posts_from_before_the_name_was_known(server, proxy
     await proxy(server.tom, "Brann", "Late.")
     await choose(server.tom, "Erase my data", "Erase for good")
     assert await words() == ["Hers."]
+
+
+@pytest.fixture
+def pluralkit(server):
+    """Post a copy that need not resemble what its writer typed."""
+    webhook = server.guild.create_webhook(server.channel, "PluralKit")
+
+    async def pluralkit(writer, typed, name, words, between=0):
+        original = await writer.say(typed)
+        elsewhere = server.guild.create_text_channel("busy") if between else None
+        for _ in range(between):
+            server.env.backend.create_message(elsewhere.id, server.gm.id, "noise")
+        await webhook.send(words, username=name)
+        await writer.member.delete(original)
+
+    return pluralkit
+
+
+@pytest.mark.parametrize("opted_out", [True, False])
+@pytest.mark.parametrize(
+    ("typed", "words", "between"),
+    [
+        ("<@123> b: Psst.", "<@123> Psst.", 0),
+        ("pk;reproxy Brann", "What I said an hour ago.", 0),
+        ("b: Psst.", "Psst.", 250),
+    ],
+)
+async def test_a_post_is_traced_however_the_proxy_made_it(
+    server, pluralkit, said, opted_out, typed, words, between
+):
+    if opted_out:
+        await choose(server.tom, "Opt out")
+    await pluralkit(server.tom, typed, "Brann", words, between)
+    await server.restart()
+    assert [line.user for line in await said()] == ([] if opted_out else [server.tom.id])
+
+
+async def test_a_post_that_may_be_by_someone_who_opted_out_is_not_recorded(
+    server, proxy, pluralkit, words
+):
+    await proxy(server.mira, "Isolde", "Known to be hers.")
+    await choose(server.tom, "Opt out")
+    await pluralkit(server.tom, "i: rewritten", "Isolde", "Under a name that she also uses.")
+    await server.mira.say("No")
+    await pluralkit(server.tom, "b: No", "Brann", "No")
+    await server.stop()
+    await proxy(server.tom, "Stranger", "Under a name that was never seen.")
+    await server.start()
+    assert await words() == ["Known to be hers.", "No"]

@@ -101,6 +101,7 @@ async def test_repeated_and_late_events_do_no_harm(server, words):
     emit("MESSAGE_CREATE", ghost)
     early = created | {"id": str(server.env.backend.snowflake())}
     emit("MESSAGE_UPDATE", payload_of(server, message) | {"id": early["id"], "content": "newer"})
+    await server.env.settle()
     emit("MESSAGE_CREATE", early)
     await server.env.settle()
     assert await words() == ["second", "newer"]
@@ -234,3 +235,20 @@ async def test_too_many_pictures_never_cost_anyone_the_words(server, monkeypatch
     (data,) = (await server.mira.click(await server.mira("/privacy"), "Get my")).files.values()
     line = json.loads(data)["entries"][-1]
     assert (line["text"], line["attachments"][0]["missing"]) == ("Maps.", "left out")
+
+
+async def test_a_picture_is_a_spoiler_by_its_flag_whatever_its_name(server, said):
+    backend = server.env.backend
+    plain, covered = backend.store_attachments(server.channel.id, [("a.png", PNG), ("b.png", PNG)])
+    covered["flags"] = discord.AttachmentFlags(spoiler=True).value
+    message = backend.create_message(
+        server.channel.id, server.gm.id, "", attachments=[plain, covered]
+    )
+
+    async def spoilers():
+        await server.env.settle()
+        return [each.get("spoiler") for each in json.loads((await said())[0].data)["attachments"]]
+
+    assert await spoilers() == [None, True]
+    backend.edit_message(server.channel.id, message.id, {"attachments": [covered | plain, covered]})
+    assert await spoilers() == [True, True]

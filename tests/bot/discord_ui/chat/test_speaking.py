@@ -132,3 +132,40 @@ async def test_a_line_said_in_a_thread_is_taken_back_there(server, words):
     await mira.click(await mira("/unsay"), "Take it back")
     assert await words() == []
     assert "Godbye" not in server.tom.at(mira.channel).sees()
+
+
+@pytest.mark.parametrize("why", ["no room for a webhook", "no permission", "no access"])
+async def test_a_plain_reply_is_taken_back_whole(server, words, why):
+    if why == "no room for a webhook":
+        path = f"/channels/{server.channel.id}/webhooks"
+        server.env.inject_error("POST", path, status=400, code=30007)
+    else:
+        await server.allow(server.channel, manage_webhooks=False, view_channel=why != "no access")
+    await server.mira("/say", words="Godbye. " * 400)
+    assert server.tom.sees().count("Godbye") == 400
+    taken = await server.mira.click(await server.mira("/unsay"), "Take it back")
+    assert "could not" not in taken.text
+    assert "Godbye" not in server.tom.sees()
+    assert await words() == []
+
+
+async def test_a_post_that_cannot_be_deleted_is_said_to_stay(server, words):
+    await server.mira("/say", words="Godbye.")
+    await server.allow(server.channel, manage_webhooks=False)
+    await server.restart()
+    taken = await server.mira.click(await server.mira("/unsay"), "Take it back")
+    assert "could not delete its post" in taken.text
+    assert await words() == []
+
+
+async def test_a_stage_channels_chat_speaks_through_a_webhook(server):
+    gm = server.gm.at(server.guild.create_stage_channel("stage"))
+    assert "**Connect**" in (await gm("/table open", system="3d6")).text
+    await gm("/say", words="Hush.", name="Usher")
+    assert [post.author.name for post in posts(gm.channel)] == ["Usher"]
+
+
+async def test_words_typed_straight_after_the_command_are_said_as_typed(server, words):
+    await server.mira.types('/say "Who goes there?"')
+    assert await words() == ['"Who goes there?"']
+    assert (await server.mira.types("/say")).form

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.commands.chat.voice import parts_of
+from bot.services.chat.lines import parts_of
 
 
 @pytest.mark.parametrize(

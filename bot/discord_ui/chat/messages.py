@@ -1,0 +1,131 @@
+"""A Discord message as the chat service takes it."""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from functools import partial
+from zlib import crc32
+
+import discord
+
+from bot.core.request import Actor, Place
+from bot.core.text import escape
+from bot.discord_ui import failures
+from bot.discord_ui.chat.permissions import name_if_shared
+from bot.services.chat.platform import Attachment, Message, Origin
+
+_MENTION = re.compile(r"\\.|```.*?```|`[^`]*`|<(@!?|@&|#)(\d{1,20})>", re.DOTALL)
+# A webhook cannot reply, so a proxy quotes the message with a link, above its post or in an embed.
+_LINK = r"\]\(<?https://[\w.]+/channels/\d+/\d+/(\d{1,19})>?\)"
+_QUOTED_ABOVE = re.compile(rf"(?:>|-#) .*?{_LINK}.*(?:\n> .*)?(?:\n|$)")
+_QUOTED_IN_EMBED = re.compile(rf"\*+\[[^\]]*{_LINK}")
+_SAID = (
+    discord.MessageType.default,
+    discord.MessageType.reply,
+    discord.MessageType.chat_input_command,
+    discord.MessageType.context_menu_command,
+)
+
+log = logging.getLogger(__name__)
+
+
+def origin_of(message: discord.Message) -> Origin:
+    """Of a message that is not the bot's own."""
+    if message.type not in _SAID or message.flags.ephemeral or message.flags.loading:
+        return Origin.NOT_CHAT
+    if message.webhook_id is not None and message.interaction_metadata is None:
+        return Origin.PROXY
+    return Origin.OTHER_BOT if message.author.bot else Origin.PERSON
+
+
+def message_of(
+    message: discord.Message, guild: discord.Guild, place: Place, origin: Origin
+) -> Message:
+    author = Actor(message.author.id, message.author.display_name)
+    if origin is Origin.NOT_CHAT:
+        return Message(message.id, place, author, origin)
+    quoted = _QUOTED_ABOVE.match(message.content) if origin is Origin.PROXY else None
+    typed = message.content[quoted.end() :] if quoted else message.content
+    words = "\n".join(filter(None, (typed, *_other_texts(message))))
+    names = {user.id: user.display_name for user in message.mentions}
+    files = message.attachments + [a for s in message.message_snapshots for a in s.attachments]
+    # A name that says so is already part of what was stored.
+    flagged = "".join(
+        str(a.id) for a in files if a.flags.spoiler and not a.filename.startswith("SPOILER_")
+    )
+    return Message(
+        message.id,
+        place,
+        author,
+        origin,
+        typed,
+        with_names(guild, place, names, words),
+        [*map(_attachment, files)],
+        _quoted_id(message) if origin is Origin.PROXY else _answered_id(message),
+        forwarded=bool(message.message_snapshots),
+        edited=int(message.edited_at.timestamp() * 1000) if message.edited_at else 0,
+        digest=crc32(f"{message.content}{[a.id for a in message.attachments]}{flagged}".encode()),
+    )
+
+
+def _quoted_id(post: discord.Message) -> int | None:
+    in_embeds = (_QUOTED_IN_EMBED.match(embed.description or "") for embed in post.embeds)
+    quoted = _QUOTED_ABOVE.match(post.content) or next(in_embeds, None)
+    return min(int(quoted[1]), post.id - 1) if quoted else None
+
+
+def _answered_id(message: discord.Message) -> int | None:
+    """The message that this one replies to, or the command that it answered."""
+    reference = message.reference
+    if reference is None or message.type is not discord.MessageType.reply:
+        return None
+    answered = reference.resolved
+    if isinstance(answered, discord.Message) and answered.interaction_metadata:
+        return answered.interaction_metadata.id
+    return reference.message_id
+
+
+def with_names(guild: discord.Guild, place: Place, users: Mapping[int, str], words: str) -> str:
+    """Mentions as the names that they show today, which an id will not give back in a year."""
+
+    def name(found: re.Match[str]) -> str:
+        if found[1] is None:
+            return found[0]
+        target = int(found[2])
+        if found[1] == "#":
+            shown = name_if_shared(guild, target, place.parent or place.channel)
+            return "\\#" + escape(shown or "another channel")
+        if found[1] == "@&":
+            role = guild.get_role(target)
+            return "@" + escape(role.name.lstrip("@") if role else "unknown role")
+        return "@" + escape(users.get(target, "someone"))
+
+    return _MENTION.sub(name, words) if "<" in words else words
+
+
+def _other_texts(message: discord.Message) -> Iterator[str | None]:
+    for forwarded in message.message_snapshots:
+        yield forwarded.content
+        for embed in forwarded.embeds:
+            if embed.type == "rich":
+                yield embed.title and f"**{escape(embed.title)}**"
+                yield embed.description
+                yield from (f"**{escape(f.name or '')}** {f.value}" for f in embed.fields)
+    yield from (f"*Sticker: {escape(sticker.name)}*" for sticker in message.stickers)
+    if poll := message.poll:
+        answers = " / ".join(answer.text for answer in poll.answers)
+        yield f"*Poll: {escape(poll.question)} ({escape(answers)})*"
+
+
+def _attachment(file: discord.Attachment) -> Attachment:
+    media_type = (file.content_type or "").partition(";")[0]
+    described = file.id, file.filename, file.description, file.is_spoiler(), media_type, file.size
+    return Attachment(*described, partial(_download, file))
+
+
+async def _download(file: discord.Attachment) -> bytes | None:
+    try:
+        return await file.read()
+    except failures.UNDELIVERED as error:
+        log.warning("Could not download a picture: %s", failures.describe(error))
+        return None

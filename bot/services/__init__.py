@@ -1,0 +1,1 @@
+"""Flows that commands and front ends share. Nothing here declares a command."""

@@ -1,0 +1,1 @@
+"""Recording chat. A front end gives `Recorder` its events, and answers its `Platform` calls."""

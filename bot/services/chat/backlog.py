@@ -1,0 +1,169 @@
+"""What may have been missed at each table, and the order in which it is made up for.
+
+Nothing here is stored. At a start every table is behind, and its cursor says from where.
+"""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Awaitable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from bot.core.recording import Recording
+from bot.core.request import Place
+from bot.services.chat.history import History
+from bot.services.chat.platform import Platform, Unreachable
+from storage import messages, sessions
+from storage.database import Database
+from storage.errors import StorageError
+
+REQUESTS_PER_ROUND = 120  # about tables that show no sign of change
+_TABLES_AT_ONCE = 8
+_SERVERS_PER_QUERY = 100
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Progress:
+    """At one table, since its events may last have been missed."""
+
+    caught_up: bool = False
+    stuck: bool = False  # something failed, so its cursor must not move before the next try
+    newest: int | None = None  # no later message was recorded before then, so none needs a recheck
+    rechecked: set[int] = field(default_factory=set)  # sessions
+    catching_up: asyncio.Lock = field(default_factory=asyncio.Lock)
+    rechecking: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Backlog:
+    def __init__(self, database: Database, platform: Platform, history: History) -> None:
+        self.live = defaultdict[int, set[int]](set)  # by server: new messages, not yet stored
+        self._database = database
+        self._platform = platform
+        self._history = history
+        self._progress = defaultdict[int, dict[int, Progress]](dict)  # by server, then channel
+        self._unchecked: dict[int, None] = {}  # servers, in the order of their turns
+
+    def at(self, server: int, channel: int) -> Progress:
+        tables = self._progress[server]
+        return tables.get(channel) or tables.setdefault(channel, Progress())
+
+    def fall_behind(self, server: int, channel: int | None = None) -> None:
+        self._unchecked[server] = None
+        if channel is None:
+            self._progress.pop(server, None)
+        else:
+            self._progress[server].pop(channel, None)
+
+    async def recording_at(self, place: Place) -> Recording | None:
+        """Of the open table that a place belongs to, or else of a closed one."""
+        bodies = await messages.recordings_at(self._database, *place[:2], place.parent)
+        records = map(Recording.model_validate_json, bodies)
+        return max(records, key=lambda record: bool(record.opened), default=None)
+
+    async def resume(self, servers: Sequence[int]) -> None:
+        """Catch up wherever there is new chat, the busiest first, then recheck sessions under way.
+
+        Any other table costs no request now. It waits for `check_some`, or until it is needed.
+        """
+        self._unchecked |= dict.fromkeys(servers)
+        tables = []
+        for start in range(0, len(servers), _SERVERS_PER_QUERY):
+            some = servers[start : start + _SERVERS_PER_QUERY]
+            for server, record in await self._recordings(some):
+                if record.opened:
+                    channel = self._platform.cached(server, record.channel)
+                    urgent = self._history.is_urgent(record, channel)
+                    active = channel.last_activity if channel else 0
+                    tables.append((active, urgent, server, record.channel))
+        tables.sort(reverse=True)
+        await _in_turn(self.catch_up(*table) for _active, urgent, *table in tables if urgent)
+        await _in_turn(self._recheck_open_session(*table) for _active, _urgent, *table in tables)
+
+    async def retry(self, server: int | None = None) -> None:
+        """Try again wherever something failed."""
+        for each in list(self._progress) if server is None else [server]:
+            for channel, progress in list(self._progress[each].items()):
+                if progress.stuck:
+                    progress.stuck = progress.caught_up = False
+                    await self.catch_up(each, channel)
+
+    async def check_some(self) -> None:
+        """Make up for everything else, old sessions included, a round's worth at a time."""
+        budget = REQUESTS_PER_ROUND
+        for server in list(self._unchecked):
+            if budget <= 0:
+                return
+            del self._unchecked[server]
+            for _server, record in await self._recordings([server]):
+                progress = self.at(server, record.channel)
+                if record.opened and not progress.caught_up:
+                    await self.catch_up(server, record.channel)
+                    budget -= 1
+                for session in await sessions.numbers(self._database, server, record.channel):
+                    if budget > 0:
+                        budget -= await self.recheck(server, record.channel, session)
+                    if session not in progress.rechecked and self._platform.serves(server):
+                        self._unchecked[server] = None
+
+    async def catch_up(self, server: int, channel: int) -> None:
+        progress = self.at(server, channel)
+        async with progress.catching_up:
+            if progress.stuck or not self._platform.serves(server):
+                return
+            with forgiving("catch up with a table") as failures:
+                await self._newest(progress)
+                record = await self.recording_at(Place(server, channel, ""))
+                if record and record.opened and (record.owed or not progress.caught_up):
+                    progress.caught_up = False
+                    live = self.live[server]
+                    progress.caught_up = await self._history.catch_up(server, record, live)
+            progress.stuck |= bool(failures)
+
+    async def recheck(self, server: int, channel: int, session: int) -> int:
+        """Look for a session's edits and deletions, once. Returns roughly the requests made."""
+        progress, pages = self.at(server, channel), 1
+        async with progress.rechecking:
+            if session in progress.rechecked or not self._platform.serves(server):
+                return 0
+            with forgiving("read a session again"):
+                newest = await self._newest(progress)
+                pages = await self._history.recheck(server, channel, session, newest)
+                progress.rechecked.add(session)
+        return pages
+
+    async def _recheck_open_session(self, server: int, channel: int) -> None:
+        for session in await sessions.numbers(self._database, server, channel, ended=False):
+            await self.recheck(server, channel, session)
+
+    async def _newest(self, progress: Progress) -> int:
+        if progress.newest is None:
+            progress.newest = await messages.newest(self._database)
+        return progress.newest
+
+    async def _recordings(self, servers: Sequence[int]) -> list[tuple[int, Recording]]:
+        rows = await messages.recordings(self._database, servers)
+        return [(server, Recording.model_validate_json(body)) for server, body in rows]
+
+
+@contextmanager
+def forgiving(doing: str) -> Iterator[list[Exception]]:
+    """Log a failure that a later try may not meet, add it to the list, and carry on."""
+    failures: list[Exception] = []
+    try:
+        yield failures
+    except (Unreachable, StorageError) as error:
+        log.warning("Could not %s: %s", doing, error)
+        failures.append(error)
+
+
+async def _in_turn(jobs: Iterator[Awaitable[None]]) -> None:
+    """Start jobs in order, a few at a time."""
+
+    async def work() -> None:
+        for job in jobs:
+            await job
+
+    await asyncio.gather(*(work() for _ in range(_TABLES_AT_ONCE)))
