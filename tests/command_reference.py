@@ -4,6 +4,7 @@ from itertools import groupby
 from pathlib import Path
 
 from bot import commands
+from bot.commands.help import in_discord
 from bot.core.catalogue import catalogue
 from bot.core.command import GROUPS, Access
 from bot.core.game import GAMES
@@ -39,7 +40,7 @@ def _version(spec):
         choices = f" ({', '.join(option.choices)})" if option.choices else ""
         bare = f"; left out, {option.bare}" if option.bare else ""
         lines.append(f"- {name}: {option.description}{bare}{choices}{_bounds(*option.bounds)}")
-    lines += [f"- Example: `{example}`" for example in spec.examples]
+    lines += [f"- Example: `{in_discord(example)}`" for example in spec.examples]
     return "\n".join(lines) + "\n"
 
 

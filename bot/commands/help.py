@@ -13,9 +13,9 @@ from rules.names import pick
 
 _FOR_PLAYERS = ("roll", "check", "attack", "sheet", "say")
 _GETTING_STARTED = md(
-    "1. The GM opens a table in a channel: `/table open`.\n"
-    "2. Each player takes a character from its card, or makes one: `/character create`.\n"
-    "3. Play. Rolls and chat go into the transcript: `/transcript export`."
+    "1. The GM opens a table in a channel: /table open.\n"
+    "2. Each player takes a character from its card, or makes one: /character create.\n"
+    "3. Play. Rolls and chat go into the transcript: /transcript export."
 )
 
 
@@ -41,7 +41,18 @@ class Help(Command):
                 menus = _menus("Its options and examples", [m.name for m in members]) + menus
             else:
                 card = _details(ctx, catalogue()[name])
-        return Reply(card=card, menus=menus, private=True, pressed=Pressed.REPLACE)
+        return Reply(
+            card=card, menus=menus, private=True, pressed=Pressed.REPLACE, names_commands=True
+        )
+
+
+def in_discord(example: str) -> str:
+    """An example as Discord takes it: with every option named, and no quotes."""
+    listing = next(it for name, it in catalogue().items() if f"{example} ".startswith(f"/{name} "))
+    options = example.removeprefix(f"/{listing.name}").strip().replace('"', "")
+    if options and options.partition(":")[0] not in listing.parameters:
+        options = f"{next(iter(listing.parameters))}:{options}"
+    return f"/{listing.name} {options}".strip()
 
 
 def _versions(ctx: Context, listing: Listing) -> list[Spec]:
@@ -64,7 +75,7 @@ def _menus(prompt: str, pages: list[str]) -> list[Menu]:
 
 
 def _summary(listing: Listing) -> Text:
-    return md("{} {}", code(f"/{listing.name}"), listing.description)
+    return dotted(f"/{listing.name}", listing.description)
 
 
 def _overview() -> Card:
@@ -72,8 +83,10 @@ def _overview() -> Card:
     return Card(
         "Tablescribe",
         _GETTING_STARTED,
-        [Section("All that a player needs", lines(*map(_summary, main)))],
-        footer="/rules explains the game. /privacy says what is stored.",
+        [
+            Section("All that a player needs", lines(*map(_summary, main))),
+            Section("More", md("/rules explains the game. /privacy says what is stored.")),
+        ],
     )
 
 
@@ -87,11 +100,11 @@ def _details(ctx: Context, listing: Listing) -> Card:
     examples = dict.fromkeys(example for spec in versions for example in spec.examples)
     sections = [
         Section("Options", lines(*options)),
-        Section("Examples", lines(*map(code, examples))),
+        Section("Examples", lines(*(code(in_discord(example)) for example in examples))),
     ]
     return Card(
         f"/{listing.name}",
-        md("{}", versions[0].description),
+        dotted(f"/{listing.name}", versions[0].description),
         [section for section in sections if section.body],
         footer="For the GM" if versions[0].access is Access.GM else "",
     )

@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Protocol
 
-from bot.core import commit, completion, invocation, refusals, running, tokens
-from bot.core.command import DECLARED, Call
+from bot.core import commit, completion, invocation, refusals, running, tokens, typed_options
+from bot.core.command import Call
 from bot.core.context import Context
 from bot.core.host import Host
 from bot.core.options import Suggestion
@@ -41,6 +41,7 @@ class Dispatcher:
         self.observer: Observer | None = None
         self._handled = OrderedDict.fromkeys(handled)
         self._being_pressed: set[str] = set()
+        self._private: dict[int, bool] = {}  # by request in hand: whether its response will be
 
     async def run(self, request: Request, call: Call) -> Reply | None:
         """Answer a typed command. None means that this request has been answered before."""
@@ -79,6 +80,7 @@ class Dispatcher:
                 return await self._transact(state, request, handler, call)
             finally:
                 state.users -= 1
+                self._private.pop(request.id, None)
         except Exception as error:
             return _failed(error, call)
 
@@ -91,9 +93,9 @@ class Dispatcher:
             _failed(error, call)
             return []
 
-    def answers_privately(self, call: Call) -> bool:
-        versions = DECLARED.get(call.name, {}).values()
-        return any(spec.model.answers_privately(call.options) for spec in versions)
+    def answers_privately(self, request_id: int) -> bool:
+        """For when Discord has to be told before the reply is ready."""
+        return self._private.get(request_id, True)
 
     async def _glance(self, request: Request) -> Context:
         """A context to look at, and never to commit."""
@@ -121,13 +123,18 @@ class Dispatcher:
         self, state: ServerState, request: Request, handler: Handler, call: Call | None
     ) -> Reply:
         ctx = Context(self.host, state, request)
+        if typed := call if request.on_private_message is None else None:
+            self._private[request.id] = typed_options.may_be_private(ctx, typed)
         try:
             ctx, reply = await running.answer(ctx, handler)
+            if typed and not reply.private:
+                reply.hides_options = typed_options.are_hidden(ctx, typed, reply)
             writes = commit.apply(ctx)
         except Refusal as refusal:
             ctx = Context(self.host, state, request)
             reply = present(ctx, refusals.answer(ctx, refusal, call))
             writes = ctx.writes
+        self._private[request.id] = reply.private or reply.hides_options
         # Even with nothing to write, wait: the reply may show a change that is still queued.
         await self.host.database.writer.commit(writes)
         if call and self.observer:

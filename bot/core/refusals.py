@@ -1,5 +1,6 @@
 """A refusal as a private reply, with a button for each way to put it right."""
 
+import re
 from collections.abc import Mapping
 from itertools import islice
 
@@ -11,16 +12,19 @@ from rules.refusal import Impossible, Misspelt, Refusal, Unclear, Unsaid
 
 _PHONE_COLUMNS = 26  # and an ellipsis at either end
 _MOST_CHOICES = 15
+_LIKE_A_COMMAND = re.compile(r"(?<!\w)/[a-z]")
 
 
 def refused(message: str) -> Reply:
-    return Reply(text(message), private=True, ok=False)
+    return Reply(text(message), private=True, ok=False, names_commands=True)
 
 
 def answer(ctx: Context, refusal: Refusal, call: Call | None) -> Reply:
     reply = refused(str(refusal))
     if isinstance(refusal, Misspelt):
         reply.text = lines(reply.text, _marked(refusal))
+    if call and any(_LIKE_A_COMMAND.search(v) for v in call.options.values() if isinstance(v, str)):
+        reply.names_commands = False  # the message may repeat what was typed
     if call is None or not all(isinstance(v, str | int | float) for v in call.options.values()):
         return reply
     if isinstance(refusal, Unclear):

@@ -113,6 +113,8 @@ class Reply:
     data: dict[str, Any] = field(default_factory=dict)  # for scripts
     gm_data: dict[str, Any] = field(default_factory=dict)  # joins `data` for a GM
     ok: bool = True
+    names_commands: bool = False  # any /command outside code is ours, and may be made tappable
+    hides_options: bool = False  # set by the dispatcher: what was typed must not be shown with it
 
     def every_button(self) -> list[Button]:
         return [*self.buttons, *(choice for menu in self.menus for choice in menu.choices)]

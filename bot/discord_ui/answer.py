@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, cast
 
 import discord
 
@@ -13,7 +15,11 @@ from bot.core.reply import Form, Pressed, Reply
 from bot.discord_ui import failures
 from bot.discord_ui.components import modal_of
 from bot.discord_ui.failures import UNDELIVERED
+from bot.discord_ui.mentions import with_mentions
 from bot.discord_ui.pages import Page, mentions, pages_of
+
+if TYPE_CHECKING:
+    from bot.discord_ui.client import Client
 
 PATIENCE_SECONDS = 2.0  # of Discord's three; the rest is for the network
 
@@ -35,7 +41,7 @@ class Answer:
 
     def __init__(self, interaction: discord.Interaction, dispatcher: Dispatcher) -> None:
         self.interaction = interaction
-        self.call: Call | None = None  # for the forecast of who will see the reply
+        self.call: Call | None = None  # if it was typed
         self._dispatcher = dispatcher
         self._stage = Stage.UNANSWERED
         self._deferring: asyncio.Task[None] | None = None
@@ -51,8 +57,14 @@ class Answer:
         if reply.form:
             await self._show(reply.form)
             return
+        if reply.names_commands:
+            tree = cast("Client", self.interaction.client).tree
+            reply = with_mentions(reply, tree.ids(self.interaction.guild_id))
         pages = pages_of(reply)
-        if reply.pressed is not Pressed.KEEP:
+        # The three seconds include the time that an upload takes.
+        if self._stage is Stage.UNANSWERED and pages and (pages[0].files or reply.hides_options):
+            await self._defer(private=pages[0].private or reply.hides_options)
+        if reply.pressed is not Pressed.KEEP or _used_a_menu(self.interaction):
             pages = await self._change_pressed(reply.pressed, pages)
         for page in pages:
             await self._send(page)
@@ -67,7 +79,7 @@ class Answer:
         await self._deferring
 
     def _run_late(self) -> None:
-        private = self.call is None or self._dispatcher.answers_privately(self.call)
+        private = self._dispatcher.answers_privately(self.interaction.id)
         self._deferring = asyncio.create_task(self._defer(private=private), name="defer")
 
     async def _defer(self, *, private: bool) -> None:
@@ -90,11 +102,22 @@ class Answer:
             await self.interaction.response.send_modal(modal_of(form))
         except UNDELIVERED as error:
             await self._recover(error, Page(True))
+            return
+        if (message := self.interaction.message) and _used_a_menu(self.interaction):
+            # Submitting the form resets the menu, but closing it tells us nothing.
+            reset = (
+                self.interaction.edit_original_response if message.flags.ephemeral else message.edit
+            )
+            with suppress(*UNDELIVERED):
+                await reset()
 
     async def _change_pressed(self, pressed: Pressed, pages: list[Page]) -> list[Page]:
-        """Replace or retire the message that was pressed. Returns the pages still to send."""
+        """Edit the message that was pressed. Returns the pages still to send."""
         replacing = pressed is Pressed.REPLACE and bool(pages)
-        changes = pages[0].to_edit() if replacing else {"view": None}
+        # An empty edit resets a menu, and cannot undo what someone else has just changed.
+        changes: dict[str, Any] = {} if pressed is Pressed.KEEP else {"view": None}
+        if replacing:
+            changes = pages[0].to_edit()
         try:
             if self._stage is Stage.UNANSWERED:
                 await self.interaction.response.edit_message(**changes)
@@ -179,6 +202,14 @@ _REJECTED = Page(
     "Discord would not show my answer, though what you asked for was done."
     " Any roll or change is in the transcript.",
 )
+
+
+def _used_a_menu(interaction: discord.Interaction) -> bool:
+    """The client keeps a choice until its message is edited, and will not send it again."""
+    if interaction.type is discord.InteractionType.modal_submit and interaction.message:
+        rows = cast("list[discord.ActionRow]", interaction.message.components)
+        return any(isinstance(row.children[0], discord.SelectMenu) for row in rows)
+    return "values" in (interaction.data or {})
 
 
 def _notice_of(edited: Page) -> list[Page]:

@@ -5,7 +5,7 @@ import re
 _MARKS = re.compile(r"\\.|```|`|\*\*|\*|__|~~|\|\|", re.DOTALL)
 _CODE = ("```", "`")
 _LINE_STYLE = re.compile(r"(?:> )?(?:-# |#{1,3} )?")
-_WHOLE = re.compile(r"\\.|<[@#:at][^<>\s]{1,60}>|\*\*|__|~~|\|\||```", re.DOTALL)
+_WHOLE = re.compile(r"\\.|<[@#:at][^<>\s]{1,60}>|</[^<>\n]{1,60}>|\*\*|__|~~|\|\||```", re.DOTALL)
 _ROOM_TO_CLOSE = 16
 
 
@@ -35,7 +35,8 @@ def _start(words: str, limit: int) -> str:
 def _break_in(markdown: str, room: int) -> int:
     for gap in "\n ":
         if (cut := markdown.rfind(gap, room // 2, room)) > 0:
-            return cut
+            room = cut
+            break
     straddling = (t.start() for t in _WHOLE.finditer(markdown, 0, room + 64) if t.end() > room)
     return min(room, next(straddling, room))
 

@@ -74,6 +74,7 @@ tom> :click {tom}
 /gear money 6841 who:Warden
 {spell}
 tom> /character edit notes:Zqdiary
+/character edit who:{tom} scores:"Strength +1" notes:"Zqdiary, continued"
 /setting add npcs name:Zqtemplate details:"Strength 983"
 /setting add kits name:Traveller details:rope
 /random save Weather outcomes:"Zqoutcome, Zqoutcome too"
@@ -155,8 +156,8 @@ class Prying:
         for message in (reply, *reply.then):
             self.read(where, message.text.shown, message.data, message.speech)
             if card := message.card:
-                bodies = [(title, body.shown) for title, body in card.sections]
-                self.read(where, card.title, card.body.shown, card.footer, card.picture, bodies)
+                bodies = [f"{title} {body.shown}" for title, body in card.sections]
+                self.read(where, card.title, card.body.shown, card.footer, card.picture, *bodies)
             for file in message.files:
                 self.read(where, file.name, *contents(file))
             self.read(where, [menu.prompt for menu in message.menus])
@@ -203,17 +204,17 @@ def without_styling(content):
     return re.sub(r"<style.*?</style>", "", content.decode(errors="replace"), flags=re.DOTALL)
 
 
-def values_for(spec, name, last_id):
+def values_for(spec, name, last_id, guesses):
     """What to try for one field. Those that only buttons set are given every id on the server."""
     parameter = spec.parameters.get(name)
     if parameter is None:
         annotation = str(spec.model.model_fields[name].annotation)
         ids = range(1, last_id + 1)
-        return [True] if "bool" in annotation else ids if "int" in annotation else GUESSES[:3]
+        return [True] if "bool" in annotation else ids if "int" in annotation else guesses[:3]
     return (
         parameter.choices
         or {
-            str: GUESSES,
+            str: guesses,
             int: [1],
             float: [1],
             bool: [True],
@@ -224,10 +225,10 @@ def values_for(spec, name, last_id):
     )
 
 
-def calls_of(spec, last_id):
+def calls_of(spec, last_id, guesses=GUESSES):
     """Each example, and the barest call, with each field in turn given each of its values."""
     fields = spec.model.model_fields
-    values = {name: values_for(spec, name, last_id) for name in fields}
+    values = {name: values_for(spec, name, last_id, guesses) for name in fields}
     bases = [{name: values[name][0] for name, field in fields.items() if field.is_required()}]
     for example in spec.examples:
         listing, rest = syntax.split_command(example.replace("Guard", "Warden"))
@@ -240,6 +241,11 @@ def calls_of(spec, last_id):
             yield from (Call(spec.name, base | {name: value}) for value in values[name])
 
 
+def shows_its_options(reply):
+    """In Discord, anyone can open the options of a public response."""
+    return not reply.private and not reply.hides_options
+
+
 async def set_scene(table, system, ending=""):
     """Play until two attacks await their answers. Return mira, with what she has been shown."""
     cast, mira = CASTS[system], Prying(table, system, "mira")
@@ -248,6 +254,8 @@ async def set_scene(table, system, ending=""):
     stats = stats.replace("941", f"941 ({cast['basis']})")
     for line in SCENE.format(system=system, stats=stats, **cast).splitlines() + ending.splitlines():
         seen = await table(line)
+        if shows_its_options(seen.reply) and "/" in line:
+            mira.read("typed options", line)
         for message in (seen.reply, *seen.then):
             if line.startswith("mira>") or not message.private:
                 data = message.data if line.startswith("mira>") else {}
@@ -295,6 +303,32 @@ async def test_a_player_finds_no_marker_anywhere(table, monkeypatch, system, end
         "request-roll",
         "transcript export",
     }
+
+
+@pytest.mark.parametrize("system", NUMBERS)
+async def test_a_gms_options_show_no_marker_that_the_answer_keeps_back(table, monkeypatch, system):
+    await set_scene(table, system, ENDINGS["in a fight"])
+    monkeypatch.setattr(commit, "apply", lambda _ctx: [])
+    secrets = ("Warden", "Zqspell", "Zqitem", "Zqlurker", "977")
+    kept_back, leaks = set(), []
+    for versions in DECLARED.values():
+        spec = versions.get(system) or versions.get(None)
+        if not spec or not spec.typed or spec.private or spec.name.startswith("transcript"):
+            continue
+        for _name, options in {repr(call): call for call in calls_of(spec, 0, secrets)}.values():
+            typed = {name: value for name, value in options.items() if name in spec.parameters}
+            call = Call(spec.name, {"who": "Warden"} | typed if "who" in spec.parameters else typed)
+            reply = await table.dispatcher.run(table.room.request("gm"), call)
+            if reply.hides_options:
+                kept_back.add(spec.name)
+            if shows_its_options(reply):
+                mira = Prying(table, system, "mira")
+                mira.receive(call, replace(reply, data={}, then=()))
+                told = set(mira.found)
+                mira.read("typed options", *call.options.values())
+                leaks += [call] if mira.found.keys() - told else []
+    assert leaks == []
+    assert kept_back >= {"check", "damage"}
 
 
 @pytest.mark.parametrize("system", NUMBERS)

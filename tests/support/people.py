@@ -1,8 +1,12 @@
 """People on the simulated server, and what they are shown."""
 
+import re
+
 from simcord.components import walk_components
 
 from tests.support.client import Client, read_line
+
+_MENTION = re.compile(r"</([a-z -]+):\d+>")
 
 
 class Shown:
@@ -19,7 +23,11 @@ class Shown:
 
     @property
     def text(self):
-        """The markdown of the messages and their cards."""
+        """The markdown of the messages and their cards, with commands as the client shows them."""
+        return _MENTION.sub(r"/\1", self.markdown)
+
+    @property
+    def markdown(self):
         return "\n".join(part for message in self.messages for part in _texts(message) if part)
 
     @property

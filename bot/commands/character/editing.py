@@ -29,7 +29,9 @@ class EditCharacter(Command):
 
     scores: Annotated[str | None, Option("What changes: Strength 7, Climb +1, …")] = None
     who: naming.Who = None
-    notes: Annotated[str | None, Option("Seen by you and the GM; “none” clears them")] = None
+    notes: Annotated[
+        str | None, Option("Seen by you and the GM; “none” clears them", verbatim=True, hidden=True)
+    ] = None
     portrait: Annotated[str | None, Option("A link to a picture; “none” clears it")] = None
 
     def run(self, ctx: Context) -> Reply:

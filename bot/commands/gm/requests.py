@@ -77,10 +77,6 @@ class RequestRolls(Command):
     ] = "public"
     against: Annotated[str | None, Option("Who opposes it", naming.at_hand)] = None
 
-    @classmethod
-    def answers_privately(cls, given: Mapping[str, Any]) -> bool:
-        return False  # the card is public, however secret its rolls
-
     def run(self, ctx: Context) -> Reply:
         wanted = _wanted(ctx, self.players)
         if not wanted:

@@ -24,9 +24,11 @@ def answering(server, monkeypatch):
             await asyncio.sleep(0.02 if late else 0)
             return reply
 
-        def respond(request, *_call):
+        def respond(request, call, *_filled):
             monkeypatch.undo()
-            return server.dispatcher.perform(request, handler)
+            return server.dispatcher.perform(
+                request, handler, call if isinstance(call, Call) else None
+            )
 
         monkeypatch.setattr(answer, "PATIENCE_SECONDS", 0 if late else 60)
         monkeypatch.setattr(server.dispatcher, "run", respond)

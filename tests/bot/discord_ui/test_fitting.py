@@ -63,3 +63,9 @@ def test_any_markdown_fits_and_keeps_its_letters(tokens):
     pieces = split("".join(tokens), 64)
     assert all(0 < units(piece) <= 64 for piece in pieces)
     assert "".join(pieces).count("a") == tokens.count("a")
+
+
+def test_a_commands_mention_is_never_broken_at_its_space():
+    mention = "</table open:1234567890123456789>"
+    for before in range(40, 100):
+        assert any(mention in piece for piece in split(f"{'x' * before} {mention} and on", 100))
