@@ -6,7 +6,16 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Protocol
 
-from bot.core import commit, completion, invocation, refusals, running, tokens, typed_options
+from bot.core import (
+    commit,
+    completion,
+    invocation,
+    pictures,
+    refusals,
+    running,
+    tokens,
+    typed_options,
+)
 from bot.core.command import Call
 from bot.core.context import Context
 from bot.core.host import Host
@@ -48,7 +57,8 @@ class Dispatcher:
         if self._is_repeat(request):
             return None
         try:
-            call = await completion.as_meant(await self._glance(request), call)
+            ctx = await self._glance(request)
+            call = await pictures.read_options(ctx, await completion.as_meant(ctx, call))
         except Exception as error:
             return _failed(error, call)
         return await self.perform(request, lambda ctx: invocation.prepare(ctx, call).run(ctx), call)
@@ -108,9 +118,11 @@ class Dispatcher:
     ) -> Reply:
         try:
             name, options = await tokens.redeem(self.host.database, request.place.server, token)
+            call = Call(name, {**options, **filled})
+            if filled:
+                call = await pictures.read_options(await self._glance(request), call)
         except (Refusal, StorageError) as error:
             return _failed(error, None)
-        call = Call(name, {**options, **filled})
 
         def handler(ctx: Context) -> Reply | Awaitable[Reply]:
             if group:

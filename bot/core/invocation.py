@@ -78,12 +78,14 @@ def _cleaned(spec: Spec, given: Mapping[str, Any]) -> dict[str, Any]:
             value = value.strip()
             if not value or value == parameter.bare_value:
                 continue
+            if parameter.kind is File:
+                raise Refusal(f"“{name}” takes a file, so give it as the command's own option.")
             if parameter.choices and value not in parameter.choices:
                 value = pick(value, parameter.choices, name)
             elif parameter.kind in (int, float):
                 value = value.replace("−", "-").replace("–", "-")
         elif isinstance(value, File):
-            check_upload_size(len(value.content), parameter.largest)
+            check_upload_size(len(value.content), parameter.largest_upload)
         options[name] = value
     return options
 

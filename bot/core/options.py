@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from bot.core.context import Context
 
 MAX_OPTION_LENGTH = 6000
-MAX_UPLOAD_BYTES = 20 * 2**20  # of any option: a phone's photograph
-MAX_FILE_BYTES = 1_000_000  # of one that does not say otherwise
+MAX_UPLOAD_BYTES = 20_000_000  # of a picture
+MAX_FILE_BYTES = 1_000_000  # of any other upload
 LONGEST_SUGGESTION = 100
 NOTE = " · "  # in a suggestion's label, before whatever is not part of its value
 KINDS = (str, int, float, bool, Member, Role, File)
@@ -56,7 +56,7 @@ class Option:
     open_ended: bool = False  # it takes text that is not suggested, such as a new name
     verbatim: bool = False  # prose or a search, whose enclosing quotes are meant
     hidden: bool = False  # what is typed here is not for the table to read
-    largest: int = MAX_FILE_BYTES  # of an upload
+    picture: int = 0  # an upload is read as a picture, and shrunk to this many pixels a side
     bounds: Bounds | None = None  # if the rules check them, and not the field itself
 
 
@@ -72,6 +72,10 @@ class Parameter(Option):
     def asked_for(self) -> bool:
         """Whether Discord's client insists on it."""
         return self.required or bool(self.bare)
+
+    @property
+    def largest_upload(self) -> int:
+        return MAX_UPLOAD_BYTES if self.picture else MAX_FILE_BYTES
 
     @property
     def bare_value(self) -> str | None:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from bot.core.command import Call, Command
+from bot.core.options import Suggestion
 from bot.core.request import File
 from bot.core.text import NOTHING, Text
 
@@ -41,7 +42,7 @@ class Card:
     sections: Sequence[Section] = ()
     footer: str = ""
     tone: Tone = Tone.PLAIN
-    picture: str | None = None
+    picture: str | File | None = None  # a portrait, or a file to attach
 
 
 @dataclass(slots=True)
@@ -66,7 +67,7 @@ class Menu:
 
 @dataclass(slots=True)
 class Blank:
-    """A box on a form. What is written in it becomes the option `name`."""
+    """A box on a form. What is written, chosen or uploaded there becomes the option `name`."""
 
     name: str
     label: str
@@ -74,6 +75,14 @@ class Blank:
     hint: str = ""
     long: bool = False
     required: bool = True
+    longest: int | None = None
+    choices: Sequence[str | Suggestion] = ()  # makes it a menu, of up to 25
+    most: int = 1  # of its choices. Several are joined by commas, here and in `value`
+    upload: bool = False  # makes it take a file. Its field needs an `Option`
+
+    @property
+    def offered(self) -> list[Suggestion]:
+        return [Suggestion(c, c) if isinstance(c, str) else c for c in self.choices[:MENU_LENGTH]]
 
 
 @dataclass(slots=True)

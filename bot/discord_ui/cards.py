@@ -3,6 +3,7 @@
 import discord
 
 from bot.core.reply import Card, Tone
+from bot.core.request import File
 from bot.discord_ui.fitting import clip, split, units
 
 _TITLE, _BODY, _FIELD, _FOOTER, _WHOLE = 256, 4096, 1024, 2048, 6000
@@ -16,7 +17,9 @@ def embeds_of(card: Card) -> list[discord.Embed]:
     bodies = split(card.body.shown, _BODY) or [""]
     embeds = [discord.Embed(description=body or None, colour=colour) for body in bodies]
     embeds[0].title = title = clip(card.title, _TITLE)
-    if card.picture and card.picture.startswith(("https://", "http://")):
+    if isinstance(card.picture, File):
+        embeds[0].set_thumbnail(url=f"attachment://{card.picture.name}")
+    elif card.picture:
         embeds[0].set_thumbnail(url=card.picture)
     used = units(title) + units(bodies[-1])
 

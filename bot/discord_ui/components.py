@@ -5,8 +5,8 @@ from typing import Any
 
 import discord
 
-from bot.core.reply import MENU_LENGTH, Button, Form, Menu, Reply, Tone
-from bot.discord_ui.fitting import clip
+from bot.core.reply import MENU_LENGTH, Blank, Button, Form, Menu, Reply, Tone
+from bot.discord_ui.fitting import clip, units
 
 Component = dict[str, Any]
 Row = list[discord.ui.Item[discord.ui.View]]
@@ -46,21 +46,50 @@ def token_in(numbered: str) -> str:
 def modal_of(form: Form) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=clip(form.title, 45), custom_id=_numbered(0, form.token))
     for blank in form.blanks:
-        box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            custom_id=blank.name,
-            style=discord.TextStyle.paragraph if blank.long else discord.TextStyle.short,
-            default=clip(blank.value, _LONGEST_INPUT) or None,
-            placeholder=clip(blank.hint, 100) or None,
-            required=blank.required,
+        # Only a text box has room for its hint inside it.
+        hint = clip(blank.hint, 100) if blank.upload or blank.choices else ""
+        label = clip(blank.label, 45)
+        modal.add_item(
+            discord.ui.Label(text=label, description=hint or None, component=_box(blank))
         )
-        modal.add_item(discord.ui.Label(text=clip(blank.label, 45), component=box))
     modal.stop()
     return modal
 
 
-def filled_in(submitted: Sequence[Component]) -> dict[str, str]:
-    boxes = [label["component"] for label in submitted]
-    return {box["custom_id"]: box.get("value") or "" for box in boxes}
+def filled_in(submitted: Sequence[Component]) -> tuple[dict[str, str], dict[str, str]]:
+    """What was written or chosen in each blank, and the id of each file that was uploaded."""
+    written, uploaded = {}, {}
+    for box in (label["component"] for label in submitted):
+        if box["type"] != discord.ComponentType.file_upload.value:
+            written[box["custom_id"]] = box.get("value") or ", ".join(box.get("values") or ())
+        elif box.get("values"):
+            uploaded[box["custom_id"]] = box["values"][0]
+    return written, uploaded
+
+
+def _box(blank: Blank) -> discord.ui.Item[discord.ui.Modal]:
+    if blank.upload:
+        return discord.ui.FileUpload(custom_id=blank.name, required=blank.required)
+    if blank.choices:
+        chosen = blank.value.split(", ") if blank.most > 1 else [blank.value]
+        return discord.ui.Select(
+            custom_id=blank.name,
+            options=[
+                discord.SelectOption(label=clip(label, 100), value=value, default=value in chosen)
+                for label, value in blank.offered
+            ],
+            required=blank.required,
+            min_values=int(blank.required),
+            max_values=min(blank.most, len(blank.offered)),
+        )
+    return discord.ui.TextInput(
+        custom_id=blank.name,
+        style=discord.TextStyle.paragraph if blank.long else discord.TextStyle.short,
+        default=clip(blank.value, _LONGEST_INPUT) or None,
+        placeholder=clip(blank.hint, 100) or None,
+        required=blank.required,
+        max_length=blank.longest and max(blank.longest, min(units(blank.value), _LONGEST_INPUT)),
+    )
 
 
 def _numbered(number: int, token: str) -> str:

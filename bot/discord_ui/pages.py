@@ -90,6 +90,8 @@ def _own_pages(reply: Reply) -> list[Page]:
         pages += [Page(private, text, pings=pings) for text in split(ending, MESSAGE_LENGTH)]
     if reply.card:
         pages[-1].embed, *others = embeds_of(reply.card)
+        if isinstance(reply.card.picture, File):
+            pages[-1].files = [reply.card.picture]
         pages += [Page(private, embed=embed) for embed in others]
     for file in files:
         if not _has_room(pages[-1].files, file):

@@ -14,7 +14,7 @@ from bot.core.dispatcher import Dispatcher
 from bot.core.options import LONGEST_SUGGESTION, Suggestion
 from bot.core.refusals import refused
 from bot.core.reply import Reply
-from bot.discord_ui import components, failures, incoming, uploads
+from bot.discord_ui import components, failures, incoming, portraits, uploads
 from bot.discord_ui.answer import Answer
 from bot.discord_ui.chat.speech import Voices
 from bot.discord_ui.failures import UNDELIVERED
@@ -55,6 +55,7 @@ class Router:
             if reply is None:
                 answer.abandon()
                 return None
+            await portraits.prepare(self._dispatcher.host, answer, reply)
             if reply.speech:
                 await self._voices.speak(answer, reply, reply.speech)
             else:
@@ -78,12 +79,13 @@ class Router:
         request = incoming.request_of(interaction)
         if interaction.type is InteractionType.application_command:
             call = answer.call = incoming.call_of(data)
-            attached = (o for o in incoming.typed(data)[1] if o["type"] == _UPLOAD)
-            files = await uploads.fetched(interaction, {o["name"]: o["value"] for o in attached})
+            ids = {o["name"]: o["value"] for o in incoming.typed(data)[1] if o["type"] == _UPLOAD}
+            files = await uploads.fetched(interaction, ids, call.name)
             return await self._dispatcher.run(request, Call(call.name, {**call.options, **files}))
         token = components.token_in(data["values"][0] if "values" in data else data["custom_id"])
-        filled = components.filled_in(data["components"]) if "components" in data else None
-        return await self._dispatcher.press(request, token, filled)
+        written, uploaded = components.filled_in(data.get("components", ()))
+        files = await uploads.fetched(interaction, uploaded)
+        return await self._dispatcher.press(request, token, {**written, **files})
 
     async def _complete(self, interaction: discord.Interaction, data: Payload) -> None:
         if self._keystrokes.excess(interaction.user.id, interaction.id) > 0:

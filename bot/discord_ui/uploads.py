@@ -5,18 +5,24 @@ from typing import Any, cast
 
 import discord
 
-from bot.core.options import check_upload_size
+from bot.core.catalogue import catalogue
+from bot.core.options import MAX_UPLOAD_BYTES, check_upload_size
 from bot.core.request import File
 from bot.discord_ui.failures import UNDELIVERED
 from rules.refusal import Refusal
 
 
-async def fetched(interaction: discord.Interaction, ids: Mapping[str, str]) -> dict[str, File]:
+async def fetched(
+    interaction: discord.Interaction, ids: Mapping[str, str], command: str = ""
+) -> dict[str, File]:
     """The file for each name, given its attachment's id."""
     files = {}
+    options = listing.parameters if (listing := catalogue().get(command)) else {}
     for name, attachment in ids.items():
         upload = cast("Any", interaction.data)["resolved"]["attachments"][attachment]
-        check_upload_size(upload["size"])
+        check_upload_size(
+            upload["size"], options[name].largest_upload if name in options else MAX_UPLOAD_BYTES
+        )
         try:
             content = await interaction.client.http.get_from_cdn(upload["url"])
         except UNDELIVERED as error:

@@ -23,7 +23,10 @@ def as_markdown(reply: Reply) -> str:
         parts.append(small(card.footer))
     if form := reply.form:
         parts.append(bold(form.title))
-        parts += [dotted(f"{blank.name}: {blank.label}", blank.value) for blank in form.blanks]
+        parts += [
+            dotted(f"{b.name}: {b.label}", b.value, " | ".join(value for _, value in b.offered))
+            for b in form.blanks
+        ]
     return lines(*parts).shown
 
 

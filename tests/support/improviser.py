@@ -52,7 +52,11 @@ class Improviser:
         reply = await self.table.dispatcher.press(request, button.token)
         self.table.room.post(request, reply, message)
         if form := reply.form:
-            filled = {blank.name: self._text(blank.name, [blank.value]) for blank in form.blanks}
+            filled = {
+                blank.name: self._text(blank.name, [blank.value, *(v for _, v in blank.offered)])
+                for blank in form.blanks
+                if not blank.upload
+            }
             request = self.table.room.request(user, message)
             reply = await self.table.dispatcher.press(request, form.token, filled)
             self.table.room.post(request, reply, message)

@@ -97,10 +97,13 @@ class Person:
         return Shown(self.server, result)
 
     async def fill(self, shown, /, **blanks):
-        """Submit the form that `shown` opened. Other blanks stay as they were."""
+        """Submit the form that `shown` opened. Other blanks stay as they were.
+
+        A menu takes a list of values, and an upload (name, bytes).
+        """
         boxes = [label["component"] for label in shown.form["components"]]
-        values = {box["custom_id"]: box["value"] for box in boxes if box.get("value")} | blanks
-        return Shown(self.server, await self.member.submit_modal(shown.result, values))
+        values = {box["custom_id"]: as_it_was for box in boxes if (as_it_was := _held_by(box))}
+        return Shown(self.server, await self.member.submit_modal(shown.result, values | blanks))
 
     async def suggestions(self, command, option, typed="", /, **others):
         name = command.lstrip("/")
@@ -119,6 +122,10 @@ class Person:
     def can_find(self):
         """What they see, and the options that were typed for each public response."""
         return "\n".join([self.sees(), *self._client.exposed(self.channel)])
+
+
+def _held_by(box):
+    return box.get("value") or [o["value"] for o in box.get("options", ()) if o.get("default")]
 
 
 def _texts(message):

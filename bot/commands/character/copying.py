@@ -48,13 +48,13 @@ class CopyCharacter(Command):
 
     async def run(self, ctx: Context) -> Reply:
         found = await _elsewhere(ctx, self.character)
-        ctx.find_table()
         if not found:
             such = "no such character" if self.character else "no characters"
             raise Refusal(f"You have {such} on another server. Run this where the copy should go.")
         if self.character and len(found) == 1:
-            [original] = found.values()
-            return arrive(ctx, packed_up(original), self.name, "brings in")
+            [(where, original)] = found.items()
+            packed = await packed_up(ctx, int(where.partition("#")[0]), original)
+            return await arrive(ctx, packed, self.name, "brings in")
         choices = [
             Button(c.name, CopyCharacter(character=where, name=self.name), note=_gist(c)[:100])
             for where, c in found.items()

@@ -1,18 +1,19 @@
 """/character edit: scores, notes and portrait, typed or through a form."""
 
+from functools import partial
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from bot.commands import naming
 from bot.commands.character import audience_for
 from bot.commands.sheet import sheet_reply
-from bot.core import roster
-from bot.core.character import AnyCharacter
+from bot.core import portraits, roster
+from bot.core.character import MAX_NOTES, MAX_PORTRAIT_URL, AnyCharacter
 from bot.core.command import Call, Command, command
 from bot.core.context import Context
 from bot.core.game import GAMES
-from bot.core.options import Option
+from bot.core.options import Bounds, Option
 from bot.core.reply import Blank, Form, Pressed, Reply
+from bot.core.request import File
 from bot.core.text import Text, bold, dotted, join, md
 from rules.names import fold
 from rules.refusal import Refusal
@@ -20,7 +21,8 @@ from rules.score_line import read_scores
 from storage.journal import Audience
 
 _CLEAR = "none"
-_DISCORD_FILE_HOSTS = ("cdn.discordapp.com", "media.discordapp.net")
+
+Picture = Annotated[File | None, Option("A portrait to upload", picture=portraits.SIDE)]
 
 
 @command("character edit", examples=['/character edit scores:"Strength 7" who:Guard'])
@@ -30,15 +32,30 @@ class EditCharacter(Command):
     scores: Annotated[str | None, Option("What changes: Strength 7, Climb +1, …")] = None
     who: naming.Who = None
     notes: Annotated[
-        str | None, Option("Seen by you and the GM; “none” clears them", verbatim=True, hidden=True)
+        str | None,
+        Option(
+            "Seen by you and the GM; “none” clears them",
+            verbatim=True,
+            hidden=True,
+            bounds=Bounds(longest=MAX_NOTES),
+        ),
     ] = None
-    portrait: Annotated[str | None, Option("A link to a picture; “none” clears it")] = None
+    picture: Picture = None
+    portrait: Annotated[
+        str | None,
+        Option(
+            "A link to a portrait; “none” clears either kind",
+            bounds=Bounds(longest=MAX_PORTRAIT_URL),
+        ),
+    ] = None
 
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
-        if self.scores or self.notes or self.portrait:
+        if self.picture and self.portrait:
+            raise Refusal("Give either “picture” or “portrait”, not both.")
+        if self.scores or self.notes or self.portrait or self.picture:
             notes = _or_kept(self.notes, character.notes)
-            portrait = _or_kept(self.portrait, character.portrait or "")
+            portrait = self.picture or _or_kept(self.portrait, character.portrait or "")
             return _edit(ctx, character, self.scores or "", notes, portrait)
         sheets = GAMES[character.system].sheets
         return sheets.guide(ctx, character) or Reply(form=_form(character), private=True)
@@ -51,22 +68,33 @@ class SubmitEdit(Command):
     who: str
     scores: str = ""
     notes: str = ""
+    picture: Picture = None
     portrait: str = ""
 
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
-        return _edit(ctx, character, self.scores, self.notes.strip(), self.portrait.strip())
+        # The form cannot show an upload, so an empty link leaves one as it is.
+        upload = character.portrait if portraits.image_of(character.portrait) else None
+        portrait = self.picture or _or_kept(self.portrait.strip() or None, upload or "")
+        return _edit(ctx, character, self.scores, self.notes.strip(), portrait)
 
 
 def _form(character: AnyCharacter) -> Form:
     scores = GAMES[character.system].sheets.score_line(character.sheet)
+    uploaded = portraits.image_of(character.portrait)
+    link = "" if uploaded else character.portrait or ""
+    hint = "“none” removes the one that was uploaded" if uploaded else ""
+    blank = partial(Blank, required=False)
     return Form(
         f"Edit {character.name}",
         Call("edit-form", {"who": character.ref}),
         [
-            Blank("scores", "Scores", scores, long=True, required=False),
-            Blank("notes", "Notes, for you and the GM", character.notes, long=True, required=False),
-            Blank("portrait", "Link to a portrait", character.portrait or "", required=False),
+            blank("scores", "Scores", scores, long=True),
+            blank(
+                "notes", "Notes, for you and the GM", character.notes, long=True, longest=MAX_NOTES
+            ),
+            blank("picture", "Upload a portrait", upload=True),
+            blank("portrait", "Or link to one", link, hint, longest=MAX_PORTRAIT_URL),
         ],
     )
 
@@ -75,11 +103,16 @@ def _or_kept(typed: str | None, current: str) -> str:
     return current if typed is None else "" if fold(typed) == _CLEAR else typed
 
 
-def _edit(ctx: Context, before: AnyCharacter, scores: str, notes: str, portrait: str) -> Reply:
+def _edit(
+    ctx: Context, before: AnyCharacter, scores: str, notes: str, portrait: File | str
+) -> Reply:
+    if isinstance(portrait, str) and portrait not in ("", before.portrait):
+        portrait = portraits.checked_link(portrait)
     sheets = GAMES[before.system].sheets
     rescored = scores.strip() not in ("", sheets.score_line(before.sheet))
     sheet = sheets.edit(ctx, before, scores) if rescored else before.sheet
-    after = ctx.save(before.but(sheet=sheet, notes=notes, portrait=picture_link(portrait)))
+    kept = portraits.replace(ctx, before, portrait or None)
+    after = ctx.save(before.but(sheet=sheet, notes=notes, portrait=kept))
     if after == before:
         raise Refusal(f"That is what {before.name}'s sheet says already.")
     changed = dotted(bold(after.name), _differences(before, after) or scores)
@@ -107,16 +140,3 @@ def _differences(before: AnyCharacter, after: AnyCharacter) -> Text:
         if getattr(before, part) != getattr(after, part)
     ]
     return join(", ", changes)
-
-
-def picture_link(typed: str) -> str | None:
-    if not typed:
-        return None
-    try:
-        link = urlsplit(typed.strip("<>"))
-    except ValueError:
-        link = urlsplit("")
-    if link.scheme != "https" or "." not in link.netloc or len(typed.split()) > 1:
-        raise Refusal("A portrait is a link to a picture, starting with https://.")
-    # Discord's own links expire, but it renews one that is given without its signature.
-    return (link._replace(query="") if link.netloc in _DISCORD_FILE_HOSTS else link).geturl()

@@ -1,18 +1,18 @@
 """/character export and import: a character as a file."""
 
 import asyncio
+from base64 import b64encode
 from functools import cache
 from typing import Annotated, Any
 
-from pydantic import Field, create_model
+from pydantic import Base64Bytes, Field, create_model
 
 from bot.commands import naming
 from bot.commands.character import audience_for
-from bot.commands.character.editing import picture_link
 from bot.commands.gear import money, some
 from bot.commands.sheet import ShowSheet, sheet_reply
 from bot.commands.toml_files import as_file, game_of, parse, validated, value_of, written
-from bot.core import roster
+from bot.core import pictures, portraits, roster
 from bot.core.character import MAX_NOTES, MAX_PORTRAIT_URL, AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
@@ -29,6 +29,10 @@ from storage.journal import Kind
 NewName = Annotated[Name | None, Option("Another name, if theirs is taken here")]
 
 
+class Picture(Record):
+    base64: Base64Bytes
+
+
 class CharacterFile(Record):
     """All of a character that travels. `sheet` is that of the game in `system`."""
 
@@ -38,6 +42,7 @@ class CharacterFile(Record):
     notes: str = Field(default="", max_length=MAX_NOTES)
     portrait: str | None = Field(default=None, max_length=MAX_PORTRAIT_URL)
     sheet: Any
+    picture: Picture | None = None  # an uploaded portrait
 
 
 @cache
@@ -46,10 +51,13 @@ def _file_model(system: str) -> type[CharacterFile]:
     return create_model("CharacterFile", __base__=CharacterFile, sheet=sheet)
 
 
-def packed_up(character: AnyCharacter) -> CharacterFile:
-    fields = CharacterFile.model_fields.keys() - {"npc"}
+async def packed_up(ctx: Context, server: int, character: AnyCharacter) -> CharacterFile:
+    upload = await portraits.uploaded(ctx.host, server, character.portrait)
     return CharacterFile(
-        npc=character.is_npc, **{name: getattr(character, name) for name in fields}
+        **{name: getattr(character, name) for name in ("name", "system", "notes", "sheet")},
+        npc=character.is_npc,
+        portrait=portraits.usable_link(character.portrait),
+        picture=Picture(base64=b64encode(upload.content)) if upload else None,
     )
 
 
@@ -65,10 +73,12 @@ def _read(file: File) -> CharacterFile:
     return packed
 
 
-def arrive(
+async def arrive(
     ctx: Context, packed: CharacterFile, name: str | None, how: str, *, npc: bool = False
 ) -> Reply:
     """Add a character whose numbers nobody here saw being made, and so show the table them."""
+    portrait = await _portrait_of(ctx, packed)
+    ctx.find_table()
     game = GAMES[packed.system]
     if npc and ctx.require_gm("import an NPC").system != game.id:
         raise Refusal(
@@ -79,8 +89,8 @@ def arrive(
     except Refusal as refusal:
         raise Refusal(f"{refusal} The “name” option takes one.") from refusal
     character = roster.add(ctx, name, game.id, packed.sheet, npc=npc)
-    portrait = picture_link(packed.portrait or "")
-    character = ctx.save(character.but(notes=packed.notes, portrait=portrait))
+    kept = portraits.replace(ctx, character, portrait)
+    character = ctx.save(character.but(notes=packed.notes, portrait=kept))
     sheet = character.sheet
     news = md("{} {} **{}**", ctx.actor.name, how, character.name)
     carried = ", ".join(some(item.quantity, item.name) for item in sheet.items)
@@ -88,9 +98,19 @@ def arrive(
     told = lines(news, small(figures))
     ctx.record(told, kind=Kind.NOTICE, who=character, brief=news, audience=audience_for(character))
     reply = sheet_reply(ctx, character)
+    if packed.portrait and not portrait:
+        reply.text = small("The portrait is left out, because its link is not a whole address.")
     if ctx.table and not npc:
         reply.then = [Reply(told, buttons=[Button("Sheet", ShowSheet(who=character.ref))])]
     return reply
+
+
+async def _portrait_of(ctx: Context, packed: CharacterFile) -> File | str | None:
+    if packed.picture:
+        return await pictures.read(ctx, File("portrait", packed.picture.base64), portraits.SIDE)
+    if packed.portrait and not packed.portrait.startswith("https://"):
+        return portraits.checked_link(packed.portrait)
+    return portraits.usable_link(packed.portrait)  # an earlier release exported some that are not
 
 
 def kept_by_user(ctx: Context, who: str | None, doing: str) -> AnyCharacter:
@@ -108,9 +128,12 @@ class ExportCharacter(Command):
 
     who: naming.Who = None
 
-    def run(self, ctx: Context) -> Reply:
+    async def run(self, ctx: Context) -> Reply:
         character = kept_by_user(ctx, self.who, "export")
-        data = written(packed_up(character))
+        packed = await packed_up(ctx, ctx.server, character)
+        data = written(packed)
+        if packed.picture:
+            data["picture"] = packed.picture.model_dump(mode="json")
         # The scores are what a reader looks for, so the gear goes last.
         data["sheet"] |= {"items": data["sheet"].pop("items", [])}
         return Reply(
@@ -132,4 +155,4 @@ class ImportCharacter(Command):
         packed = await asyncio.to_thread(_read, self.file)
         ctx.find_table()
         npc = packed.npc and ctx.is_gm if self.npc is None else self.npc
-        return arrive(ctx, packed, self.name, "imports", npc=npc)
+        return await arrive(ctx, packed, self.name, "imports", npc=npc)

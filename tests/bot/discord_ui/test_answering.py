@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from bot.core.command import Call
+from bot.core.options import Suggestion
 from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Section
 from bot.core.request import File
 from bot.core.text import markdown, text
@@ -127,6 +128,36 @@ async def test_a_form_works_after_a_restart(server, answering):
     assert not server.client._connection._view_store._modals
     await server.restart()
     assert "**7**" in (await server.mira.fill(shown, dice="1d1+6")).text
+
+
+async def test_a_form_can_hold_menus(server, answering):
+    await server.gm.types("/table open simgens")
+    blanks = [
+        Blank("name", "Who", "Rat", choices=["Rat", Suggestion("A bat", "Bat")]),
+        Blank("gear", "Gear", "dagger", "Any", choices=["dagger", "sword", "leather"], most=3),
+        Blank("stats", "Stats", choices=["Strength 9"], required=False),
+    ]
+    for filled, name, carried in (
+        ({}, "Rat", ["Dagger"]),
+        ({"name": ["Bat"], "gear": ["sword", "leather"]}, "Bat", ["Sword", "Leather"]),
+    ):
+        answering(Reply(form=Form("New NPC", Call("npc add", {}), blanks)))
+        await server.gm.fill(await server.gm("/roll"), **filled)
+        listed = (await server.gm("/gear list", who=name)).text
+        assert [item for item in ("Dagger", "Sword", "Leather") if item in listed] == carried
+
+
+async def test_a_menu_that_opens_a_form_is_reset(server, answering):
+    answering(Reply(text("Pick"), menus=[Menu("?", [Button("Write", ROLL)])]))
+    public = await server.mira("/roll")
+    answering(Reply(text("Pick"), private=True, menus=[Menu("?", [Button("Write", ROLL)])]))
+    private = await server.mira("/roll")
+    for menu in (public, public, private, private):
+        answering(Reply(form=Form("Title", ROLL, [Blank("dice", "Dice", "d6")])))
+        form = await server.mira.click(menu, "Write")
+        assert form.form
+        if menu is private:  # the public one is closed unsent
+            await server.mira.fill(form)
 
 
 async def test_a_form_that_comes_too_late_says_so(server, answering):

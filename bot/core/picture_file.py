@@ -1,0 +1,39 @@
+"""Decoding a picture that anyone may have made. This runs in a worker process."""
+
+import warnings
+from io import BytesIO
+
+from rules.refusal import Refusal
+
+MAX_PIXELS = 4096 * 4096
+MAX_JPEG_PIXELS = 52_000_000  # a phone's largest photograph, which is decoded at a smaller scale
+
+_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
+_TOO_LARGE = "That picture has too many pixels. Make it at most 4,096 on each side."
+
+
+def shrunk(content: bytes, side: int) -> bytes:
+    """As WebP: upright, at most `side` each way, its first frame only, and with no metadata."""
+    from PIL import Image, ImageOps, UnidentifiedImageError  # the bot's own process does without
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            picture: Image.Image = Image.open(BytesIO(content), formats=_FORMATS)
+            whole = picture.width * picture.height
+            picture.draft("RGB", (side, side))
+            if whole > MAX_JPEG_PIXELS or picture.width * picture.height > MAX_PIXELS:
+                raise Refusal(_TOO_LARGE)
+            ImageOps.exif_transpose(picture, in_place=True)
+            picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+    except Image.DecompressionBombError:
+        raise Refusal(_TOO_LARGE) from None
+    except UnidentifiedImageError:
+        raise Refusal("That file is not a PNG, JPEG, GIF or WebP picture.") from None
+    except Refusal:
+        raise
+    except Exception:  # Pillow's readers raise errors of many kinds
+        raise Refusal("That picture is damaged, or cut short. Try saving it again.") from None
+    picture.thumbnail((side, side))
+    small = BytesIO()
+    picture.save(small, "WEBP", quality=85)
+    return small.getvalue()

@@ -1,0 +1,65 @@
+"""Uploaded portraits. Each is deleted with its character."""
+
+from typing import NamedTuple
+
+from storage.database import Database
+from storage.snapshot import Snapshot
+from storage.writer import Write
+
+MEDIA_TYPE = "image/webp"
+NAME = "portrait.webp"
+
+_CONTENT = (
+    "SELECT content FROM images JOIN portraits USING (id, server) WHERE id = ? AND server = ?"
+)
+
+
+class Copy(NamedTuple):
+    """A message that has the portrait attached, and the attachment's link."""
+
+    place: int
+    message: int
+    link: str
+
+
+def keep(image: int, server: int, character: int, content: bytes) -> list[Write]:
+    return [
+        Write(
+            "INSERT INTO images (id, server, action, name, media_type, size, content)"
+            " VALUES (?, ?, 0, ?, ?, ?, ?)",
+            (image, server, NAME, MEDIA_TYPE, len(content), content),
+        ),
+        Write(
+            "INSERT INTO portraits (id, server, character) VALUES (?, ?, ?)",
+            (image, server, str(character)),
+        ),
+    ]
+
+
+def keep_only(image: int | None, server: int, character: int) -> Write:
+    sql = "DELETE FROM portraits WHERE id IS NOT ? AND server = ? AND character = ?"
+    return Write(sql, (image, server, str(character)))
+
+
+async def content(database: Database, image: int, server: int) -> bytes | None:
+    return next((found for (found,) in await database.fetch(_CONTENT, (image, server))), None)
+
+
+def content_in(snapshot: Snapshot, image: int, server: int) -> bytes | None:
+    return next((found for (found,) in snapshot.rows(_CONTENT, (image, server))), None)
+
+
+async def copy_of(database: Database, image: int, server: int) -> Copy | None:
+    sql = "SELECT place, message, link FROM portraits WHERE id = ? AND server = ? AND message"
+    return next(map(Copy._make, await database.fetch(sql, (image, server))), None)
+
+
+def note_copy(image: int, copy: Copy) -> Write:
+    sql = "UPDATE portraits SET place = ?, message = ?, link = ? WHERE id = ?"
+    return Write(sql, (*copy, image))
+
+
+async def picture_bytes(database: Database, server: int) -> int:
+    """The size of all of a server's pictures, portraits or not."""
+    ((size,),) = await database.fetch("SELECT total(size) FROM images WHERE server = ?", (server,))
+    return int(size)
