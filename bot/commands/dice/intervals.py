@@ -8,11 +8,11 @@ from bot.commands.dice.fitting import clipped, fitted, menu_list
 from bot.commands.dice.working import number
 from bot.core.command import Access, Call, Command, Visibility, command, group
 from bot.core.context import Context
-from bot.core.options import Option
+from bot.core.options import Bounds, Option
 from bot.core.reply import Blank, Button, Form, Reply, menus_of
 from bot.core.text import Text, bold, dotted, gm_only, lines, md, percent, small
 from rules.dice.intervals import Interval, RandomTable, chance_of, draw, read_intervals
-from rules.dice.outcome_list import is_a_list
+from rules.dice.outcome_list import MAX_LIST_LENGTH, is_a_list
 from rules.dice.positions import Axis, position, read_space
 from rules.names import Name, exact, pick
 from rules.refusal import Refusal
@@ -37,6 +37,7 @@ class DrawOutcome(Command):
             "Such as: fight 60, warn 35, surrender 5. Or a saved table",
             _table_names,
             open_ended=True,
+            bounds=Bounds(longest=MAX_LIST_LENGTH),
         ),
     ]
     visibility: Visibility = Audience.PUBLIC
@@ -94,7 +95,12 @@ class SaveTable(Command):
     """Write down a list of outcomes to draw from later, or edit one."""
 
     name: Annotated[Name, Option("What to call it", _table_names, open_ended=True)]
-    outcomes: Annotated[str | None, Option("Leave this out to write them in a larger box")] = None
+    outcomes: Annotated[
+        str | None,
+        Option(
+            "Leave this out to write them in a larger box", bounds=Bounds(longest=MAX_LIST_LENGTH)
+        ),
+    ] = None
 
     def run(self, ctx: Context) -> Reply:
         if self.outcomes is None:

@@ -34,7 +34,15 @@ _LONGEST_FRACTION = 7  # digits
 class ShowOdds(Command):
     """See the exact odds of any roll: its average, its range and a chart."""
 
-    dice: Annotated[str, Option("Such as 4d6kh3 or 3d6 <= 12", suggestions.dice, open_ended=True)]
+    dice: Annotated[
+        str,
+        Option(
+            "Such as 4d6kh3 or 3d6 <= 12",
+            suggestions.dice,
+            open_ended=True,
+            bounds=suggestions.BOUNDS,
+        ),
+    ]
     who: naming.Who = None
     shared: bool = False
 

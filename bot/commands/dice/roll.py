@@ -10,11 +10,10 @@ from bot.commands.dice.working import Plan
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Call, Command, Visibility, command
 from bot.core.context import Context
-from bot.core.options import Bounds, Option
+from bot.core.options import Option
 from bot.core.reply import Button, Card, Reply
 from bot.core.request import NO_SERVER
 from bot.core.text import Text, escape, lines, markdown, small
-from rules.dice.limits import MAX_LENGTH
 from rules.dice.results import Rolled
 from storage.journal import Audience, Kind
 
@@ -45,7 +44,7 @@ class RollDice(Command):
             suggestions.dice_or_standard,
             bare=suggestions.STANDARD,
             open_ended=True,
-            bounds=Bounds(longest=MAX_LENGTH),
+            bounds=suggestions.BOUNDS,
         ),
     ] = None
     visibility: Visibility = Audience.PUBLIC

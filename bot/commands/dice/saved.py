@@ -36,7 +36,13 @@ class SaveRoll(Command):
 
     name: Annotated[Name, Option("What to call it")]
     dice: Annotated[
-        str, Option("The roll, such as d10 + @Strength", suggestions.dice, open_ended=True)
+        str,
+        Option(
+            "The roll, such as d10 + @Strength",
+            suggestions.dice,
+            open_ended=True,
+            bounds=suggestions.BOUNDS,
+        ),
     ]
     who: Annotated[
         str | None, Option("Save it for this character alone, not for you", naming.controllable)

@@ -8,11 +8,13 @@ import orjson
 from bot.commands.dice import reading, saved_rolls
 from bot.core.audience import view
 from bot.core.context import Context
-from bot.core.options import NOTE, Offered, Suggestion
+from bot.core.options import NOTE, Bounds, Offered, Suggestion
 from bot.core.request import NO_SERVER
+from rules.dice.limits import MAX_LENGTH
 from rules.names import exact, fold, starting_with
 from storage import rolls
 
+BOUNDS = Bounds(longest=MAX_LENGTH)
 STANDARD = "the standard roll"
 MOST_RECENT = 10
 EXAMPLES = ("3d6", "d10 + 5", "4d6kh3", "3d6 <= 12", "d10+5 vs d10+3")

@@ -1,5 +1,7 @@
 """What every declared command must do, whoever adds it."""
 
+import re
+
 import pytest
 
 from bot.core.catalogue import catalogue
@@ -40,6 +42,15 @@ def test_names_autocomplete(listing):
 
 def test_each_group_is_described_and_used():
     assert {name.split()[0] for name in catalogue() if " " in name} == GROUPS.keys()
+
+
+def test_the_limits_page_gives_the_lengths_that_are_declared():
+    page = PAGE.with_name("limits.md").read_text("utf-8")
+    rows = re.findall(r"^\| (`/.*) \| ([\d,]+) characters", page, re.MULTILINE)
+    assert rows
+    for options, length in rows:
+        for name, option in re.findall(r"`/([a-z -]+) (\w+)`", options):
+            assert f"{catalogue()[name].parameters[option].bounds.longest:,}" == length, name
 
 
 def test_the_command_reference_is_current():
