@@ -1,11 +1,13 @@
 """Carrying things and paying for them, which works alike in every game."""
 
 import re
+from collections.abc import Iterable
+from itertools import count
 from typing import Any, TypeVar
 
-from rules.names import exact, fold, pick
+from rules.names import fold, pick
 from rules.refusal import Impossible, Refusal
-from rules.sheet import Item, ItemT, Sheet
+from rules.sheet import MAX_ITEMS, Item, ItemT, Sheet
 
 S = TypeVar("S", bound=Sheet[Any])
 
@@ -29,20 +31,37 @@ def carried(sheet: Sheet[ItemT], typed: str) -> ItemT:
 
 
 def with_item(sheet: S, item: Item) -> tuple[S, Item]:
-    """The sheet carrying `item`, and the item as carried.
+    """The sheet carrying `item`, and the item as carried."""
+    sheet, [held] = with_items(sheet, [item])
+    return sheet, held
 
-    It joins a stack of the same thing. One that only shares a name, such as a sound sword beside
+
+def with_items(sheet: S, items: Iterable[Item]) -> tuple[S, list[Item]]:
+    """The sheet carrying `items`, and each as carried.
+
+    One joins a stack of the same thing. One that only shares a name, such as a sound sword beside
     a broken one, is numbered so that each can be told apart.
     """
-    for held in sheet.items:
-        as_held = item.but(name=held.name, quantity=held.quantity, equipped=held.equipped)
-        if fold(held.name) == fold(item.name) and as_held == held:
-            stack = held.but(quantity=held.quantity + item.quantity)
-            return with_changed(sheet, stack), stack
-    names = [held.name for held in sheet.items]
-    numbered = (f"{item.name} {number}" for number in range(2, len(names) + 3))
-    item = item.but(name=next(n for n in (item.name, *numbered) if exact(n, names) is None))
-    return sheet.but(items=(*sheet.items, item)), item
+    pack, as_carried = list(sheet.items), []
+    places = {fold(held.name): place for place, held in enumerate(pack)}
+    for item in items:
+        place = places.get(fold(item.name))
+        if place is not None and _stacks(item, held := pack[place]):
+            pack[place] = held.but(quantity=held.quantity + item.quantity)
+        elif len(pack) >= MAX_ITEMS:
+            raise Refusal(f"A sheet can hold at most {MAX_ITEMS} different items.")
+        else:
+            if place is not None:
+                numbered = (f"{item.name} {number}" for number in count(2))
+                item = item.but(name=next(name for name in numbered if fold(name) not in places))
+            place = places[fold(item.name)] = len(pack)
+            pack.append(item)
+        as_carried.append(pack[place])
+    return sheet.but(items=tuple(pack)), as_carried
+
+
+def _stacks(item: Item, held: Item) -> bool:
+    return item.but(name=held.name, quantity=held.quantity, equipped=held.equipped) == held
 
 
 def with_changed(sheet: S, item: Item) -> S:

@@ -118,7 +118,7 @@ def pick(typed: str, names: Iterable[str], what: str, hint: str = "") -> str:
     A slip is never corrected silently. `what` and `hint` word the refusal.
     """
     check_length(typed)
-    names = list(names)
+    names = names if isinstance(names, Named) else list(names)
     if (name := exact(typed, names)) is not None:
         return name
     begun = starting_with(typed, names) if fold(typed) else []
@@ -131,5 +131,5 @@ def pick(typed: str, names: Iterable[str], what: str, hint: str = "") -> str:
     if close := resembling(typed, names):
         raise Unclear(f"{missing} Did you mean {listed(close, 'or')}?", typed, close)
     if not hint and 0 < len(names) <= 12:
-        hint = f"Choose {listed(names, 'or')}."
+        hint = f"Choose {listed(list(names), 'or')}."
     raise Refusal(f"{missing} {hint}".strip())

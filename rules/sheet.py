@@ -1,9 +1,10 @@
 """What every game's sheets, gear, switches and settings have in common."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import wraps
 from typing import Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -19,11 +20,33 @@ MAX_WOUNDS = 1_000_000
 class Record(BaseModel):
     """An immutable stored value. Unknown fields are refused rather than dropped."""
 
+    __slots__ = ("_derived",)  # not a field, so it is neither copied, compared nor stored
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. Limits are checked when it is stored."""
         return self.model_copy(update=changes)
+
+
+R = TypeVar("R", bound=Record)
+Result = TypeVar("Result")
+
+
+def derived(work_out: Callable[[R], Result]) -> Callable[[R], Result]:
+    """For what follows from a record alone: work it out once. The result is not to be changed."""
+
+    @wraps(work_out)
+    def remembering(record: R) -> Result:
+        try:
+            known: dict[object, Result] = object.__getattribute__(record, "_derived")
+        except AttributeError:
+            object.__setattr__(record, "_derived", known := {})
+        if work_out not in known:
+            known[work_out] = work_out(record)
+        return known[work_out]
+
+    return remembering
 
 
 class Status(StrEnum):

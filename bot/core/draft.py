@@ -13,6 +13,7 @@ from bot.core.validation import explain
 from rules.refusal import Refusal
 
 MAX_DOCUMENT_BYTES = 1_000_000
+_TEXT_WEIGHT = 25
 
 D = TypeVar("D", bound=Document)
 
@@ -36,7 +37,7 @@ class Draft:
             return self.edits[kind, key]
         stored = self.state.get(kind, key)
         if stored and self._last_read.get((kind, key)) is not stored:
-            self._spend(stored)
+            self._spend(len(stored.body))
             self._last_read[kind, key] = stored
         return stored
 
@@ -81,7 +82,7 @@ class Draft:
     def put(self, kind: str, key: str, stored: Stored | None) -> None:
         # The change rests on what was read, which another command may have replaced since.
         basis = self._last_read.get((kind, key)) or self.state.get(kind, key)
-        self._spend(stored or basis)
+        self._spend(sum(len(each.body) for each in (basis, stored) if each))
         self.originals.setdefault((kind, key), basis)
         self.edits[kind, key] = stored
 
@@ -94,7 +95,11 @@ class Draft:
         edited = {key: stored for (its, key), stored in self.edits.items() if its == kind}
         return self.state.kinds.get(kind, {}) | edited
 
-    def _spend(self, stored: Stored | None) -> None:
-        self.allowance -= len(stored.body) if stored else 0
+    def spend_on_text(self, *lines: str) -> None:
+        """Count typed lines against the allowance. They take far longer to read than JSON."""
+        self._spend(_TEXT_WEIGHT * sum(map(len, lines)))
+
+    def _spend(self, amount: int) -> None:
+        self.allowance -= amount
         if self.allowance < 0:
             raise AllowanceSpent

@@ -21,6 +21,7 @@ from rules.refusal import Refusal
 def prepare(ctx: Context, call: Call) -> Command:
     spec = version_for(ctx, call)
     authorise(ctx, spec)
+    ctx.spend_on_text(*(value for value in call.options.values() if isinstance(value, str)))
     options = _cleaned(spec, call.options)
     try:
         command = spec.model.model_validate(options)

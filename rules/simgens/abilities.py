@@ -1,5 +1,7 @@
 """The six abilities, the skills that come ready paired with one, and the Rule of Ten (§3.1-3.2)."""
 
+from rules.names import Named
+
 STRENGTH = "Strength"
 COORDINATION = "Coordination"
 FITNESS = "Fitness"
@@ -48,22 +50,24 @@ HOUSE_SKILLS = {
 }
 
 # Other names under which a sheet may hold a skill that the rules call for.
-SKILL_SYNONYMS = {
-    "Bow": ("Archery",),
-    "Climbing": ("Climb",),
-    "Devices": ("Mechanical devices", "Lockpicking", "Pick lock", "Pick locks"),
-    "Fist": ("Brawling", "Brawl", "Unarmed"),
-    "Negotiation": ("Negotiate", "Persuade", "Persuasion"),
-    "Riding": ("Ride",),
-    "Pole arm": ("Polearm", "Pike"),
-    "Swimming": ("Swim",),
-    "Sword": ("Swordsmanship", "Swordplay", "Fencing"),
-    ARMOUR_SKILL: ("Armour and shield",),
-    MEDICINE: ("Healing", "First aid"),
-    NOTICING: ("Notice", "Detection", "Perception", "Spot"),
-    SHIELD_SKILL: ("Armour and shield",),
-    STEALTH: ("Sneak", "Sneaking"),
-}
+SKILL_SYNONYMS = Named(
+    {
+        "Bow": ("Archery",),
+        "Climbing": ("Climb",),
+        "Devices": ("Mechanical devices", "Lockpicking", "Pick lock", "Pick locks"),
+        "Fist": ("Brawling", "Brawl", "Unarmed"),
+        "Negotiation": ("Negotiate", "Persuade", "Persuasion"),
+        "Riding": ("Ride",),
+        "Pole arm": ("Polearm", "Pike"),
+        "Swimming": ("Swim",),
+        "Sword": ("Swordsmanship", "Swordplay", "Fencing"),
+        ARMOUR_SKILL: ("Armour and shield",),
+        MEDICINE: ("Healing", "First aid"),
+        NOTICING: ("Notice", "Detection", "Perception", "Spot"),
+        SHIELD_SKILL: ("Armour and shield",),
+        STEALTH: ("Sneak", "Sneaking"),
+    }
+)
 
 # §3.5 gives a band for each of these; a name stands for its low end.
 OBSTACLES = {"door": 3, "bars": 5, "gate": 5, "locked door": 7}

@@ -6,8 +6,8 @@ from typing import Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from rules.names import Name, exact, fold, listed
-from rules.sheet import Record
+from rules.names import Name, Named, exact, fold, listed
+from rules.sheet import Record, derived
 from rules.simgens import presets
 from rules.simgens.abilities import (
     ABILITIES,
@@ -69,6 +69,7 @@ class Content(Record):
                 )
         return self
 
+    @derived
     def weapon_skills(self) -> dict[str, str]:
         """Every weapon has a skill, which goes with Strength if it strikes (§3.5)."""
         return {
@@ -76,19 +77,26 @@ class Content(Record):
             for name, weapon in _over(presets.WEAPONS, self.weapons).items()
         }
 
+    @derived
     def all_skills(self) -> dict[str, str]:
         """Each common skill and its correlated ability."""
         usual = self.weapon_skills() | BOOK_SKILLS | HOUSE_SKILLS
         return _over(dict(sorted(usual.items())), self.skills)
 
+    @derived
     def common_skills(self) -> dict[str, str]:
         """The skills to offer a person, who has no claws or tentacles."""
         bestial = {name for name, weapon in presets.WEAPONS.items() if weapon.natural} - {"Fist"}
         return {name: ability for name, ability in self.all_skills().items() if name not in bestial}
 
+    @derived
     def all_goods(self) -> dict[str, Goods]:
         book: dict[str, Goods] = {**presets.WEAPONS, **presets.ARMOUR, **presets.GOODS}
         return _over(book, {**self.weapons, **self.armour, **self.items})
+
+    @derived
+    def all_spells(self) -> dict[str, Spell]:
+        return Named(self.spells)
 
     def listed_as(self, typed: str, *, creature: bool = False) -> str | None:
         """The listed name of a thing, which may be typed `leather armour` or `rusty swords`.
@@ -121,4 +129,4 @@ def _listed(typed: str, goods: Mapping[str, Goods]) -> str | None:
 def _over(book: Mapping[str, Entry], setting: Mapping[str, Entry]) -> dict[str, Entry]:
     """The setting's entries first, then those of the book's that it leaves alone."""
     replaced = {fold(name) for name in setting}
-    return {**setting, **{name: it for name, it in book.items() if fold(name) not in replaced}}
+    return Named({**setting, **{n: it for n, it in book.items() if fold(n) not in replaced}})

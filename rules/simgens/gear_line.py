@@ -40,8 +40,8 @@ _UNITS = {
 
 def split_gear(line: str, content: Content) -> list[str]:
     """The things in `a sword and leather`. A lost comma would unarm an NPC, so it is refused."""
-    known = [*content.all_goods(), *content.spells]
-    things = read_things(line, lambda name: exact(name, known))
+    known = (content.all_goods(), content.all_spells())
+    things = read_things(line, lambda name: any(exact(name, names) for names in known))
     for thing in things:
         first, _, rest = thing.partition(" ")
         if all(_is_arms(half, content) for half in (first, rest)) and not exact(

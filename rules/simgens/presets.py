@@ -3,6 +3,7 @@
 Where the book gives no figure the filler is ours; docs/simgens.md marks each one.
 """
 
+from rules.names import Named
 from rules.simgens.equipment import Armour, Goods, Weapon
 
 FIST = Weapon(
@@ -48,20 +49,22 @@ GOODS = {
 }
 
 # What else a listed thing may be called, or what borrows its figures.
-OTHER_NAMES = {
-    **dict.fromkeys(("Axe", "Battleaxe", "Greataxe", "Handaxe", "Hatchet"), "Sword"),
-    **dict.fromkeys(("Club", "Cudgel", "Quarterstaff", "Staff"), "Sword"),
-    **dict.fromkeys(("Flail", "Mace", "Maul", "Morning star", "Warhammer"), "Sword"),
-    **dict.fromkeys(("Broadsword", "Greatsword", "Longsword", "Shortsword"), "Sword"),
-    **dict.fromkeys(("Cutlass", "Rapier", "Saber", "Sabre", "Scimitar"), "Sword"),
-    "Buckler": "Shield",
-    **dict.fromkeys(("Bite", "Fangs"), "Teeth"),
-    **dict.fromkeys(("Claw", "Talons"), "Claws"),
-    "Knife": "Dagger",
-    **dict.fromkeys(("Longbow", "Shortbow"), "Bow"),
-    **dict.fromkeys(("Halberd", "Pike", "Polearm"), "Pole arm"),
-    **dict.fromkeys(("Pistol", "Revolver", "Rifle"), "Firearm"),
-    **dict.fromkeys(("Chain mail", "Chainmail", "Metal"), "Chain"),
-    "Halfplate": "Half plate",
-    **dict.fromkeys(("Plate", "Plate mail", "Platemail"), "Full plate"),
-}
+OTHER_NAMES = Named(
+    {
+        **dict.fromkeys(("Axe", "Battleaxe", "Greataxe", "Handaxe", "Hatchet"), "Sword"),
+        **dict.fromkeys(("Club", "Cudgel", "Quarterstaff", "Staff"), "Sword"),
+        **dict.fromkeys(("Flail", "Mace", "Maul", "Morning star", "Warhammer"), "Sword"),
+        **dict.fromkeys(("Broadsword", "Greatsword", "Longsword", "Shortsword"), "Sword"),
+        **dict.fromkeys(("Cutlass", "Rapier", "Saber", "Sabre", "Scimitar"), "Sword"),
+        "Buckler": "Shield",
+        **dict.fromkeys(("Bite", "Fangs"), "Teeth"),
+        **dict.fromkeys(("Claw", "Talons"), "Claws"),
+        "Knife": "Dagger",
+        **dict.fromkeys(("Longbow", "Shortbow"), "Bow"),
+        **dict.fromkeys(("Halberd", "Pike", "Polearm"), "Pole arm"),
+        **dict.fromkeys(("Pistol", "Revolver", "Rifle"), "Firearm"),
+        **dict.fromkeys(("Chain mail", "Chainmail", "Metal"), "Chain"),
+        "Halfplate": "Half plate",
+        **dict.fromkeys(("Plate", "Plate mail", "Platemail"), "Full plate"),
+    }
+)

@@ -1,8 +1,10 @@
 """Finding gear by what people call it, among the book's rows and a setting's."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
-from rules.names import exact, fold, pick
+from rules.names import Named, exact, fold, pick
+from rules.sheet import derived
 from rules.simple3d6.armoury import NATURAL_WEAPONS, UNARMED_BLOWS, book_gear
 from rules.simple3d6.content import Content, overlaid
 from rules.simple3d6.gear import Gear
@@ -24,6 +26,7 @@ _ALSO_CALLED = {
 }
 
 
+@derived
 def all_gear(content: Content) -> dict[str, Gear]:
     weapons = {name: Gear(name=name, weapon=weapon) for name, weapon in content.weapons.items()}
     armour = {name: Gear(name=name, armour=suit) for name, suit in content.armour.items()}
@@ -32,18 +35,33 @@ def all_gear(content: Content) -> dict[str, Gear]:
 
 def on_offer(content: Content, level: Technology) -> list[str]:
     """What can be had at this level: the setting's own gear, then the book's, newest first."""
-    own = [*content.weapons, *content.armour]
+    own = _own_names(content)
     bodily = UNARMED_BLOWS + NATURAL_WEAPONS
     book = [gear for gear in book_gear().values() if gear.name not in bodily]
     book.sort(key=lambda gear: -_rank(gear))
-    return own + [g.name for g in book if _rank(g) <= level.rank and not exact(g.name, own)]
+    return [*own, *(g.name for g in book if _rank(g) <= level.rank and not exact(g.name, own))]
 
 
-def common_names(content: Content) -> list[str]:
-    """Every name, and also without its level where it has one: Ancient Sword, Sword."""
+@derived
+def _own_names(content: Content) -> Named[object]:
+    return Named({**content.weapons, **content.armour})
+
+
+@derived
+def _by_calling(content: Content) -> dict[str, list[Gear]]:
+    called = defaultdict(list)
+    for gear in all_gear(content).values():
+        for calling in _callings(gear):
+            called[calling].append(gear)
+    return called
+
+
+@derived
+def common_names(content: Content) -> dict[str, str]:
+    """Every name by its folded form, also without any level: Ancient Sword, and Sword."""
     gear = all_gear(content)
     bare = [name.removeprefix(f"{g.figures.technology} ") for name, g in gear.items() if g.figures]
-    return [*gear, *bare]
+    return {fold(name): name for name in (*gear, *bare)}
 
 
 def look_up(typed: str, content: Content, level: Technology) -> Gear | None:
@@ -52,20 +70,26 @@ def look_up(typed: str, content: Content, level: Technology) -> Gear | None:
     A bare name that several levels share, such as Spear, is the newest that the setting has.
     """
     gear = all_gear(content)
-    own = exact(typed, [*content.weapons, *content.armour])
+    own = exact(typed, _own_names(content))
     if own and (name := exact(own, gear)):
         return gear[name]
-    fitting = answering_to(typed, gear.values())
+    fitting = [
+        each for calling in _meanings(typed) for each in _by_calling(content).get(calling, ())
+    ]
     known = [each for each in fitting if _rank(each) <= level.rank]
     return max(known, key=_rank) if known else min(fitting, key=_rank, default=None)
 
 
 def answering_to(typed: str, gear: Iterable[Gear]) -> list[Gear]:
     """Gear called this, with or without its level or material: `steel sword`, `longbow`."""
+    meanings = _meanings(typed)
+    return [each for each in gear if not _callings(each).isdisjoint(meanings)]
+
+
+def _meanings(typed: str) -> tuple[str, str]:
     wanted = _joined(typed)
     wanted = wanted.removesuffix("armor") or wanted
-    usual = _joined(_ALSO_CALLED.get(wanted, wanted))
-    return [each for each in gear if not {wanted, usual}.isdisjoint(_callings(each))]
+    return wanted, _joined(_ALSO_CALLED.get(wanted, wanted))
 
 
 def choose(typed: str, gear: list[Gear], what: str, hint: str = "") -> Gear:

@@ -120,7 +120,8 @@ def written_score(sheet: Sheet3d6, name: str, content: Content) -> int:
 def score_names(sheet: Sheet3d6, content: Content) -> list[str]:
     """Everything that can be rolled: trained skills, characteristics, then the other skills."""
     own = [*sheet.skills, *sheet.characteristics]
-    return own + [name for name in content.all_skills() if not exact(name, own)]
+    taken = set(map(fold, own))
+    return own + [name for name in content.all_skills() if fold(name) not in taken]
 
 
 def find_score(typed: str, sheet: Sheet3d6, content: Content) -> str:

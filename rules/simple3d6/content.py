@@ -4,8 +4,8 @@ from typing import Annotated, Self, TypeVar
 
 from pydantic import AfterValidator, Field, model_validator
 
-from rules.names import Name, exact, fold, listed
-from rules.sheet import MAX_MONEY, Record
+from rules.names import Name, Named, exact, fold, listed
+from rules.sheet import MAX_MONEY, Record, derived
 from rules.simple3d6.gear import Armour, Weapon
 from rules.simple3d6.powers import Power
 from rules.simple3d6.scores import (
@@ -32,7 +32,7 @@ def one_of(name: str, characteristics: tuple[str, ...] = CHARACTERISTICS) -> str
 def overlaid(book: dict[str, Value], setting: dict[str, Value]) -> dict[str, Value]:
     """The book's entries and the setting's. One that replaces another keeps the book's name."""
     spelling = {fold(name): name for name in book}
-    return book | {spelling.get(fold(name), name): value for name, value in setting.items()}
+    return Named(book | {spelling.get(fold(name), name): it for name, it in setting.items()})
 
 
 class Race(Record):
@@ -76,13 +76,16 @@ class Content(Record):
                 raise ValueError(f"{name} changes {power.skill}, which is not a skill")
         return self
 
+    @derived
     def all_characteristics(self) -> tuple[str, ...]:
         book = dict.fromkeys(CHARACTERISTICS + OPTIONAL_CHARACTERISTICS)
         return tuple(overlaid(book, dict.fromkeys(self.characteristics)))
 
+    @derived
     def all_skills(self) -> dict[str, str]:
         known = self.all_characteristics()
         return overlaid(SKILLS, {name: one_of(base, known) for name, base in self.skills.items()})
 
+    @derived
     def all_races(self) -> dict[str, Race]:
         return overlaid({"Human": Race()}, self.races)

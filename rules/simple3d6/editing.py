@@ -104,12 +104,13 @@ def _within_limits(name: str, score: int) -> int:
 
 def _set_score(sheet: Sheet3d6, typed: TypedScore, content: Content) -> Sheet3d6:
     characteristics = [*sheet.characteristics, *content.all_characteristics()]
-    names = [*score_names(sheet, content), *characteristics]
+    places = (sheet.skills, characteristics, content.all_skills())
+    known = next(filter(None, (exact(typed.name, names) for names in places)), None)
     basis = exact(typed.note or "", characteristics)
-    if basis and not exact(typed.name, names):
+    if basis and not known:
         level = _within_limits(typed.name, typed.applied_to(0))
         return sheet.with_skill(typed.name, Skill(characteristic=basis, level=level))
-    name = _known_name(typed, names, _HINT)
+    name = known or _known_name(typed, [*score_names(sheet, content), *characteristics], _HINT)
     if name in characteristics and name not in sheet.skills:
         score = _within_limits(name, typed.applied_to(sheet.characteristics.get(name, 0)))
         sheet = sheet.with_characteristic(name, score)

@@ -40,8 +40,10 @@ def adopt(ctx: Context, file: SettingFile, added: Added) -> Text:
     kept = {name: value for name, value in table.switches.items() if name not in old.brought_rules}
     ctx.save(table.but(switches=kept | rules))
     ctx.find_table()
-    for name in old.brought_tables:
-        random_tables.remove(ctx, name)
+    by_hand = [
+        it for name, it in random_tables.saved(ctx).items() if name not in old.brought_tables
+    ]
+    ctx.save(random_tables.RandomTables(table=table.id, tables=tuple(by_hand)))
     random_tables.add(ctx, [_random_table(*entry) for entry in file.random_tables.items()])
     house.save_content(ctx, game.content(**_parts(file, game.content)))
     setting = old.but(**_parts(file, Shared), added=added)

@@ -101,12 +101,12 @@ class RemoveEntry(Command):
     list: Annotated[str, Option("Which list", lists.suggestions)]
     name: Annotated[str, Option("Which entry", _names)]
 
-    async def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply:
         kind = lists.named(ctx, self.list)
         entries = lists.entries(ctx, kind)
         name = pick(self.name, entries, "entry", "/setting show lists them.")
         del entries[name]
         lists.store(ctx, kind, entries, name)
-        await prove_all(ctx, naming=name)
+        prove_all(ctx, naming=name)
         news = md("Removed from the setting's {}: **{}**", lists.title(kind), name)
         return ctx.announce(news, kind=Kind.NOTICE, audience=_audience(kind))

@@ -10,6 +10,7 @@ from bot.commands.setting.records import Added, SettingFile, read_setting, setti
 from bot.commands.setting.templates import prove_all
 from bot.commands.table.welcome import welcome
 from bot.commands.toml_files import as_file, parse, value_of
+from bot.core import running
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.game import GAMES, Game
@@ -26,33 +27,33 @@ _EVERY_TABLE_HAS = {"name", "system", "rules"}
 Fresh = Annotated[bool, Option("Also drop what was added here in play")]
 
 
-async def _change_to(ctx: Context, file: SettingFile, *, fresh: bool) -> Reply:
+def _change_to(ctx: Context, file: SettingFile, *, fresh: bool) -> Reply:
     """Nothing that the table made is lost: additions stay, and the rest comes back as a file."""
     before = file_data(ctx)
     has_additions = not fresh and any(setting_here(ctx).added.values())
     try:
         file, kept = (file, {}) if fresh else with_additions(ctx, file)
         news = adopt(ctx, file, kept)
-        await prove_all(ctx)
+        prove_all(ctx)
     except Refusal as refusal:
         if not has_additions:
             raise
         fix = "If that was added in play, /setting remove it, or drop all such with “fresh”."
         raise Refusal(f"{refusal} {fix}") from refusal
-    after = [await _as_it_was(before, kept)] if before.keys() - _EVERY_TABLE_HAS else []
+    after = [_as_it_was(before, kept)] if before.keys() - _EVERY_TABLE_HAS else []
     ctx.record(news, kind=Kind.NOTICE)
     reply = welcome(ctx)
     reply.text, reply.pressed, reply.then = news, Pressed.RETIRE, after
     return reply
 
 
-async def _as_it_was(before: dict[str, Any], kept: Added) -> Reply:
+def _as_it_was(before: dict[str, Any], kept: Added) -> Reply:
     names = ", ".join(name for names in kept.values() for name in names)
     note = lines(
         md("Kept from play: {}.", names) if names else None,
         md("Here is the setting as it was. `/undo` also brings it back."),
     )
-    file = await asyncio.to_thread(as_file, f"{before['name']} before", before)
+    file = as_file(f"{before['name']} before", before)
     return Reply(note, files=[file], private=True)
 
 
@@ -64,12 +65,12 @@ class UseSetting(Command):
     fresh: Fresh = False
     confirmed: bool = False
 
-    async def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply:
         game = GAMES[ctx.open_table().system]
         if self.name:
             file, current = library.named(game, self.name), setting_here(ctx).name
             if current is None or self.confirmed:
-                return await _change_to(ctx, file, fresh=self.fresh)
+                return _change_to(ctx, file, fresh=self.fresh)
             asks = md("This table has **{}**. Replace it with my **{}**?", current, file.name or "")
             change = Button(
                 "Change the setting", self.model_copy(update={"confirmed": True}), Tone.BAD
@@ -91,10 +92,14 @@ class ImportSetting(Command):
     async def run(self, ctx: Context) -> Reply:
         table = ctx.open_table()
         setting = await asyncio.to_thread(_read, GAMES[table.system], self.file)
-        ctx.find_table()
-        if ctx.require_gm().id != table.id:
-            raise Refusal("The table changed while I was reading that. Please try again.")
-        return await _change_to(ctx, setting, fresh=self.fresh)
+
+        def adopting(ctx: Context) -> Reply:
+            ctx.find_table()
+            if ctx.require_gm().id != table.id:
+                raise Refusal("The table changed while I was reading that. Please try again.")
+            return _change_to(ctx, setting, fresh=self.fresh)
+
+        return await running.aside(ctx, adopting)
 
 
 def _read(game: Game[Any], file: File) -> SettingFile:
@@ -110,8 +115,8 @@ def _read(game: Game[Any], file: File) -> SettingFile:
 class ExportSetting(Command):
     """Get this table's setting as a file, to edit or to use at another table."""
 
-    async def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply:
         data = file_data(ctx)
-        file = await asyncio.to_thread(as_file, data["name"], data)
+        file = as_file(data["name"], data)
         said = "Here is **{}**, NPC numbers and all. Edit it, and load it with `/setting import`."
         return Reply(md(said, data["name"]), files=[file], private=True)

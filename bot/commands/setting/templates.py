@@ -1,6 +1,5 @@
 """Sheets made from a setting's templates and kits."""
 
-import asyncio
 from typing import Any
 
 from bot.commands.character.glance import GIFTS
@@ -9,7 +8,7 @@ from bot.core.context import Context
 from bot.core.game import GAMES
 from bot.core.house import content
 from rules import inventory
-from rules.names import fold, pick
+from rules.names import Named, fold, pick
 from rules.refusal import Misspelt, Refusal
 from rules.score_line import read_list
 from rules.sheet import Record, Sheet
@@ -19,10 +18,11 @@ def sheet_from(ctx: Context, template: Template, source: Record | None = None) -
     """Its spells and powers are looked up in `source`, or else in the table's setting."""
     game = GAMES[ctx.open_table().system]
     source = source or content(ctx, game.content)
+    ctx.spend_on_text(template.stats, template.gear, template.spells, template.powers)
     sheet: Sheet[Any] = game.sheets.npc(ctx, template.stats, template.gear)
     for part in GIFTS:
         if names := read_list(getattr(template, part)):
-            known = getattr(source, part, {})
+            known = Named(getattr(source, part, {}))
             hint = f"List it in the setting's {part} first."
             chosen = [pick(name, known, part.removesuffix("s"), hint) for name in names]
             sheet = sheet.but(**{part: {name: known[name] for name in chosen}})
@@ -32,6 +32,7 @@ def sheet_from(ctx: Context, template: Template, source: Record | None = None) -
 def with_gear(ctx: Context, sheet: Sheet[Any], line: str, *, displace: bool) -> Sheet[Any]:
     """The sheet with a list of gear, as an NPC's is read. It is equipped where there is room."""
     game = GAMES[ctx.open_table().system]
+    ctx.spend_on_text(line)
     stock = game.sheets.npc(ctx, "", line)
     for listed in stock.items:
         sheet, item = inventory.with_item(sheet, listed.but(equipped=False))
@@ -57,14 +58,13 @@ def prove(ctx: Context, kind: str, name: str, entry: Kit) -> None:
         raise Refusal(f"“{kind} › {name}”: {_fault_in(refusal)}") from refusal
 
 
-async def prove_all(ctx: Context, naming: str = "") -> None:
+def prove_all(ctx: Context, naming: str = "") -> None:
     """`prove` each template and kit that has the words `naming`."""
     setting = setting_here(ctx)
     for kind in ("npcs", "characters", "kits"):
         for name, entry in getattr(setting, kind).items():
             if fold(naming) in fold(entry.model_dump_json()):
                 prove(ctx, kind, name, entry)
-                await asyncio.sleep(0)  # a hundred at once would hold up other servers
 
 
 def _fault_in(refusal: Refusal) -> str:

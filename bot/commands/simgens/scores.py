@@ -61,15 +61,16 @@ def edit(ctx: Context, person: Person, line: str) -> SimgensSheet:
 def npc(ctx: Context, scores: str, gear: str) -> SimgensSheet:
     content, switches = here.content(ctx), here.switches(ctx)
     sheet = creation.assign(creation.average_sheet(content, switches), read_scores(scores), content)
+    items = []
     for typed in split_gear(gear, content):
-        if (spell := exact(typed, content.spells)) and not content.listed_as(typed):
+        if (spell := exact(typed, content.all_spells())) and not content.listed_as(typed):
             sheet = sheet.but(spells=sheet.spells | {spell: content.spells[spell]})
             continue
         quantity, name = inventory.split_quantity(typed)
         item = read_gear(name, content, switches, creature=True)
         in_use = bool(item.weapon or item.armour or item.figures.shield)
-        sheet, _ = inventory.with_item(sheet, item.but(quantity=quantity, equipped=in_use))
-    return sheet
+        items.append(item.but(quantity=quantity, equipped=in_use))
+    return inventory.with_items(sheet, items)[0]
 
 
 def random_scores(ctx: Context) -> str:

@@ -2,13 +2,14 @@
 
 import re
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.commands.simple3d6.here import here
 from bot.core.context import Context
 from bot.core.text import Text, dotted, md
 from rules import inventory
-from rules.names import MAX_NAME, fold, listed, resembling
+from rules.names import MAX_NAME, fold, listed
 from rules.refusal import Refusal
 from rules.score_line import read_things
 from rules.simple3d6 import catalogue, hands
@@ -62,9 +63,8 @@ def outfit(ctx: Context, sheet: Sheet3d6, names: str) -> Sheet3d6:
         items.append(_called(ctx, name).but(quantity=quantity))
         _refuse_a_slip(ctx, name, items[-1])
     # The first weapon is the one that is used unless told, so grenades go last.
-    for item in sorted(items, key=lambda item: bool(item.weapon and item.weapon.used_up)):
-        sheet, _ = inventory.with_item(sheet, item.but(equipped=item.figures is not None))
-    return sheet
+    items.sort(key=lambda item: bool(item.weapon and item.weapon.used_up))
+    return inventory.with_items(sheet, [it.but(equipped=it.figures is not None) for it in items])[0]
 
 
 def _refuse_a_slip(ctx: Context, name: str, item: Gear) -> None:
@@ -75,9 +75,11 @@ def _refuse_a_slip(ctx: Context, name: str, item: Gear) -> None:
             raise Refusal(f"“{name}” reads as two things. Put a comma between them.")
         return
     known = catalogue.common_names(here.content(ctx))
-    mentioned = [each for each in known if re.search(rf"\b{re.escape(fold(each))}s?\b", fold(name))]
-    slips = [each for each in resembling(name, known) if OSA.distance(fold(each), fold(name)) < 2]
-    if close := mentioned[:1] or slips:
+    typed = fold(name)
+    within = [each for each in known if each in typed]
+    mentioned = [each for each in within if re.search(rf"\b{re.escape(each)}s?\b", typed)]
+    slips = process.extract(typed, list(known), scorer=OSA.distance, score_cutoff=1, limit=3)
+    if close := [known[each] for each in mentioned[:1] or (slip[0] for slip in slips)]:
         raise Refusal(
             f"There is no weapon or armour called “{name}”. Did you mean {listed(close, 'or')}? "
             "Anything else can be given afterwards with /gear add."
