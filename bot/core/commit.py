@@ -1,6 +1,6 @@
 """Turning a finished command into one all-or-nothing list of writes."""
 
-from bot.core import recording
+from bot.core import quota, recording
 from bot.core.context import Context
 from bot.core.document import KINDS
 from bot.core.request import NO_SERVER
@@ -25,12 +25,16 @@ def apply(ctx: Context) -> list[Write]:
         raise Refusal("Something changed while I was working on that. Please try again.")
     if not ctx.entries and all(it and it.kind == Seat.kind for it in ctx.edits.values()):
         return ctx.writes  # only to look at your character is not to bring it to a table
+    quota.require_room(ctx)
     edits = []
     if ctx.edits:
         recording.follow_tables(ctx)
         edits = _document_writes(ctx)
     for (kind, key), stored in ctx.edits.items():
         ctx.state.put(kind, key, stored)
+    for entry in ctx.entries:
+        texts = entry.text, entry.gm_text, entry.brief, entry.dice, entry.data
+        ctx.state.usage.add_row(entry.user, *texts)
     return [*map(journal.append, ctx.entries), *edits, *ctx.writes]
 
 
@@ -50,6 +54,7 @@ def _document_writes(ctx: Context) -> list[Write]:
         due = stored.document.due if stored and not stored.tag else None
         stores.append(documents.put(ctx.server, kind, key, after, due))
         if ctx.undoable and KINDS[kind].undoable:
+            ctx.state.usage.add_row(ctx.actor.id, before, after)
             made = (ctx.server, ctx.channel, table, ctx.request.id, ctx.actor.id)
             history.append(changes.append(changes.Change(*made, kind, key, before, after)))
     return stores + history

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from typing import TypeVar
 
-from bot.core import approval
+from bot.core import approval, quota
 from bot.core.context import Context
 from bot.core.draft import AllowanceSpent
 from bot.core.presentation import present
@@ -32,8 +32,11 @@ async def answer(
 
     def attempt(ctx: Context) -> Reply | Awaitable[Reply]:
         reply = handler(ctx)
-        return present(ctx, approval.routed(ctx, reply)) if isinstance(reply, Reply) else reply
+        if not isinstance(reply, Reply):
+            return reply
+        return present(ctx, quota.with_warning(ctx, approval.routed(ctx, reply)))
 
+    await quota.recount(ctx)
     ctx, reply = await run(ctx, attempt)
     return ctx, reply if isinstance(reply, Reply) else present(ctx, await reply)
 

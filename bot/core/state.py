@@ -11,7 +11,7 @@ from bot.core.character import Character
 from bot.core.document import KINDS, Document
 from bot.core.request import NO_SERVER
 from bot.core.tags import tag_of
-from storage import documents
+from storage import documents, usage
 from storage.database import Database
 
 # Beyond these, servers that are not in use are dropped. Large ones have room of their own, so that
@@ -86,6 +86,7 @@ class ServerState:
         self.stale = False
         self.weight = _SERVER_OVERHEAD  # in bytes
         self.turn = asyncio.Lock()  # held while a command runs, so that they run one at a time
+        self.usage = usage.Usage()
         for kind, key, body in rows:
             self.put(kind, key, Stored(kind, body))
 
@@ -149,6 +150,7 @@ class Servers:
                     state = ServerState(rows)
                 else:
                     state = await asyncio.to_thread(ServerState, rows)
+                state.usage = await usage.load(self._database, server)
                 self._make_room()
                 self._held[server] = state
             return self._held[server]

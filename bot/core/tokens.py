@@ -8,6 +8,7 @@ from hashlib import blake2s
 
 import orjson
 
+from bot.core import quota
 from bot.core.command import Call, Command
 from bot.core.context import Context
 from bot.core.request import NO_SERVER
@@ -24,10 +25,10 @@ def issue(ctx: Context, action: Command | Call, *, once: bool = False) -> str:
     name, options = action.call() if isinstance(action, Command) else action
     encoded = orjson.dumps(options)
     call = name + encoded.decode()
-    if len(name) + len(encoded) <= MAX_TOKEN and not (once and ctx.server != NO_SERVER):
-        return call
-    if ctx.server == NO_SERVER:
-        return ""
+    short = len(name) + len(encoded) <= MAX_TOKEN
+    if (short and not once) or ctx.server == NO_SERVER or quota.is_full(ctx):
+        return call if short else ""
+    ctx.state.usage.add_row(ctx.actor.id, call)
     if once:
         token = f"!{ctx.request.id:x}.{len(ctx.writes)}"
     else:

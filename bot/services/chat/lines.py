@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from bot.core import recording, roster
+from bot.core import quota, recording, roster
 from bot.core.character import AnyCharacter, Character
 from bot.core.context import Context, Credit
 from bot.core.document import Document
@@ -67,6 +67,8 @@ def record(ctx: Context, line: Line) -> bool:
         by = Credit(user, None if user in ctx.open_table().gms else user)
     kind, speaker, words, aside = _judged(ctx, line)
     if not (may_record(ctx, writers) and (words or line.data.get("attachments"))):
+        return False
+    if quota.turns_chat_away(ctx):
         return False
     where = thread_of(ctx)
     ctx.record(markdown(words), kind=kind, who=speaker, data={**line.data, **where}, by=by)
