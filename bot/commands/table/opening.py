@@ -48,7 +48,7 @@ class OpenTable(Command):
         channel, channel_name = self._home(ctx.request.place)
         if ctx.get(Table, channel) or ctx.get(Table, ctx.request.place.channel):
             raise Refusal("A table is open here already. Its GM closes it with /table close.")
-        _require_opener(ctx)
+        require_opener(ctx)
         # Anyone else who opens a table here starts afresh, without the last GM's secrets.
         earlier = closed_tables(ctx, channel)
         own = [t for t in earlier if t.system == game.id and ctx.actor.id in t.gms]
@@ -94,7 +94,7 @@ def _start_in(ctx: Context, setting: SettingFile) -> None:
         )
 
 
-def _require_opener(ctx: Context) -> None:
+def require_opener(ctx: Context) -> None:
     role = ctx.get(GmRole, 0)
     if ctx.actor.manages_channels or (role and role.role in ctx.actor.roles):
         return

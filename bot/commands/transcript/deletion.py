@@ -4,17 +4,23 @@ from typing import Annotated
 
 from bot.commands.privacy.erasing import for_good
 from bot.commands.transcript import shelf
+from bot.core import running
+from bot.core.character import Character
 from bot.core.command import Command, command
 from bot.core.context import Context
+from bot.core.document import KINDS
 from bot.core.options import Option
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.request import time_of
-from bot.core.text import counted, lines, md, small
+from bot.core.table import Table
+from bot.core.text import Text, counted, lines, md, small
 from bot.services.chat.consent import Deletion
 from bot.transcript import press
+from rules.names import fold
 from rules.refusal import Refusal
 from storage import erasure
-from storage.snapshot import LARGEST
+from storage.erasure import Found
+from storage.snapshot import LARGEST, Span
 
 
 @command("transcript delete", private=True, examples=["/transcript delete session:1"])
@@ -22,13 +28,17 @@ class DeleteTranscript(Command):
     """GM: delete a session, or this table's whole record, for good. You confirm first."""
 
     session: Annotated[str, Option("A number, or all", shelf.session_choices)]
+    table: shelf.ClosedTable = None
     up_to: int | None = None  # the last action that the GM agreed to lose
 
     async def run(self, ctx: Context) -> Reply:
-        tables = [table.id for table in shelf.run_here(ctx)]
+        elsewhere = shelf.table_elsewhere(ctx, self.table)
+        tables = [table.id for table in ([elsewhere] if elsewhere else shelf.run_here(ctx))]
         if not tables:
             raise Refusal("Only this table's GM can delete its record.")
-        span = await shelf.find_session(ctx, self.session, ctx.viewer)
+        if elsewhere and fold(self.session) == "all":
+            return _offer_to_delete(elsewhere)
+        span = await shelf.find_session(ctx, self.session, ctx.viewer, elsewhere)
         found = await press.read(ctx, lambda now: erasure.entries_of_tables(now, span, tables))
         found = [entry for entry in found if entry.action <= (self.up_to or LARGEST)]
         if not found:
@@ -37,31 +47,86 @@ class DeleteTranscript(Command):
         what = f"session {number}" if number else "this table's whole record"
         first, last = min(found).action, max(found).action
         if self.up_to is None:
-            confirm = DeleteTranscript(session=str(number or "all"), up_to=last)
+            table = f"#{elsewhere.id}" if elsewhere else None
+            confirm = DeleteTranscript(session=str(number or "all"), table=table, up_to=last)
             question = md(
                 "Delete **{}**? That is {}.", what, counted(len(found), "entry", "entries")
             )
-            note = small(
-                "It cannot be undone, so export it first if you want a copy."
-                " Characters and the messages in Discord stay."
-            )
-            button = Button("Delete for good", confirm, Tone.BAD, once=True)
-            return Reply(lines(question, note), buttons=[button], private=True)
-        history = await press.read(
-            ctx,
-            lambda now: erasure.history_of_tables(now, span, tables, first if number else 0, last),
-        )
-        async with for_good(ctx, lambda now: _remember(now, time_of(last))) as database:
-            await erasure.commit_gently(database, history)
-            await erasure.revise(database, found, lambda _entry: None)
-        return Reply(
-            md("Deleted {}.", what),
-            private=True,
-            pressed=Pressed.REPLACE,
-            then=[Reply(md("{} deleted {} from the transcript.", ctx.actor.name, what))],
-        )
+            return _confirmation(question, "Characters", confirm)
+        await _delete(ctx, span, tables, found, (first if number else 0, last))
+        told = Reply(md("{} deleted {} from the transcript.", ctx.actor.name, what))
+        return _done(what, [] if elsewhere else [told])
 
 
-def _remember(ctx: Context, until: int) -> None:
-    earlier = ctx.get(Deletion, ctx.channel)
-    ctx.save(Deletion(channel=ctx.channel, until=max(until, earlier.until if earlier else 0)))
+@command("delete-table", typed=False, private=True)
+class DeleteTable(Command):
+    """Delete a closed table: its record, its NPCs and its setting."""
+
+    table: int
+
+    async def run(self, ctx: Context) -> Reply:
+        table = shelf.own_table(ctx, f"#{self.table}")
+        shelf.require_closed(table)
+        span, tables = Span(ctx.server, table.channel), [table.id]
+        found = await press.read(ctx, lambda now: erasure.entries_of_tables(now, span, tables))
+        await _delete(ctx, span, tables, found, (0, ctx.request.id))
+        # The table goes last, so that a deletion that is cut short can be asked for again.
+        ctx.undoable = False
+        await running.aside(ctx, lambda _ctx: _delete_documents(ctx, table))
+        return _done(table.name, [])
+
+
+def _offer_to_delete(table: Table) -> Reply:
+    question = md("Delete **{}**, with its whole record, its NPCs and its setting?", table.name)
+    return _confirmation(question, "Players' characters", DeleteTable(table=table.id))
+
+
+def _confirmation(question: Text, staying: str, confirm: Command) -> Reply:
+    note = small(
+        "It cannot be undone, so export it first if you want a copy."
+        f" {staying} and the messages in Discord stay."
+    )
+    button = Button("Delete for good", confirm, Tone.BAD, once=True)
+    return Reply(lines(question, note), buttons=[button], private=True)
+
+
+async def _delete(
+    ctx: Context, span: Span, tables: list[int], found: list[Found], actions: tuple[int, int]
+) -> None:
+    """These entries, and the tables' undo history between two actions."""
+    history = await press.read(
+        ctx, lambda now: erasure.history_of_tables(now, span, tables, *actions)
+    )
+    until = time_of(max(found).action) if found else 0
+    async with for_good(ctx, lambda now: _remember(now, span.channel, until)) as database:
+        await erasure.commit_gently(database, history)
+        await erasure.revise(database, found, lambda _entry: None)
+
+
+def _delete_documents(ctx: Context, table: Table) -> None:
+    """The table, its NPCs, and whatever names it as `table` or one of them as `character`."""
+    if ctx.get(Table, table.key) is None:
+        raise Refusal(f"{table.name} was opened meanwhile, so only its record is deleted.")
+    npcs = {npc.id: npc for npc in ctx.tags() if npc.table == table.id}
+    kinds = [model for model in KINDS.values() if {"table", "character"} & {*model.model_fields}]
+    belongings = [
+        document
+        for model in kinds
+        if model is not Character
+        for document in ctx.every(model)
+        if getattr(document, "table", None) == table.id
+        or getattr(document, "character", None) in npcs
+    ]
+    for document in (table, *belongings):
+        ctx.delete(document)
+    for npc in npcs.values():
+        ctx.delete(npc)
+
+
+def _done(what: str, then: list[Reply]) -> Reply:
+    return Reply(md("Deleted {}.", what), private=True, pressed=Pressed.REPLACE, then=then)
+
+
+def _remember(ctx: Context, channel: int, until: int) -> None:
+    earlier = ctx.get(Deletion, channel)
+    ctx.save(Deletion(channel=channel, until=max(until, earlier.until if earlier else 0)))

@@ -38,21 +38,23 @@ class ExportTranscript(Command):
     dice: Annotated[Literal["full", "brief"], Option("Every die, or only outcomes")] = "full"
     pictures: Annotated[bool, Option("Keep posted pictures; yes if left out")] = True
     post: Annotated[bool, Option("Post the players' edition for everyone here")] = False
+    table: shelf.ClosedTable = None
 
     @classmethod
     def answers_privately(cls, given: Mapping[str, Any]) -> bool:
         return not given.get("post") or given.get("edition", "players") != "players"
 
     async def run(self, ctx: Context) -> Reply:
-        for_gm = self.edition == "gm"
-        if for_gm and not shelf.run_here(ctx):
+        for_gm, elsewhere = self.edition == "gm", shelf.table_elsewhere(ctx, self.table)
+        if for_gm and not (elsewhere or shelf.run_here(ctx)):
             raise Refusal("Only this table's GM can have the GM's edition.")
         public = self.post and not for_gm
         if public and not ctx.actor.may_speak:
             raise Refusal("You cannot post in this channel. Leave “post” out to get it privately.")
         viewer = ctx.viewer if for_gm else EVERYONE
+        span = await shelf.find_session(ctx, self.session, viewer, elsewhere)
         order = replace(
-            shelf.order_for(ctx, await shelf.find_session(ctx, self.session, viewer), viewer),
+            shelf.order_for(ctx, span, viewer, elsewhere),
             ooc=self.ooc,
             brief=self.dice == "brief",
             pictures=self.pictures,
