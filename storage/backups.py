@@ -4,7 +4,8 @@ import glob
 import os
 import shutil
 import sqlite3
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from itertools import count
@@ -65,14 +66,8 @@ class Backups:
             if files.has_content(self.database):
                 return
         # Only a bot has these. The terminal's database may be deleted to start afresh.
-        if copies := [
-            *self.damaged(),
-            *(
-                p
-                for why in (Reason.RESTORE, Reason.RESCUED, Reason.DAILY)
-                for p in self.listed(why)
-            ),
-        ]:
+        of_a_bot = (Reason.RESTORE, Reason.RESCUED, Reason.DAILY)
+        if copies := self.damaged() + [path for why in of_a_bot for path in self.listed(why)]:
             raise StorageError(
                 f"{self.database} is missing or empty, but {copies[-1].parent} has copies of it."
                 " Run `tablescribe restore`, or move them away to start afresh."
@@ -104,27 +99,45 @@ class Backups:
                 files.clear_abandoned(folder)
         return taken
 
-    def restore(self, backup: Path) -> Path | None:
-        """Replace the database with a sound backup. Returns where the old one was kept."""
+    def newest_first(self) -> list[Path]:
+        """The database and every copy of it, whether or not they can be read."""
+        copies = [*self.listed(), *(path for path in self.damaged() if path.suffix == ".db")]
+        return list(filter(files.has_content, [self.database, *sorted(copies, key=self.age)]))
+
+    @contextmanager
+    def staging(self, backup: Path) -> Iterator[Path]:
+        """Claim the database, and give a copy of a sound backup in the current format."""
         with files.explained(f"restore {backup}"), files.connect(backup) as source:
-            if not schema.version_of(source):
+            if not (version := schema.version_of(source)):
                 raise StorageError("it is empty")
             files.verify(source)
             if self.database.exists() and backup.samefile(self.database):
                 raise StorageError("it is the database itself")
-            with files.explained(f"replace {self.database}"), files.claimed(self.database):
-                kept = self._set_aside()
-                files.create(self.database)
-                with files.connect(self.database) as target:
+            with (
+                files.explained(f"replace {self.database}"),
+                files.claimed(self.database),
+                files.scratch_file(self.database.parent) as staged,
+            ):
+                with files.connect(staged) as target:
                     source.backup(target)
+                    target.executescript(files.DURABLE)
+                    schema.migrate(target, version)
+                yield staged
+
+    def replace_with(self, staged: Path) -> Path | None:
+        """Overwrite the database, in one commit. Returns where the old one is kept."""
+        kept = self._set_aside()
+        files.create(self.database)
+        with files.connect(staged) as source, files.connect(self.database) as target:
+            source.backup(target)
         return kept
 
     def _expired(self, keep: int) -> list[Path]:
+        daily = self.listed(Reason.DAILY)
         safety = [*self.damaged(), *(path for why in _SAFETY_COPIES for path in self.listed(why))]
-        return [
-            *self.listed(Reason.DAILY)[:-keep],  # none, if daily backups are off
-            *(path for path in safety if self.age(path) > SAFETY_COPY_DAYS * DAY),
-        ]
+        if not keep:  # no new ones will push them out
+            safety += daily
+        return daily[:-keep] + [path for path in safety if self.age(path) > SAFETY_COPY_DAYS * DAY]
 
     def _set_aside(self) -> Path | None:
         if _is_sound(self.database):

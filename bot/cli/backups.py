@@ -37,7 +37,9 @@ def restore(
     db: DatabaseFile = None,
 ) -> None:
     """Replace the database with a backup, keeping the old one. Stop the bot first."""
+    from bot import commands
     from bot.config import load
+    from bot.hosting import restoring
     from storage.backups import Backups
 
     settings = load(config, db)
@@ -49,7 +51,15 @@ def restore(
         raise SetupError("Nothing was restored. Name one of these: tablescribe restore FILE")
     if not backup.exists() and (backups.folder / backup).exists():
         backup = backups.folder / backup
-    kept = backups.restore(backup)
+    commands.load()
+    kept, followed = restoring.restore(backups, backup)
     typer.echo(f"Restored {backups.database} from {backup}.")
     if kept:
         typer.echo(f"The database that it replaced is kept as {kept}.")
+    if followed == backups.database:
+        typer.echo("Opt-outs, erasures, deletions, pauses and closed tables still hold.")
+    else:
+        typer.echo(
+            f"Nothing later than {followed or backup} could be read in full, so opt-outs, erasures"
+            " and deletions made since then may have been undone. Tell your players."
+        )

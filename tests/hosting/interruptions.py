@@ -81,6 +81,7 @@ class Move:
 class Restore:
     line = "restore old.db --db a.db"
     words = "SELECT text FROM entries WHERE user_name != '' ORDER BY id"
+    opted_out = "SELECT 1 FROM documents WHERE kind = 'consent'"
 
     def __init__(self):
         play("a.db", CAMPAIGN)
@@ -90,9 +91,11 @@ class Restore:
 
     def check_stopped(self):
         assert query("a.db", self.words) in (self.old, self.new)
+        assert query("a.db", self.opted_out)
 
     def check_finished(self):
         assert query("a.db", self.words) == self.old
+        assert query("a.db", self.opted_out)
         assert self.new in [query(kept, self.words) for kept in Path("backups").glob("a-*.db")]
 
 
@@ -114,6 +117,7 @@ class RestoreOverDamage(Restore):
 
     def check_finished(self):
         assert query("a.db", self.words) == self.old
+        assert query("a.db", self.opted_out)
         assert self.ruin in [kept.read_bytes() for kept in Path().glob("a-*damaged*.db")]
 
 
@@ -187,6 +191,7 @@ def warm_up():
     with tempfile.TemporaryDirectory() as folder, chdir(folder), suppress(SystemExit):
         import bot.config
         import bot.hosting.moving
+        import bot.hosting.restoring
         import bot.transcript.library  # noqa: F401
 
         Path("script.txt").touch()
@@ -196,5 +201,5 @@ def warm_up():
 if __name__ == "__main__":
     warm_up()
     for name in TRIALS:
-        assert survive(name, most=5)
+        assert survive(name, most=4)
         print(name)

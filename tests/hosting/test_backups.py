@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.hosting.restoring import restore
 from storage import files, schema
 from storage.backups import DAY, Backups, Reason
 from storage.errors import StorageError
@@ -25,6 +26,12 @@ def age(backups, days):
         os.utime(path, (then, then))
 
 
+def game(path):
+    """All that a restore gives back. It also marks a gap, and stops history being read."""
+    queries = ("documents WHERE kind != 'recording'", "entries WHERE kind != 'gap'", "changes")
+    return [query(path, f"SELECT * FROM {rows}") for rows in (*queries, "sessions", "calls")]
+
+
 def damage(path):
     ((page,),) = query(path, "SELECT rootpage FROM sqlite_master WHERE name = 'entries'")
     with path.open("r+b") as file:
@@ -33,16 +40,16 @@ def damage(path):
 
 
 def test_a_restore_gives_back_the_backup_and_can_itself_be_undone(backups, tablescribe, play):
-    then = dump(DATABASE)
+    then = game(DATABASE)
     backup = Path(tablescribe("backup", "--db", DATABASE).output.strip())
     play(DATABASE, "/damage who:Guard amount:2")
     now = dump(DATABASE)
-    assert now != then
+    assert game(DATABASE) != then
 
     assert str(backup) in tablescribe("restore", "--db", DATABASE).output
     assert dump(DATABASE) == now
     assert tablescribe("restore", backup.name, "--db", DATABASE).status == 0
-    assert dump(DATABASE) == then
+    assert game(DATABASE) == then
     (replaced,) = backups.listed(Reason.RESTORE)
     assert dump(replaced) == now
     assert "Mira" in play(DATABASE, "/undo")
@@ -52,7 +59,7 @@ def test_a_restore_gives_back_the_backup_and_can_itself_be_undone(backups, table
 def test_a_restore_onto_a_new_machine(backups, tablescribe):
     assert tablescribe("backup", "carried.db", "--db", DATABASE).status == 0
     assert tablescribe("restore", "carried.db", "--db", "new/bot.db").status == 0
-    assert dump("new/bot.db") == dump(DATABASE)
+    assert game("new/bot.db") == game(DATABASE)
     assert Path("new/bot.db").stat().st_mode & 0o077 == 0
 
 
@@ -66,8 +73,8 @@ def test_a_damaged_database_is_set_aside_by_a_restore(backups):
     backup = backups.take(Reason.MANUAL)
     damage(DATABASE)
     ruin = DATABASE.read_bytes()
-    assert backups.restore(backup).read_bytes() == ruin
-    assert dump(DATABASE) == dump(backup)
+    assert restore(backups, backup).replaced.read_bytes() == ruin
+    assert game(DATABASE) == game(backup)
     backups.keep_daily(0)
     (kept,) = backups.damaged()
     os.utime(kept, (0, 0))
@@ -90,7 +97,7 @@ def test_a_bad_backup_is_never_restored(backups, spoil, complaint):
     backup, before = backups.take(Reason.MANUAL), DATABASE.read_bytes()
     spoil(backup)
     with pytest.raises(StorageError, match=complaint):
-        backups.restore(backup)
+        restore(backups, backup)
     assert DATABASE.read_bytes() == before
 
 
@@ -114,9 +121,12 @@ def test_daily_backups_rotate_and_manual_ones_stay(backups):
     assert set(backups.folder.iterdir()) == {manual, safety, neighbour, second, third}
 
     (backups.folder / ".tablescribe-killed.partial").touch()
-    age(backups, 30)
+    age(backups, 28.5)
     assert backups.keep_daily(0) is None
     assert set(backups.folder.iterdir()) == {manual, neighbour, second, third}
+    age(backups, 2)
+    backups.keep_daily(0)
+    assert set(backups.folder.iterdir()) == {manual, neighbour}
 
 
 @pytest.mark.parametrize("fault", ["damage", "full disk"])
