@@ -13,7 +13,8 @@ from bot.core.validation import explain
 from rules.refusal import Refusal
 
 MAX_DOCUMENT_BYTES = 1_000_000
-_TEXT_WEIGHT = 25
+# What a typed character, and looking over one tag, count as against an allowance of bytes.
+_TEXT_WEIGHT, _TAG_WEIGHT = 25, 10
 
 D = TypeVar("D", bound=Document)
 
@@ -58,7 +59,9 @@ class Draft:
 
     def tags(self) -> list[Tag]:
         """Every character on this server, oldest first, with no sheet parsed."""
-        return [it.tag for it in self._of_kind(Character.kind).values() if it and it.tag]
+        characters = self._of_kind(Character.kind).values()
+        self._spend(_TAG_WEIGHT * len(characters))
+        return [stored.tag for stored in characters if stored and stored.tag]
 
     def save(self, document: D) -> D:
         """Store a document, and return it as it will be read back."""

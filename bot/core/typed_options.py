@@ -3,7 +3,7 @@
 In Discord, anyone who sees a public response can open the options that it answers.
 """
 
-import re
+from itertools import pairwise
 
 from bot.core import roster
 from bot.core.command import DECLARED, Call
@@ -56,4 +56,5 @@ def _is_told(value: object, told: str) -> bool:
     """A number does not count, since it may be there by chance."""
     if not isinstance(value, str) or not value[:1].isalpha():
         return isinstance(value, bool)
-    return re.search(rf"\b{re.escape(fold(escape(value)))}(?!\w)", told) is not None
+    around = pairwise(told.split(fold(escape(value))))  # a long pattern is slow to compile
+    return any(not (before[-1:].isalnum() or after[:1].isalnum()) for before, after in around)

@@ -165,7 +165,7 @@ def cast(casting: Casting, targets: list[Fighter], switches: Switches, dice: Dic
 
 
 def unsharpened(sheet: SimgensSheet) -> SimgensSheet:
-    return sheet.but(items=tuple(item.but(sharpened=0) for item in sheet.items))
+    return sheet.but(items=tuple(it.but(sharpened=0) if it.sharpened else it for it in sheet.items))
 
 
 def new_day(sheet: SimgensSheet) -> SimgensSheet:

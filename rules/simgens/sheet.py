@@ -7,9 +7,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from rules.names import Name, exact, fold
+from rules.names import Name, Named, exact, fold
 from rules.score_line import MAX_SCORE
-from rules.sheet import Modifier, Record, Sheet, Status
+from rules.sheet import Modifier, Record, Sheet, Status, derived
 from rules.simgens.abilities import (
     ABILITIES,
     AVERAGE,
@@ -94,7 +94,11 @@ class SimgensSheet(Sheet[Gear]):
             return wanted
         usual = exact(wanted, SKILL_SYNONYMS)
         forms = (wanted, f"{wanted}s", *(SKILL_SYNONYMS[usual] if usual else ()))
-        return next(filter(None, (exact(form, self.skills) for form in forms)), None)
+        return next(filter(None, (exact(form, self._named_skills()) for form in forms)), None)
+
+    @derived
+    def _named_skills(self) -> Named[Skill]:
+        return Named(self.skills)
 
     def base(self, ability: str) -> int:
         return self.abilities[self.ability_name(ability) or ability]

@@ -1,5 +1,6 @@
 """/character copy: bringing a character from another server."""
 
+import asyncio
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -19,6 +20,10 @@ from storage import ownership
 async def _elsewhere(ctx: Context, typed: str) -> dict[str, AnyCharacter]:
     """Those of this user's characters on other servers that `typed` may mean, by address."""
     rows = await ownership.elsewhere(ctx.host.database, ctx.actor.id, ctx.server)
+    return await asyncio.to_thread(_meant, rows, typed)
+
+
+def _meant(rows: list[tuple[int, str]], typed: str) -> dict[str, AnyCharacter]:
     found: dict[str, AnyCharacter] = {}
     for server, body in rows:
         character: AnyCharacter = Character.model_validate_json(body)

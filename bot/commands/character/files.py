@@ -12,7 +12,7 @@ from bot.commands.character import audience_for
 from bot.commands.gear import money, some
 from bot.commands.sheet import ShowSheet, sheet_reply
 from bot.commands.toml_files import as_file, game_of, parse, validated, value_of, written
-from bot.core import pictures, portraits, roster
+from bot.core import pictures, portraits, roster, running
 from bot.core.character import MAX_NOTES, MAX_PORTRAIT_URL, AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
@@ -78,6 +78,18 @@ async def arrive(
 ) -> Reply:
     """Add a character whose numbers nobody here saw being made, and so show the table them."""
     portrait = await _portrait_of(ctx, packed)
+    return await running.aside(ctx, lambda _ctx: _add(ctx, packed, portrait, name, how, npc=npc))
+
+
+def _add(
+    ctx: Context,
+    packed: CharacterFile,
+    portrait: File | str | None,
+    name: str | None,
+    how: str,
+    *,
+    npc: bool,
+) -> Reply:
     ctx.find_table()
     game = GAMES[packed.system]
     if npc and ctx.require_gm("import an NPC").system != game.id:

@@ -11,6 +11,7 @@ from bot.core.game import GAMES
 from bot.core.text import Text, bold, dotted, lines
 
 GIFTS = ("spells", "powers")  # a game's sheet has one or both
+_AT_A_GLANCE = 20  # scores, spells or things in hand; the sheet has the rest
 
 
 def at_a_glance(
@@ -20,8 +21,8 @@ def at_a_glance(
     average = _average(ctx)
 
     def figures(character: AnyCharacter) -> Text:
-        held = (item.name for item in character.sheet.items if item.equipped)
-        return dotted(_scores(character, average), ", ".join(held))
+        held = [item.name for item in character.sheet.items if item.equipped]
+        return dotted(_scores(character, average, _AT_A_GLANCE), _first(held, _AT_A_GLANCE))
 
     rows = []
     for shared, alike in groupby(characters, figures):
@@ -48,8 +49,14 @@ def _heading(character: AnyCharacter) -> Text:
     return dotted(bold(character.name), health(character, bar=False))
 
 
-def _scores(character: AnyCharacter, average: dict[str, int]) -> Text:
+def _scores(character: AnyCharacter, average: dict[str, int], most: int | None = None) -> Text:
     scores = character.sheet.current_scores().items()
     unusual = [f"{name} {score}" for name, score in scores if score != average.get(name, 0)]
-    gifts = (name for part in GIFTS for name in getattr(character.sheet, part, ()))
-    return dotted(", ".join(unusual) or "Average scores", ", ".join(gifts))
+    gifts = [name for part in GIFTS for name in getattr(character.sheet, part, ())]
+    return dotted(_first(unusual, most) or "Average scores", _first(gifts, most))
+
+
+def _first(names: list[str], most: int | None) -> str:
+    shown = names[:most]
+    more = [f"and {len(names) - len(shown)} more"] if shown != names else []
+    return ", ".join(shown + more)

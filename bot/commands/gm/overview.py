@@ -11,6 +11,7 @@ from bot.core.reply import Button, Card, Pressed, Reply, Section, menus_of
 from bot.core.text import lines
 
 LISTED_NPCS = 50
+_LISTED_WAITS = 25
 
 
 @command("gm party", access=Access.GM, private=True, examples=["/gm party"])
@@ -21,10 +22,12 @@ class Party(Command):
         party, npcs = roster.party(ctx), roster.npcs(ctx)
         newest = list(roster.with_sheets(ctx, npcs[-LISTED_NPCS:]))
         players = {seat.user: seat.user_name for seat in seating.seats(ctx)}
+        waiting = exchange.waiting(ctx)
+        more = f"And {len(waiting) - _LISTED_WAITS} more." if waiting[_LISTED_WAITS:] else None
         parts = {
             "Party": at_a_glance(ctx, party, lambda pc: players.get(pc.owner or 0)),
             "NPCs": at_a_glance(ctx, newest, _standing),
-            "Waiting": lines(*(waits.summary(ctx) for waits in exchange.waiting(ctx))),
+            "Waiting": lines(*(waits.summary(ctx) for waits in waiting[:_LISTED_WAITS]), more),
         }
         sheets = [Button(c.name, ShowSheet(who=c.ref)) for c in party + newest]
         calls = [Button(what, RequestRolls(what=what)) for what in party_checks(ctx)]

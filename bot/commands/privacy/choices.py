@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from bot.commands.privacy import erasing
 from bot.commands.transcript import shelf
+from bot.core import running
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.exchange import Exchange
@@ -93,9 +94,10 @@ class CopyData(Command):
         weight = await press.read(
             ctx, lambda now: sum(now.weight(s, press.LIGHT_WORK) for s in now.channels(server))
         )
+        theirs = await running.aside(ctx, lambda _ctx: erasing.documents_of(ctx, user))
         documents = [
             {"kind": document.kind} | _exact(document.model_dump(mode="json"))
-            for document in erasing.documents_of(ctx, user)
+            for document in theirs
             if not isinstance(document, Exchange)  # these can hold the GM's hidden numbers
         ]
         about = {
