@@ -15,7 +15,7 @@ class Usage:
         self.total = self.by_user.total()
 
     def add_row(self, user: int | None, *texts: str | None) -> None:
-        size = _ROW_BYTES + sum(len(text.encode()) for text in texts if text)
+        size = _ROW_BYTES + len("".join(filter(None, texts)).encode())
         self.by_user[user or 0] += size
         self.total += size
 

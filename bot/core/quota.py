@@ -52,9 +52,13 @@ async def recount(ctx: Context) -> None:
 
 def require_room(ctx: Context) -> None:
     """Refuse a finished command that would pass a limit."""
-    adds = any(entry.kind != Kind.GAP for entry in ctx.entries)
-    if adds and is_full(ctx) and not _winds_down(ctx):
+    if is_full(ctx) and any(e.kind != Kind.GAP for e in ctx.entries) and not _winds_down(ctx):
         raise Refusal(f"{_cause(ctx)}, so that was not done. Nothing is deleted. {_WAYS_OUT}")
+    if ctx.edits:
+        _require_room_for_sheets(ctx)
+
+
+def _require_room_for_sheets(ctx: Context) -> None:
     limit = ctx.host.limits.sheet_megabytes_per_server
     growth = sum(
         _weight(stored) - _weight(ctx.originals[kind, key])
@@ -82,7 +86,7 @@ def turns_chat_away(ctx: Context) -> bool:
 
 def with_warning(ctx: Context, reply: Reply) -> Reply:
     """The reply, telling the channel if chat has just begun to be turned away."""
-    if not any(kind == UnrecordedChat.kind and it for (kind, _key), it in ctx.edits.items()):
+    if not (ctx.edits and any(it and it.kind == UnrecordedChat.kind for it in ctx.edits.values())):
         return reply
     whose = "Chat" if _server_is_full(ctx) else f"{ctx.actor.name}'s chat"
     warning = md("**{} is not being recorded.** {}. {}", whose, _cause(ctx), _WAYS_OUT)

@@ -150,7 +150,7 @@ def controlled(ctx: Context, who: str | None) -> AnyCharacter:
             raise _absent(character)
         owner = "the GM" if character.is_npc else "another player"
         raise Refusal(f"{character.name} belongs to {owner}. /character list shows yours.")
-    if not is_present(ctx, character) and fits(ctx, character):
+    if not (ctx.visit or is_present(ctx, character)) and fits(ctx, character):
         seating.sit(ctx, character, activate=False)
     return character
 

@@ -120,6 +120,8 @@ async def test_a_roll_elsewhere_stays_there_and_other_characters_are_free(table)
     assert await money(table, "Mule") > 5000
     await table("mira> /gear give to:Mira money:10")
     assert (await table.entries())[-1].channel != table.room.place.channel
+    await table(":channel table")
+    await table.refused("/damage who:Mule amount:1")
 
 
 async def test_the_character_played_where_it_is_typed_is_the_one_meant(table):
