@@ -10,7 +10,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("burst", "commands", "sustained", "search", "startup")
+PARTS = ("burst", "commands", "sustained", "search", "startup", "reconnect")
 PROGRAMS = ("dice", "export")  # these take options of their own when they are run alone
 
 

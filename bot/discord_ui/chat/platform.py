@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from hashlib import blake2s
@@ -39,7 +39,7 @@ class DiscordPlatform:
         self._reads_chat = reads_chat
         self._queue = asyncio.Lock()
         self._next_turn = 0.0
-        self._members: dict[tuple[int, int], discord.Member | None] = {}
+        self._members: dict[tuple[int, int, int], discord.Member | None] = {}
 
     def now(self) -> int:
         return clock.now()
@@ -87,7 +87,9 @@ class DiscordPlatform:
             before = page[-1].archive_timestamp
         return {t.id: _channel_of(t) for t in found if not t.is_private()}.values()
 
-    async def history(self, place: Place, after: int, *, nicknames: bool) -> list[Message]:
+    async def history(
+        self, place: Place, after: int, named: Callable[[int], bool]
+    ) -> list[Message]:
         if place.forum is not None and place.parent is None:
             return []
         guild = self._guild(place.server)
@@ -95,7 +97,7 @@ class DiscordPlatform:
         async with self._request():
             page = [m async for m in channel.history(limit=PAGE, after=discord.Object(after))]
         for message in page:
-            if nicknames and self._origin(message) is Origin.PERSON:
+            if named(message.id) and self._origin(message) is Origin.PERSON:
                 message.author = await self._member(guild, message.author)
                 message.mentions = [await self._member(guild, user) for user in message.mentions]
         return [message_of(message, guild, place, self._origin(message)) for message in page]
@@ -156,8 +158,8 @@ class DiscordPlatform:
     async def _member(
         self, guild: discord.Guild, user: discord.User | discord.Member
     ) -> discord.User | discord.Member:
-        """History leaves out nicknames."""
-        key = guild.id, user.id
+        """History leaves out nicknames. One is trusted for up to a minute."""
+        key = guild.id, user.id, self.now() // 60_000
         if key not in self._members:
             member = None
             with suppress(Refused):

@@ -45,6 +45,7 @@ class Backlog:
         self._history = history
         self._progress = defaultdict[int, dict[int, Progress]](dict)  # by server, then channel
         self._unchecked: dict[int, None] = {}  # servers, in the order of their turns
+        self._resuming = 0
 
     def at(self, server: int, channel: int) -> Progress:
         tables = self._progress[server]
@@ -79,8 +80,12 @@ class Backlog:
                     active = channel.last_activity if channel else 0
                     tables.append((active, urgent, server, record.channel))
         tables.sort(reverse=True)
-        await _in_turn(self.catch_up(*table) for _active, urgent, *table in tables if urgent)
-        await _in_turn(self._recheck_open_session(*table) for _active, _urgent, *table in tables)
+        self._resuming += 1
+        try:
+            await _in_turn(self.catch_up(*table) for _active, urgent, *table in tables if urgent)
+            await _in_turn(self._recheck_open_session(*table[2:]) for table in tables)
+        finally:
+            self._resuming -= 1
 
     async def retry(self, server: int | None = None) -> None:
         """Try again wherever something failed."""
@@ -94,7 +99,7 @@ class Backlog:
         """Make up for everything else, old sessions included, a round's worth at a time."""
         budget = REQUESTS_PER_ROUND
         for server in list(self._unchecked):
-            if budget <= 0:
+            if budget <= 0 or self._resuming:
                 return
             del self._unchecked[server]
             for _server, record in await self._recordings([server]):

@@ -113,7 +113,7 @@ class History:
         places = [channel, *await self._platform.threads(channel, cursor, afresh=afresh)]
         places = [each for each in places if afresh or each.latest is None or each.latest > cursor]
         batch, left, read = [], [], cursor
-        async for message in self._in_order([each.place for each in places], cursor):
+        async for message in self._in_order([each.place for each in places], cursor, live):
             read = message.id
             if message.id in live:
                 left.append(message.id - 1)
@@ -131,13 +131,15 @@ class History:
             await self._store.add_history(batch)
             await self._store.save_pictures(batch)
 
-    async def _in_order(self, places: list[Place], after: int) -> AsyncIterator[Message]:
+    async def _in_order(
+        self, places: list[Place], after: int, live: Container[int]
+    ) -> AsyncIterator[Message]:
         """The histories of several places as one, so that sessions form as they would have live."""
         heap: list[tuple[int, bool, Message]] = []
 
         async def draw(place: Place, after: int) -> None:
             with suppress(Gone):
-                page = await self._platform.history(place, after, nicknames=True)
+                page = await self._platform.history(place, after, lambda each: each not in live)
                 for count, message in enumerate(page, 1):
                     heapq.heappush(heap, (message.id, count == PAGE, message))
 
@@ -153,7 +155,7 @@ class History:
         missing, pages = set(expected), 0
         unread = sorted(expected)
         while unread:
-            page = await self._platform.history(place, unread[0] - 1, nicknames=False)
+            page = await self._platform.history(place, unread[0] - 1, lambda _each: False)
             pages += 1
             if found := [message for message in page if message.id in expected]:
                 missing -= {message.id for message in found}

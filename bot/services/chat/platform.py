@@ -82,8 +82,10 @@ class Platform(Protocol):
     async def threads(self, channel: Channel, since: int, *, afresh: bool) -> Iterable[Channel]:
         """The public threads not archived before `since`. `afresh` trusts nothing cached."""
 
-    async def history(self, place: Place, after: int, *, nicknames: bool) -> list[Message]:
-        """The next page, oldest first. Nicknames cost a request for each person."""
+    async def history(
+        self, place: Place, after: int, named: Callable[[int], bool]
+    ) -> list[Message]:
+        """The next page, oldest first. Only the ids that are `named` get nicknames, at a cost."""
 
     async def is_deleted(self, place: Place, message: int) -> bool: ...
 

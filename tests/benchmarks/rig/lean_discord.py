@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from itertools import count
 
 import orjson
@@ -9,14 +10,17 @@ from aiohttp import web
 
 from bot.core.request import snowflake_at
 from tests.benchmarks.rig import payloads
+from tests.support.loopback.network import Network
 
 PATIENCE_SECONDS = 600
 
-_HEARTBEAT, _IDENTIFY, _HELLO, _HEARTBEAT_ACK = 1, 2, 10, 11
+_HEARTBEAT, _IDENTIFY, _INVALID_SESSION, _HELLO, _HEARTBEAT_ACK = 1, 2, 9, 10, 11
 _NEW_MESSAGE, _THINKING = 4, 5
 _WITH_MESSAGE = (4, 5, 7)  # the kinds of callback to which Discord answers with the message
 _LOGINS = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
 _SERVERS_PER_PAGE = 200
+_UNKNOWN_MESSAGE = {"code": 10008, "message": "Unknown Message"}
+_HEADERS = {"Content-Type": "application/json", "Via": "1.1 loopback"}
 
 
 class LeanDiscord:
@@ -24,7 +28,11 @@ class LeanDiscord:
 
     def __init__(self, places):
         self.places = places
-        self._guilds = [orjson.Fragment(orjson.dumps(payloads.guild(place))) for place in places]
+        self.network = Network()
+        self.chat = defaultdict(list)  # by channel: what its history holds
+        self.requests = []  # (when, method, path, body) of those that the global limit counts
+        self.sessions = 0
+        self._describe_servers()
         self._commands = []
         self._uploads = []
         self._awaited = {}
@@ -55,10 +63,20 @@ class LeanDiscord:
         answered = asyncio.get_running_loop().create_future()
         self._awaited[interaction["id"]] = interaction, answered
         sent = time.perf_counter()
+        await self.network.carry()
         await self.publish("INTERACTION_CREATE", interaction)
         async with asyncio.timeout(PATIENCE_SECONDS):
             arrived, answer = await answered
         return arrived - sent, answer
+
+    async def end_session(self):
+        """The bot has to log in again, and is told the last message in each channel's `chat`."""
+        self._describe_servers()
+        await self._send({"op": _INVALID_SESSION, "d": False})
+
+    def _describe_servers(self):
+        described = (payloads.guild(place, self.chat.get(place.channel)) for place in self.places)
+        self._guilds = [orjson.Fragment(orjson.dumps(guild)) for guild in described]
 
     async def publish(self, event, data):
         await self._send({"op": 0, "t": event, "s": next(self._sequence), "d": data})
@@ -67,18 +85,28 @@ class LeanDiscord:
         await self._socket.send_frame(orjson.dumps(frame), web.WSMsgType.TEXT)
 
     async def _serve(self, request):
-        match request.path.removeprefix("/api/v10").split("/")[1:]:
+        path = request.path.removeprefix("/api/v10")
+        if path == "/gateway":
+            return await self._gateway(request)
+        if path.startswith("/cdn/"):
+            return web.Response(body=self._uploads[int(path.removeprefix("/cdn/"))])
+        body = await _body(request)
+        await self.network.carry(request.content_length or 0)
+        refusal = self.network.refusal(path, payloads.APPLICATION)
+        data = refusal or await self._route(request, path.split("/")[1:], body)
+        await self.network.carry()
+        status = 429 if refusal else 404 if data is _UNKNOWN_MESSAGE else 200
+        return web.Response(body=orjson.dumps(data), status=status, headers=_HEADERS)
+
+    async def _route(self, request, path, body):
+        match path:
             case ["interactions", interaction, _, "callback"]:
-                return _json(await self._called_back(interaction, await _body(request)))
+                return await self._called_back(interaction, body)
             case ["webhooks", _, token, *_]:
-                self._answered(token.partition("-")[0], await _body(request))
-                return _json(payloads.message(self.next_id(), 1, payloads.BOT))
-            case ["gateway"]:
-                return await self._gateway(request)
-            case ["cdn", number]:
-                return web.Response(body=self._uploads[int(number)])
-            case path:
-                return _json(self._other(request, path, await _body(request)))
+                self._answered(token.partition("-")[0], body)
+                return payloads.message(self.next_id(), 1, payloads.BOT)
+        self.requests.append((time.perf_counter(), request.method, path, body))
+        return self._other(request, path, body)
 
     async def _called_back(self, interaction_id, sent):
         interaction, _ = self._awaited[interaction_id]
@@ -114,7 +142,16 @@ class LeanDiscord:
             case _, "applications", _, "commands":
                 self._commands = [payloads.registered(c) for c in body or ()] or self._commands
                 return self._commands
-            case "GET", "channels", _, "messages" | "webhooks":
+            case "GET", "channels", channel, "messages":
+                after, history = int(request.query["after"]), self.chat.get(int(channel), ())
+                later = [message for message in history if int(message["id"]) > after]
+                return later[: int(request.query["limit"])][::-1]
+            case "GET", "channels", channel, "messages", wanted:
+                history = self.chat.get(int(channel), ())
+                return next((m for m in history if m["id"] == wanted), _UNKNOWN_MESSAGE)
+            case "GET", "guilds", server, "members", user:
+                return payloads.member(int(server), user=payloads.user(user, "player"))
+            case "GET", "channels", _, "webhooks":
                 return []
             case "GET", "channels", _, "threads", "archived", _:
                 return {"threads": [], "members": [], "has_more": False}
@@ -153,6 +190,7 @@ class LeanDiscord:
         await self.publish("READY", ready)
         for guild in self._guilds:
             await self.publish("GUILD_CREATE", guild)
+        self.sessions += 1
 
 
 async def _body(request):
@@ -163,7 +201,3 @@ async def _body(request):
         await request.release()
         return body
     return orjson.loads(await request.read()) if request.can_read_body else None
-
-
-def _json(data):
-    return web.Response(body=orjson.dumps(data), headers={"Content-Type": "application/json"})

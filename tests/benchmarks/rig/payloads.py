@@ -40,22 +40,23 @@ def member(server, **more):
     }  # fmt: skip
 
 
-def channel(server, channel_id):
+def channel(server, channel_id, history=None):
     return {
         "id": str(channel_id), "guild_id": str(server), "type": 0, "name": "table", "position": 0,
         "permission_overwrites": [], "topic": None, "nsfw": False, "parent_id": None, "flags": 0,
-        "last_message_id": None, "rate_limit_per_user": 0,
+        "last_message_id": history[-1]["id"] if history else None, "rate_limit_per_user": 0,
     }  # fmt: skip
 
 
-def guild(place):
+def guild(place, history=None):
     server = place.server
+    others = [channel(server, place.channel + n) for n in range(1, CHANNELS_PER_SERVER)]
     role = {"name": "role", "permissions": str(_PLAYER), "colors": {"primary_color": 0}}
     return {
         "id": str(server), "name": "A server", "owner_id": "1", "member_count": 20, "features": [],
         "unavailable": False, "emojis": [], "stickers": [], "threads": [],
         "roles": [{"id": str(server + n), "position": n, **role} for n in range(ROLES_PER_SERVER)],
-        "channels": [channel(server, place.channel + n) for n in range(CHANNELS_PER_SERVER)],
+        "channels": [channel(server, place.channel, history), *others],
         "members": [member(server, user=BOT)],
     }  # fmt: skip
 
