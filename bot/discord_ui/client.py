@@ -153,7 +153,7 @@ class Client(discord.AutoShardedClient):
             await self._review(after.guild)
 
     async def on_guild_role_delete(self, role: discord.Role) -> None:
-        await self._in_background(self._recorder.resume([role.guild.id]))
+        await self._review(role.guild)
 
     async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
         if before.roles != after.roles:  # only the bot's own updates arrive

@@ -28,7 +28,7 @@ def lacking(channel: Any, allowed: discord.Permissions) -> Permission:
     lacks = Permission(sum(p.value for p in needed if not getattr(allowed, str(p.name).lower())))
     private = isinstance(channel, discord.Thread) and channel.is_private()
     # Discord announces a private thread only to those who can see it.
-    if private and not (channel.archived or channel.guild.get_thread(channel.id)):
+    if private and not (allowed.manage_threads or channel.guild.get_thread(channel.id)):
         lacks |= Permission.THREAD_MEMBERSHIP
     return lacks
 

@@ -21,7 +21,7 @@ from bot.services.chat.platform import PAGE, Channel, Gone, Message, Origin, Ref
 
 # Discord allows a bot 50 requests a second. The rest are for those that somebody is waiting for.
 REQUESTS_PER_SECOND = 25
-_BURST = 15
+_BURST = 10
 _UNKNOWN_CHANNEL = 10003
 _REMEMBERED_MEMBERS = 500
 _UNATTACHED = "-# I may not attach files here. /transcript export gives you a session's transcript."
@@ -63,7 +63,8 @@ class DiscordPlatform:
     async def fetch(self, server: int, channel: int) -> Channel:
         async with self._request():
             with suppress(discord.Forbidden):
-                return _channel_of(await self._guild(server).fetch_channel(channel))
+                found = _channel_of(await self._guild(server).fetch_channel(channel))
+                return found._replace(lacks=found.lacks & ~Permission.THREAD_MEMBERSHIP)
         return Channel(Place(server, channel, ""), CANNOT_HEAR)
 
     async def threads(self, channel: Channel, since: int, *, afresh: bool) -> Iterable[Channel]:
@@ -177,7 +178,7 @@ class DiscordPlatform:
         share = len(client.shard_ids) / (client.shard_count or 1) if client.shard_ids else 1
         async with self._queue:
             if self.stopping:
-                raise Unreachable("I am stopping")
+                raise asyncio.CancelledError  # the next start takes this up
             if (wait := self._next_turn - loop.time()) > 0:
                 await asyncio.sleep(wait)
             rested = loop.time() - _BURST / REQUESTS_PER_SECOND

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from bot.core.recording import Recording
 from bot.core.request import Place
 from bot.services.chat.history import History
-from bot.services.chat.platform import Platform, Unreachable
+from bot.services.chat.platform import Platform, Refused, Unreachable
 from storage import messages, sessions
 from storage.database import Database
 from storage.errors import StorageError
@@ -33,6 +33,7 @@ class Progress:
     stuck: bool = False  # something failed, so its cursor must not move before the next try
     newest: int | None = None  # no later message was recorded before then, so none needs a recheck
     rechecked: set[int] = field(default_factory=set)  # sessions
+    unreadable: bool = False  # its channel is gone or closed to the bot, so none can be
     catching_up: asyncio.Lock = field(default_factory=asyncio.Lock)
     rechecking: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -134,8 +135,11 @@ class Backlog:
             if session in progress.rechecked or not self._platform.serves(server):
                 return 0
             with forgiving("read a session again"):
-                newest = await self._newest(progress)
-                pages = await self._history.recheck(server, channel, session, newest)
+                try:
+                    newest = 0 if progress.unreadable else await self._newest(progress)
+                    pages = await self._history.recheck(server, channel, session, newest)
+                except Refused:
+                    progress.unreadable = True
                 progress.rechecked.add(session)
         return pages
 

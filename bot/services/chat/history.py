@@ -75,17 +75,17 @@ class History:
         """Look for edits and deletions in a session, up to `newest`. Returns the pages read."""
         database, pages = self._dispatcher.host.database, 0
         recorded = await messages.recorded(database, server, table, session, newest)
-        with suppress(Refused):
-            if not recorded or (await self._find(server, table)).lacks & _NO_HISTORY:
-                return 0
-            for where, expected in recorded.items():
-                place = Place(server, where, "", None if where == table else table)
-                try:
-                    pages += await self._compare(place, expected)
-                except Gone:
-                    if place.parent:
-                        await self._platform.fetch(server, table)  # raises if it went with this
-                        await self._store.erase_thread(place)
+        if recorded and (await self._find(server, table)).lacks & _NO_HISTORY:
+            raise Refused
+        for where, expected in recorded.items():
+            place = Place(server, where, "", None if where == table else table)
+            try:
+                pages += await self._compare(place, expected)
+            except Gone:
+                await self._platform.fetch(server, table)  # raises if that has gone, and keeps all
+                await self._store.erase_thread(place)
+            except Refused:
+                continue  # one thread need not hold up the others
         return pages
 
     async def _find(self, server: int, channel: int) -> Channel:

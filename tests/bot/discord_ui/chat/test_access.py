@@ -2,6 +2,7 @@
 
 import discord
 import pytest
+from simcord.backend.models import Overwrite
 
 from bot.discord_ui.client import PERMISSIONS
 from tests.support.hidden_channels import HIDDEN_NAME
@@ -103,6 +104,18 @@ async def test_lost_access_is_told_once_and_marked_in_each_session(server, words
     await server.wait(hours=7)
     await server.mira("/roll", dice="d6")
     assert [session for _channel, session in await gaps(server)] == [1, 2]
+
+
+async def test_access_that_goes_with_a_deleted_role_is_noticed(server, den):
+    backend = server.env.backend
+    role = server.guild.create_role("Scribes")
+    backend.add_member_role(server.guild.id, backend.bot_user.id, role.id)
+    backend.set_overwrite(den.id, Overwrite(role.id, 0, discord.Permissions.view_channel.flag))
+    await server.env.settle()
+    assert "Chat here is recorded" in (await server.gm.at(den)("/table open", system="3d6")).text
+    backend.delete_role(server.guild.id, role.id)
+    await server.env.settle()
+    assert NOT_RECORDED in told(server, server.gm)[0]
 
 
 async def test_what_was_said_and_unsaid_while_shut_out_is_made_good(server, words):
