@@ -30,6 +30,7 @@ class Progress:
     """At one table, since its events may last have been missed."""
 
     caught_up: bool = False
+    quiet: bool = False  # it showed no new chat, so only an archived thread could hold any
     stuck: bool = False  # something failed, so its cursor must not move before the next try
     newest: int | None = None  # no later message was recorded before then, so none needs a recheck
     rechecked: set[int] = field(default_factory=set)  # sessions
@@ -78,6 +79,7 @@ class Backlog:
                 if record.opened:
                     channel = self._platform.cached(server, record.channel)
                     urgent = self._history.is_urgent(record, channel)
+                    self.at(server, record.channel).quiet = bool(channel) and not urgent
                     active = channel.last_activity if channel else 0
                     tables.append((active, urgent, server, record.channel))
         tables.sort(reverse=True)

@@ -1,9 +1,7 @@
 """Whose chat may be recorded, under their own name or a proxy's. When in doubt, it is not."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, takewhile
 from typing import NamedTuple
 from zlib import crc32
 
@@ -75,27 +73,31 @@ class Suspects(NamedTuple):
 
 
 class Originals:
-    """The last minute or two of people's messages. A proxy deletes one and posts it again."""
+    """Each channel's latest messages from people. A proxy deletes one and posts it again."""
 
     def __init__(self) -> None:
-        self._newer = defaultdict[int, list[Message]](list)
+        self._newer: dict[int, list[Message]] = {}
         self._older: dict[int, list[Message]] = {}
 
     def add(self, message: Message) -> None:
-        self._newer[message.place.channel].append(message)
+        self._newer[message.place.channel] = [*self._around(message), message]
 
     def age(self) -> None:
-        self._older, self._newer = self._newer, defaultdict(list)
+        """Forget the channels that have been silent since this was last called."""
+        self._older, self._newer = self._newer, {}
 
     def behind(self, post: Message) -> Suspects:
-        channel, earliest = post.place.channel, time_of(post.id) - _PROXY_MILLISECONDS
-        held = chain(*(reversed(each.get(channel, ())) for each in (self._newer, self._older)))
-        recent = [m for m in takewhile(lambda m: time_of(m.id) >= earliest, held) if m.id < post.id]
+        recent = [message for message in reversed(self._around(post)) if message.id < post.id]
         words, files = _LEADING_MENTION.sub("", post.typed.strip()), _file_names(post)
         fitting = [m for m in recent if (words in m.typed if words else files == _file_names(m))]
         fitting.sort(key=lambda message: len(message.typed))
         fitting = fitting or [message for message in recent if _REPROXY.match(message.typed)]
         return Suspects([m.author for m in fitting], [m.author for m in recent])
+
+    def _around(self, message: Message) -> list[Message]:
+        channel, earliest = message.place.channel, time_of(message.id) - _PROXY_MILLISECONDS
+        held = self._newer.get(channel) or self._older.get(channel, [])
+        return [each for each in held if time_of(each.id) >= earliest]
 
 
 def _file_names(message: Message) -> list[str]:

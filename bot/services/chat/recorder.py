@@ -165,7 +165,8 @@ class Recorder:
 
     async def _add(self, message: Message, record: Recording, *, rolls: bool) -> Reply:
         table = message.place.server, record.channel
-        if record.owed or not self._backlog.at(*table).caught_up:
+        before = self._backlog.at(*table)
+        if record.owed or not (before.caught_up or before.quiet):
             await self._wait_for(self._backlog.catch_up(*table), _CHAT_PATIENCE_SECONDS)
 
         def then(ctx: Context) -> Reply:

@@ -242,6 +242,7 @@ async def test_a_quiet_table_costs_no_request_until_a_round_or_a_command_needs_i
     archive(server, attic)
     asked = len(server.env.backend.http_requests)
     await server.start()
+    await server.mira.say("this week")
     assert not [r for r in server.env.backend.http_requests[asked:] if "/channels/" in r.path]
     await server.gm("/table close")
-    assert (await words())[-1] == "in a thread that has since been archived"
+    assert (await words())[1:] == ["in a thread that has since been archived", "this week"]
