@@ -1,5 +1,6 @@
 """Telling a GM what is being recorded at their table, and what to grant if anything is amiss."""
 
+from bot.core import quota, recording
 from bot.core.context import Context
 from bot.core.request import CANNOT_HEAR, CANNOT_READ_BACK, UNNAMED, Permission
 from bot.core.text import Text, lines, md
@@ -30,6 +31,10 @@ def status(ctx: Context) -> Text:
         )
     elif lacks & CANNOT_HEAR:
         return unheard(md("here"), lacks)
+    elif recording.here(ctx).is_paused:
+        recorded = md("Recording of chat is paused here. A GM resumes it with `/session start`.")
+    elif quota.is_full(ctx):
+        recorded = md("{}'s chat is not being recorded: storage is full.", ctx.actor.name)
     else:
         recorded = md(
             "Chat here is recorded in this table's transcript. `/privacy` says what is kept."

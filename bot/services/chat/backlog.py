@@ -75,7 +75,7 @@ class Backlog:
         tables = []
         for start in range(0, len(servers), _SERVERS_PER_QUERY):
             some = servers[start : start + _SERVERS_PER_QUERY]
-            for server, record in await self._recordings(some):
+            for server, record in await self.recordings(some):
                 if record.opened:
                     channel = self._platform.cached(server, record.channel)
                     urgent = self._history.is_urgent(record, channel)
@@ -105,7 +105,7 @@ class Backlog:
             if budget <= 0 or self._resuming:
                 return
             del self._unchecked[server]
-            for _server, record in await self._recordings([server]):
+            for _server, record in await self.recordings([server]):
                 progress = self.at(server, record.channel)
                 if record.opened and not progress.caught_up:
                     await self.catch_up(server, record.channel)
@@ -154,7 +154,7 @@ class Backlog:
             progress.newest = await messages.newest(self._database)
         return progress.newest
 
-    async def _recordings(self, servers: Sequence[int]) -> list[tuple[int, Recording]]:
+    async def recordings(self, servers: Sequence[int]) -> list[tuple[int, Recording]]:
         rows = await messages.recordings(self._database, servers)
         return [(server, Recording.model_validate_json(body)) for server, body in rows]
 

@@ -45,19 +45,19 @@ class History:
     async def catch_up(self, server: int, record: Recording, live: Container[int]) -> bool:
         """Record what was missed, but for `live` messages. Returns whether chat is being heard."""
         perform = partial(self._perform, server, record.channel)
-        if (record.cursor is None) == self._dispatcher.host.reads_chat:
+        reads_chat = self._dispatcher.host.reads_chat
+        if (record.cursor is None) == reads_chat:
             await perform(_follow_intent)
-            return True
         try:
             channel = await self._find(server, record.channel)
         except Gone:
             await perform(_close_table)
             return False
-        if record.cursor is None:
-            return True
-        if channel.lacks & CANNOT_HEAR:
+        if reads_chat and channel.lacks & CANNOT_HEAR:
             await self._lose(channel)
             return False
+        if record.cursor is None or not reads_chat:
+            return True
         # What was said while the bot had been removed from the server is not its business.
         rejoined = channel.bot_joined if channel.bot_joined > (record.opened or 0) else 0
         cursor = max(record.cursor, rejoined)
@@ -169,7 +169,7 @@ class History:
 
 
 def _follow_intent(ctx: Context) -> Reply:
-    """While content was withheld, people were told so, and nothing from that time is ever read."""
+    """Nothing is ever read from a time without a cursor, as when content was being withheld."""
     cursor = snowflake_at(ctx.request.now) if ctx.host.reads_chat else None
     ctx.save(recording.here(ctx).but(cursor=cursor, unheard=None, gaps=()))
     return Reply()

@@ -200,18 +200,21 @@ class Recorder:
                 return
 
     async def _make_whole(self, place: Place, call: Call) -> None:
-        await self._apply(place.server)
-        if (record := await self._backlog.recording_at(place)) is None:
-            return
-        await self._backlog.retry(place.server)
-        await self._backlog.catch_up(place.server, record.channel)
-        numbers = await sessions.numbers(self._database, place.server, record.channel)
+        server, backlog = place.server, self._backlog
+        await self._apply(server)
+        await backlog.retry(server)
+        records = [await backlog.recording_at(place)]
+        if call.options.get("table"):  # a closed one, in another channel
+            records += [each for _, each in await backlog.recordings([server]) if not each.opened]
         typed = str(call.options.get("session", "")).lower()
-        named = [number for number in numbers if str(number) in re.findall(r"\d+", typed)]
-        # By default it is the latest that its reader may see, which can be the last but one.
-        exported = numbers if "all" in typed else named or numbers[:2]
-        for session in exported if call.name == _EXPORT else ():
-            await self._backlog.recheck(place.server, record.channel, session)
+        for record in filter(None, records):
+            await backlog.catch_up(server, record.channel)
+            numbers = await sessions.numbers(self._database, server, record.channel)
+            named = [number for number in numbers if str(number) in re.findall(r"\d+", typed)]
+            # By default it is the latest that its reader may see, which can be the last but one.
+            exported = numbers if "all" in typed else named or numbers[:2]
+            for session in exported if call.name == _EXPORT else ():
+                await backlog.recheck(server, record.channel, session)
 
     async def _attend(self, server: int, channel: int) -> None:
         """Catch up with a table, then end and post its sessions that are due."""

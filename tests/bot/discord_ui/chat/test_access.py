@@ -106,6 +106,16 @@ async def test_lost_access_is_told_once_and_marked_in_each_session(server, words
     assert [session for _channel, session in await gaps(server)] == [1, 2]
 
 
+async def test_a_paused_or_full_table_does_not_claim_to_record(server):
+    await server.gm("/session pause")
+    assert (await server.mira("/table show")).text.startswith("Recording of chat is paused")
+    await server.gm("/table close")
+    assert "Chat here is recorded" in (await server.gm("/table open", system="3d6")).text
+    host = server.dispatcher.host
+    host.limits = host.limits.model_copy(update={"record_megabytes_per_server": 0})
+    assert NOT_RECORDED in (await server.mira("/table show")).text
+
+
 async def test_access_that_goes_with_a_deleted_role_is_noticed(server, den):
     backend = server.env.backend
     role = server.guild.create_role("Scribes")

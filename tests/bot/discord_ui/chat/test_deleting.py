@@ -83,6 +83,14 @@ async def test_an_export_checks_its_sessions_first(server, deleted_while_away, s
     assert "a typo" in text
 
 
+async def test_so_does_an_export_from_another_channel(server, deleted_while_away):
+    await server.gm("/table close")
+    elsewhere = server.gm.at(server.guild.create_text_channel("lounge"))
+    text = await exported(elsewhere, table="table", session="all")
+    assert "ADDRESS" not in text
+    assert "a typo" in text
+
+
 async def test_its_author_can_remove_any_line_even_at_a_closed_table(
     server, deleted_while_away, words
 ):
