@@ -26,6 +26,7 @@ class Recording(Document):
     # History has been read up to here. None if Discord is withholding what people write.
     cursor: int | None = None
     owed: int | None = None  # where a reach back has yet to be read from, whatever the cursor
+    threads_owed: int | None = None  # the same for threads, which may have been archived unread
     unheard: int | None = None  # since when the bot has been unable to see the channel
     gaps: tuple[tuple[int, int], ...] = ()  # the (session, action) of each mark left by that
 
@@ -67,11 +68,12 @@ def covers_request(ctx: Context) -> bool:
     return here(ctx).covers(ctx.request.id, in_thread=ctx.request.place.channel != ctx.channel)
 
 
-def advance(ctx: Context, cursor: int) -> None:
+def advance(ctx: Context, cursor: int, *, threads_read: bool = True) -> None:
     """Note that the table's history has been read as far as `cursor`."""
     record = here(ctx)
     if record.cursor is not None and record.cursor < cursor:
-        ctx.save(record.but(cursor=cursor))
+        owed = record.threads_owed or (None if threads_read else record.cursor)
+        ctx.save(record.but(cursor=cursor, threads_owed=owed))
 
 
 def follow_tables(ctx: Context) -> None:

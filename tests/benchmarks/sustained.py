@@ -54,9 +54,9 @@ class Load:
             commands.append(asyncio.create_task(self._command(due)))
             if turn % COMMANDS_PER_LINE_OF_CHAT == 0:
                 self.lines.append(request := self._request())
-                await self.discord.publish(
-                    "MESSAGE_CREATE", payloads.chat(request, next(self.talk))
-                )
+                said = payloads.chat(request, next(self.talk))
+                self.discord.chat[request.place.channel].append(said)
+                await self.discord.publish("MESSAGE_CREATE", said)
         return await asyncio.gather(*commands)
 
     async def keep_exporting(self):

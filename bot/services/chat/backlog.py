@@ -75,11 +75,14 @@ class Backlog:
         tables = []
         for start in range(0, len(servers), _SERVERS_PER_QUERY):
             some = servers[start : start + _SERVERS_PER_QUERY]
+            newest = await messages.newest(self._database)
             for server, record in await self.recordings(some):
+                progress = self.at(server, record.channel)
+                progress.newest = newest if progress.newest is None else progress.newest
                 if record.opened:
                     channel = self._platform.cached(server, record.channel)
                     urgent = self._history.is_urgent(record, channel)
-                    self.at(server, record.channel).quiet = bool(channel) and not urgent
+                    progress.quiet = bool(channel) and not urgent
                     active = channel.last_activity if channel else 0
                     tables.append((active, urgent, server, record.channel))
         tables.sort(reverse=True)
@@ -95,7 +98,7 @@ class Backlog:
         for each in list(self._progress) if server is None else [server]:
             for channel, progress in list(self._progress[each].items()):
                 if progress.stuck:
-                    progress.stuck = progress.caught_up = False
+                    progress.stuck = progress.caught_up = progress.quiet = False
                     await self.catch_up(each, channel)
 
     async def check_some(self) -> None:

@@ -62,12 +62,13 @@ class History:
         rejoined = channel.bot_joined if channel.bot_joined > (record.opened or 0) else 0
         cursor = max(record.cursor, rejoined)
         cursor, read = min(cursor, record.owed or cursor), None
+        in_threads = min(cursor, max(record.threads_owed or cursor, rejoined))
         if not channel.lacks & CANNOT_READ_BACK:
             with suppress(Refused):
-                read = await self._read(channel, cursor, live, afresh=bool(record.unheard))
+                read = await self._read(channel, cursor, in_threads, live, bool(record.unheard))
         elif (channel.last_activity <= cursor or record.is_paused) and not record.unheard:
             read = cursor
-        if read != record.cursor or record.owed or record.unheard:
+        if read != record.cursor or record.owed or record.threads_owed or record.unheard:
             await perform(partial(_caught_up, record, channel, read))
         return True
 
@@ -106,14 +107,18 @@ class History:
                 await self._platform.tell(gm, warning)
 
     async def _read(
-        self, channel: Channel, cursor: int, live: Container[int], *, afresh: bool
+        self, channel: Channel, cursor: int, in_threads: int, live: Container[int], afresh: bool
     ) -> int:
-        """Record from `cursor` on, and return how far all is dealt with."""
+        """Record from those two points on, and return how far all is dealt with."""
         began = snowflake_at(self._platform.now())
-        places = [channel, *await self._platform.threads(channel, cursor, afresh=afresh)]
-        places = [each for each in places if afresh or each.latest is None or each.latest > cursor]
+        threads = await self._platform.threads(channel, in_threads, afresh=afresh)
+        starts = [
+            (each.place, after)
+            for each, after in [(channel, cursor), *((thread, in_threads) for thread in threads)]
+            if afresh or each.latest is None or each.latest > after
+        ]
         batch, left, read = [], [], cursor
-        async for message in self._in_order([each.place for each in places], cursor, live):
+        async for message in self._in_order(starts, live):
             read = message.id
             if message.id in live:
                 left.append(message.id - 1)
@@ -132,7 +137,7 @@ class History:
             await self._store.save_pictures(batch)
 
     async def _in_order(
-        self, places: list[Place], after: int, live: Container[int]
+        self, starts: list[tuple[Place, int]], live: Container[int]
     ) -> AsyncIterator[Message]:
         """The histories of several places as one, so that sessions form as they would have live."""
         heap: list[tuple[int, bool, Message]] = []
@@ -143,7 +148,7 @@ class History:
                 for count, message in enumerate(page, 1):
                     heapq.heappush(heap, (message.id, count == PAGE, message))
 
-        for place in places:
+        for place, after in starts:
             await draw(place, after)
         while heap:
             _id, ends_a_full_page, message = heapq.heappop(heap)
@@ -171,7 +176,7 @@ class History:
 def _follow_intent(ctx: Context) -> Reply:
     """Nothing is ever read from a time without a cursor, as when content was being withheld."""
     cursor = snowflake_at(ctx.request.now) if ctx.host.reads_chat else None
-    ctx.save(recording.here(ctx).but(cursor=cursor, unheard=None, gaps=()))
+    ctx.save(recording.here(ctx).but(cursor=cursor, threads_owed=None, unheard=None, gaps=()))
     return Reply()
 
 
@@ -212,7 +217,7 @@ def _caught_up(before: Recording, channel: Channel, read: int | None, ctx: Conte
         ctx.undoable = False
         ctx.save(ctx.table.but(name=access.title_after(channel.place.name)))
     owed = None if record.owed == before.owed else record.owed
-    ctx.save(record.but(owed=owed, unheard=None, gaps=()))
+    ctx.save(record.but(owed=owed, threads_owed=None, unheard=None, gaps=()))
     recording.advance(ctx, read or max(ctx.request.id, channel.last_activity))
     return Reply()
 

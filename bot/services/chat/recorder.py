@@ -170,9 +170,10 @@ class Recorder:
             await self._wait_for(self._backlog.catch_up(*table), _CHAT_PATIENCE_SECONDS)
 
         def then(ctx: Context) -> Reply:
-            progress, earliest = self._backlog.at(*table), min(self._backlog.live[ctx.server])
-            if progress.caught_up and not progress.stuck and message.id == earliest:
-                recording.advance(ctx, message.id)
+            progress = self._backlog.at(*table)
+            first_in_line = message.id == min(self._backlog.live[ctx.server])
+            if (progress.caught_up or progress.quiet) and not progress.stuck and first_in_line:
+                recording.advance(ctx, message.id, threads_read=progress.caught_up)
             return self._roll(ctx, message.typed) if rolls and ctx.table else Reply()
 
         return await self._store.add(message, then)

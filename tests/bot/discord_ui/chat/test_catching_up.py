@@ -246,3 +246,17 @@ async def test_a_quiet_table_costs_no_request_until_a_round_or_a_command_needs_i
     assert not [r for r in server.env.backend.http_requests[asked:] if "/channels/" in r.path]
     await server.gm("/table close")
     assert (await words())[1:] == ["in a thread that has since been archived", "this week"]
+
+
+async def test_an_archived_thread_is_still_read_after_new_chat_and_another_restart(server, words):
+    attic = await server.thread("attic")
+    await server.restart()
+    await server.stop()
+    await server.mira.at(attic).say("archived unread")
+    archive(server, attic)
+    await server.start()
+    await server.mira.say("live")
+    await server.restart()
+    assert await words() == ["live"]
+    await server.wait(hours=0)
+    assert await words() == ["archived unread", "live"]
