@@ -10,7 +10,7 @@ help:
 	@echo 'make play   play in the terminal, with no Discord'
 	@echo 'make test   lint, check types and layers, and run the tests'
 	@echo 'make bench  run the benchmarks'
-	@echo 'make soak   kill the bot 200 times under load, and check what it kept'
+	@echo 'make soak   kill the bot, and move, restore and export, and check what was kept'
 	@echo 'ARGS="..." passes options on.'
 
 run: .venv/installed

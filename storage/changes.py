@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from storage.database import Database
+from storage.journal import UNDONE
 from storage.writer import Write
 
 UNDO_REACH = 500  # how many of a channel's latest changes are looked through
@@ -33,8 +34,9 @@ def mark_undone(action: int) -> Write:
 
 
 def strike_out(action: int) -> Write:
-    """Mark as void what the transcript says that an action changed."""
-    return Write("UPDATE entries SET void = 1 WHERE action = ? AND kind = 'change'", (action,))
+    """Mark as undone what the transcript says that an action did. What was said stays said."""
+    sql = f"UPDATE entries SET void = {UNDONE} WHERE action = ? AND kind IN ('change', 'roll')"
+    return Write(sql, (action,))
 
 
 def disown(server: int, channel: int, user: int) -> Write:

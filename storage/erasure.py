@@ -1,11 +1,13 @@
 """Erasing for good. Rows are found on a snapshot and changed in small commits, so play goes on."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
 import orjson
 
+from storage.changes import Change
 from storage.database import Database
 from storage.journal import COLUMNS, Entry
 from storage.snapshot import WITHIN, Snapshot, Span
@@ -27,53 +29,69 @@ class Found(NamedTuple):
     weight: int
 
 
-class Traces(NamedTuple):
-    channels: set[int]
-    names: set[str]  # the user's own, and their characters'
-
-
-def traces_of(snapshot: Snapshot, server: int, user: int) -> Traces:
-    traces = Traces(set(), set())
-    for channel, *names in snapshot.rows(
-        """SELECT DISTINCT channel, iif(user = ?2, user_name, NULL), iif(owner = ?2, speaker, NULL)
-            FROM entries WHERE server = ?1 AND ?2 IN (user, owner)""",
-        (server, user),
-    ):
-        traces.channels.add(channel)
-        traces.names.update(filter(None, names))
-    return traces
-
-
-def entries_about(snapshot: Snapshot, server: int, user: int, traces: Traces) -> list[Found]:
-    """Entries that may hold these names or have no known writer, then the user's own.
-
-    In that order, an erasure that is cut short still finds the names when it is run again.
-    """
-    words = "text || coalesce(gm_text, '') || coalesce(brief, '') || coalesce(data, '')"
+def characters_played(snapshot: Snapshot, server: int, user: int) -> set[int]:
+    """Every character that has been this user's, by the transcript and by the undo history."""
     rows = snapshot.rows(
-        f"""SELECT {_FOUND} FROM entries WHERE server = ?1 AND channel {_AMONG.format(3)}
-            AND (?2 IN (user, owner) OR user IS NULL OR {_HOLDS.format(4, words)})
+        """SELECT character FROM entries WHERE server = ?1 AND owner = ?2 AND character NOT NULL
+            UNION SELECT CAST(key AS INTEGER) FROM changes WHERE server = ?1 AND kind = 'character'
+            AND json_extract(coalesce(after, before), '$.owner') = ?2""",
+        (server, user),
+    )
+    return {character for (character,) in rows}
+
+
+def actions_changing(snapshot: Snapshot, server: int, ids: Iterable[int]) -> dict[int, set[str]]:
+    """The actions that changed these characters, each with what they were called then."""
+    names = defaultdict[int, set[str]](set)
+    for action, *called in snapshot.rows(
+        f"""SELECT action, json_extract(before, '$.name'), json_extract(after, '$.name')
+            FROM changes WHERE server = ?1 AND kind = 'character' AND key {_AMONG.format(2)}""",
+        (server, _listed(map(str, ids))),
+    ):
+        names[action].update(filter(None, called))
+    return names
+
+
+def entries_about(
+    snapshot: Snapshot, server: int, user: int, marks: Iterable[str], actions: Iterable[int]
+) -> list[Found]:
+    """Entries that hold one of these marks, are of these actions or have no known writer.
+
+    The user's own come last, so an erasure that is cut short still finds their characters.
+    """
+    rows = snapshot.rows(
+        f"""SELECT {_FOUND} FROM entries WHERE server = ?1 AND (?2 IN (user, owner) OR user IS NULL
+                OR {_HOLDS.format(3, "text || coalesce(gm_text, '')")} OR action {_AMONG.format(4)})
             ORDER BY coalesce(?2 IN (user, owner), 0), channel, id""",
-        (server, user, _listed(traces.channels), _listed(traces.names)),
+        (server, user, _listed(marks), _listed(actions)),
     )
     return list(map(Found._make, rows))
 
 
-def leftovers_about(snapshot: Snapshot, server: int, user: int, names: set[str]) -> list[Write]:
-    """What deletes the undo history and the stored button calls that concern a user."""
-    body, values = "coalesce(before, '') || coalesce(after, '')", (server, user, _listed(names))
-    actions = snapshot.rows(
-        f"""SELECT DISTINCT action FROM changes WHERE server = ?1 AND (user = ?2
-            OR instr({body}, ?2) OR (kind != 'character' AND {_HOLDS.format(3, body)}))""",
-        values,
+def revised_history(
+    snapshot: Snapshot, server: int, ids: Collection[int], revised: Callable[[Change], Change]
+) -> list[Write]:
+    """What puts the undo history as `revised` would have it. Others' sheets are not read."""
+    rows = snapshot.rows(
+        f"""SELECT {", ".join(Change._fields)} FROM changes WHERE server = ?1
+            AND (kind != 'character' OR user {_AMONG.format(2)} OR key {_AMONG.format(3)})""",
+        (server, _listed(ids), _listed(map(str, ids))),
     )
+    sql = "UPDATE changes SET user = ?, before = ?, after = ? WHERE (action, kind, key) = (?, ?, ?)"
+    return [
+        Write(sql, (left.user, left.before, left.after, left.action, left.kind, left.key))
+        for change in map(Change._make, rows)
+        if (left := revised(change)) != change
+    ]
+
+
+def calls_about(snapshot: Snapshot, server: int, user: int) -> list[Write]:
+    """What deletes the stored buttons that a user made, or that are about them."""
     tokens = snapshot.rows(
-        f"""SELECT server, token FROM calls WHERE server = ?1
-            AND (user = ?2 OR instr(call, ?2) OR {_HOLDS.format(3, "call")})""",
-        values,
+        "SELECT server, token FROM calls WHERE server = ?1 AND (user = ?2 OR instr(call, ?2))",
+        (server, user),
     )
-    forget_call = "DELETE FROM calls WHERE server = ? AND token = ?"
-    return [*map(_forget_action, actions), *(Write(forget_call, token) for token in tokens)]
+    return [Write("DELETE FROM calls WHERE server = ? AND token = ?", token) for token in tokens]
 
 
 def entries_of_tables(snapshot: Snapshot, span: Span, tables: Iterable[int]) -> list[Found]:
@@ -126,7 +144,18 @@ def _batches(found: Sequence[Found]) -> Iterator[set[tuple[int, int]]]:
         yield batch
 
 
-_REVISABLE = ("user", "user_name", "speaker", "owner", "text", "gm_text", "brief", "data")
+_REVISABLE = (
+    "user",
+    "user_name",
+    "speaker",
+    "owner",
+    "text",
+    "gm_text",
+    "brief",
+    "data",
+    "character",
+    "events",
+)
 _REVISE = f"UPDATE entries SET {' = ?, '.join(_REVISABLE)} = ? WHERE action = ? AND step = ?"
 
 

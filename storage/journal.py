@@ -25,8 +25,12 @@ class Audience(StrEnum):
     BLIND = "blind"
 
 
+VOID = 1  # a roll that a GM has ruled out
+UNDONE = 2  # its dice stay rolled, but what they did has been taken back
+
+
 class Entry(NamedTuple):
-    """One thing that happened. Text is Discord markdown; times are Unix milliseconds."""
+    """One thing that happened. Text is markdown with references; times are Unix milliseconds."""
 
     server: int
     channel: int  # whose transcript it is in
@@ -46,8 +50,10 @@ class Entry(NamedTuple):
     brief: str | None  # the outcome without the working
     dice: str | None  # JSON: [[sides, [face, ...]], ...] in the order drawn
     data: str | None  # JSON, particular to the kind
-    void: int = 0
+    void: int = 0  # or VOID, or UNDONE
     owner: int | None = None  # whose character the speaker was
+    character: int | None = None  # the speaker's id
+    events: str | None = None  # JSON: see bot.core.events
 
 
 COLUMNS = ", ".join(Entry._fields)

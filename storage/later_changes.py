@@ -34,10 +34,14 @@ _SESSION_IS_SHARED = """EXISTS (
 )"""
 _SAME_ENTRY = "SELECT 1 FROM later.entries WHERE action = e.action AND step = e.step"
 
-# Opting out marks a user's consent just as erasing does, but leaves their entries and documents.
+# In format 5, opting out marked a consent just as erasing did, but left entries and documents.
 _ERASED = f"""
-    SELECT server, id FROM ({_ADVANCED.format("consent", "since")}) consent
+    SELECT server, id FROM ({_ADVANCED.format("consent", "erased")})
+    UNION SELECT server, id FROM ({_ADVANCED.format("consent", "since")}) consent
     WHERE (
+        SELECT json_extract(body, '$.erased') IS NULL FROM later.documents
+        WHERE (server, kind, key) = (consent.server, 'consent', CAST(consent.id AS TEXT))
+    ) AND (
         SELECT count(*) = 0
             OR (max({_SESSION_IS_SHARED}) AND NOT max(EXISTS ({_SAME_ENTRY} AND user = e.user)))
         FROM main.entries e WHERE e.server = consent.server AND e.user = consent.id

@@ -121,11 +121,10 @@ def lines_by(snapshot: Snapshot, server: int, table: int, place: int, user: int)
 
 
 def rewrite(entry: Entry) -> Write:
-    return Write(
-        "UPDATE entries SET kind = ?, speaker = ?, owner = ?, text = ?, data = ?"
-        " WHERE action = ? AND step = ?",
-        (entry.kind, entry.speaker, entry.owner, entry.text, entry.data, entry.action, entry.step),
-    )
+    sql = """UPDATE entries SET kind = ?, speaker = ?, owner = ?, character = ?, text = ?, data = ?
+        WHERE action = ? AND step = ?"""
+    said = entry.kind, entry.speaker, entry.owner, entry.character, entry.text, entry.data
+    return Write(sql, (*said, entry.action, entry.step))
 
 
 def erase(action: int, from_step: int = 0) -> Write:

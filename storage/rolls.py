@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 
 from storage.database import Database
-from storage.journal import COLUMNS, Entry
+from storage.journal import COLUMNS, VOID, Entry
 
 RECENT_REACH = 500  # how many of a channel's latest entries are looked through
 RECENT_ROLLS = 40
@@ -30,7 +30,7 @@ async def with_dice(
     while rows := await database.fetch(
         f"""SELECT {COLUMNS} FROM entries
             WHERE server = ? AND channel = ? AND (session, action, step) > (?, ?, ?)
-            AND dice IS NOT NULL AND NOT void ORDER BY session, action, step LIMIT {_PAGE}""",
+            AND dice IS NOT NULL AND void != {VOID} ORDER BY session, action, step LIMIT {_PAGE}""",
         (server, channel, *after),
     ):
         page = [Entry._make(row) for row in rows]

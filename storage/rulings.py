@@ -1,8 +1,14 @@
 """The entries that a GM looks back on, and what a GM can do to one."""
 
 from storage.database import Database
-from storage.journal import COLUMNS, Audience, Entry, Kind
+from storage.journal import COLUMNS, VOID, Entry, Kind
 from storage.writer import Write
+
+Address = str  # `action.step`, which unlike a row's id is the same in every database
+
+
+def address_of(entry: Entry) -> Address:
+    return f"{entry.action}.{entry.step}"
 
 
 async def latest(
@@ -13,34 +19,39 @@ async def latest(
     *,
     skip: int = 0,
     hidden: bool = False,
-) -> dict[int, Entry]:
-    """Entries by id, newest first, of the `table` with this (server, channel, id)."""
+) -> dict[Address, Entry]:
+    """Entries, newest first, of the `table` with this (server, channel, id)."""
     unseen = "AND audience != 'public'" if hidden else ""  # as the index hidden_entries has it
     rows = await database.fetch(
-        f"""SELECT id, {COLUMNS} FROM entries
+        f"""SELECT {COLUMNS} FROM entries
             WHERE server = ? AND channel = ? AND table_id = ? AND kind = ? {unseen}
             ORDER BY session DESC, action DESC, step DESC LIMIT ? OFFSET ?""",
         (*table, kind.value, count, skip),
     )
-    return {row[0]: Entry._make(row[1:]) for row in rows}
+    return {address_of(entry): entry for entry in map(Entry._make, rows)}
 
 
-async def roll(database: Database, table: tuple[int, int, int], entry: int) -> dict[int, Entry]:
-    """The roll with this id, if it was made at that table."""
+async def roll(
+    database: Database, table: tuple[int, int, int], number: str, step: str | None
+) -> dict[Address, Entry]:
+    """A roll made at that table. With no `step`, its `number` is its row's, as in format 5."""
+    which = "action = ?1 AND step = ?2" if step else "id = ?1"
     rows = await database.fetch(
         f"""SELECT {COLUMNS} FROM entries
-            WHERE id = ? AND +server = ? AND channel = ? AND table_id = ? AND kind = ?""",
-        (entry, *table, Kind.ROLL.value),
+            WHERE {which} AND +server = ?3 AND channel = ?4 AND table_id = ?5 AND kind = 'roll'""",
+        (number, step, *table),
     )
-    return {entry: Entry._make(rows[0])} if rows else {}
+    return {address_of(entry): entry for entry in map(Entry._make, rows)}
 
 
-def make_public(entry: int) -> Write:
-    return Write("UPDATE entries SET audience = ? WHERE id = ?", (Audience.PUBLIC.value, entry))
+def make_public(entry: Entry) -> Write:
+    sql = "UPDATE entries SET audience = 'public' WHERE action = ? AND step = ?"
+    return Write(sql, (entry.action, entry.step))
 
 
-def mark_void(entry: int, void: bool) -> Write:
-    return Write("UPDATE entries SET void = ? WHERE id = ?", (int(void), entry))
+def mark_void(entry: Entry, void: bool) -> Write:
+    sql = "UPDATE entries SET void = ? WHERE action = ? AND step = ?"
+    return Write(sql, (VOID if void else 0, entry.action, entry.step))
 
 
 def delete_note(note: Entry) -> Write:

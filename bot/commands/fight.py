@@ -4,12 +4,12 @@ from itertools import islice
 from typing import Annotated
 
 from bot.commands import naming
-from bot.commands.here import names_of
 from bot.commands.numbering import bands
 from bot.core import roster
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Command, command, group
 from bot.core.context import Context
+from bot.core.events import Entered, Event, Fighting
 from bot.core.fight import (
     MAX_FIGHTERS,
     Fight,
@@ -22,7 +22,7 @@ from bot.core.game import GAMES, FightHooks
 from bot.core.options import Option
 from bot.core.reply import Pressed, Reply
 from bot.core.tags import Tag
-from bot.core.text import Text, md
+from bot.core.text import Text, md, names_of
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.score_line import MAX_LISTED, read_names
@@ -51,12 +51,14 @@ def _hooks(ctx: Context) -> FightHooks:
     return GAMES[ctx.open_table().system].fights
 
 
-def _enrol(ctx: Context, fight: Fight, characters: list[AnyCharacter], news: Text) -> Reply:
+def _enrol(
+    ctx: Context, fight: Fight, characters: list[AnyCharacter], news: Text, *events: Event
+) -> Reply:
     if len(characters) > MAX_FIGHTERS:
         raise Refusal(f"A fight can hold {MAX_FIGHTERS}. Name fewer fighters.")
     fight = ctx.save(fight.but(fighters=tuple(character.id for character in characters)))
     _hooks(ctx).reorder(ctx, fight)
-    ctx.record(news)
+    ctx.record(news, events=events)
     return _hooks(ctx).tracker(ctx, fight)
 
 
@@ -77,7 +79,13 @@ class StartFight(Command):
         if len(everyone) < 2:
             raise Refusal("A fight needs two. Add a foe with /npc add.")
         fight = Fight(id=ctx.next_id(), table=ctx.open_table().id, fighters=())
-        return _enrol(ctx, fight, everyone, md("A fight begins: {}.", names_of(everyone)))
+        return _enrol(
+            ctx,
+            fight,
+            everyone,
+            md("A fight begins: {}.", names_of(everyone)),
+            Fighting("begins", everyone),
+        )
 
 
 @command("fight join", access=Access.TABLE, examples=["/fight join Guard"])
@@ -92,7 +100,7 @@ class JoinFight(Command):
         if not joining:
             raise Refusal("They are in the fight already.")
         news = md("Joining the fight: {}.", names_of(joining))
-        return _enrol(ctx, fight, fighters(ctx, fight) + joining, news)
+        return _enrol(ctx, fight, fighters(ctx, fight) + joining, news, Entered(joining))
 
 
 @command("fight leave", access=Access.TABLE, examples=["/fight leave Guard"])
@@ -135,4 +143,6 @@ class EndFight(Command):
         _hooks(ctx).finish(ctx, fight)
         for document in (fight, *pending_attacks(ctx)):
             ctx.delete(document)
-        return ctx.announce(Reply(md("The fight is over."), pressed=Pressed.RETIRE))
+        return ctx.announce(
+            Reply(md("The fight is over."), pressed=Pressed.RETIRE), events=[Fighting("ends")]
+        )

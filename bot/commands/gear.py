@@ -13,6 +13,7 @@ from bot.core.audience import sees_numbers
 from bot.core.character import AnyCharacter
 from bot.core.command import Command, command, group
 from bot.core.context import Context
+from bot.core.events import Gave
 from bot.core.game import GAMES
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Card, Reply, menus_of
@@ -64,9 +65,9 @@ def grant(ctx: Context, asked: Command, character: AnyCharacter, item: Item) -> 
     if figures := GAMES[character.system].gear.describe(character.sheet, item):
         thing = f"{thing} ({figures})"
     if needs_approval(ctx):
-        wish = md("**{}** would like: {}.", character.name, thing)
+        wish = md("**{}** would like: {}.", character, thing)
         return ask_gm(ctx, wish, asked.model_copy(update={"who": character.ref}))
-    return receive(ctx, character, item, md("**{}** gains {}.", character.name, thing))
+    return receive(ctx, character, item, md("**{}** gains {}.", character, thing))
 
 
 def _changed(ctx: Context, character: AnyCharacter, news: Text) -> Reply:
@@ -136,7 +137,7 @@ class DropGear(Command):
         character = roster.controlled(ctx, self.who)
         item = inventory.carried(character.sheet, self.item)
         sheet = inventory.without(character.sheet, item, self.quantity)
-        news = md("**{}** parts with {}.", character.name, some(self.quantity, item.name))
+        news = md("**{}** parts with {}.", character, some(self.quantity, item.name))
         return _changed(ctx, character.but(sheet=sheet), news)
 
 
@@ -158,9 +159,7 @@ class Equip(Command):
         if sheet == character.sheet:
             state = "put away" if self.away else "equipped"
             return Reply(md("{} is {} already.", item.name, state), private=True)
-        news = md(
-            "**{}** {} {}.", character.name, "puts away" if self.away else "equips", item.name
-        )
+        news = md("**{}** {} {}.", character, "puts away" if self.away else "equips", item.name)
         return _changed(ctx, character.but(sheet=sheet), news)
 
 
@@ -195,8 +194,9 @@ class Give(Command):
             raise Refusal("Say what to give, with the “item” or the “money” option.")
         ctx.save(giver.but(sheet=gives))
         ctx.save(taker.but(sheet=takes))
-        news = md("**{}** gives **{}** {}.", giver.name, taker.name, " and ".join(given))
-        return ctx.announce(Reply(news, buttons=buttons), who=giver)
+        gave = Gave(giver, taker, " and ".join(given))
+        news = md("**{}** gives **{}** {}.", giver, taker, gave.what)
+        return ctx.announce(Reply(news, buttons=buttons), who=giver, events=[gave])
 
 
 @command("gear money", examples=["/gear money amount:20 who:Mira", "/gear money -3"])
@@ -212,9 +212,9 @@ class Money(Command):
             raise Refusal("Give an amount to gain, or with a minus sign to spend.")
         amount = money(character, abs(self.amount))
         if self.amount > 0 and needs_approval(ctx):
-            wish = md("**{}** would like: {}.", character.name, amount)
+            wish = md("**{}** would like: {}.", character, amount)
             return ask_gm(ctx, wish, Money(amount=self.amount, who=character.ref))
         sheet = inventory.paid(character.sheet, -self.amount)
         verb, left = "gains" if self.amount > 0 else "spends", money(character, sheet.money)
-        news = md("**{}** {} {}, and has {}.", character.name, verb, amount, left)
+        news = md("**{}** {} {}, and has {}.", character, verb, amount, left)
         return _changed(ctx, character.but(sheet=sheet), news)

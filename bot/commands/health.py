@@ -13,6 +13,7 @@ from bot.core.audience import hidden, veiled
 from bot.core.character import AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
+from bot.core.events import Event, Healed, Hurt
 from bot.core.fight import fight_here
 from bot.core.options import Option
 from bot.core.reply import Reply
@@ -45,6 +46,11 @@ def health(character: AnyCharacter, *, bar: bool = True) -> Text:
     return veiled(character, figures, status or health_word(sheet))
 
 
+def fall(before: AnyCharacter, after: AnyCharacter) -> str:
+    """The state that a wound has put someone in, if it is a new one."""
+    return after.sheet.condition if after.sheet.status is not before.sheet.status else ""
+
+
 def with_health_data(reply: Reply, character: AnyCharacter) -> Reply:
     reply.data["status"] = character.sheet.status.value
     (reply.gm_data if hidden(character) else reply.data)["wounds"] = character.sheet.wounds
@@ -61,7 +67,10 @@ class Damage(Command):
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
         hurt = character.but(sheet=character.sheet.hurt(self.amount))
-        return _changed(ctx, hurt, md("**{}** takes **{}** damage", hurt.name, self.amount))
+        state = fall(character, hurt)
+        return _changed(
+            ctx, hurt, md("**{}** takes **{}** damage", hurt, self.amount), Hurt(hurt, state)
+        )
 
 
 def _is_companion(ctx: Context, character: Someone) -> bool:
@@ -90,15 +99,15 @@ class Heal(Command):
         own_affair = character.owner == ctx.actor.id and not (ctx.visit or fight_here(ctx))
         if needs_approval(ctx) and not own_affair:
             asks = "{} would heal **{}** by **{}**."
-            wish = md(asks, ctx.actor.name, character.name, self.amount)
+            wish = md(asks, ctx.actor, character, self.amount)
             return ask_gm(ctx, wish, Heal(who=character.ref, amount=self.amount))
         healed = character.but(sheet=character.sheet.healed(self.amount))
         amount = character.sheet.wounds - healed.sheet.wounds
         news = veiled(healed, md("heals **{}**", amount), "is healed")
-        return _changed(ctx, healed, md("**{}** {}", healed.name, news))
+        return _changed(ctx, healed, md("**{}** {}", healed, news), Healed(healed))
 
 
-def _changed(ctx: Context, character: AnyCharacter, what: Text) -> Reply:
+def _changed(ctx: Context, character: AnyCharacter, what: Text, event: Event) -> Reply:
     reply = with_health_data(Reply(dotted(what, health(ctx.save(character)))), character)
     audience = Audience.BLIND if character.offstage else Audience.PUBLIC
-    return ctx.announce(reply, who=character, brief=what, audience=audience)
+    return ctx.announce(reply, who=character, brief=what, audience=audience, events=[event])

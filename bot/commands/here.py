@@ -1,13 +1,11 @@
 """A game's view of the table, typed as its own: its characters, its switches and its setting."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from bot.core import house, roster
-from bot.core.character import AnyCharacter, Character
+from bot.core.character import Character
 from bot.core.context import Context
-from bot.core.text import Text, bold, join
 from rules.sheet import Record, Sheet
 
 SheetT = TypeVar("SheetT", bound=Sheet[Any])
@@ -38,7 +36,3 @@ class Here(Generic[SheetT, SwitchesT, ContentT]):
 
     def store(self, ctx: Context, character: Character[SheetT], sheet: SheetT) -> Character[SheetT]:
         return character if sheet == character.sheet else ctx.save(character.but(sheet=sheet))
-
-
-def names_of(characters: Iterable[AnyCharacter]) -> Text:
-    return join(", ", [bold(character.name) for character in characters])

@@ -42,7 +42,7 @@ class Recap(Command):
         hurt = await running.aside(ctx, roster.hurt)
         pending = [(waits, waits.summary(ctx)) for waits in exchange.waiting(ctx)]
         sections = [
-            Section("Hurt", lines(*(dotted(bold(c.name), health(c, bar=False)) for c in hurt))),
+            Section("Hurt", lines(*(dotted(bold(c), health(c, bar=False)) for c in hurt))),
             Section("Pending", lines(*(summary for _waits, summary in pending))),
             Section(story.heading, story.events),
         ]

@@ -49,13 +49,9 @@ class Undo(Command):
         ctx.write(changes.mark_undone(made[0].action))
         ctx.table = ctx.table or ctx.get(Table, ctx.channel)
         audience = _audience(ctx, entries)
-        # Dice stay rolled, so the story must say that their effect was undone. A mere slip is
-        # struck out instead.
-        slip = not any(entry.dice for entry in entries)
-        if slip:
-            ctx.write(changes.strike_out(made[0].action))
+        ctx.write(changes.strike_out(made[0].action))
         news = md("Undone: {}", _what(ctx, entries, audience))
-        reply = ctx.announce(news, kind=Kind.NOTICE if slip else Kind.CHANGE, audience=audience)
+        reply = ctx.announce(news, kind=Kind.NOTICE, audience=audience)
         if restored:
             reply.then = await running.aside(ctx, lambda _ctx: [it.prompt(ctx) for it in restored])
         return reply

@@ -1,6 +1,6 @@
 """Everything that a command works with: who asked, the table, documents, dice and the record."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import orjson
@@ -9,6 +9,7 @@ from bot.core import sessions
 from bot.core.audience import Viewer
 from bot.core.character import AnyCharacter, Character
 from bot.core.draft import D, Draft
+from bot.core.events import Event, dumped
 from bot.core.game import GAMES
 from bot.core.host import Host
 from bot.core.reply import Reply
@@ -112,13 +113,14 @@ class Context(Draft):
         who: AnyCharacter | str | None = None,
         brief: Text | None = None,
         data: Mapping[str, Any] | None = None,
+        events: Sequence[Event] = (),
         step: int | None = None,
         by: Credit | None = None,
     ) -> None:
         """Add to the transcript, with the dice drawn since the last entry.
 
-        `who` is the character acting, and `brief` the outcome without its working. An entry
-        takes the action's next `step` and is `by` whoever asked, unless it says otherwise.
+        `who` is the character acting, `brief` the outcome without its working, and `events` what
+        the story tells. It takes the action's next `step`, and is `by` whoever asked, unless told.
         """
         if audience == Audience.BLIND and self.table is None:
             raise Refusal("A blind roll needs a GM to read it, and no table is open here.")
@@ -151,6 +153,8 @@ class Context(Draft):
                 dice=orjson.dumps(drawn).decode() if drawn else None,
                 data=orjson.dumps(data).decode() if data else None,
                 owner=by.owner,
+                character=who.id if isinstance(who, Character) else None,
+                events=dumped(events) if events else None,
             )
         )
 
@@ -162,11 +166,20 @@ class Context(Draft):
         audience: Audience = Audience.PUBLIC,
         who: AnyCharacter | str | None = None,
         brief: Text | None = None,
+        events: Sequence[Event] = (),
     ) -> Reply:
         """Record a reply's text and data, and return what its audience lets the asker see."""
         if isinstance(reply, Text):
             reply = Reply(reply)
-        self.record(reply.text, kind=kind, audience=audience, who=who, brief=brief, data=reply.data)
+        self.record(
+            reply.text,
+            kind=kind,
+            audience=audience,
+            who=who,
+            brief=brief,
+            data=reply.data,
+            events=events,
+        )
         if audience == Audience.PUBLIC:
             return reply
         if audience == Audience.BLIND and not self.is_gm:

@@ -1,8 +1,10 @@
 """The base of everything that a server stores."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar
+from collections.abc import Container
+from typing import Any, ClassVar, Self
 
+from bot.core.references import erased
 from rules.sheet import Record
 
 KINDS: dict[str, type["Document"]] = {}
@@ -13,6 +15,8 @@ class Document(Record):
 
     kind: ClassVar[str]
     undoable: ClassVar[bool] = True
+    # The fields that hold the id of a user or a character whose erasure takes this with it.
+    belongs_to: ClassVar[tuple[str, ...]] = ("user", "owner", "character")
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
@@ -28,6 +32,16 @@ class Document(Record):
     def due(self) -> int | None:
         """When this needs attention with nobody asking."""
         return None
+
+    def is_of(self, ids: Container[int]) -> bool:
+        return any(getattr(self, field, None) in ids for field in self.belongs_to)
+
+    def without(self, ids: Container[int]) -> Self | None:
+        """What is left once these users and characters have been erased."""
+        if self.is_of(ids):
+            return None
+        body = self.model_dump_json()
+        return self if (left := erased(body, ids)) == body else self.model_validate_json(left)
 
 
 class Counter(Document):

@@ -35,6 +35,7 @@ class Fight(Document):
 
 class PendingAttack(exchange.Exchange):
     kind = "attack"
+    belongs_to = ("attacker", "defender")
 
     action: int  # the command that made it, which the targets of one blast share
     attacker: int
@@ -45,7 +46,7 @@ class PendingAttack(exchange.Exchange):
 
     def summary(self, ctx: Context) -> Text:
         defender = ctx.get(Character, self.defender)
-        return md("{} has an attack to answer.", bold(defender.name if defender else "Someone"))
+        return md("{} has an attack to answer.", bold(defender or "Someone"))
 
     def prompt(self, ctx: Context) -> Reply:
         defender = ctx.get(Character, self.defender)
@@ -60,9 +61,7 @@ class PendingAttack(exchange.Exchange):
         ]
         buttons.append(Button("GM: Call off", Call("call-off", {"attack": self.id})))
         return Reply(
-            lines(
-                self.story, md("{}, how do you answer?", bold(defender.name) if defender else "GM")
-            ),
+            lines(self.story, md("{}, how do you answer?", bold(defender) if defender else "GM")),
             buttons=buttons,
             pings=[user for user in answering if user != ctx.actor.id],
             data={"pending": True},

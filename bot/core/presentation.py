@@ -5,7 +5,9 @@ from dataclasses import replace
 from bot.core import roster, tokens
 from bot.core.command import Call
 from bot.core.context import Context
+from bot.core.references import unmarked
 from bot.core.reply import Button, Pressed, Reply, Section
+from bot.core.text import Text
 from storage.journal import Audience
 
 GM_VIEW = "gm-view"
@@ -16,8 +18,6 @@ def present(ctx: Context, reply: Reply) -> Reply:
     if ctx.called_on and _is_public(ctx, reply):
         roster.bring_on(ctx)
     _finish(ctx, reply)
-    for later in reply.then:
-        _finish(ctx, later)
     on_private = ctx.request.on_private_message
     if on_private is None or (reply.pressed is Pressed.REPLACE and on_private != reply.private):
         reply.pressed = Pressed.KEEP
@@ -32,8 +32,7 @@ def _is_public(ctx: Context, reply: Reply) -> bool:
 def _finish(ctx: Context, reply: Reply) -> None:
     if ctx.is_gm:
         reply.data = reply.data | reply.gm_data
-        if reply.private:
-            _reveal(reply)
+    _rewrite(reply, revealed=ctx.is_gm and reply.private)
     if reply.text.hides and not reply.private:
         _offer_gm_view(ctx, reply)
     if reply.form:
@@ -42,13 +41,19 @@ def _finish(ctx: Context, reply: Reply) -> None:
         for button in reply.every_button():
             button.token = tokens.issue(ctx, button.action, once=button.once)
         reply.buttons = [button for button in reply.buttons if button.token]
+    for later in reply.then:
+        _finish(ctx, later)
 
 
-def _reveal(reply: Reply) -> None:
-    reply.text = reply.text.revealed()
+def _rewrite(reply: Reply, *, revealed: bool) -> None:
+    def readable(text: Text) -> Text:
+        full = unmarked(text.full)
+        return Text(unmarked(text.shown) if text.hides and not revealed else full, full)
+
+    reply.text = readable(reply.text)
     if card := reply.card:
-        sections = [Section(title, body.revealed()) for title, body in card.sections]
-        reply.card = replace(card, body=card.body.revealed(), sections=sections)
+        sections = [Section(title, readable(body)) for title, body in card.sections]
+        reply.card = replace(card, body=readable(card.body), sections=sections)
 
 
 def _offer_gm_view(ctx: Context, reply: Reply) -> None:

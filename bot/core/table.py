@@ -1,5 +1,8 @@
 """A table: a channel where a game runs."""
 
+from collections.abc import Container
+from typing import Self
+
 from pydantic import Field
 
 from bot.core.document import Document
@@ -29,6 +32,10 @@ class Table(Document):
 
     def run_by(self, gms: dict[int, str]) -> "Table":
         return self.but(gms=tuple(gms), gm_names=gms)
+
+    def without(self, ids: Container[int]) -> Self:
+        """An erased GM stays one, or nobody could run the table."""
+        return self.but(gm_names={gm: name for gm, name in self.gm_names.items() if gm not in ids})
 
     @property
     def named_gms(self) -> dict[int, str]:

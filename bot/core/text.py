@@ -2,12 +2,16 @@
 
 A `Text` is Discord markdown in two versions: `shown` for anyone and `full` for the table's GMs.
 Everything here escapes a plain `str` and passes a `Text` through, so nothing is escaped twice.
+A character or a user becomes a reference, so pass them whole and never by their `name`.
 """
 
 import re
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import LiteralString, NamedTuple, TypeAlias
+
+from bot.core import references
+from bot.core.references import Named
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SUSPECT = re.compile(r"[^A-Za-z0-9 ,'()+!?=]")
@@ -27,11 +31,8 @@ class Text(NamedTuple):
     def hides(self) -> bool:
         return self.shown != self.full
 
-    def revealed(self) -> "Text":
-        return Text(self.full, self.full)
 
-
-Words: TypeAlias = Text | str | int | float
+Words: TypeAlias = Text | Named | str | int | float
 NOTHING = Text("", "")
 
 
@@ -50,8 +51,22 @@ def escape(words: str) -> str:
 def text(words: Words) -> Text:
     if isinstance(words, Text):
         return words
-    safe = escape(words) if isinstance(words, str) else str(words).replace("-", "−")
+    if isinstance(words, str):
+        safe = escape(words)
+    elif isinstance(words, int | float):
+        safe = str(words).replace("-", "−")
+    else:
+        safe = references.name_of(words.id, escape(words.name))
     return Text(safe, safe)
+
+
+def own_words(writer: Named, words: str) -> Text:
+    """What someone typed, inside a sentence of ours. It is erased with them."""
+    return markdown(references.words_of(writer.id, escape(words)))
+
+
+def names_of(named: Iterable[Named]) -> Text:
+    return join(", ", map(bold, named))
 
 
 def markdown(trusted: str) -> Text:

@@ -7,20 +7,16 @@ import discord
 from discord import AppCommandOptionType as OptionType
 
 from bot.core.command import Call
-from bot.core.options import check_upload_size
 from bot.core.request import (
     NO_SERVER,
     UNNAMED,
     Actor,
-    File,
     Member,
     Place,
     Request,
     Role,
 )
 from bot.discord_ui.chat.permissions import HIDDEN_NAME, hides_history, lacking
-from bot.discord_ui.failures import UNDELIVERED
-from rules.refusal import Refusal
 
 Payload = dict[str, Any]
 
@@ -111,19 +107,3 @@ def names_in(data: Payload) -> dict[int, str]:
         int(key): nicknames.get(key) or user.get("global_name") or user["username"]
         for key, user in resolved.get("users", {}).items()
     }
-
-
-async def with_uploads(interaction: discord.Interaction, call: Call) -> Call:
-    values = dict(call.options)
-    for name, value in interaction.namespace:
-        if isinstance(value, discord.Attachment):
-            values[name] = await _download(value)
-    return Call(call.name, values)
-
-
-async def _download(upload: discord.Attachment) -> File:
-    check_upload_size(upload.size)
-    try:
-        return File(upload.filename, await upload.read())
-    except UNDELIVERED as error:
-        raise Refusal("I could not fetch that file from Discord. Please try again.") from error

@@ -16,7 +16,7 @@ from bot.core.request import Actor, Place, Request
 from bot.core.sessions import Session
 from bot.core.table import Table
 from bot.core.text import md
-from bot.services.chat.consent import Deletion, consent_of, personas_of
+from bot.services.chat.consent import Consent, Deletion, consent_of, personas_of
 from bot.transcript import press
 from storage import erasure, journal, later_changes, messages, servers
 from storage.backups import Backups
@@ -92,9 +92,8 @@ def _keep_personas(later: Documents, ctx: Context) -> Reply:
 
 async def _erase(user: int, ctx: Context) -> Reply:
     await erasing.erase(ctx, user)
-    ctx.save(
-        consent_of(ctx, user).but(since=0)
-    )  # so that the true time is taken from the later copy
+    # The true times are then taken from the later copy.
+    ctx.save(consent_of(ctx, user).but(since=0, erased=0))
     return Reply()
 
 
@@ -148,8 +147,8 @@ def _gap_after(last: Entry) -> Entry:
 def _keep_choices(later: Documents, ctx: Context) -> Reply:
     ctx.undoable = False
     for (kind, _key), body in later.items():
-        if kind == "consent" and body["since"] > (ours := consent_of(ctx, body["user"])).since:
-            ctx.save(ours.but(recording=body["recording"], since=body["since"]))
+        if kind == "consent" and body["since"] > consent_of(ctx, body["user"]).since:
+            ctx.save(Consent(**body))
         elif kind == Deletion.kind:
             earlier = ctx.get(Deletion, body["channel"])
             if earlier is None or earlier.until < body["until"]:

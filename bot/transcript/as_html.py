@@ -42,6 +42,7 @@ def filled(template: str, edition: Edition, **values: Any) -> Iterator[bytes]:
     """A template, a piece at a time."""
     outline = edition.outline
     voices = {name: number % VOICES for number, name in enumerate(outline.players)}
+    voices |= {old: voices[name] for old, name in outline.renamed.items() if name in voices}
     stream = (
         _templates()
         .get_template(template)
@@ -61,18 +62,19 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters["typeset"] = typeset
+    templates.filters["typeset"] = lambda source: Markup(typeset(source))
     return templates
 
 
-def typeset(source: str) -> Markup:
+@markup.forgiving
+def typeset(source: str) -> str:
     """Discord markdown as HTML paragraphs."""
     if markup.is_plain(source):
-        return Markup(f"<p>{escape(source, quote=False)}</p>" if source else "")
+        return f"<p>{escape(source, quote=False)}</p>" if source else ""
     runs = groupby(markup.parse(source), lambda block: block.quoted)
     pieces = ((quoted, "".join(map(_block, blocks))) for quoted, blocks in runs)
-    return Markup(
-        "".join(f"<blockquote>{html}</blockquote>" if quoted else html for quoted, html in pieces)
+    return "".join(
+        f"<blockquote>{html}</blockquote>" if quoted else html for quoted, html in pieces
     )
 
 

@@ -7,6 +7,7 @@ import orjson
 from bot.transcript.edition import Edition
 from bot.transcript.line import Line, is_for_another
 from bot.transcript.markup import moment_of
+from storage.journal import UNDONE
 from storage.messages import SPOKEN
 
 FORMAT = "tablescribe-transcript"
@@ -62,6 +63,7 @@ def described(line: Line, *, brief: bool = False) -> dict[str, Any]:
         "character": entry.speaker,
         "for_player": entry.kind not in SPOKEN and is_for_another(entry),
         "void": bool(entry.void),
+        "undone": entry.void == UNDONE,
         "dice": [{"sides": sides, "faces": faces} for sides, faces in drawn],
         "data": orjson.Fragment(entry.data) if entry.data and in_full else None,
         "thread": line.thread,

@@ -75,6 +75,7 @@ class _Manuscript:
         return f"![{name}][picture-{self._picture_count}]"
 
 
+@markup.forgiving
 def _set(line: Line, *, after_speech: bool) -> str:
     if line.entry.kind == Kind.SCENE:
         return f"### {_escaped(markup.plain(line.text))}"

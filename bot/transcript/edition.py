@@ -141,7 +141,7 @@ class Edition:
     def _quote(self, action: int, above: int | None) -> Quote | None:
         for entry in self._snapshot.of_action(self.order.span, action):
             seen = view(self.order.viewer, entry)
-            if seen and seen.text and (self.order.ooc or _is_story(seen)):
+            if seen and seen.text and seen.step >= 0 and (self.order.ooc or _is_story(seen)):
                 name = "the narrator" if seen.kind == Kind.NARRATION else name_of(seen)
                 words = shortened(markup.plain(seen.text), _QUOTED_LENGTH)
                 return Quote(name, words, just_above=action == above)
@@ -156,4 +156,5 @@ class Edition:
         if not self.order.pictures:
             return Attachment(name, None, "left out")
         picture = Picture(media_type, partial(self._snapshot.image, image))
-        return Attachment(name, picture, spoiler=file_name != attached["name"])
+        covered = attached.get("spoiler", file_name != attached["name"])
+        return Attachment(name, picture, spoiler=covered)

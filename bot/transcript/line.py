@@ -5,12 +5,13 @@ from base64 import b64encode
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from bot.core.events import PLAIN
+from bot.core.references import NOBODY, names_anyone
 from bot.core.text import escape
 from bot.transcript import markup
-from storage.journal import Audience, Entry, Kind
+from storage.journal import UNDONE, Audience, Entry, Kind
 
 PICTURE_TYPES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp"}
-NOBODY = "Someone"  # stands for a name that has been erased
 _KIND_MARKS: dict[str, str] = {Kind.NOTE: "GM’s note", Kind.GAP: "gap"}
 _BOLD_WORD = re.compile(r"(?<!\S)\*\*[^\W\d]")
 _ENCODED_AT_ONCE = 3 * 2**14  # a multiple of three, so that the pieces join without padding
@@ -55,7 +56,7 @@ class Line(NamedTuple):
 
     @property
     def unnamed(self) -> bool:
-        return is_unnamed(self.entry, self.text)
+        return is_unnamed(self.entry)
 
     @property
     def marks(self) -> list[str]:
@@ -66,17 +67,23 @@ def marks_of(entry: Entry) -> list[str]:
     """What a reader should know before trusting an entry."""
     if entry.kind in _KIND_MARKS:
         return [_KIND_MARKS[entry.kind]]
-    marks = ["void" if entry.kind == Kind.ROLL else "undone"] if entry.void else []
+    marks = ["undone" if is_undone(entry) else "void"] if entry.void else []
     if entry.audience != Audience.PUBLIC:
         marks.append(entry.audience if entry.kind == Kind.ROLL else "hidden")
     return marks
 
 
-def is_unnamed(entry: Entry, text: str) -> bool:
-    """Whether this is a roll whose text fails to say whom it concerns. Names are set in bold."""
-    return entry.kind == Kind.ROLL and not (
-        _BOLD_WORD.search(text) or escape(name_of(entry)) in text
-    )
+def is_unnamed(entry: Entry) -> bool:
+    """Whether this is a roll whose text fails to say whom it concerns."""
+    if entry.kind != Kind.ROLL:
+        return False
+    if entry.events == PLAIN:  # it has no references, and set names in bold
+        return not (_BOLD_WORD.search(entry.text) or escape(name_of(entry)) in entry.text)
+    return not names_anyone(entry.gm_text or entry.text)
+
+
+def is_undone(entry: Entry) -> bool:
+    return entry.void == UNDONE or bool(entry.void and entry.kind != Kind.ROLL)
 
 
 def is_for_another(entry: Entry) -> bool:

@@ -5,12 +5,13 @@ There is no rule for HTML or for images, so neither can come out of anything tha
 
 from __future__ import annotations
 
+import logging
 import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, wraps
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeAlias
 from urllib.parse import quote
 
 from bot.core.text import printable
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from mistune import InlineParser, InlineState
 
 Token: TypeAlias = dict[str, Any]
+P = ParamSpec("P")
+
+log = logging.getLogger(__name__)
 
 
 class Block(NamedTuple):
@@ -92,6 +96,21 @@ def parse(source: str) -> Iterator[Block]:
             yield from _lines(after[0], all_quoted)
 
 
+def forgiving(render: Callable[P, str]) -> Callable[P, str]:
+    """A fault in rendering one entry is logged, and costs the reader that entry alone."""
+
+    @wraps(render)
+    def attempt(*args: P.args, **kwargs: P.kwargs) -> str:
+        try:
+            return render(*args, **kwargs)
+        except Exception:
+            log.exception("Could not render an entry")
+            return "(This line could not be shown.)"
+
+    return attempt
+
+
+@forgiving
 def plain(source: str) -> str:
     """The words alone, on one line, with spoilers kept covered."""
     return " ".join(" ".join(_words(block.tokens) for block in parse(clean(source))).split())
@@ -99,7 +118,9 @@ def plain(source: str) -> str:
 
 def _words(tokens: list[Token]) -> str:
     return "".join(
-        "▒▒▒" if token["type"] == "spoiler" else token.get("raw") or _words(token["children"])
+        "▒▒▒"
+        if token["type"] == "spoiler"
+        else token.get("raw", "") + _words(token.get("children", []))
         for token in tokens
     )
 

@@ -1,5 +1,6 @@
 """The front matter of an edition: its cast, its sessions and their scenes."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -43,6 +44,7 @@ class Outline:
     others: dict[str, None] = field(default_factory=dict)  # everyone else who speaks, in order
     narrators: dict[str, None] = field(default_factory=dict)
     threads: dict[int, str] = field(default_factory=dict)  # the names that are known
+    renamed: dict[str, str] = field(default_factory=dict)  # each earlier name, and the latest
     length: int = 0  # in entries
 
     @property
@@ -52,7 +54,7 @@ class Outline:
 
 def outline_of(entries: Iterable[Entry]) -> Outline:
     outline = Outline()
-    act = None
+    act, names = None, defaultdict[int, dict[str, None]](dict)
     for entry in entries:
         if act is None or act.number != entry.session:
             act = Act(entry.session, entry.at, entry.at)
@@ -71,11 +73,20 @@ def outline_of(entries: Iterable[Entry]) -> Outline:
         elif act.story is None:
             act.before_story += 1
         _cast(outline, entry)
+        if entry.character and entry.speaker:
+            names[entry.character].pop(entry.speaker, None)
+            names[entry.character][entry.speaker] = None
         if entry.thread and entry.data and (name := orjson.loads(entry.data).get("thread")):
             outline.threads[entry.thread] = markup.clean(name)
-    clean = markup.clean
-    outline.others = {clean(name): None for name in outline.others if name not in outline.players}
-    outline.players = {clean(name): clean(user) for name, user in outline.players.items()}
+    clean, latest = markup.clean, {[*called][-1] for called in names.values()}
+    for *earlier, last in names.values():
+        outline.renamed |= {name: clean(last) for name in earlier if name not in latest}
+    played, outline.players = outline.players, {}
+    for name, user in played.items():
+        name = outline.renamed.get(name) or clean(name)
+        outline.players[name] = clean(user) or outline.players.get(name, "")
+    others = (outline.renamed.get(name) or clean(name) for name in outline.others)
+    outline.others = {name: None for name in others if name not in outline.players}
     outline.narrators = dict.fromkeys(map(clean, outline.narrators))
     return outline
 

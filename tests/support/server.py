@@ -16,7 +16,6 @@ from bot.core.limits import Limits
 from bot.core.system_dice import SystemDice
 from bot.discord_ui.chat import platform
 from bot.discord_ui.client import PERMISSIONS, ROUND_SECONDS, Client
-from bot.discord_ui.definitions import Tree
 from rules.dice.source import ScriptedDice
 from storage import journal
 from storage.database import open_database
@@ -32,13 +31,6 @@ _PLAYERS = discord.Permissions(
     attach_files=True,
     use_application_commands=True,
 )
-
-
-def declared(*, user_install):
-    """The slash commands, in the tree of a client that is never started."""
-    tree = Tree(discord.Client(intents=discord.Intents(guilds=True)))
-    tree.declare(user_install=user_install)
-    return tree
 
 
 class SyncingClient(Client):

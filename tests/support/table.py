@@ -81,6 +81,7 @@ class Table:
         return [suggestion.value for suggestion in offered]
 
     async def entries(self):
+        """As they are stored, with their references."""
         rows = await self.database.fetch(f"SELECT {journal.COLUMNS} FROM entries ORDER BY id")
         return [journal.Entry._make(row) for row in rows]
 

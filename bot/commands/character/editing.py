@@ -115,7 +115,7 @@ def _edit(
     after = ctx.save(before.but(sheet=sheet, notes=notes, portrait=kept))
     if after == before:
         raise Refusal(f"That is what {before.name}'s sheet says already.")
-    changed = dotted(bold(after.name), _differences(before, after) or scores)
+    changed = dotted(bold(after), _differences(before, after) or scores)
     if after.sheet != before.sheet:
         return ctx.announce(changed, who=after, audience=audience_for(after))
     ctx.record(changed, who=after, audience=Audience.SECRET)

@@ -104,7 +104,7 @@ def _add(
     kept = portraits.replace(ctx, character, portrait)
     character = ctx.save(character.but(notes=packed.notes, portrait=kept))
     sheet = character.sheet
-    news = md("{} {} **{}**", ctx.actor.name, how, character.name)
+    news = md("{} {} **{}**", ctx.actor, how, character)
     carried = ", ".join(some(item.quantity, item.name) for item in sheet.items)
     figures = dotted(game.sheets.score_line(sheet), carried, money(character, sheet.money))
     told = lines(news, small(figures))
@@ -149,7 +149,7 @@ class ExportCharacter(Command):
         # The scores are what a reader looks for, so the gear goes last.
         data["sheet"] |= {"items": data["sheet"].pop("items", [])}
         return Reply(
-            md("Here is **{}**. `/character import` takes this file.", character.name),
+            md("Here is **{}**. `/character import` takes this file.", character),
             files=[as_file(character.name, data)],
             private=True,
         )

@@ -46,7 +46,7 @@ def _average(ctx: Context) -> dict[str, int]:
 
 
 def _heading(character: AnyCharacter) -> Text:
-    return dotted(bold(character.name), health(character, bar=False))
+    return dotted(bold(character), health(character, bar=False))
 
 
 def _scores(character: AnyCharacter, average: dict[str, int], most: int | None = None) -> Text:

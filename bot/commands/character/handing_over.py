@@ -38,7 +38,7 @@ class HandOverCharacter(Command):
         )
         if was_here:
             seating.sit(ctx, given, activate=False, player=self.to)
-        news = md("{} hands **{}** over to {}.", ctx.actor.name, given.name, self.to.name)
+        news = md("{} hands **{}** over to {}.", ctx.actor, given, self.to)
         reply = ctx.announce(news, kind=Kind.NOTICE, who=given)
         reply.pings = [self.to.id]
         if character.is_npc and character.notes:

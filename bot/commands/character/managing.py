@@ -39,7 +39,7 @@ class CreateCharacter(Command):
         game = naming.game_here(ctx, self.system)
         name = roster.free_name(ctx, self.name)
         character = roster.add(ctx, name, game.id, game.sheets.create(ctx, self.scores))
-        made = md("{} creates **{}**", ctx.actor.name, character.name)
+        made = md("{} creates **{}**", ctx.actor, character)
         ctx.record(
             dotted(made, game.sheets.score_line(character.sheet)),
             kind=Kind.NOTICE,
@@ -48,7 +48,7 @@ class CreateCharacter(Command):
         )
         reply = game.sheets.guide(ctx, character) or sheet_reply(ctx, character)
         if ctx.table and ctx.table.system == game.id and (kits := kit_menus(ctx, character.ref)):
-            offer = md("**{}** can have one of this setting's kits, free.", character.name)
+            offer = md("**{}** can have one of this setting's kits, free.", character)
             reply.then = [*reply.then, Reply(offer, menus=kits, private=True)]
         return reply
 
@@ -67,7 +67,7 @@ class UseCharacter(Command):
             theirs, ours = GAMES[character.system].title, GAMES[ctx.table.system].title
             raise Refusal(f"{character.name} is a {theirs} character, and this table plays {ours}.")
         seating.sit(ctx, character)
-        playing = md("{} is playing **{}**.", ctx.actor.name, character.name)
+        playing = md("{} is playing **{}**.", ctx.actor, character)
         return ctx.announce(
             playing, kind=Kind.NOTICE, who=character, audience=audience_for(character)
         )
@@ -92,7 +92,7 @@ class LeaveTable(Command):
         if (fight := fight_here(ctx)) and pc.id in fight.fighters:
             raise Refusal(f"{pc.name} is in a fight. Use /fight leave at the table first.")
         seating.leave(ctx, pc)
-        news = md("**{}** leaves the table.", pc.name)
+        news = md("**{}** leaves the table.", pc)
         return ctx.announce(news, kind=Kind.NOTICE, who=roster.by_id(ctx, pc.id))
 
 
@@ -137,7 +137,7 @@ def _line(character: AnyCharacter, active: Tag | None) -> Text:
     playing = "playing" if active and active.id == character.id else None
     offstage = "offstage" if character.offstage else None
     game = None if character.is_npc else GAMES[character.system].title
-    return dotted(bold(character.name), game, health(character, bar=False), playing, offstage)
+    return dotted(bold(character), game, health(character, bar=False), playing, offstage)
 
 
 @command("character rename", examples=['/character rename name:"Mira Vane" who:Mira'])
@@ -150,7 +150,7 @@ class RenameCharacter(Command):
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
         renamed = ctx.save(character.but(name=roster.free_name(ctx, self.name, character.id)))
-        news = md("**{}** is now **{}**.", character.name, renamed.name)
+        news = md("**{}** is now **{}**.", character, renamed)
         if not hidden(renamed):
             return ctx.announce(news, who=renamed, audience=audience_for(renamed))
         ctx.record(news, who=renamed, audience=audience_for(renamed))
@@ -171,12 +171,12 @@ class DeleteCharacter(Command):
         if not self.confirmed:
             confirm = DeleteCharacter(who=character.ref, confirmed=True)
             return Reply(
-                md("Delete **{}**? Their lines stay in the transcript.", character.name),
+                md("Delete **{}**? Their lines stay in the transcript.", character),
                 buttons=[Button("Delete", confirm, Tone.BAD)],
                 private=True,
             )
         ctx.delete(character)
-        gone = md("**{}** is deleted.", character.name)
+        gone = md("**{}** is deleted.", character)
         ctx.record(gone, kind=Kind.NOTICE, who=character, audience=audience_for(character))
         return Reply(
             md("{} `/undo` brings them back.", gone), private=True, pressed=Pressed.REPLACE

@@ -48,7 +48,7 @@ class StartSession(Command):
         if ctx.table:
             ctx.save(record.resumed(ctx.request.id))
         verb = "resumes" if record.is_paused and not first else "starts"
-        news = md("{} {} **session {}**.", ctx.actor.name, verb, session.number)
+        news = md("{} {} **session {}**.", ctx.actor, verb, session.number)
         reply = ctx.announce(news, kind=Kind.NOTICE)
         unheard = ctx.table and ctx.request.place.lacks() & CANNOT_HEAR
         note = access.status(ctx) if unheard else small(_what_is_recorded(ctx, first))
@@ -66,7 +66,7 @@ class PauseSession(Command):
         if record.is_paused:
             raise Refusal("Recording is paused already. /session start resumes it.")
         ctx.save(record.but(paused=ctx.request.id))
-        reply = ctx.announce(md("{} pauses the recording of chat.", ctx.actor.name), kind=Kind.GAP)
+        reply = ctx.announce(md("{} pauses the recording of chat.", ctx.actor), kind=Kind.GAP)
         reply.text = lines(reply.text, small("Rolls are still kept. /session start resumes it."))
         return reply
 
@@ -82,7 +82,7 @@ class EndSession(Command):
             raise Refusal("No session is under way. The next one starts by itself.")
         sessions.end(ctx, session, ctx.request.now)
         note = STILL_PAUSED if recording.here(ctx).is_paused else "The next one starts by itself."
-        ended = md("{} ends **session {}**.", ctx.actor.name, session.number)
+        ended = md("{} ends **session {}**.", ctx.actor, session.number)
         return Reply(lines(ended, small(note)), data={"session": session.number})
 
 

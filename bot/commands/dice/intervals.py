@@ -46,7 +46,7 @@ class DrawOutcome(Command):
         table = self._saved_table(ctx)
         intervals = read_intervals(table.outcomes if table else self.outcomes)
         face, drawn = draw(intervals, ctx.dice)
-        name = bold(ctx.actor.name)
+        name = bold(ctx.actor)
         brief = md("{} · {}**{}**", name, f"{table.name}: " if table else "", drawn.outcome)
         rolled = md("1d{} ({})", intervals[-1].faces[-1], face)
         worked = lines(dotted(brief, rolled), _odds(intervals, drawn))
@@ -78,7 +78,7 @@ class DrawPosition(Command):
         where = ", ".join(
             f"{number(place)} {axis.unit}".strip() for place, axis in zip(spot, space, strict=True)
         )
-        brief = md("**{}** · Position: **{}**", ctx.actor.name, where)
+        brief = md("**{}** · Position: **{}**", ctx.actor, where)
         within = md("within {}", " × ".join(map(_extent, space)))
         reply = Reply(dotted(brief, within), data={"position": list(spot)})
         reply.buttons = [Button("Draw again", self)]

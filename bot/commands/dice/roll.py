@@ -7,13 +7,14 @@ from bot.commands.dice import reading, suggestions
 from bot.commands.dice.pointers import other_meaning
 from bot.commands.dice.summary import totals
 from bot.commands.dice.working import Plan
+from bot.core import events, references
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Call, Command, Visibility, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Button, Card, Reply
 from bot.core.request import NO_SERVER
-from bot.core.text import Text, escape, lines, markdown, small
+from bot.core.text import Text, lines, markdown, small, text
 from rules.dice.results import Rolled
 from storage.journal import Audience, Kind
 
@@ -63,8 +64,11 @@ def roll_and_record(
     plan = reading.read(ctx, typed, character)
     results = plan.roll(ctx.dice)
 
-    name = f"**{escape(character.name if character else ctx.actor.name)}** · "
+    roller = character or ctx.actor
+    name = f"**{text(roller).shown}** · "
     worked, brief = name + plan.worked(results), name + totals(plan, results, formulas=False)
+    if any(roll.label for roll in plan.rolls):
+        worked, brief = (references.claimed(each, ctx.actor.id) for each in (worked, brief))
     veil = plan.tells_on(character)
     reply = Reply(Text(brief if veil else worked, worked), data=_data(plan, results))
     if veil:
@@ -73,7 +77,12 @@ def roll_and_record(
         reply.buttons = [_again(plan.spelling(typed), visibility, character if who else None)]
 
     answer = ctx.announce(
-        reply, kind=Kind.ROLL, audience=visibility, who=character, brief=markdown(brief)
+        reply,
+        kind=Kind.ROLL,
+        audience=visibility,
+        who=character,
+        brief=markdown(brief),
+        events=[events.Rolled(roller, plan.rolls[0].label, results[0].success)],
     )
     if answer is reply and len(worked) > LONGEST_WORKING:
         _shorten(ctx, reply, worked, name + totals(plan, results, formulas=not veil))

@@ -62,9 +62,7 @@ class SaveRoll(Command):
         if len(rolls) >= MAX_SAVED:
             raise Refusal(f"{MAX_SAVED} saved rolls is the limit. Make room with /saved remove.")
         ctx.save(kept.but(rolls=rolls | {self.name: dice}))
-        said = md(
-            "Saved **{}** for {}: {}", self.name, owner.name if owner else "you", _short(dice)
-        )
+        said = md("Saved **{}** for {}: {}", self.name, owner or "you", _short(dice))
         was = md("It replaces {}.", _short(kept.rolls[replaced])) if replaced else None
         hint = small(md("To make it, type /roll {}", self.name))
         button = Button("Roll it", _rolling(self.name, owner))
@@ -101,7 +99,7 @@ class ListRolls(Command):
         if not saved:
             return Reply(md("No saved rolls yet. Keep one with /saved add."), private=True)
         its_own = saved_rolls.kept_by(ctx, character).rolls if character else {}
-        owner = md(" · {}'s", character.name) if character else ""
+        owner = md(" · {}'s", character) if character else ""
         rows = [
             md("**{}** {}{}", name, _short(dice), owner if name in its_own else "")
             for name, dice in saved.items()

@@ -4,6 +4,7 @@ from itertools import islice
 
 from bot.commands.dice.fitting import clipped
 from bot.commands.dice.working import Plan, number
+from bot.core.references import unclaimed
 from bot.core.text import escape
 from rules.dice.echo import formula
 from rules.dice.results import Rolled
@@ -21,8 +22,9 @@ def totals(plan: Plan, results: list[Rolled], *, formulas: bool) -> str:
         shown = ", ".join(
             _total(result, len(results)) for result in islice(remaining, roll.repeats)
         )
-        words = filter(None, [roll.label, formula(roll) if formulas else ""])
-        heading = " · ".join(escape(clipped(part, room)) for part in words) if room >= 10 else ""
+        label = roll.label and unclaimed(escape(clipped(roll.label, room)))
+        words = filter(None, [label, escape(clipped(formula(roll), room)) if formulas else ""])
+        heading = " · ".join(words) if room >= 10 else ""
         parts.append(f"{heading}: {shown}" if heading else shown)
     return "; ".join(parts)
 

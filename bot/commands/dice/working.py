@@ -10,6 +10,7 @@ from functools import lru_cache
 from bot.commands.checks import verdict
 from bot.core.audience import hidden
 from bot.core.character import AnyCharacter
+from bot.core.references import unclaimed
 from bot.core.text import escape
 from rules.dice import echo
 from rules.dice.limits import MAX_LENGTH
@@ -66,7 +67,7 @@ class _Layout:
     __slots__ = ("label", "left", "needs", "right")
 
     def __init__(self, roll: Roll) -> None:
-        self.label = escape(roll.label) if roll.label else ""
+        self.label = unclaimed(escape(roll.label)) if roll.label else ""
         self.left = _pieces(roll.term)
         self.right: list[str] = []
         self.needs = ""

@@ -9,17 +9,18 @@ from pydantic import Field
 from bot.core.audience import view
 from bot.core.command import Call, Command
 from bot.core.context import Context
+from bot.core.references import unmarked
 from bot.core.reply import MENU_LENGTH, Button, Card, Pressed, Reply
 from bot.core.text import counted, dotted, join, lines, markdown, small
 from storage import rulings
-from storage.journal import Entry, Kind
+from storage.journal import UNDONE, VOID, Entry, Kind
 
 PAGE = 8
 _LONGEST_LABEL = 100
 _MARKUP = re.compile(r"\\(.)|[*_~`]|^-# ", re.MULTILINE)
 
 Page = Annotated[int, Field(ge=0, le=100_000)]
-Entries = dict[int, Entry]
+Entries = dict[rulings.Address, Entry]
 
 
 def table_address(ctx: Context) -> tuple[int, int, int]:
@@ -41,7 +42,7 @@ def _age(ctx: Context, entry: Entry) -> str:
 
 
 def plain(entry: Entry) -> str:
-    return _MARKUP.sub(r"\1", entry.text)
+    return _MARKUP.sub(r"\1", unmarked(entry.text))
 
 
 def label_of(entry: Entry) -> str:
@@ -64,7 +65,9 @@ async def page_of(ctx: Context, name: str, kind: Kind, page: int) -> tuple[Entri
     shown = []
     for entry in as_seen(ctx, entries).values():
         how = entry.audience if kind is Kind.ROLL else None
-        byline = dotted(entry.user_name, how, _age(ctx, entry), "void" if entry.void else None)
+        byline = dotted(
+            entry.user_name, how, _age(ctx, entry), {VOID: "void", UNDONE: "undone"}.get(entry.void)
+        )
         shown.append(lines(markdown(entry.text), small(byline)))
     turns = (("Newer", page - 1, page > 0), ("Older", page + 1, len(found) > PAGE))
     return entries, Reply(

@@ -36,12 +36,12 @@ class RollRequest(exchange.Exchange):
         return [c for c in self.characters(ctx) if c.id not in self.answers]
 
     def summary(self, ctx: Context) -> Text:
-        names = join(", ", [bold(character.name) for character in self.outstanding(ctx)])
+        names = join(", ", [bold(character) for character in self.outstanding(ctx)])
         return md("{} to roll {}.", names or "Nobody is left", self.check["what"])
 
     def card(self, ctx: Context, unanswered: str = "waiting") -> Text:
         rows = [
-            md("{} {} · {}", "☑" if answer else "☐", bold(character.name), answer or unanswered)
+            md("{} {} · {}", "☑" if answer else "☐", bold(character), answer or unanswered)
             for character in self.characters(ctx)
             for answer in [self.answers.get(character.id)]
         ]
@@ -133,7 +133,7 @@ def _answer(ctx: Context, request: RollRequest, character: AnyCharacter, result:
     success = result.data.get("success") if request.secrecy == "public" else None
     verdict = "rolled" if success is None else "success" if success else "failure"
     stand_in = character.owner not in (None, ctx.actor.id)
-    return md("{} (by {})", verdict, ctx.actor.name) if stand_in else text(verdict)
+    return md("{} (by {})", verdict, ctx.actor) if stand_in else text(verdict)
 
 
 @command("request-nudge", access=Access.GM, typed=False)
@@ -157,6 +157,6 @@ class Cancel(Command):
     def run(self, ctx: Context) -> Reply:
         request = _open_request(ctx, self.request)
         ctx.delete(request)
-        called_off = md("{} stops waiting for {}.", ctx.actor.name, bold(request.check["what"]))
+        called_off = md("{} stops waiting for {}.", ctx.actor, bold(request.check["what"]))
         ctx.record(called_off, kind=Kind.NOTICE)
         return Reply(request.card(ctx, "cancelled"), pressed=Pressed.REPLACE)

@@ -96,7 +96,7 @@ class RequestRolls(Command):
                 left_out.append(f"{character.name} cannot roll. {reason}")
         if left_out and (self.players or not asked):
             raise Refusal(left_out[0])
-        ctx.record(dotted(request.heading, join(", ", [c.name for c in asked])), kind=Kind.NOTICE)
+        ctx.record(dotted(request.heading, join(", ", asked)), kind=Kind.NOTICE)
         reply = exchange.begin(ctx, request.but(asked=tuple(c.id for c in asked)))
         reply.then = [Reply(lines(*left_out), private=True)] if left_out else []
         return reply
@@ -115,14 +115,14 @@ class RequestRolls(Command):
         secrecy: dict[str, Any] = {"half_secret": True} if half else {"visibility": self.visibility}
         terms = dotted(
             md("difficulty {}", self.difficulty) if self.difficulty else None,
-            md("against {}", rival.name) if rival else None,
+            md("against {}", rival) if rival else None,
         )
         if self.visibility != "public":
             terms = dotted(gm_only(terms), self.visibility)
         return RollRequest(
             id=ctx.next_id(),
             table=ctx.open_table().id,
-            heading=dotted(md("{} calls for {}", ctx.actor.name, bold(what)), terms),
+            heading=dotted(md("{} calls for {}", ctx.actor, bold(what)), terms),
             secrecy=self.visibility,
             check={option: value for option, value in check.items() if value} | secrecy,
             asked=(),

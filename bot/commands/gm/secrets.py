@@ -20,16 +20,18 @@ from bot.commands.gm.looking_back import (
 from bot.core.audience import EVERYONE, view
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
+from bot.core.events import Ref
 from bot.core.options import Offered, Option, Suggestion
+from bot.core.references import NOBODY
 from bot.core.reply import Menu, Reply
 from bot.core.text import Text, dotted, lines, md
 from rules.names import fold
 from rules.refusal import Refusal
 from storage import rulings
-from storage.journal import Audience, Entry, Kind
+from storage.journal import VOID, Audience, Entry, Kind
 
 SEARCHED_ROLLS = 100
-_ID = re.compile(r"#([0-9]{1,15})")
+_ID = re.compile(r"#([0-9]{1,19})(?:\.([0-9]{1,4}))?")
 
 
 @command("gm secrets", access=Access.GM, private=True, examples=["/gm secrets"])
@@ -52,7 +54,7 @@ async def _matching(ctx: Context, typed: str | None, *, hidden: bool) -> Entries
     """The roll that a menu named by its id, or the recent ones that hold every typed word."""
     database = ctx.host.database
     if typed and (named := _ID.fullmatch(typed)):
-        return await rulings.roll(database, table_address(ctx), int(named[1]))
+        return await rulings.roll(database, table_address(ctx), named[1], named[2])
     rolls = await rulings.latest(
         database, table_address(ctx), Kind.ROLL, SEARCHED_ROLLS, hidden=hidden
     )
@@ -74,6 +76,10 @@ def _which(ctx: Context, rolls: Entries, verb: str, call: Callable[[str], Comman
         raise Refusal(f"I can find no such roll to {verb} among this table's recent ones.")
     menu = Menu("Newest first", choices(ctx, rolls, call))
     return Reply(md("Which roll do you want to {}?", verb), menus=[menu], private=True)
+
+
+def _roller(roll: Entry) -> Ref:
+    return Ref(roll.user or 0, roll.user_name or NOBODY)
 
 
 def _quoted(roll: Entry) -> Text:
@@ -98,12 +104,12 @@ class Reveal(Command):
         rolls = await _matching(ctx, self.roll, hidden=True)
         if self.roll is None or len(rolls) != 1:
             return _which(ctx, rolls, "reveal", lambda n: Reveal(roll=n))
-        [(number, roll)] = rolls.items()
+        [roll] = rolls.values()
         if roll.audience == Audience.PUBLIC:
             raise Refusal("The table can see that roll already.")
-        ctx.write(rulings.make_public(number))
+        ctx.write(rulings.make_public(roll))
         how = f"void {roll.audience}" if roll.void else roll.audience
-        news = md("{} reveals a {} roll by {}:", ctx.actor.name, how, roll.user_name)
+        news = md("{} reveals a {} roll by {}:", ctx.actor, how, _roller(roll))
         return ctx.announce(lines(news, _quoted(roll)), kind=Kind.NOTICE)
 
 
@@ -123,15 +129,19 @@ class Void(Command):
 
     async def run(self, ctx: Context) -> Reply:
         found = await _matching(ctx, self.roll, hidden=False)
-        rolls = {number: roll for number, roll in found.items() if bool(roll.void) == self.restore}
+        rolls = {
+            number: roll
+            for number, roll in found.items()
+            if roll.void == (VOID if self.restore else 0)
+        }
         if self.roll and found and not rolls:
-            raise Refusal(f"That roll {'is not void' if self.restore else 'is void already'}.")
+            raise Refusal(f"That roll {'is not void' if self.restore else 'is void or undone'}.")
         if self.roll is None or len(rolls) != 1:
             verb = "restore" if self.restore else "void"
             return _which(ctx, rolls, verb, lambda n: self.model_copy(update={"roll": n}))
-        [(number, roll)] = rolls.items()
-        ctx.write(rulings.mark_void(number, not self.restore))
+        [roll] = rolls.values()
+        ctx.write(rulings.mark_void(roll, not self.restore))
         verb = "restores" if self.restore else "voids"
-        news = dotted(md("{} {} a roll by {}", ctx.actor.name, verb, roll.user_name), self.reason)
+        news = dotted(md("{} {} a roll by {}", ctx.actor, verb, _roller(roll)), self.reason)
         audience = Audience.PUBLIC if roll.audience == Audience.PUBLIC else Audience.BLIND
         return ctx.announce(lines(news, _quoted(roll)), kind=Kind.NOTICE, audience=audience)

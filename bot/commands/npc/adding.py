@@ -20,7 +20,7 @@ from bot.core.fight import fight_here
 from bot.core.game import GAMES
 from bot.core.options import Option
 from bot.core.reply import Button, Reply, Tone
-from bot.core.text import bold, dotted, join, lines, md, small
+from bot.core.text import dotted, lines, md, names_of, small
 from rules.names import Name, exact, pick
 from rules.refusal import Refusal
 from rules.sheet import Sheet, Status
@@ -78,7 +78,7 @@ def add_npcs(
         roster.add(ctx, name, game.id, sheet, npc=True, notes=notes, offstage=offstage)
         for name in names
     ]
-    made = md("New {}: {}", "NPCs" if len(npcs) > 1 else "NPC", join(", ", map(bold, names)))
+    made = md("New {}: {}", "NPCs" if len(npcs) > 1 else "NPC", names_of(npcs))
     made = dotted(made, notes, game.sheets.score_line(sheet))
     ctx.record(made, kind=Kind.CHANGE, who=npcs[0], audience=Audience.BLIND)
     return npcs

@@ -8,14 +8,15 @@ from bot.commands.npc.adding import npc_names
 from bot.core import invocation, roster
 from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
+from bot.core.events import Entered
 from bot.core.fight import fight_here, pending_attacks
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply
 from bot.core.tags import Tag
-from bot.core.text import Text, bold, join, md
+from bot.core.text import md, names_of
 from rules.names import fold, pick
 from rules.refusal import Refusal
-from rules.score_line import MAX_LISTED, read_names
+from rules.score_line import read_names
 from rules.sheet import Status
 from storage.journal import Audience, Kind
 
@@ -33,11 +34,6 @@ def _npcs_named(ctx: Context, names: str) -> list[Tag]:
     hint = "/gm party lists your NPCs."
     found = (meant.get(fold(name)) or [npcs[pick(name, npcs, "NPC", hint)]] for name in typed)
     return list(dict.fromkeys(npc for band in found for npc in band))
-
-
-def _names(npcs: list[Tag]) -> Text:
-    names = join(", ", [bold(npc.name) for npc in npcs[:MAX_LISTED]])
-    return md("{} and {} more", names, len(npcs) - MAX_LISTED) if npcs[MAX_LISTED:] else names
 
 
 @command("npc stage", access=Access.GM, examples=["/npc stage Guard off:true"])
@@ -58,13 +54,15 @@ class StageNpcs(Command):
         for npc in roster.with_sheets(ctx, moving):
             ctx.save(npc.but(offstage=self.off))
         if not self.off:
-            return ctx.announce(md("Enter {}.", _names(moving)), kind=Kind.NARRATION)
+            return ctx.announce(
+                md("Enter {}.", names_of(moving)), kind=Kind.NARRATION, events=[Entered(moving)]
+            )
         fight = fight_here(ctx)
         engaged = {*(fight.fighters if fight else ())}
         engaged.update(*((attack.attacker, attack.defender) for attack in pending_attacks(ctx)))
         if busy := next((npc for npc in moving if npc.id in engaged), None):
             raise Refusal(f"{busy.name} is fighting. Settle any attack, and use /fight leave.")
-        return ctx.announce(md("Offstage: {}.", _names(moving)), audience=Audience.BLIND)
+        return ctx.announce(md("Offstage: {}.", names_of(moving)), audience=Audience.BLIND)
 
 
 @command("npc open", access=Access.GM, examples=["/npc open Guard"])
@@ -85,7 +83,7 @@ class OpenNpc(Command):
             ctx.save(npc.but(opened=not self.hide))
         how = "hidden again" if self.hide else "open to the table"
         reply = ctx.announce(
-            md("The numbers of {} are {}.", _names(changing), how), kind=Kind.NOTICE
+            md("The numbers of {} are {}.", names_of(changing), how), kind=Kind.NOTICE
         )
         if not self.hide:
             reply.buttons = [
@@ -122,6 +120,6 @@ class RemoveNpcs(Command):
             invocation.run_now(ctx, Call("fight leave", {"names": ", ".join(leaving)}))
         for npc in going:
             ctx.delete(npc)
-        gone = md("Removed {}.", _names(going))
+        gone = md("Removed {}.", names_of(going))
         ctx.record(gone, audience=Audience.BLIND)
         return Reply(md("{} `/undo` brings them back.", gone), private=True)

@@ -117,5 +117,5 @@ class Introduce(Command):
 
     def run(self, ctx: Context) -> Reply:
         npc = roster.controlled(ctx, self.who)
-        met = md("You meet **{}**: {}.", npc.name, self.description)
+        met = md("You meet **{}**: {}.", npc, self.description)
         return ctx.announce(met, kind=Kind.NARRATION)

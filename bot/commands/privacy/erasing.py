@@ -5,13 +5,11 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from weakref import WeakKeyDictionary
 
-from bot.commands.privacy.redaction import Redactor, spellings
-from bot.core import commit
+from bot.commands.privacy.redaction import Redactor
+from bot.core import commit, references, roster
 from bot.core.character import Character
 from bot.core.context import Context
 from bot.core.document import KINDS, Document
-from bot.core.exchange import Exchange
-from bot.core.table import Seat, Table
 from bot.services.chat.consent import consent_of, personas_of
 from bot.transcript import press
 from rules.refusal import Refusal
@@ -44,54 +42,48 @@ async def for_good(ctx: Context, first: Callable[[Context], None]) -> AsyncItera
 
 
 def documents_of(ctx: Context, user: int) -> list[Document]:
-    """Documents whose `user` or `owner` is this user, or whose `character` is one of theirs."""
-    theirs = {character.id for character in ctx.every(Character) if character.owner == user}
-    return [
-        document
-        for model in KINDS.values()
-        for document in ctx.every(model)
-        if user in (getattr(document, "user", None), getattr(document, "owner", None))
-        or getattr(document, "character", None) in theirs
-    ]
+    ids = {user, *(character.id for character in ctx.tags() if character.owner == user)}
+    return [document for document in _documents(ctx, user) if document.is_of(ids)]
 
 
 async def erase(ctx: Context, user: int) -> None:
     server = ctx.server
-    channels, names = await press.read(ctx, lambda now: erasure.traces_of(now, server, user))
-    characters = ctx.every(Character)
-    names |= {character.name for character in characters if character.owner == user}
-    for seat in ctx.every(Seat):
-        if seat.user == user:
-            channels.add(seat.channel)
-            names.add(seat.user_name)
-    for table in ctx.every(Table):
-        if user in table.gm_names:
-            channels.add(table.channel)
-            names.add(table.gm_names[user])
-    others = {other.name for other in characters if other.owner != user}
-    redactor = Redactor(personas_of(ctx, user), names, others)
-    traces = erasure.Traces(channels, spellings(names))
-    async with for_good(ctx, lambda now: _erase_documents(now, user, redactor)) as database:
+    played = await press.read(ctx, lambda now: erasure.characters_played(now, server, user))
+    owners = {character.id: character.owner for character in ctx.tags()}
+    # A character that has been handed over is somebody else's now.
+    ids = {user, *(each for each in played | owners.keys() if owners.get(each, user) == user)}
+    touched = await press.read(ctx, lambda now: erasure.actions_changing(now, server, ids))
+    redactor, marks = Redactor(personas_of(ctx, user), ids, touched), map(references.digits, ids)
+    async with for_good(ctx, lambda now: _erase_documents(now, user, ids)) as database:
+        found = await press.read(
+            ctx, lambda now: erasure.entries_about(now, server, user, marks, touched)
+        )
+        await erasure.revise(database, found, redactor.entry)
         leftovers = await press.read(
-            ctx, lambda now: erasure.leftovers_about(now, server, user, traces.names)
+            ctx,
+            lambda now: (
+                erasure.calls_about(now, server, user)
+                + erasure.revised_history(now, server, ids, redactor.change)
+            ),
         )
         await erasure.commit_gently(database, leftovers)
-        found = await press.read(ctx, lambda now: erasure.entries_about(now, server, user, traces))
-        await erasure.revise(database, found, redactor.revised)
 
 
-def _erase_documents(ctx: Context, user: int, redactor: Redactor) -> None:
-    consent, personas = consent_of(ctx, user).but(since=ctx.request.now), personas_of(ctx, user)
-    pending = (
-        e for model in KINDS.values() if issubclass(model, Exchange) for e in ctx.every(model)
-    )
-    naming_them = [waits for waits in pending if redactor.is_named_in(waits.model_dump_json())]
-    for document in (*documents_of(ctx, user), *naming_them):
-        ctx.delete(document)
-    for table in ctx.every(Table):
-        if user in table.gm_names:  # they stay its GM, or nobody could run it
-            others = {gm: name for gm, name in table.gm_names.items() if gm != user}
-            ctx.save(table.but(gm_names=others))
+def _documents(ctx: Context, user: int) -> list[Document]:
+    """Everything but the sheets of other people, which hold nothing of this user's."""
+    others = (ctx.every(model) for model in KINDS.values() if model is not Character)
+    own = roster.with_sheets(ctx, [pc for pc in ctx.tags() if pc.owner == user])
+    return [*own, *(document for of_kind in others for document in of_kind)]
+
+
+def _erase_documents(ctx: Context, user: int, ids: set[int]) -> None:
+    now = ctx.request.now
+    consent, personas = consent_of(ctx, user).but(since=now, erased=now), personas_of(ctx, user)
+    for document in _documents(ctx, user):
+        if (left := document.without(ids)) is None:
+            ctx.delete(document)
+        elif left != document:
+            ctx.save(left)
     ctx.save(consent)
     if personas.digests:  # like their id, these keep what was erased from being recorded again
         ctx.save(personas)

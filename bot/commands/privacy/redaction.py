@@ -1,66 +1,34 @@
-"""What erasing a person does to each entry."""
+"""What erasing a person does to an entry, and to a step of the undo history. It works from ids."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Set
 
-import orjson
-
+from bot.core import events
+from bot.core.document import KINDS
+from bot.core.references import NOBODY, erased
 from bot.core.text import escape
 from bot.services.chat.consent import Personas
-from bot.transcript.line import NOBODY
+from storage.changes import Change
 from storage.journal import Audience, Entry, Kind
 from storage.messages import SPOKEN
 
 _WRITTEN = {*SPOKEN, Kind.NOTE}  # by a person, where the rest is by the bot
-_NUMERAL = re.compile(r"[\W_]*\d[\W\d_]*")
-
-
-def spellings(names: Iterable[str]) -> set[str]:
-    """Names as they may be stored: bare or escaped as markdown, and either of those in JSON."""
-    forms = {form for name in names for form in (name, escape(name)) if form}
-    return forms | {orjson.dumps(form).decode()[1:-1] for form in forms}
-
-
-class _Names:
-    """Finds names as whole words, but not inside a longer name that is somebody else's."""
-
-    def __init__(self, names: set[str], spared: set[str], flags: int) -> None:
-        wanted = spellings(names)
-        self._spared = {
-            form for form in spellings(spared) - wanted if any(n in form for n in wanted)
-        }
-        forms = sorted(wanted | self._spared, key=len, reverse=True)
-        self._pattern = re.compile("|".join(map(_as_name, forms)) or "(?!)", flags)
-
-    def removed_from(self, words: str) -> str:
-        return self._pattern.sub(lambda name: name[0] if name[0] in self._spared else NOBODY, words)
-
-    def taken_from(self, entry: Entry) -> Entry:
-        return entry._replace(
-            text=self.removed_from(entry.text),
-            gm_text=entry.gm_text and self.removed_from(entry.gm_text),
-            brief=entry.brief and self.removed_from(entry.brief),
-            data=entry.data if entry.data and self.removed_from(entry.data) == entry.data else None,
-        )
-
-
-def _as_name(form: str) -> str:
-    if _NUMERAL.fullmatch(form):  # it could be a die's face, except where it heads a result
-        return rf"(?<=^\*\*){re.escape(form)}(?=\*\*)"
-    return rf"(?<!\w){re.escape(form)}(?!\w)"
 
 
 class Redactor:
-    def __init__(self, personas: Personas, names: set[str], others_names: set[str]) -> None:
+    """`ids` are the user's and their characters'.
+
+    Entries of format 5 have no references. `touched` has the actions that changed one of those
+    characters, with the names that they had then.
+    """
+
+    def __init__(self, personas: Personas, ids: Set[int], touched: dict[int, set[str]]) -> None:
         self._user = personas.user
         self._personas = personas
-        self._in_their_own = _Names(names, others_names, re.IGNORECASE)
-        self._elsewhere = _Names(names - others_names, others_names, re.NOFLAG)
+        self._ids = ids
+        self._touched = touched
 
-    def is_named_in(self, words: str) -> bool:
-        return str(self._user) in words or self._elsewhere.removed_from(words) != words
-
-    def revised(self, entry: Entry) -> Entry | None:
+    def entry(self, entry: Entry) -> Entry | None:
         """The entry without this person; None if nothing should be left of it."""
         made_it, owns_it = entry.user == self._user, entry.owner == self._user
         unreadable = entry.audience != Audience.PUBLIC and entry.table_id is None
@@ -71,13 +39,57 @@ class Redactor:
             return None
         if owns_it and entry.kind in (Kind.CHANGE, Kind.NOTICE) and not entry.dice:
             return None  # their character's sheet, a line at a time
+        entry = self._plain(entry) if entry.events == events.PLAIN else self._referring(entry)
         if owns_it:
-            entry = entry._replace(speaker=None, owner=None)
+            entry = entry._replace(speaker=None, owner=None, character=None)
         if made_it:
-            entry = entry._replace(user=None, user_name="")
-        quotes_them = entry.kind == Kind.NOTICE and self.is_named_in(entry.text)
-        if made_it or quotes_them or (owns_it and entry.kind not in _WRITTEN):
-            return self._in_their_own.taken_from(entry)
-        # What other people wrote is theirs. Only the bot's own account of things is reworded.
-        by_hand = entry.kind in _WRITTEN or entry.kind == Kind.SCENE
-        return entry if by_hand else self._elsewhere.taken_from(entry)
+            entry = entry._replace(user=None, user_name="", data=None)
+        return entry
+
+    def change(self, change: Change) -> Change:
+        """The step stays, so that /undo still takes the same one. It just holds less."""
+        before, after = (self._body(change.kind, body) for body in (change.before, change.after))
+        if change.before and not before:
+            before = after  # or undoing a hand-over would delete the new owner's character
+        user = 0 if change.user == self._user else change.user
+        return change._replace(user=user, before=before, after=after)
+
+    def _body(self, kind: str, body: str | None) -> str | None:
+        if body is None:
+            return None
+        document = KINDS[kind].model_validate_json(body)
+        left = document.without(self._ids)
+        if left is None:
+            return None
+        return body if left == document else left.model_dump_json()
+
+    def _referring(self, entry: Entry) -> Entry:
+        return entry._replace(
+            text=erased(entry.text, self._ids),
+            gm_text=entry.gm_text and erased(entry.gm_text, self._ids),
+            brief=entry.brief and erased(entry.brief, self._ids),
+            events=entry.events and events.dumped(events.loaded(entry.events, self._ids)),
+        )
+
+    def _plain(self, entry: Entry) -> Entry:
+        """Only the names that this very entry is known, by id, to hold."""
+        names = set(self._touched.get(entry.action, ()))
+        if entry.owner == self._user and entry.speaker:
+            names.add(entry.speaker)
+        if entry.user == self._user and (entry.kind == Kind.NOTICE or not entry.speaker):
+            names.add(entry.user_name)
+        if entry.kind in (*_WRITTEN, Kind.SCENE) or not any(names):
+            return entry
+        found = re.compile("|".join(map(_pattern, sorted(filter(None, names), key=len)[::-1])))
+        return entry._replace(
+            text=found.sub(NOBODY, entry.text),
+            gm_text=entry.gm_text and found.sub(NOBODY, entry.gm_text),
+            brief=entry.brief and found.sub(NOBODY, entry.brief),
+        )
+
+
+def _pattern(name: str) -> str:
+    written = re.escape(escape(name))
+    if not any(map(str.isalpha, name)):  # it could be a die's face, except where it heads a result
+        return rf"(?<=^\*\*){written}(?=\*\*)"
+    return rf"(?<!\w){written}(?!\w)"

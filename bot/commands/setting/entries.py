@@ -75,7 +75,7 @@ class AddEntry(Command):
             line = lines(line, small(md("It was: {}", lists.line(name, old))))
         if needs_approval(ctx):
             wish = "proposes a change to" if name in entries else "proposes, for"
-            return ask_gm(ctx, md("{} {} the setting's {}", ctx.actor.name, wish, line), self)
+            return ask_gm(ctx, md("{} {} the setting's {}", ctx.actor, wish, line), self)
         lists.store(ctx, kind, entries | {name: entry}, name)
         verb = "Changed in" if name in entries else "Added to"
         news = md("{} the setting's {}", verb, line)

@@ -56,14 +56,12 @@ class TakeKit(Command):
         name = pick(self.name, kits, "kit", "/setting show lists them.")
         character = roster.acting(ctx, self.who, GAMES[ctx.open_table().system].sheet)
         if needs_approval(ctx) and ctx.get(Outfitted, character.id):
-            wish = md(
-                "**{}** has starting gear, and would like the {} kit too.", character.name, name
-            )
+            wish = md("**{}** has starting gear, and would like the {} kit too.", character, name)
             return ask_gm(ctx, wish, TakeKit(name=name, who=character.ref))
         kit = kits[name]
         ctx.save(Outfitted(character=character.id))
         sheet = with_gear(ctx, character.sheet, kit.gear, displace=False)
         ctx.save(character.but(sheet=sheet.but(money=sheet.money + kit.money)))
         gains = join(", ", [kit.gear, money(character, kit.money) if kit.money else None])
-        news = md("**{}** takes the {} kit: {}.", character.name, name, gains or "nothing")
+        news = md("**{}** takes the {} kit: {}.", character, name, gains or "nothing")
         return ctx.announce(news, who=character, audience=audience_for(character))

@@ -123,7 +123,7 @@ def defend(ctx: Context, pending: PendingAttack, choice: str) -> Reply:
     swing, switches = Swing.model_validate(pending.details), here.switches(ctx)
     attacker, defender = here.by_id(ctx, pending.attacker), here.by_id(ctx, pending.defender)
     if not swing.forced and attacker.sheet.status_under(switches) is not Status.OK:
-        lost = md("**{}** falls before the attack on **{}** lands.", attacker.name, defender.name)
+        lost = md("**{}** falls before the attack on **{}** lands.", attacker, defender)
         return ctx.announce(Reply(lost, data={"damage": 0}), who=defender)
     attack = prepare_attack(
         fighter(attacker), swing.arm, swing.circumstances, switches, forced=True
@@ -149,7 +149,7 @@ def _resolve(
     exchange = resolve_attack(attack, answer, defence, switches, ctx.dice)
     outnumbered, limit = None, foe_limit(defender.sheet, switches)
     if exchange.guard and attack.circumstances.foes > limit:
-        advice = f"{defender.name} can fend off only {limit}. The rest attack with defense:none."
+        advice = md("{} can fend off only {}. The rest attack with defense:none.", defender, limit)
         outnumbered = veiled(defender, small(advice))
     attacker = here.store(ctx, attacker, exchange.to_attacker.applied_to(attacker.sheet, switches))
     defender = here.store(ctx, defender, exchange.to_defender.applied_to(defender.sheet, switches))

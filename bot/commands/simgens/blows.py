@@ -48,7 +48,7 @@ def notes(around: Circumstances, unit: str = "away") -> list[str]:
 
 def heading(attack: Attack, attacker: Person, defender: Person) -> Text:
     manner = [attack.arm.name, *notes(attack.circumstances, attack.arm.figures.range_unit)]
-    return md("**{}** attacks **{}** · {}", attacker.name, defender.name, ", ".join(manner))
+    return md("**{}** attacks **{}** · {}", attacker, defender, ", ".join(manner))
 
 
 def defence_notes(defender: Person, choices: list[Defence], foes: int, switches: Switches) -> Text:
@@ -79,7 +79,7 @@ def summary(exchange: Exchange, attacker: Person, defender: Person) -> Text:
     rolls = [_roll(exchange, stage, attacker, defender) for stage in exchange.rolls]
     result = rolls[-1].result
     if "counter" in exchange.rolls:
-        result = md("**{}** strikes back · {}", defender.name, result)
+        result = md("**{}** strikes back · {}", defender, result)
     return lines(
         dotted(_title(exchange, attacker, defender), result),
         small(dotted(*(roll.dice for roll in rolls))),
@@ -96,7 +96,7 @@ def _title(exchange: Exchange, attacker: Person, defender: Person) -> Text:
 
 def outcome(exchange: Exchange) -> Text:
     """The attack in a sentence."""
-    attacker, defender = exchange.attack.attacker.name, exchange.answer.attacker.name
+    attacker, defender = exchange.attack.attacker, exchange.answer.attacker
     if wounds := exchange.to_defender.wounds:
         return md("**{}** hits **{}** for {}", attacker, defender, wounds)
     if wounds := exchange.to_attacker.wounds:
@@ -119,14 +119,14 @@ def _roll(exchange: Exchange, stage: Stage, attacker: Person, defender: Person) 
     if stage == "duel":
         winner = attacker if roll.margin > 0 else defender
         strikes = "blow" in exchange.rolls or "counter" in exchange.rolls
-        result = md("{} {}", winner.name, "wins" if strikes else "turns it aside")
+        result = md("{} {}", winner, "wins" if strikes else "turns it aside")
         dice = md("Duel: {}", wording.versus(roll, attacker, defender))
         return _Roll(dice, result if roll.margin else text("neither gets through"))
     if stage == "blow":
         dice = md("Blow: {}", wording.versus(roll, attacker, attacker))
         return _Roll(dice, _harm(exchange.to_defender.damage, defender))
     if stage == "counter":
-        dice = md("{}'s blow: {}", defender.name, wording.versus(roll, defender, defender))
+        dice = md("{}'s blow: {}", defender, wording.versus(roll, defender, defender))
         return _Roll(dice, _harm(exchange.to_attacker.damage, attacker))
     label, passed, stopped = _STAGES[stage]
     sides = wording.versus(roll, attacker, None if stage == "cover" else defender)
@@ -150,18 +150,19 @@ def _harm(damage: Damage | None, victim: Person) -> Text:
 
 def _aftermath(exchange: Exchange, attacker: Person, defender: Person) -> Text:
     return lines(
-        *_suffered(exchange.to_defender, defender), *_suffered(exchange.to_attacker, attacker)
+        *_suffered(exchange.to_defender, defender, attacker),
+        *_suffered(exchange.to_attacker, attacker, defender),
     )
 
 
-def _suffered(effects: Effects, person: Person) -> list[Text]:
+def _suffered(effects: Effects, person: Person, foe: Person) -> list[Text]:
     # A test for breakage follows only a 1, so for an NPC even the fact of it is hidden.
     strains = [
         veiled(
             person,
             md(
                 "A 1 strains {}'s {}: {} · {}",
-                person.name,
+                person,
                 strain.item,
                 wording.versus(strain.roll, None, None),
                 "it holds" if strain.roll.success else bold("damaged"),
@@ -169,7 +170,7 @@ def _suffered(effects: Effects, person: Person) -> list[Text]:
         )
         for strain in effects.strains
     ]
-    held = md("**{}** is held by {}.", person.name, effects.held_by) if effects.held_by else NOTHING
+    held = md("**{}** is held by {}.", person, foe) if effects.held_by else NOTHING
     return [held, *strains]
 
 

@@ -1,8 +1,9 @@
 """Where a fight stands: who is in it, who can act, and what each means to do (§5.4)."""
 
+from collections.abc import Container
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from bot.commands.simgens.here import Person, fighter, here
 from bot.core.context import Context
@@ -27,6 +28,13 @@ class Turns(Document):
     @property
     def key(self) -> int:
         return self.table
+
+    def without(self, ids: Container[int]) -> Self:
+        declared, previous = (
+            {who: it for who, it in each.items() if who not in ids}
+            for each in (self.turn.declared, self.turn.previous)
+        )
+        return self.but(turn=self.turn.but(declared=declared, previous=previous))
 
 
 class Threat(NamedTuple):

@@ -67,10 +67,10 @@ class Build(Command):
             n for n in sheet.skills if n not in person.sheet.skills and not common_skill(n, content)
         ]
         if invented and switches.vet_skills and needs_approval(ctx):
-            wish = md("**{}** would like these scores: {}.", person.name, self.scores)
+            wish = md("**{}** would like these scores: {}.", person, self.scores)
             return [ask_gm(ctx, wish, GrantScores(who=person.ref, scores=self.scores))]
         # Only the finished sheet belongs in the players' transcript, not each tap on the way.
-        changed = md("**{}** · {}", person.name, " ".join(self.scores.split()))
+        changed = md("**{}** · {}", person, " ".join(self.scores.split()))
         ctx.record(changed, who=here.store(ctx, person, sheet), audience=Audience.SECRET)
         return []
 
@@ -85,7 +85,7 @@ class GrantScores(Command):
     def run(self, ctx: Context) -> Reply:
         person = here.acting(ctx, self.who)
         here.store(ctx, person, scores.edit(ctx, person, self.scores))
-        return ctx.announce(md("**{}** · {}", person.name, self.scores), who=person)
+        return ctx.announce(md("**{}** · {}", person, self.scores), who=person)
 
 
 @command("build-level", game=GAME, typed=False, private=True)
@@ -146,7 +146,7 @@ class Finish(Command):
     def run(self, ctx: Context) -> Reply:
         person = _unfinished(ctx, self.who)
         person = here.store(ctx, person, person.sheet.but(creating=False))
-        ready = md("**{}** is ready to play", person.name)
+        ready = md("**{}** is ready to play", person)
         ctx.record(
             dotted(ready, card.score_line(person.sheet)), kind=Kind.NOTICE, who=person, brief=ready
         )

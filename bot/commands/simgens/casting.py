@@ -35,7 +35,7 @@ def report(ctx: Context, cast: Cast, people: Mapping[int, Person]) -> Text:
     return lines(
         dotted(rolled, _verdict(ctx, cast, caster), odds),
         *(
-            dotted(bold(touched.target.name), _save(touched, people, caster), _effect(touched))
+            dotted(bold(touched.target), _save(touched, people, caster), _effect(touched))
             for touched in cast.touched
         ),
     )
@@ -45,13 +45,13 @@ def summary(ctx: Context, cast: Cast, people: Mapping[int, Person]) -> Text:
     """As part of a turn: what came of it, with the dice in small print."""
     caster = people[cast.casting.caster.id]
     saves = [
-        md("{}'s {}", touched.target.name, save)
+        md("{}'s {}", touched.target, save)
         for touched in cast.touched
         if (save := _save(touched, people, caster))
     ]
     return lines(
         dotted(_title(cast), _verdict(ctx, cast, caster)),
-        dotted(*(md("**{}**: {}", each.target.name, _effect(each)) for each in cast.touched)),
+        dotted(*(md("**{}**: {}", each.target, _effect(each)) for each in cast.touched)),
         small(dotted(md("Casting: {}", wording.versus(cast.roll, caster, caster)), *saves)),
     )
 
@@ -62,9 +62,7 @@ def outcome(cast: Cast) -> Text:
 
 def _title(cast: Cast) -> Text:
     casting = cast.casting
-    return md(
-        "**{}** {} {}", casting.caster.name, "uses" if casting.item else "casts", casting.name
-    )
+    return md("**{}** {} {}", casting.caster, "uses" if casting.item else "casts", casting.name)
 
 
 def _verdict(ctx: Context, cast: Cast, caster: Person) -> Text:

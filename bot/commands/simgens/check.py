@@ -103,9 +103,9 @@ class Check(CheckOptions):
             return self._ask_for_ability(unpaired)
         rival, theirs = self._opposition(ctx, person, mine)
         difficulty = theirs.value if theirs else read_difficulty(self.difficulty)
-        title = md("**{}** · {}", person.name, mine.name)
+        title = md("**{}** · {}", person, mine.name)
         if rival and theirs:
-            title = md("{} against **{}**'s {}", title, rival.name, theirs.name)
+            title = md("{} against **{}**'s {}", title, rival, theirs.name)
         if difficulty is None and not routine_needs_roll(mine, switches):
             sure = Reply(md("{}: routine, so no roll · **Success**", title), data={"success": True})
             return ctx.announce(sure, kind=Kind.ROLL, who=person, audience=self.visibility)

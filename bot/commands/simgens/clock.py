@@ -6,7 +6,6 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.commands.health import health
-from bot.commands.here import names_of
 from bot.commands.simgens.here import GAME, Party, about, here, party
 from bot.core import roster
 from bot.core.approval import ask_gm, needs_approval
@@ -15,7 +14,7 @@ from bot.core.context import Context
 from bot.core.document import Document
 from bot.core.options import Option
 from bot.core.reply import Button, Reply
-from bot.core.text import Text, counted, dotted, join, lines, md, small
+from bot.core.text import Text, counted, dotted, join, lines, md, names_of, small
 from rules.refusal import Refusal
 from rules.simgens import journeys, magic, recovery
 from rules.simgens.journeys import KILOMETRES_PER_MILE, MINUTES_PER_DAY, Clock, PartOfDay
@@ -179,7 +178,7 @@ class Rest(Command):
         told = []
         for person in resting:
             rested = here.store(ctx, person, recovery.rest(person.sheet, self.days))
-            told.append(md("**{}** {}", rested.name, health(rested)))
+            told.append(md("**{}** {}", rested, health(rested)))
         title = md("Rest for {}", length)
         if ctx.table:
             clock = clock_here(ctx)

@@ -39,4 +39,4 @@ def fighter(person: Person) -> Fighter:
 
 def about(person: Person, figures: Text) -> Text:
     """One person's line in a list. A hidden NPC's is for the GM alone."""
-    return veiled(person, md("**{}** {}", person.name, figures))
+    return veiled(person, md("**{}** {}", person, figures))

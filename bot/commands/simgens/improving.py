@@ -92,7 +92,7 @@ class Choose(Command):
             for name in _scores(sheet)
             if name not in sheet.improvement_tried
         ]
-        question = md("What did **{}** put to good use? Pick each in turn.", person.name)
+        question = md("What did **{}** put to good use? Pick each in turn.", person)
         return Reply(question, menus=menus_of("Roll to improve", choices, most=5), private=True)
 
 
@@ -122,7 +122,7 @@ class Improve(Command):
             improvement.require_untried(sheet, chosen)
         paying = md(", paying a trainer {}", money(person, self.fee)) if self.fee else ""
         if needs_approval(ctx):
-            wish = md("**{}** would like to improve {}{}.", person.name, listed(chosen), paying)
+            wish = md("**{}** would like to improve {}{}.", person, listed(chosen), paying)
             return ask_gm(ctx, wish, self.model_copy(update={"who": person.ref}))
         told, raised = [], []
         for name in chosen:
@@ -133,10 +133,10 @@ class Improve(Command):
             told.append(dotted(md("{}: {}", name, wording.versus(roll, None, None)), result, odds))
             raised += [name] * roll.success
         reply = Reply(
-            lines(md("**{}** tries to improve{}", person.name, paying), *told),
+            lines(md("**{}** tries to improve{}", person, paying), *told),
             data={"raised": raised},
         )
-        brief = md("**{}** improves {}", person.name, listed(raised) or "nothing")
+        brief = md("**{}** improves {}", person, listed(raised) or "nothing")
         return ctx.announce(
             reply, who=here.store(ctx, person, sheet), audience=audience_for(person), brief=brief
         )
@@ -177,9 +177,9 @@ class LearnSkill(Command):
                 counted(self.days, "day"),
             )
             if needs_approval(ctx):
-                wish = md("**{}** would like to learn {} {}.", person.name, learned, how)
+                wish = md("**{}** would like to learn {} {}.", person, learned, how)
                 return ask_gm(ctx, wish, self.model_copy(update={"who": person.ref}))
-        news = md("**{}** learns {} {}", person.name, learned, how)
+        news = md("**{}** learns {} {}", person, learned, how)
         here.store(ctx, person, sheet)
         if self.days and ctx.table:
             news = dotted(news, clock.elapse(ctx, self.days * MINUTES_PER_DAY))

@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 from bot.commands import naming
 from bot.commands.fight import named
 from bot.commands.health import health, with_health_data
-from bot.commands.here import names_of
 from bot.commands.simgens import tracker, wording
 from bot.commands.simgens.board import Board, in_fight, save_turn
 from bot.commands.simgens.here import GAME, Person, fighter, here
@@ -15,7 +14,7 @@ from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply
-from bot.core.text import Text, bold, dotted, join, lines, md, small
+from bot.core.text import Text, bold, dotted, join, lines, md, names_of, small
 from rules.refusal import Refusal
 from rules.sheet import Status
 from rules.simgens.abilities import COORDINATION
@@ -60,10 +59,10 @@ class Surprise(Command):
 
 def struggle_line(attempt: Struggle, victim: Person, holder: Person | None) -> Text:
     if attempt.roll is None or holder is None:
-        return md("**{}** slips free.", victim.name)
+        return md("**{}** slips free.", victim)
     sides = wording.versus(attempt.roll, victim, holder)
     result = "Breaks free" if attempt.free else "Still held"
-    return md("**{}** struggles with **{}**: {} · **{}**", victim.name, holder.name, sides, result)
+    return md("**{}** struggles with **{}**: {} · **{}**", victim, holder, sides, result)
 
 
 @command("fight escape", game=GAME, access=Access.TABLE, examples=["/fight escape"])
@@ -87,7 +86,7 @@ class Escape(Command):
         if attempt.free:
             here.store(ctx, victim, victim.sheet.but(held_by=None))
         reply = Reply(struggle_line(attempt, victim, holder), data={"success": attempt.free})
-        brief = md("**{}** {}", victim.name, "breaks free" if attempt.free else "is still held")
+        brief = md("**{}** {}", victim, "breaks free" if attempt.free else "is still held")
         return ctx.announce(reply, who=victim, brief=brief)
 
 
@@ -109,7 +108,7 @@ class Pursue(Command):
             require_able(runner.sheet, runner.name, switches)
             require_free(fighter(runner))
         result = chase(pursuer.sheet, quarry.sheet, self.what, switches, ctx.dice)
-        title = md("**{}** chases **{}**", pursuer.name, quarry.name)
+        title = md("**{}** chases **{}**", pursuer, quarry)
         outcome = bold(
             {"caught": "Caught", "escaped": "Gets away", "level": "Neither tires yet"}[
                 result.outcome
@@ -119,7 +118,7 @@ class Pursue(Command):
         how = (
             wording.versus(result.roll, pursuer, quarry)
             if result.roll
-            else md("{} is faster", faster.name)
+            else md("{} is faster", faster)
         )
         reply = Reply(dotted(md("{}: {}", title, how), outcome), data={"outcome": result.outcome})
         return ctx.announce(reply, who=pursuer, brief=dotted(title, outcome))
@@ -144,11 +143,11 @@ class First(Command):
         order = [people[who] for who in quickest_first(levels, ctx.dice)]
         faces = [faces[0] for _, faces in ctx.dice.drawn]
         rolls = [
-            md("{} {}", people[who].name, wording.side(face, levels[who], people[who]))
+            md("{} {}", people[who], wording.side(face, levels[who], people[who]))
             for who, face in zip(levels, faces, strict=False)
         ]
         again = "a tie was rolled again" if len(faces) > len(levels) else None
-        result = md("First {}", join(", then ", [bold(person.name) for person in order]))
+        result = md("First {}", join(", then ", [bold(person) for person in order]))
         reply = Reply(
             lines(result, small(dotted(*rolls, again))), data={"order": [p.name for p in order]}
         )
@@ -174,6 +173,6 @@ class Fate(Command):
         if not applies:
             raise Refusal(f"That would change nothing for {person.name}.")
         person = here.store(ctx, person, changed)
-        news = md("**{}** is {}", person.name, self.state)
+        news = md("**{}** is {}", person, self.state)
         reply = Reply(news if self.state == "dead" else dotted(news, health(person)))
         return ctx.announce(with_health_data(reply, person), who=person, brief=news)

@@ -58,9 +58,9 @@ class Buy(Command):
         sheet = inventory.paid(buyer.sheet, cost, force=self.force)
         deal = md("{} for {}", some(self.quantity, item.name), money(buyer, cost))
         if needs_approval(ctx) and (self.price is not None or not content.listed_as(typed)):
-            wish = md("**{}** would like to buy {}.", buyer.name, deal)
+            wish = md("**{}** would like to buy {}.", buyer, deal)
             return ask_gm(ctx, wish, self.model_copy(update={"who": buyer.ref}))
-        news = md("**{}** buys {}, and has {}.", buyer.name, deal, money(buyer, sheet.money))
+        news = md("**{}** buys {}, and has {}.", buyer, deal, money(buyer, sheet.money))
         return receive(ctx, buyer.but(sheet=sheet), item, news)
 
     def _meant(self, content: Content) -> str:
@@ -92,12 +92,10 @@ class Sell(Command):
         gain = wealth.after_fee(value, self.fee)
         deal = md("{} for {}", some(self.quantity, item.name), money(seller, gain))
         if needs_approval(ctx):
-            wish = md("**{}** would like to sell {}.", seller.name, deal)
+            wish = md("**{}** would like to sell {}.", seller, deal)
             return ask_gm(ctx, wish, self.model_copy(update={"who": seller.ref}))
         seller = here.store(ctx, seller, sheet.but(money=sheet.money + gain))
-        news = md(
-            "**{}** sells {}, and has {}.", seller.name, deal, money(seller, seller.sheet.money)
-        )
+        news = md("**{}** sells {}, and has {}.", seller, deal, money(seller, seller.sheet.money))
         return ctx.announce(news, who=seller, audience=audience_for(seller))
 
 
@@ -146,7 +144,7 @@ class Treasure(Command):
         told = []
         for finder, share in zip(finders, wealth.shares(value, len(finders)), strict=True):
             here.store(ctx, finder, finder.sheet.but(money=finder.sheet.money + share))
-            told.append(md("**{}** {}", finder.name, money(finder, share)))
+            told.append(md("**{}** {}", finder, money(finder, share)))
         found = md("{}, worth **{} VP**{}", self.what, f"{value:,}", " after fees" * bool(self.fee))
         return ctx.announce(lines(found, join(", ", told)), brief=found)
 
@@ -184,7 +182,7 @@ class Repair(Command):
         sheet = upkeep.repair(inventory.paid(owner.sheet, self.price, force=self.force), item.name)
         job = md("{} repaired for {}", item.name, money(owner, self.price))
         if needs_approval(ctx):
-            wish = md("**{}** would like {}.", owner.name, job)
+            wish = md("**{}** would like {}.", owner, job)
             return ask_gm(ctx, wish, self.model_copy(update={"who": owner.ref}))
-        news = md("**{}** has {}.", owner.name, job)
+        news = md("**{}** has {}.", owner, job)
         return ctx.announce(news, who=here.store(ctx, owner, sheet), audience=audience_for(owner))

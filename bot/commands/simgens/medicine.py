@@ -48,8 +48,8 @@ class Treat(Command):
             patient = here.store(ctx, patient, recovery.treated(patient.sheet))
             result = "is out of danger" if status is Status.DYING else "will heal twice as fast"
         title, outcome = (
-            md("**{}** treats **{}**", healer.name, patient.name),
-            md("{} {}.", patient.name, result),
+            md("**{}** treats **{}**", healer, patient),
+            md("{} {}.", patient, result),
         )
         rolled = dotted(
             md("{}: {}", title, wording.versus(roll, healer, None)),

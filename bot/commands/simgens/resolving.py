@@ -77,7 +77,7 @@ def _ask_defenders(board: Board, split: bool) -> Reply:
     number, asked = board.turn.number, []
     for defender, attacks, choices in board.unanswered:
         foes = listed([f"{attack.attacker.name}'s {attack.arm.name}" for attack in attacks])
-        asked.append(md("**{}**, how do you answer {}?", defender.name, foes))
+        asked.append(md("**{}**, how do you answer {}?", defender, foes))
         asked.append(small(blows.defence_notes(defender, choices, len(attacks), board.switches)))
     offered = dict.fromkeys(choice for threat in board.unanswered for choice in threat.choices)
     answers = [
@@ -101,10 +101,9 @@ def _play(ctx: Context, board: Board, split: bool) -> Reply:
         here.store(ctx, person, played.sheets[who])
     save_turn(ctx, played.following)
 
-    heading, results = f"Turn {turn.number}", [event.result for event in played.events]
-    title = bold(heading)
+    title, results = bold(f"Turn {turn.number}"), [event.result for event in played.events]
     hurt = [p for who, p in after.items() if p.sheet.wounds != before[who].sheet.wounds]
-    busy = [md("**{}** is not done yet.", after[who].name) for who in played.following.declared]
+    busy = [md("**{}** is not done yet.", after[who]) for who in played.following.declared]
     told = lines(story(ctx, played.events, after), *busy) or "Nothing happens."
     outcomes = [
         blows.outcome(result) if isinstance(result, Exchange) else casting.outcome(result)
@@ -115,8 +114,7 @@ def _play(ctx: Context, board: Board, split: bool) -> Reply:
         lines(title, told, wording.toll(hurt)), pressed=Pressed.RETIRE, data={"turn": turn.number}
     )
     reply.buttons = [*blows.first_aid(hurt), *_removals(results)]
-    # Left without a speaker, the turn would read as the roll of whoever tapped last.
-    reply = ctx.announce(reply, who=heading, brief=dotted(title, *outcomes))
+    reply = ctx.announce(reply, brief=dotted(title, *outcomes))
     reply.then = [*wording.asides(ctx, results), tracker.show(ctx)]
     return reply
 

@@ -145,15 +145,13 @@ class Learn(SpellOptions):
         sheet = magic.learn(fighter(student), name, spell, forced=self.force)
         described = md("**{}** ({})", name, card.spell_line(spell))
         if needs_approval(ctx) and (self.invented or spell.level > student.sheet.spell_levels):
-            wish = md("**{}** would like to learn {}.", student.name, described)
+            wish = md("**{}** would like to learn {}.", student, described)
             if self.priced > spell.level:
                 wish = md("{} By its victims it would be level {}.", wish, self.priced)
             elif self.invented and not (self.level or self._toll):
                 wish = md("{} No level was given, so it has the lowest.", wish)
             return ask_gm(ctx, wish, self.model_copy(update={"who": student.ref}))
-        news = lines(
-            md("**{}** learns {}.", student.name, described), _beyond_the_scale(spell.level)
-        )
+        news = lines(md("**{}** learns {}.", student, described), _beyond_the_scale(spell.level))
         reply = Reply(news, data={"level": spell.level})
         return ctx.announce(
             reply, who=here.store(ctx, student, sheet), audience=audience_for(student)
@@ -193,7 +191,7 @@ class Forget(Command):
         person = here.acting(ctx, self.who)
         name = pick(self.name, person.sheet.spells, "spell", "/magic list shows those known.")
         person = here.store(ctx, person, magic.forget(person.sheet, name))
-        news = md("**{}** forgets {}.", person.name, name)
+        news = md("**{}** forgets {}.", person, name)
         return ctx.announce(news, who=person, audience=audience_for(person))
 
 

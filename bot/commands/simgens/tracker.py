@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from bot.commands.health import health
-from bot.commands.here import names_of
 from bot.commands.simgens import blows, wording
 from bot.commands.simgens.board import Board, save_turn
 from bot.commands.simgens.here import Person
@@ -11,7 +10,7 @@ from bot.core.audience import veiled
 from bot.core.command import Call
 from bot.core.context import Context
 from bot.core.reply import Button, Card, Menu, Pressed, Reply, Section, Tone, menus_of
-from bot.core.text import Text, bold, counted, dotted, join, lines, md, text
+from bot.core.text import Text, bold, counted, dotted, join, lines, md, names_of, own_words, text
 from rules.refusal import Refusal
 from rules.simgens.arms import weapon_in_hand
 from rules.simgens.declarations import TURN_SECONDS, Declaration, turns_for
@@ -42,7 +41,7 @@ def declare(ctx: Context, declarations: Sequence[tuple[Person, Declaration]]) ->
         if declaration.defence:
             stances[person.id] = declaration.defence
         intention = _intention(board, person, declared[person.id])
-        said.append(md("**{}** declares: {}", person.name, intention))
+        said.append(md("**{}** declares: {}", person, intention))
     save_turn(ctx, turn.but(declared=declared, stances=turn.stances | stances))
     speaker = declarations[0][0] if len(said) == 1 else None
     ctx.record(lines(*said), kind=Kind.NOTICE, who=speaker)
@@ -65,19 +64,19 @@ def redrawn(ctx: Context) -> Reply:
 
 
 def _intention(board: Board, person: Person, declared: Declaration) -> Text:
-    def name(who: int) -> str:
-        return board.people[who].name if who in board.people else "someone who has left"
+    def name(who: int) -> Text:
+        return text(board.people.get(who) or "someone who has left")
 
-    victims = ", ".join(map(name, declared.affects))
+    victims = join(", ", map(name, declared.affects))
     weapon = declared.weapon or _weapon_of_several(person, declared)
     manner = [weapon and f"with {weapon}", *blows.notes(declared.circumstances)]
     parts = (
         declared.escape and "break free",
         declared.move and f"move {counted(declared.move, 'square')}",
-        declared.deed and f"{declared.deed} ({wording.seconds(declared.seconds)})",
-        declared.spell and f"cast {declared.spell}{victims and ' on '}{victims}",
-        declared.target is not None
-        and ", ".join(filter(None, [f"attack {name(declared.target)}", *manner])),
+        declared.deed
+        and md("{} ({})", own_words(person, declared.deed), wording.seconds(declared.seconds)),
+        declared.spell and join(" on ", [f"cast {declared.spell}", victims]),
+        declared.target and join(", ", [md("attack {}", name(declared.target)), *manner]),
     )
     doing = join(", then ", [part for part in parts if part]) or text("stand and defend")
     return dotted(doing, _duration(board, person, declared))
@@ -132,7 +131,7 @@ def _line(board: Board, person: Person) -> Text:
     mark = "⏳ " if person.id in board.able and doing is None else ""
     held = person.sheet.held_by and f"held by {person.sheet.held_by}"
     stance = board.turn.stances.get(person.id) if person.id in board.standing else None
-    name = md("{}{}", mark, bold(person.name))
+    name = md("{}{}", mark, bold(person))
     return dotted(name, health(person, bar=False), held, doing, stance and f"defence: {stance}")
 
 

@@ -6,7 +6,7 @@ from bot.commands.simgens import blows, casting, manoeuvres, wording
 from bot.commands.simgens.here import Person
 from bot.core.audience import veiled
 from bot.core.context import Context
-from bot.core.text import Text, counted, dotted, lines, md
+from bot.core.text import Text, counted, dotted, lines, md, own_words
 from rules.simgens.attack import Exchange
 from rules.simgens.declarations import Beat
 from rules.simgens.grabs import Struggle
@@ -38,10 +38,8 @@ def _told(ctx: Context, event: Event, people: dict[int, Person]) -> Text:
                 struggle, person, people.get(struggle.holder.id) if struggle.holder else None
             )
         case Thwarted(reason):
-            return dotted(
-                md("**{}** cannot go through with it", person.name), veiled(person, reason)
-            )
+            return dotted(md("**{}** cannot go through with it", person), veiled(person, reason))
         case Beat(kind="move"):
-            return md("**{}** moves {}.", person.name, counted(event.declared.move, "square"))
+            return md("**{}** moves {}.", person, counted(event.declared.move, "square"))
         case _:
-            return md("**{}**: {}", person.name, event.declared.deed)
+            return md("**{}**: {}", person, own_words(person, event.declared.deed))

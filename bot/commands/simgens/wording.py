@@ -56,15 +56,13 @@ def working(person: Person, competency: Competency) -> Text:
             skill = md("{} halved as unfamiliar", skill)
         basis = skill if level.raw else md("the mean of {} and {}", skill, basis)
     modifiers = (f"{signed(step.amount)} {step.reason}" for step in level.modifiers)
-    return veiled(
-        person, md("{}'s {} is {}", person.name, level.value, join(", ", [basis, *modifiers]))
-    )
+    return veiled(person, md("{}'s {} is {}", person, level.value, join(", ", [basis, *modifiers])))
 
 
 def toll(people: Sequence[Person]) -> Text:
     """How those who were just hurt or healed now stand."""
     alone = len(people) == 1
-    return dotted(*(md("**{}** {}", person.name, health(person, bar=alone)) for person in people))
+    return dotted(*(md("**{}** {}", person, health(person, bar=alone)) for person in people))
 
 
 def seconds(amount: Fraction | float) -> str:
@@ -90,7 +88,5 @@ def asides(ctx: Context, results: Iterable[object]) -> list[Reply]:
                 for strain in effects.strains
                 if not strain.roll.success
             ]
-    news = [
-        md("**{}** {}.", who.name, what) for who, what in told if hidden(here.by_id(ctx, who.id))
-    ]
+    news = [md("**{}** {}.", who, what) for who, what in told if hidden(here.by_id(ctx, who.id))]
     return [Reply(lines(*news), private=True)] if news and ctx.is_gm else []

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from bot.commands import naming
 from bot.commands.checks import HIT, AttackOptions
 from bot.commands.fight import named
-from bot.commands.here import names_of
 from bot.commands.simple3d6 import blows, gear, rounds, working
 from bot.commands.simple3d6.check import Difficulty, Spaces, difficulty_of
 from bot.commands.simple3d6.here import GAME, Person, here, in_play
@@ -14,7 +13,7 @@ from bot.core.command import Access, Call, Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Form, Reply
-from bot.core.text import Text, join, lines, md, small
+from bot.core.text import Text, join, lines, md, names_of, small
 from rules.names import starting_with
 from rules.refusal import Refusal
 from rules.score_line import read_list
@@ -143,7 +142,7 @@ def _deed(attacker: Person, targets: list[Person], attack: Attack) -> Text:
         verb = "charges" if attack.circumstances.charge else "attacks"
     else:
         verb = "throws at" if attack.weapon.range_per_strength == 1 else "shoots at"
-    return md("**{}** {} {}", attacker.name, verb, names_of(targets))
+    return md("**{}** {} {}", attacker, verb, names_of(targets))
 
 
 def _cost(launched: Launched, given: Circumstances) -> Text:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.commands.here import names_of
 from bot.commands.simple3d6 import rounds, working
 from bot.commands.simple3d6.here import Person, here, in_play
 from bot.commands.simple3d6.tracker import turn_buttons
@@ -15,7 +14,7 @@ from bot.core.command import Call
 from bot.core.context import Context
 from bot.core.fight import PendingAttack
 from bot.core.reply import Button, Reply, Tone
-from bot.core.text import Text, dotted, join, lines, md, percent, small
+from bot.core.text import Text, dotted, join, lines, md, names_of, percent, small
 from rules.refusal import Refusal
 from rules.sheet import Record
 from rules.simple3d6 import defence
@@ -48,7 +47,7 @@ class _Answer:
     def line(self, check: Check) -> Text:
         done = "Dodged" if self.choice is Defence.DODGE else "Parried"
         roll = working.rolled(self.target, check, (done, "Failure"))
-        return md("**{}** · {}: {}", self.target.name, self.choice.capitalize(), roll)
+        return md("**{}** · {}: {}", self.target, self.choice.capitalize(), roll)
 
 
 def vet_defence(
@@ -87,11 +86,11 @@ def land(
     answers = [_answer(ctx, t, hit.blow, made) for t in targets if (made := decided[t.id])]
     waiting = [target for target in targets if decided[target.id] is None]
     if not answers and len(waiting) == 1:
-        on_target = md("**{}**'s {} is on target", attacker.name, hit.blow.name)
+        on_target = md("**{}**'s {} is on target", attacker, hit.blow.name)
         ctx.record(story, who=attacker, brief=on_target)
         return _ask(ctx, attacker, waiting[0], hit, story)
     reply, hit = _settle(ctx, attacker, answers, hit, story, last=not waiting)
-    caught = md("**{}**'s {} is on target.", attacker.name, hit.blow.name)
+    caught = md("**{}**'s {} is on target.", attacker, hit.blow.name)
     prompts = {target.id: _ask(ctx, attacker, target, hit, caught) for target in waiting}
     npcs = [target for target in waiting if target.is_npc]
     if len(npcs) > 1:
@@ -184,17 +183,17 @@ def _settle(
     blow, lessons, reply = hit.blow, list(hit.lessons), Reply(data={"hit": True, "damage": 0})
     told, briefs, caught = [story], [], list(hit.caught)
     for answer in answers:
-        name = answer.target.name
+        target = answer.target
         if answer.check:
             told.append(answer.line(answer.check))
             lessons += working.lessons_from(answer.target, answer.check)
         if defence.escapes(blow, answer.succeeded):
-            briefs.append(md("**{}** dodges", name))
+            briefs.append(md("**{}** dodges", target))
             continue
         caught.append(answer.target.id)
         if not last:
-            briefs.append(md("**{}** is caught", name))
-            told.append(md("**{}** is caught in the blast.", name))
+            briefs.append(md("**{}** is caught", target))
+            told.append(md("**{}** is caught in the blast.", target))
     if not last:
         told.append(small("Damage is rolled once everyone has answered.") if story else None)
         reply.data["pending"] = True
@@ -207,7 +206,7 @@ def _settle(
     reply.text = lines(*told)
     steps = _next_steps(ctx, attacker, hit.second) if last else []
     reply.buttons = [*steps, *working.award_buttons(lessons)]
-    brief = md("**{}**'s {}: {}", attacker.name, blow.name, join(", ", briefs or ["on target"]))
+    brief = md("**{}**'s {}: {}", attacker, blow.name, join(", ", briefs or ["on target"]))
     who = attacker if story or len(answers) > 1 else answers[0].target
     return ctx.announce(reply, who=who, brief=brief), hit.but(lessons=(), caught=tuple(caught))
 

@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from bot.commands import naming
 from bot.commands.health import health
-from bot.commands.here import names_of
 from bot.commands.simple3d6 import blows, rounds, spellbook, working
 from bot.commands.simple3d6.attack import ChosenDefence, targets_of
 from bot.commands.simple3d6.check import Difficulty, Spaces, difficulty_of
@@ -18,7 +17,7 @@ from bot.core.context import Context
 from bot.core.fight import refuse_from_afar
 from bot.core.options import Offered, Option
 from bot.core.reply import MENU_LENGTH, Blank, Button, Card, Form, Reply, menus_of
-from bot.core.text import Text, bold, counted, dotted, lines, md, small
+from bot.core.text import Text, bold, counted, dotted, lines, md, names_of, small
 from rules.names import pick
 from rules.refusal import Refusal
 from rules.sheet import Status
@@ -56,7 +55,7 @@ class Cast(Command):
         rounds.keep_turn(ctx, caster, turn)
         targets = [here.by_id(ctx, target.id) for target in targets]
         on = md(" on {}", names_of(targets)) if self.target else ""
-        deed = md("**{}** {} {}{}", caster.name, "casts" if check else "uses", name, on)
+        deed = md("**{}** {} {}{}", caster, "casts" if check else "uses", name, on)
         story = _story(caster, deed, check)
         # A spell is no skill, so what it teaches is Magic.
         lessons = [(pupil, "Magic") for pupil, _ in working.lessons_from(caster, check)]
@@ -108,7 +107,7 @@ def _take_effect(
         roll = magic.potency(caster.sheet, power).roll(ctx.dice)
         told.append(md("Heals {}", veiled(caster, working.damage_rolled(roll), bold(roll.total))))
         targets = [here.store(ctx, t, t.sheet.healed(roll.total)) for t in targets]
-        told += [dotted(bold(target.name), health(target, bar=False)) for target in targets]
+        told += [dotted(bold(target), health(target, bar=False)) for target in targets]
     if effect := magic.lingering(caster.sheet, name, power):
         effect = effect.but(secret=hidden(caster))
         for target in targets:
@@ -196,4 +195,4 @@ class EndEffect(Command):
         if ctx.table and effects[name].bonus < 0:
             ctx.require_gm("lift a curse")
         character = here.store(ctx, character, magic.dispel(character.sheet, name))
-        return ctx.announce(md("{} ends on **{}**.", name, character.name), who=character)
+        return ctx.announce(md("{} ends on **{}**.", name, character), who=character)

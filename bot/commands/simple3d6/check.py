@@ -92,7 +92,7 @@ class RollCheck(CheckOptions):
             return self._spotting(ctx, character, here.target(ctx, self.against), own)
         check = self._hampered(ctx, sheet, own).roll(ctx.dice)
         reply = working.with_check_data(Reply(_line(character, check)), character, check)
-        brief = md("**{}** · {}: {}", character.name, name, verdict(check.success))
+        brief = md("**{}** · {}: {}", character, name, verdict(check.success))
         return self._announce(ctx, character, reply, brief, working.lessons_from(character, check))
 
     def _hampered(self, ctx: Context, sheet: Sheet3d6, roll: Attempt) -> Attempt:
@@ -110,13 +110,13 @@ class RollCheck(CheckOptions):
         watcher, hider = (character, other) if watching else (other, character)
         checks.forbid(unable(other.sheet), self.force)
         if turn_of(ctx, hider).gait.takes_action:
-            plain = md("**{}** is running, so **{}** sees them.", hider.name, watcher.name)
+            plain = md("**{}** is running, so **{}** sees them.", hider, watcher)
             return self._announce(ctx, character, Reply(plain, data={"success": watching}), plain)
         theirs = attempt(ctx, other.sheet, "Sneak" if watching else "Watch")
         sneak, watch = (theirs, own) if watching else (own, theirs)
         result = checks.spot(sneak, self._hampered(ctx, watcher.sheet, watch), ctx.dice)
         verb = "spots" if result.seen else "does not see"
-        brief = md("**{}** {} **{}**.", watcher.name, verb, hider.name)
+        brief = md("**{}** {} **{}**.", watcher, verb, hider)
         looked = _line(watcher, result.watch) if result.watch else None
         reply = Reply(lines(_line(hider, result.sneak), looked, brief))
         if made := result.watch if watching else result.sneak:
@@ -140,6 +140,4 @@ class RollCheck(CheckOptions):
 
 
 def _line(character: Person, check: Check) -> Text:
-    return md(
-        "**{}** · {}: {}", character.name, check.attempt.name, working.rolled(character, check)
-    )
+    return md("**{}** · {}: {}", character, check.attempt.name, working.rolled(character, check))

@@ -118,7 +118,7 @@ class Step(Command):
         character, rolled = here.store(ctx, character, sheet), bool(ctx.dice.drawn)
         public = rolled or (sheet.creation is not None and sheet.creation.in_play)
         audience = Audience.PUBLIC if public else Audience.SECRET
-        step = dotted(bold(character.name), news)
+        step = dotted(bold(character), news)
         ctx.record(step, kind=Kind.NOTICE, who=character, audience=audience)
         reply = self.show(ctx, character)
         reply.text = news if rolled else NOTHING
@@ -206,7 +206,7 @@ class Finish(Step):
             reply.buttons = [*reply.buttons[:-1], anyway]
             return reply
         character = here.store(ctx, character, character.sheet.but(creation=None))
-        ready = md("**{}** is ready", character.name)
+        ready = md("**{}** is ready", character)
         scores = editing.as_line(character.sheet)
         ctx.record(dotted(ready, scores), kind=Kind.NOTICE, who=character, brief=ready)
         reply = sheet_reply(ctx, character)

@@ -50,10 +50,10 @@ class Award(Command):
         learned = _score(ctx, character, self.what) if self.what else None
         gain = md("{} XP{}", self.points, f" from {learned}" if learned else "")
         if needs_approval(ctx):
-            wish = md("**{}** asks for {}.", character.name, gain)
+            wish = md("**{}** asks for {}.", character, gain)
             return ask_gm(ctx, wish, self.model_copy(update={"who": character.ref}))
         sheet = experience.award(character.sheet, self.points, learned, here.content(ctx))
-        return _gained(ctx, character, sheet, md("**{}** gains {}", character.name, gain))
+        return _gained(ctx, character, sheet, md("**{}** gains {}", character, gain))
 
 
 @command("3d6-lessons", typed=False)
@@ -104,7 +104,7 @@ class Spend(Command):
         sheet = experience.improve(character.sheet, name, here.content(ctx), force=self.force)
         now = sheet.characteristics.get(name) or sheet.skills[name].level
         reply = _gained(
-            ctx, character, sheet, md("**{}** raises {} to **{}**", character.name, name, now)
+            ctx, character, sheet, md("**{}** raises {} to **{}**", character, name, now)
         )
         reply.pressed = Pressed.RETIRE
         return reply
@@ -117,7 +117,7 @@ def _choices(ctx: Context, character: Person) -> Reply:
         for name in _improvable(ctx, sheet)
     ]
     text = lines(
-        md("**{}** has **{} XP**.", character.name, sheet.experience),
+        md("**{}** has **{} XP**.", character, sheet.experience),
         "A skill takes 1 XP and a learning experience in it. A characteristic takes 5 XP.",
     )
     return Reply(text, menus=menus_of("Raise by one", raises), private=True)
@@ -139,14 +139,14 @@ class Study(Command):
             raise Refusal(f"{skill} is a characteristic. Study is for skills.")
         if pupil.id == trainer.id:
             raise Refusal("Name someone else as the trainer.")
-        lesson = md("{} with **{}**", skill, trainer.name)
+        lesson = md("{} with **{}**", skill, trainer)
         # The trainer is tested only once the GM approves, so a refusal tells a player nothing.
         if needs_approval(ctx):
             approved = Study(what=skill, trainer=trainer.ref, who=pupil.ref)
-            return ask_gm(ctx, md("**{}** would study {}.", pupil.name, lesson), approved)
+            return ask_gm(ctx, md("**{}** would study {}.", pupil, lesson), approved)
         content = here.content(ctx)
         sheet = experience.study(pupil.sheet, skill, trainer.sheet, content, force=self.force)
-        return _gained(ctx, pupil, sheet, md("**{}** studies {}", pupil.name, lesson))
+        return _gained(ctx, pupil, sheet, md("**{}** studies {}", pupil, lesson))
 
 
 @command("improve veteran", game=GAME, examples=["/improve veteran years:6 who:Guard"])
@@ -160,8 +160,6 @@ class Veteran(Command):
         character, career = here.acting(ctx, self.who), counted(self.years, "year")
         sheet = experience.make_veteran(character.sheet, self.years)
         if needs_approval(ctx):
-            wish = md("**{}** would be a veteran of {}.", character.name, career)
+            wish = md("**{}** would be a veteran of {}.", character, career)
             return ask_gm(ctx, wish, Veteran(years=self.years, who=character.ref))
-        return _gained(
-            ctx, character, sheet, md("**{}** is a veteran of {}", character.name, career)
-        )
+        return _gained(ctx, character, sheet, md("**{}** is a veteran of {}", character, career))

@@ -52,11 +52,9 @@ class Buy(Command):
             f" ({why} price)" if each != price else "",
         )
         if needs_approval(ctx) and price != usual:
-            wish = md("**{}** would buy {}.", character.name, deal)
+            wish = md("**{}** would buy {}.", character, deal)
             return ask_gm(ctx, wish, self.model_copy(update={"who": character.ref}))
-        news = md(
-            "**{}** buys {}, and has {}.", character.name, deal, money(character, sheet.money)
-        )
+        news = md("**{}** buys {}, and has {}.", character, deal, money(character, sheet.money))
         return receive(ctx, character.but(sheet=sheet), item, news)
 
     def _as_sold(self, ctx: Context, item: Gear) -> Gear:

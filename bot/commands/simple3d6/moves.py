@@ -62,7 +62,7 @@ class Move(Command):
         rounds.keep_turn(ctx, character, turn)
         height = f"{'climbing' if self.climb > 0 else 'diving'} {abs(self.climb)}"
         news = dotted(
-            md("**{}** {}", character.name, _VERBS[self.how]),
+            md("**{}** {}", character, _VERBS[self.how]),
             height if self.climb else None,
             veiled(character, md("up to {}", counted(spaces, "space"))) if spaces else None,
         )
@@ -81,7 +81,7 @@ class Mount(Command):
         if mounts:
             forbid(turns.unable(character.sheet), force=ctx.is_gm)
         character = here.store(ctx, character, character.sheet.but(mounted=mounts))
-        news = md("**{}** {}.", character.name, "mounts up" if mounts else "dismounts")
+        news = md("**{}** {}.", character, "mounts up" if mounts else "dismounts")
         return _report(ctx, character, news)
 
 
@@ -112,7 +112,5 @@ class Ready(Command):
         rounds.keep_turn(ctx, character, turn)
         if left := turn.unready.get(name):
             more = counted(left, "more action")
-            return _report(
-                ctx, character, md("**{}** loads the {}: {}.", character.name, name, more)
-            )
-        return _report(ctx, character, md("**{}** readies the {}.", character.name, name))
+            return _report(ctx, character, md("**{}** loads the {}: {}.", character, name, more))
+        return _report(ctx, character, md("**{}** readies the {}.", character, name))

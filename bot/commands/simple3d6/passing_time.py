@@ -42,12 +42,12 @@ class Rest(Command):
     def run(self, ctx: Context) -> Reply:
         alone = here.acting(ctx, self.who) if self.who or ctx.visit or not ctx.table else None
         if needs_approval(ctx):
-            wish = md("**{}** would like a rest.", alone.name if alone else ctx.actor.name)
+            wish = md("**{}** would like a rest.", alone or ctx.actor)
             return ask_gm(ctx, wish, Rest(who=alone.ref if alone else None))
         resting = [alone] if alone else roster.affected(ctx)
         rested = (here.store(ctx, each, magic.rested(each.sheet)) for each in resting)
         ended = _elapse(ctx, rested, REST_HOURS * 60 * ROUNDS_A_MINUTE)
-        news = md("**{}** rests, and magic points return.", alone.name if alone else "Everyone")
+        news = md("**{}** rests, and magic points return.", alone or "Everyone")
         return ctx.announce(lines(news, *ended))
 
 

@@ -118,7 +118,7 @@ def advance(ctx: Context, now: Round) -> tuple[Round, list[Text]]:
         now = now.with_turn(following.id, turn.begun()).but(current=following.id)
         if not turn.owes_turn:
             return now, news
-        news.append(md("**{}** spent this turn on a reaction.", following.name))
+        news.append(md("**{}** spent this turn on a reaction.", following))
     return now.but(current=None), news
 
 
@@ -134,4 +134,4 @@ def pass_rounds(ctx: Context, character: Person, rounds: int) -> list[Text]:
     sheet = here.store(ctx, character, magic.after_rounds(character.sheet, rounds)).sheet
     lasting = {effect.name for effect in sheet.effects}
     ended = [effect.name for effect in character.sheet.effects if effect.name not in lasting]
-    return [md("{} wears off **{}**.", name, character.name) for name in ended]
+    return [md("{} wears off **{}**.", name, character) for name in ended]

@@ -81,7 +81,7 @@ class Learn(Command):
         described = summary(name, power, innate=innate)
         if needs_approval(ctx):
             approved = Learn(name=name, who=character.ref, design=power, innate=innate)
-            return ask_gm(ctx, md("**{}** would learn {}", character.name, described), approved)
+            return ask_gm(ctx, md("**{}** would learn {}", character, described), approved)
         book = "powers" if innate else "spells"
         sheet = sheet.but(**{book: getattr(sheet, book) | {name: power}})
         return _changed(ctx, character.but(sheet=sheet), md("learns {}", described))
@@ -126,5 +126,5 @@ class Forget(Command):
 
 
 def _changed(ctx: Context, character: Person, news: Text) -> Reply:
-    news = md("**{}** {}", ctx.save(character).name, news)
+    news = md("**{}** {}", ctx.save(character), news)
     return ctx.announce(news, who=character, audience=audience_for(character))

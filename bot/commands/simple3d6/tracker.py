@@ -43,7 +43,7 @@ def tracker(ctx: Context, _fight: Fight | None = None) -> Reply:
     if current is None:
         reply.text = md("Nobody has the turn.")
     else:
-        reply.text = md("It is **{}**'s turn.", current.name)
+        reply.text = md("It is **{}**'s turn.", current)
         reply.data["turn"] = current.name
         reply.pings = [user for user in _players(ctx, current) if user != ctx.actor.id]
     if current and current.sheet.status is Status.OK:
@@ -88,9 +88,9 @@ def _line(now: Round, character: Person) -> Text:
     turn = now.turns[character.id]
     mark = "▶" if character.id == now.current else "✓" if character.id in now.done else "•"
     if character.sheet.status is not Status.OK:
-        return dotted(md("✕ ~~{}~~", character.name), health(character, bar=False))
+        return dotted(md("✕ ~~{}~~", character), health(character, bar=False))
     return dotted(
-        md("{} {}", mark, bold(character.name)),
+        md("{} {}", mark, bold(character)),
         health(character, bar=False),
         MOVING[turn.gait],
         "mounted" if character.sheet.mounted else None,

@@ -37,7 +37,7 @@ class Wound:
 
     @property
     def outcome(self) -> Text:
-        name, damage = self.target.name, self.injury.damage
+        name, damage = self.target, self.injury.damage
         if self.injury.parried:
             return md("**{}**'s parry holds", name)
         if not damage:

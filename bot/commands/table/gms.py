@@ -46,16 +46,14 @@ class CoGm(Command):
         if not self.remove:
             if len(gms) >= MAX_GMS:
                 raise Refusal(f"A table can have {MAX_GMS} GMs. Take one off first.")
-            news = md("{} joins **{}** as a GM.", user.name, table.name)
+            news = md("{} joins **{}** as a GM.", user, table.name)
             return _appoint(ctx, table, gms | {user.id: user.name}, news)
         if len(gms) == 1:
             raise Refusal("A table needs a GM. Use /table hand-over or /table close.")
         if ctx.actor.id not in (user.id, table.gms[0]):
             raise Refusal(f"Only {gms[table.gms[0]]}, the first GM, can take another GM off.")
         del gms[user.id]
-        return _appoint(
-            ctx, table, gms, md("{} is no longer a GM of **{}**.", user.name, table.name)
-        )
+        return _appoint(ctx, table, gms, md("{} is no longer a GM of **{}**.", user, table.name))
 
 
 @command("table hand-over", access=Access.GM, examples=["/table hand-over to:sam"])
@@ -70,7 +68,7 @@ class HandOverTable(Command):
             raise Refusal("You run this table already. Name someone else in “to”.")
         places = table.named_gms.items()
         gms = dict((to.id, to.name) if gm == ctx.actor.id else (gm, name) for gm, name in places)
-        news = md("{} hands **{}** over to {}.", ctx.actor.name, table.name, to.name)
+        news = md("{} hands **{}** over to {}.", ctx.actor, table.name, to)
         return _appoint(ctx, table, gms, news)
 
 
@@ -97,7 +95,7 @@ class RecoverTable(Command):
                 private=True,
             )
         told = "{}, a server admin, takes over **{}** from {}."
-        news = md(told, ctx.actor.name, table.name, former)
+        news = md(told, ctx.actor, table.name, former)
         if not table.open:
             table = reopen(ctx, table)
             news = lines(news, md("It is open again, so chat here is recorded."))

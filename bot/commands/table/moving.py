@@ -62,7 +62,7 @@ class MoveTable(Command):
         ctx.find_table()
         if ctx.table is None or ctx.table.id != table.id:
             return Reply(md("I have finished an earlier move of **{}**.", table.name), private=True)
-        news = md("{} moves **{}** to this channel.", ctx.actor.name, table.name)
+        news = md("{} moves **{}** to this channel.", ctx.actor, table.name)
         ctx.record(news, kind=Kind.NOTICE)
         reply = welcome(ctx)
         reply.text = lines(news, access.status(ctx))

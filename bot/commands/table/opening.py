@@ -58,7 +58,7 @@ class OpenTable(Command):
         table = ctx.save(table.but(name=self.name or title or table.name))
         ctx.find_table()
         verb = "reopens" if own else "opens"
-        news = md("{} {} **{}**, a {} table.", ctx.actor.name, verb, table.name, game.title)
+        news = md("{} {} **{}**, a {} table.", ctx.actor, verb, table.name, game.title)
         ctx.record(news, kind=Kind.NOTICE)
         if setting:
             _start_in(ctx, setting)
@@ -142,7 +142,7 @@ class CloseTable(Command):
 
     def run(self, ctx: Context) -> Reply:
         table = ctx.open_table()
-        reply = ctx.announce(md("{} closes **{}**.", ctx.actor.name, table.name), kind=Kind.NOTICE)
+        reply = ctx.announce(md("{} closes **{}**.", ctx.actor, table.name), kind=Kind.NOTICE)
         ctx.delete(table)
         ctx.save(table.but(open=False))
         after = md("Chat is no longer recorded. `/table open` takes the game up where it stopped.")

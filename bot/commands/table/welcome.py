@@ -45,7 +45,7 @@ def _players(ctx: Context, seats: list[Seat]) -> Text:
     """`**Mira** (sam)`, for each seat's active character."""
     active = [(theirs[0], seat) for seat in seats if (theirs := seating.seated(ctx, seat))]
     return join(
-        ", ", [md("{} ({})", bold(c.name), seat.user_name) for c, seat in active if not c.is_npc]
+        ", ", [md("{} ({})", bold(c), seat.user_name) for c, seat in active if not c.is_npc]
     )
 
 
@@ -103,7 +103,7 @@ class Take(Command):
             [name] = numbering.numbered(ctx, self.name, 1)
             character = roster.add(ctx, name, game.id, sheet_from(ctx, template, source))
             ctx.save(Outfitted(character=character.id))
-        news = md("{} is playing **{}**", ctx.actor.name, character.name)
+        news = md("{} is playing **{}**", ctx.actor, character)
         reply = ctx.announce(
             dotted(news, template.about), kind=Kind.NOTICE, who=character, brief=news
         )

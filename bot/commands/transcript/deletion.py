@@ -54,7 +54,7 @@ class DeleteTranscript(Command):
             )
             return _confirmation(question, "Characters", confirm)
         await _delete(ctx, span, tables, found, (first if number else 0, last))
-        told = Reply(md("{} deleted {} from the transcript.", ctx.actor.name, what))
+        told = Reply(md("{} deleted {} from the transcript.", ctx.actor, what))
         return _done(what, [] if elsewhere else [told])
 
 

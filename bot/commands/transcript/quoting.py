@@ -26,7 +26,7 @@ def attributed(entry: Entry, words: Text) -> Text:
         cue = bold("Narrator:")
     elif entry.kind in SPOKEN:
         cue = bold(f"{name_of(entry)}:")
-    elif is_unnamed(entry, entry.text):
+    elif is_unnamed(entry):
         cue = md("🎲 {} ·", name_of(entry))
     else:
         cue = md("🎲") if entry.kind == Kind.ROLL else None

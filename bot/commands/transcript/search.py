@@ -8,6 +8,7 @@ from bot.commands.transcript import quoting, shelf
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import Option
+from bot.core.references import unmarked
 from bot.core.reply import Card, Pressed, Reply
 from bot.core.text import Text, dotted, join, lines, md, small
 from bot.transcript import finding, markup, press
@@ -45,7 +46,9 @@ class SearchTranscript(Command):
             buttons=shelf.page_turners(self, self.page, more=len(found) > PAGE),
             pressed=Pressed.REPLACE,
             private=True,
-            data={"results": [{"session": e.session, "text": e.text} for e in found[:PAGE]]},
+            data={
+                "results": [{"session": e.session, "text": unmarked(e.text)} for e in found[:PAGE]]
+            },
         )
 
 

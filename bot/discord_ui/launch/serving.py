@@ -58,8 +58,7 @@ async def _connect(client: HostedClient, config: Config) -> None:
     async with client, chores.hourly("review of servers", partial(_review, client, config)):
         with login.explained():
             await client.login(config.token.get_secret_value())
-            if config.shard_ids is None or 0 in config.shard_ids:
-                await registration.sync(client)
+            await registration.sync(client)
             await client.connect()
 
 

@@ -34,7 +34,7 @@ def status(ctx: Context) -> Text:
     elif recording.here(ctx).is_paused:
         recorded = md("Recording of chat is paused here. A GM resumes it with `/session start`.")
     elif quota.is_full(ctx):
-        recorded = md("{}'s chat is not being recorded: storage is full.", ctx.actor.name)
+        recorded = md("{}'s chat is not being recorded: storage is full.", ctx.actor)
     else:
         recorded = md(
             "Chat here is recorded in this table's transcript. `/privacy` says what is kept."

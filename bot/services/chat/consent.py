@@ -25,6 +25,7 @@ class Consent(Document):
     user: int
     recording: bool = True
     since: int = 0  # nothing that they said before this is recorded
+    erased: int = 0  # when they last erased their data
 
     @property
     def key(self) -> int:

@@ -93,10 +93,11 @@ def revise(ctx: Context, entry: Entry, line: Line) -> None:
     """Replace a recorded line. It keeps the names that it had."""
     kind, speaker, words, aside = _judged(ctx, line)
     if (kind == Kind.OOC) != (entry.kind == Kind.OOC):
-        name, owner = (
-            (speaker.name, speaker.owner) if isinstance(speaker, Character) else (speaker, None)
-        )
-        entry = entry._replace(kind=kind.value, speaker=name, owner=owner)
+        if isinstance(speaker, Character):
+            entry = entry._replace(speaker=speaker.name, owner=speaker.owner, character=speaker.id)
+        else:
+            entry = entry._replace(speaker=speaker, owner=None, character=None)
+        entry = entry._replace(kind=kind.value)
     kept = {k: v for k, v in orjson.loads(entry.data or "{}").items() if k != "attachments"}
     entry = entry._replace(text=words, data=orjson.dumps({**line.data, **kept}).decode())
     ctx.write(messages.rewrite(entry))

@@ -1,5 +1,7 @@
 import pytest
 
+from storage.journal import UNDONE
+
 
 @pytest.fixture
 async def game(table):
@@ -76,4 +78,4 @@ async def test_a_new_gm_cannot_undo_into_the_last_table(game):
 async def test_an_undone_slip_is_struck_out(game):
     await game("/damage Mira amount:2\n/damage Mira amount:9\n/undo")
     latest = [(entry.kind, entry.void) for entry in await game.entries()][-3:]
-    assert latest == [("change", 0), ("change", 1), ("notice", 0)]
+    assert latest == [("change", 0), ("change", UNDONE), ("notice", 0)]

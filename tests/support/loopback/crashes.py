@@ -5,6 +5,7 @@ import json
 import random
 from collections import Counter
 
+from bot.core.references import unmarked
 from tests.support.loopback.waiting import until
 
 CONFIG = "[limits]\ncommands_per_minute = 1_000_000"
@@ -73,7 +74,7 @@ class Crashes:
 
     def _entries(self):
         rows = self.bot.query("SELECT action, text, count(*) FROM entries GROUP BY action")
-        return {action: (text, times) for action, text, times in rows}
+        return {action: (unmarked(text), times) for action, text, times in rows}
 
     async def _audit(self):
         lines = {line.id for line in self.lines}

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from bot.core.command import Call
+from bot.core.references import unmarked
 from bot.core.request import NO_SERVER
 
 
@@ -29,7 +30,7 @@ from bot.core.request import NO_SERVER
 async def test_the_reply_shows_what_was_understood_and_is_recorded(table, dice, faces, line):
     seen = await table(f":dice {faces}\n/roll {dice}")
     [entry] = await table.entries()
-    assert seen.reply.text.shown == entry.text == f"**gm** · {line}"
+    assert seen.reply.text.shown == unmarked(entry.text) == f"**gm** · {line}"
 
 
 async def test_data_for_scripts(table):

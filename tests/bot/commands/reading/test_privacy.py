@@ -74,7 +74,7 @@ async def test_erasure_leaves_no_trace_of_a_name_or_a_line_on_disk(table, entrie
     assert [entry.dice for entry in left if entry.dice and entry.table_id] == rolls
     assert id_of("user", "Zebulon") not in {who for e in left for who in (e.user, e.owner)}
     (leap,) = [entry for entry in await entries() if entry.get("void")]
-    assert leap["text"] == "**Someone** · Someone's leap: 3d6 (1, 2, 3) = **6**"
+    assert leap["text"] == "**Someone** · …: 3d6 (1, 2, 3) = **6**"
     assert (await table("/transcript search silver")).data["results"]
     assert "attack to answer" not in (await table("/recap")).text
 
@@ -103,7 +103,7 @@ async def test_a_name_that_is_a_number_does_not_take_the_dice_with_it(table, exp
     await table(":dice 6 5 4\n15> /roll 3d6 mine")
     await table(ERASE.format("15"))
     record = (await export("md")).decode()
-    assert "**Someone** · mine: 3d6 (6, 5, 4) = **15**" in record
+    assert "**Someone** · …: 3d6 (6, 5, 4) = **15**" in record
     assert "**Mira** · heave: 3d6 (6, 5, 4) = **15**" in record
 
 

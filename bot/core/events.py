@@ -1,0 +1,146 @@
+"""Events: what happened in the story, as typed data. An entry stores them beside its working.
+
+Their names and fields are part of the database format. An event holds only what everyone who can
+see its entry may know, so never a hidden figure. Speech and bookkeeping have no event.
+"""
+
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+
+import orjson
+
+from bot.core.references import NOBODY, Named
+
+
+class Ref(NamedTuple):
+    """A character or a user as an event stores them: by id, with the name that they had then."""
+
+    id: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Plain:
+    """An entry of database format 5, which kept only the finished sentence."""
+
+
+@dataclass(frozen=True)
+class Rolled:
+    """Dice rolled for their own sake. `words` is their label."""
+
+    who: Named
+    words: str = ""
+    success: bool | None = None
+
+
+@dataclass(frozen=True)
+class Tried:
+    """A check. `outcome` is `success`, `failure` or `draw`, or the name of a table's own band."""
+
+    who: Named
+    what: str
+    outcome: str
+    against: Named | None = None
+
+
+@dataclass(frozen=True)
+class Attacked:
+    """One blow at one target. `state` is what it left them in, if it put them down."""
+
+    who: Named
+    target: Named
+    weapon: str
+    result: Literal["hit", "missed", "dodged", "parried", "blocked", "absorbed", "grabbed"]
+    manner: Literal["struck", "unarmed", "shot", "thrown", "spell", "countered"] = "struck"
+    state: str = ""
+
+
+@dataclass(frozen=True)
+class Cast:
+    """A spell, a power or a magic `item`. Any wounds follow as events of their own."""
+
+    who: Named
+    spell: str
+    success: bool
+    targets: Sequence[Named] = ()
+    item: bool = False
+
+
+@dataclass(frozen=True)
+class Hurt:
+    who: Named
+    state: str = ""
+
+
+@dataclass(frozen=True)
+class Healed:
+    who: Named
+    by: Named | None = None
+
+
+@dataclass(frozen=True)
+class Gave:
+    who: Named
+    to: Named
+    what: str
+
+
+@dataclass(frozen=True)
+class Acted:
+    """Something done in a fight, in its player's own `words`."""
+
+    who: Named
+    words: str
+
+
+@dataclass(frozen=True)
+class Entered:
+    cast: Sequence[Named]
+
+
+@dataclass(frozen=True)
+class Fighting:
+    """A fight's beginning, the start of one of its turns or rounds, or its end."""
+
+    phase: Literal["begins", "turn", "ends"]
+    cast: Sequence[Named] = ()
+
+
+@dataclass(frozen=True)
+class TimePassed:
+    minutes: int
+    spent: Literal["waiting", "resting", "travelling"] = "waiting"
+
+
+Event: TypeAlias = (
+    Plain | Rolled | Tried | Attacked | Cast | Hurt | Healed | Gave | Acted | Entered | Fighting
+) | TimePassed
+TYPES: dict[str, type[Event]] = {event.__name__: event for event in get_args(Event)}
+PLAIN = '[{"type":"Plain"}]'  # as migration 0006 left it
+
+
+def dumped(events: Iterable[Event]) -> str:
+    tagged = [{"type": type(event).__name__, **vars(event)} for event in events]
+    return orjson.dumps(tagged, _as_ref, orjson.OPT_PASSTHROUGH_DATACLASS).decode()
+
+
+def loaded(stored: str | None, erased: Container[int] = ()) -> list[Event]:
+    """An entry's events, without the names and words of anyone who is to be `erased`."""
+    events = []
+    for fields in orjson.loads(stored) if stored else ():
+        event = TYPES[fields.pop("type")](**{k: _read(v, erased) for k, v in fields.items()})
+        if isinstance(event, Rolled | Acted) and not event.who.id:
+            event = replace(event, words="")
+        events.append(event)
+    return events
+
+
+def _as_ref(who: Named) -> dict[str, Any]:
+    return {"id": who.id, "name": who.name}
+
+
+def _read(value: Any, erased: Container[int]) -> Any:
+    if isinstance(value, dict):
+        return Ref(0, NOBODY) if value["id"] in erased else Ref(**value)
+    return [_read(each, erased) for each in value] if isinstance(value, list) else value
