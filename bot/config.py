@@ -27,7 +27,7 @@ from pydantic_settings import (
 )
 
 from bot.core.limits import Limits
-from bot.hosting.errors import SetupError
+from bot.core.setup_errors import SetupError
 from rules.sheet import Record
 from storage import files
 

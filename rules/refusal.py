@@ -11,6 +11,10 @@ class Impossible(Refusal):
     """The rules forbid this action, but a GM may force it."""
 
 
+class Malformed(Refusal):
+    """A call that no command takes. A person may type one, but no fresh button may hold one."""
+
+
 class Unclear(Refusal):
     """A name that fits several things or nearly fits some. The player is offered `candidates`."""
 
@@ -23,7 +27,7 @@ class Unclear(Refusal):
         return type(self), (str(self), self.typed, self.candidates)
 
 
-class Unsaid(Refusal):
+class MissingOption(Refusal):
     """An option that was left out and has no default here. `choices` are offered by label."""
 
     def __init__(self, message: str, option: str, choices: Mapping[str, str]) -> None:

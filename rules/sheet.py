@@ -26,6 +26,8 @@ class Record(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. Limits are checked when it is stored."""
+        if unknown := changes.keys() - self.__pydantic_fields__.keys():
+            raise TypeError(f"{type(self).__name__} has no field {min(unknown)}")
         return self.model_copy(update=changes)
 
 
@@ -73,7 +75,7 @@ class Item(Record):
     equipped: bool = False
 
 
-ItemT = TypeVar("ItemT", bound=Item)
+ItemT = TypeVar("ItemT", bound=Item, covariant=True)
 
 
 class Sheet(Record, Generic[ItemT]):
@@ -105,6 +107,10 @@ class Sheet(Record, Generic[ItemT]):
     def is_affected(cls, stored: Mapping[str, Any]) -> bool:
         """From a sheet's JSON: whether it shows harm, or anything that time or rest changes."""
         return bool(stored.get("wounds"))
+
+    def under(self, switches: Mapping[str, Any]) -> Self:
+        """The sheet as it is read at a table, if its switches bear on status or scores."""
+        return self
 
     def hurt(self, damage: int) -> Self:
         return self.but(wounds=min(self.wounds + damage, MAX_WOUNDS))

@@ -3,11 +3,11 @@
 from itertools import groupby
 from pathlib import Path
 
-from bot import commands
+from bot import app
 from bot.commands.help import in_discord
 from bot.core.catalogue import catalogue
 from bot.core.command import GROUPS, Access
-from bot.core.game import GAMES
+from bot.services.game import GAMES
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 HEADING = """\
@@ -21,7 +21,7 @@ ACCESS = {Access.ANYWHERE: "works in DMs too", Access.TABLE: "at a table", Acces
 
 
 def reference():
-    commands.load()
+    app.load()
     parts = [HEADING]
     for family, listings in groupby(catalogue().values(), lambda each: each.name.split()[0]):
         parts.append(f"## /{family}\n")

@@ -3,7 +3,7 @@ import logging
 import pytest
 from hypothesis import settings
 
-from bot import commands
+from bot import app
 from tests.support.table import Table
 
 pytest_plugins = ["tests.support.server"]
@@ -11,7 +11,7 @@ pytest_plugins = ["tests.support.server"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-commands.load()
+app.load()
 
 
 @pytest.fixture

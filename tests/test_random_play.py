@@ -2,14 +2,21 @@
 
 import os
 import re
+from collections import Counter
+from inspect import iscoroutine
+from random import Random
 
 import pytest
 
+from bot.core import invocation
+from bot.core.call import as_call
+from bot.core.context import Context
 from bot.core.document import KINDS
 from bot.core.table import Table
 from bot.discord_ui.fitting import units
 from bot.discord_ui.pages import pages_of
-from rules.dice.source import Dice
+from rules.dice.source import Dice, RecordingDice
+from rules.refusal import Malformed, Refusal
 from tests.support.improviser import Improviser
 
 SEEDS = int(os.environ.get("RANDOM_PLAY_SEEDS", "2"))
@@ -70,6 +77,26 @@ def check_pings(reply):
         assert mentioned <= set(page.pings) or reply.speech
 
 
+async def press_everything(table, request, reply, tried):
+    """Each kind of control is pressed a few times as soon as it is offered, and nothing is kept."""
+    state = await table.dispatcher.servers.acquire(request.place.server)
+    for message in (reply, *reply.then):
+        for button in message.every_button() if reply.ok else ():
+            call = as_call(button.action)
+            kind = call.name, *call.options
+            tried[kind] += 1
+            if tried[kind] > 5:
+                continue
+            ctx = Context(table.dispatcher.host, state, request)
+            ctx.dice = RecordingDice(SeededDice(Random(0)))
+            try:
+                if iscoroutine(pressed := invocation.prepare(ctx, call).run(ctx)):
+                    pressed.close()  # it may write by itself
+            except Refusal as refusal:
+                assert not isinstance(refusal, Malformed), f"{button.label}: {call}"  # noqa: PT017
+    state.users -= 1
+
+
 @pytest.mark.parametrize("seed", range(SEEDS))
 @pytest.mark.parametrize("system", OPENINGS)
 async def test_random_play(table, system, seed):
@@ -84,13 +111,14 @@ async def test_random_play(table, system, seed):
         /gear money 500 who:Tam
         /fight start
     """)
-    undone = 0
+    undone, tried = 0, Counter()
     for step in range(STEPS):
         before = await undoable_state(table)
         action, request, reply = await improviser.act()
         print(step, request.actor.name, repr(action)[:300], reply.ok)
         check_limits(reply)
         check_pings(reply)
+        await press_everything(table, request, reply, tried)
         after = await undoable_state(table)
         assert reply.ok or (reply.private and after == before)
         journalled = await table.database.fetch(

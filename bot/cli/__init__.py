@@ -11,7 +11,7 @@ from bot.cli.export import export
 from bot.cli.move import move
 from bot.cli.play import play
 from bot.cli.run import run
-from bot.hosting.errors import SetupError, Unreachable
+from bot.core.setup_errors import SetupError, Unreachable
 from storage.errors import StorageError
 
 TRY_AGAIN = 1

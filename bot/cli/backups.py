@@ -7,7 +7,7 @@ import typer
 
 from bot.cli.options import ConfigFile, DatabaseFile
 from bot.cli.signals import tidy_on_sigterm
-from bot.hosting.errors import SetupError
+from bot.core.setup_errors import SetupError
 
 
 def backup(
@@ -37,7 +37,7 @@ def restore(
     db: DatabaseFile = None,
 ) -> None:
     """Replace the database with a backup, keeping the old one. Stop the bot first."""
-    from bot import commands
+    from bot import app
     from bot.config import load
     from bot.hosting import restoring
     from storage.backups import Backups
@@ -51,7 +51,7 @@ def restore(
         raise SetupError("Nothing was restored. Name one of these: tablescribe restore FILE")
     if not backup.exists() and (backups.folder / backup).exists():
         backup = backups.folder / backup
-    commands.load()
+    app.load()
     kept, followed = restoring.restore(backups, backup)
     typer.echo(f"Restored {backups.database} from {backup}.")
     if kept:

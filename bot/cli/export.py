@@ -36,9 +36,9 @@ def export(
     from rich.console import Console
     from rich.progress import Progress
 
-    from bot import commands
+    from bot import app
     from bot.config import load
-    from bot.hosting.errors import SetupError
+    from bot.core.setup_errors import SetupError
     from bot.transcript import library
     from bot.transcript.edition import Edition
     from bot.transcript.formats import Format
@@ -46,7 +46,7 @@ def export(
     from storage import files
     from storage.snapshot import open_snapshot
 
-    commands.load()  # which registers the games
+    app.load()
     database = load(config, db).database
     console = Console(stderr=True)
     try:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import ConfigFile, DatabaseFile
-from bot.hosting.errors import SetupError
+from bot.core.setup_errors import SetupError
 
 
 def move(

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from platformdirs import user_data_path
 
-from bot.hosting.errors import SetupError
+from bot.core.setup_errors import SetupError
 
 
 def play(

@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 
 from bot.cli.options import ConfigFile, DatabaseFile
-from bot.hosting.errors import SetupError, TokenRejected, Unreachable
+from bot.core.setup_errors import SetupError, TokenRejected, Unreachable
 
 PORTAL_STEPS = """\
 Tablescribe needs a bot account on Discord, which takes two minutes to make:
@@ -28,12 +28,12 @@ def run(config: ConfigFile = None, db: DatabaseFile = None) -> None:
         _ask_for_token(locate(config))
         settings = load(config, db)
 
-    from bot import commands
+    from bot import app
     from bot.discord_ui.launch.serving import serve
     from bot.hosting import logs, runtime
 
     logs.start(settings.log_level, settings.token.get_secret_value())
-    commands.load()
+    app.load()
     try:
         runtime.run(serve(settings))
     except TokenRejected:

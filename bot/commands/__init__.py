@@ -1,12 +1,19 @@
-"""The commands: a small module for each group, and a folder for each game."""
+"""The commands that are the same in every game."""
 
-from functools import cache
-from importlib import import_module
-from pkgutil import walk_packages
-
-
-@cache
-def load() -> None:
-    """Import every module here, which declares its commands, documents and games."""
-    for module in walk_packages(__path__, f"{__name__}."):
-        import_module(module.name)
+# What the first word of a two-word command stands for.
+GROUPS = {
+    "character": "Make and manage characters",
+    "fight": "Run a fight, turn by turn",
+    "gear": "Weapons, armour, money and everything else that is carried",
+    "gm": "Call for rolls, read secrets, keep notes and see the whole table",
+    "improve": "Experience, training and new skills",
+    "magic": "Spells and powers",
+    "npc": "The GM's characters",
+    "random": "Let the dice pick an outcome or a place",
+    "saved": "Keep the rolls that you use often, by name",
+    "session": "Start, pause or end a session of the transcript",
+    "setting": "The table's skills, gear, spells, NPC templates, kits and house rules",
+    "table": "Open, close and set up the game in this channel",
+    "time": "Rest, travel and the passing of time",
+    "transcript": "Read, search and export the record of play",
+}

@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from bot.commands import naming
-from bot.core import exchange, roster
+from bot.core import roster
 from bot.core.character import Character
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.fight import NO_LONGER_PENDING, PendingAttack, made_with, pending_attacks
-from bot.core.game import GAMES
 from bot.core.options import Offered, Option
 from bot.core.reply import Pressed, Reply
 from bot.core.text import md
+from bot.services import exchanges, name_options
+from bot.services.fights import NO_LONGER_PENDING, PendingAttack, made_with, pending_attacks
+from bot.services.game import GAMES
 from rules.names import pick
 from rules.refusal import Refusal
 
@@ -28,7 +28,7 @@ def _awaiting(ctx: Context, who: str | None) -> PendingAttack:
 
 
 def _pending(ctx: Context, attack_id: int) -> PendingAttack:
-    return exchange.still_open(ctx, PendingAttack, attack_id, otherwise=NO_LONGER_PENDING)
+    return exchanges.still_open(ctx, PendingAttack, attack_id, otherwise=NO_LONGER_PENDING)
 
 
 def _defences(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
@@ -40,7 +40,7 @@ class Defend(Command):
     """Answer an attack, as its buttons do."""
 
     defense: Annotated[str, Option("How you defend", _defences)]
-    who: naming.Who = None
+    who: name_options.Who = None
     attack: int | None = None
 
     def run(self, ctx: Context) -> Reply:

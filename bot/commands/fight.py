@@ -3,14 +3,17 @@
 from itertools import islice
 from typing import Annotated
 
-from bot.commands import naming
-from bot.commands.numbering import bands
 from bot.core import roster
 from bot.core.character import AnyCharacter
-from bot.core.command import Access, Command, command, group
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.events import Entered, Event, Fighting
-from bot.core.fight import (
+from bot.core.options import Option
+from bot.core.reply import Pressed, Reply
+from bot.core.text import Text, md, names_of
+from bot.services import name_options
+from bot.services.characters import named
+from bot.services.fights import (
     MAX_FIGHTERS,
     Fight,
     current_fight,
@@ -18,33 +21,9 @@ from bot.core.fight import (
     fighters,
     pending_attacks,
 )
-from bot.core.game import GAMES, FightHooks
-from bot.core.options import Option
-from bot.core.reply import Pressed, Reply
-from bot.core.tags import Tag
-from bot.core.text import Text, md, names_of
-from rules.names import fold
+from bot.services.game import GAMES, FightHooks
 from rules.refusal import Refusal
-from rules.score_line import MAX_LISTED, read_names
 from rules.sheet import Status
-
-group("fight", "Run a fight, turn by turn")
-
-
-def named(ctx: Context, names: str) -> list[AnyCharacter]:
-    """The characters in a list. `Guard` stands for `Guard 1`, `Guard 2` and so on.
-
-    It takes in those offstage only if no guard is on stage.
-    """
-    sheet, typed = GAMES[ctx.open_table().system].sheet, read_names(names)
-    banded, near = bands(roster.npcs(ctx)), roster.at_hand(ctx)
-    found: dict[Tag, None] = {}
-    for name in typed:
-        band = banded.get(fold(name)) or [roster.find_tag(ctx, name, near)]
-        found |= dict.fromkeys([each for each in band if not each.offstage] or band)
-    if len(found) > MAX_LISTED:
-        raise Refusal(f"That names {len(found):,} characters. Name at most {MAX_LISTED} at once.")
-    return [roster.target(ctx, character.ref, sheet) for character in found]
 
 
 def _hooks(ctx: Context) -> FightHooks:
@@ -66,7 +45,9 @@ def _enrol(
 class StartFight(Command):
     """Start a fight between the party and some NPCs, or all who are standing."""
 
-    foes: Annotated[str | None, Option("Which NPCs", naming.several, bare="all on stage")] = None
+    foes: Annotated[str | None, Option("Which NPCs", name_options.several, bare="all on stage")] = (
+        None
+    )
 
     def run(self, ctx: Context) -> Reply:
         if fight_here(ctx):
@@ -92,7 +73,7 @@ class StartFight(Command):
 class JoinFight(Command):
     """Bring your character, or as GM anyone, into the fight."""
 
-    names: Annotated[str | None, Option("Who", naming.several, bare="yourself")] = None
+    names: Annotated[str | None, Option("Who", name_options.several, bare="yourself")] = None
 
     def run(self, ctx: Context) -> Reply:
         fight = current_fight(ctx)
@@ -107,7 +88,7 @@ class JoinFight(Command):
 class LeaveFight(Command):
     """Take your character, or as GM anyone, out of the fight."""
 
-    names: Annotated[str | None, Option("Who", naming.several, bare="yourself")] = None
+    names: Annotated[str | None, Option("Who", name_options.several, bare="yourself")] = None
 
     def run(self, ctx: Context) -> Reply:
         fight = current_fight(ctx)

@@ -1,84 +1,42 @@
 """/gear: carrying, giving and paying, in any game. Each game adds buying and its own figures."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
-from bot.commands import naming
-from bot.commands.character import audience_for
 from bot.core import roster
-from bot.core.approval import ask_gm, needs_approval
 from bot.core.audience import sees_numbers
-from bot.core.character import AnyCharacter
-from bot.core.command import Command, command, group
+from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.events import Gave
-from bot.core.game import GAMES
-from bot.core.options import Offered, Option
+from bot.core.options import Option
 from bot.core.reply import Button, Card, Reply, menus_of
-from bot.core.text import Text, bold, counted, dotted, lines, md
+from bot.core.text import bold, dotted, lines, md
+from bot.services import name_options
+from bot.services.approval import ask_gm, needs_approval
+from bot.services.game import GAMES
+from bot.services.gear import (
+    Carried,
+    Quantity,
+    announce_change,
+    grant,
+    in_catalogue,
+    in_pack,
+    money,
+    offer_to_equip,
+    some,
+)
 from rules import inventory
 from rules.names import Name
 from rules.refusal import Refusal
-from rules.sheet import MAX_MONEY, MAX_QUANTITY, Item
-
-group("gear", "Weapons, armour, money and everything else that is carried")
-
-
-def in_catalogue(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return roster.game_for(ctx, given).gear.catalogue(ctx)
-
-
-def in_pack(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return [item.name for item in naming.given_character(ctx, given).sheet.items]
-
-
-Carried = Annotated[str, Option("Which item", in_pack)]
-Quantity = Annotated[int, Option("How many"), Field(ge=1, le=MAX_QUANTITY)]
-
-
-def some(quantity: int, name: str) -> str:
-    return name if quantity == 1 else f"{name} ×{quantity:,}"
-
-
-def money(character: AnyCharacter, amount: int) -> str:
-    return counted(amount, *GAMES[character.system].gear.currency)
-
-
-def receive(ctx: Context, character: AnyCharacter, item: Item, news: Text) -> Reply:
-    """Store `character` with `item` added and announce it, with a button to put it to use."""
-    sheet, held = inventory.with_item(character.sheet, item)
-    reply = _changed(ctx, character.but(sheet=sheet), news)
-    reply.buttons = _offer_to_equip(character, held)
-    return reply
-
-
-def _offer_to_equip(character: AnyCharacter, held: Item) -> list[Button]:
-    idle = not held.equipped and GAMES[character.system].gear.describe(character.sheet, held)
-    return [Button("Equip", Equip(item=held.name, who=character.ref))] if idle else []
-
-
-def grant(ctx: Context, asked: Command, character: AnyCharacter, item: Item) -> Reply:
-    """Give `item` for nothing. From a player, the command `asked` goes to the GM first."""
-    thing = some(item.quantity, item.name)
-    if figures := GAMES[character.system].gear.describe(character.sheet, item):
-        thing = f"{thing} ({figures})"
-    if needs_approval(ctx):
-        wish = md("**{}** would like: {}.", character, thing)
-        return ask_gm(ctx, wish, asked.model_copy(update={"who": character.ref}))
-    return receive(ctx, character, item, md("**{}** gains {}.", character, thing))
-
-
-def _changed(ctx: Context, character: AnyCharacter, news: Text) -> Reply:
-    return ctx.announce(news, who=ctx.save(character), audience=audience_for(character))
+from rules.sheet import MAX_MONEY
 
 
 @command("gear list", private=True, examples=["/gear list"])
 class ListGear(Command):
     """See what a character carries."""
 
-    who: naming.Anyone = None
+    who: name_options.Anyone = None
 
     def run(self, ctx: Context) -> Reply:
         character = roster.find(ctx, self.who)
@@ -116,7 +74,7 @@ class AddGear(Command):
 
     item: Annotated[Name, Option("From the list, or anything else", in_catalogue, open_ended=True)]
     quantity: Quantity = 1
-    who: naming.Who = None
+    who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
@@ -131,14 +89,14 @@ class DropGear(Command):
 
     item: Carried
     quantity: Quantity = 1
-    who: naming.Who = None
+    who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
         item = inventory.carried(character.sheet, self.item)
         sheet = inventory.without(character.sheet, item, self.quantity)
         news = md("**{}** parts with {}.", character, some(self.quantity, item.name))
-        return _changed(ctx, character.but(sheet=sheet), news)
+        return announce_change(ctx, character.but(sheet=sheet), news)
 
 
 @command("gear equip", examples=["/gear equip sword"])
@@ -146,7 +104,7 @@ class Equip(Command):
     """Take a weapon in hand or put armour on, or put it away."""
 
     item: Carried
-    who: naming.Who = None
+    who: name_options.Who = None
     away: Annotated[bool, Option("Put it away instead")] = False
 
     def run(self, ctx: Context) -> Reply:
@@ -160,18 +118,18 @@ class Equip(Command):
             state = "put away" if self.away else "equipped"
             return Reply(md("{} is {} already.", item.name, state), private=True)
         news = md("**{}** {} {}.", character, "puts away" if self.away else "equips", item.name)
-        return _changed(ctx, character.but(sheet=sheet), news)
+        return announce_change(ctx, character.but(sheet=sheet), news)
 
 
 @command("gear give", examples=["/gear give to:Guard item:rope", "/gear give to:Guard money:2"])
 class Give(Command):
     """Hand an item or some money to another character."""
 
-    to: Annotated[str, Option("Who gets it", naming.at_hand)]
+    to: Annotated[str, Option("Who gets it", name_options.at_hand)]
     item: Annotated[str | None, Option("Which item", in_pack)] = None
     quantity: Quantity = 1
     money: Annotated[int | None, Option("How much money"), Field(ge=1, le=MAX_MONEY)] = None
-    who: naming.Who = None
+    who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
         giver = roster.controlled(ctx, self.who)
@@ -184,7 +142,7 @@ class Give(Command):
             gives = inventory.without(gives, item, self.quantity)
             handed = item.but(quantity=self.quantity, equipped=False)
             takes, held = inventory.with_item(takes, handed)
-            buttons = [] if taker.is_npc else _offer_to_equip(taker, held)
+            buttons = [] if taker.is_npc else offer_to_equip(taker, held)
             given.append(some(self.quantity, item.name))
         if self.money:
             gives = inventory.paid(gives, self.money)
@@ -204,7 +162,7 @@ class Money(Command):
     """Gain money, or with a minus sign spend it. At a table, the GM approves a gain."""
 
     amount: Annotated[int, Option("How much"), Field(ge=-MAX_MONEY, le=MAX_MONEY)]
-    who: naming.Who = None
+    who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
@@ -217,4 +175,4 @@ class Money(Command):
         sheet = inventory.paid(character.sheet, -self.amount)
         verb, left = "gains" if self.amount > 0 else "spends", money(character, sheet.money)
         news = md("**{}** {} {}, and has {}.", character, verb, amount, left)
-        return _changed(ctx, character.but(sheet=sheet), news)
+        return announce_change(ctx, character.but(sheet=sheet), news)

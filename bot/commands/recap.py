@@ -3,16 +3,18 @@
 from itertools import islice
 from typing import NamedTuple
 
-from bot.commands.health import health
-from bot.commands.transcript import quoting, shelf
-from bot.core import exchange, roster, running
+from bot.commands.fight import ShowFight
+from bot.commands.transcript import quoting
+from bot.core import roster, running
 from bot.core.audience import Viewer
-from bot.core.command import Access, Call, Command, command
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.fight import fight_here
 from bot.core.reply import Button, Card, Reply, Section, menus_of
 from bot.core.text import NOTHING, Text, bold, dotted, lines, md, small, text
-from bot.transcript import markup, press
+from bot.services import exchanges, transcripts
+from bot.services.fights import fight_here
+from bot.services.health import health
+from bot.transcript import jobs, markup
 from bot.transcript.edition import shortened, visible
 from rules.refusal import Refusal
 from storage.journal import Entry, Kind
@@ -38,9 +40,9 @@ class Recap(Command):
     async def run(self, ctx: Context) -> Reply:
         span, viewer, story = Span(ctx.server, ctx.channel), ctx.viewer, Story()
         if ctx.actor.reads_history:
-            story = await press.read(ctx, lambda snapshot: _story(snapshot, span, viewer))
+            story = await jobs.read(ctx, lambda snapshot: _story(snapshot, span, viewer))
         hurt = await running.aside(ctx, roster.hurt)
-        pending = [(waits, waits.summary(ctx)) for waits in exchange.waiting(ctx)]
+        pending = [(waits, waits.summary(ctx)) for waits in exchanges.waiting(ctx)]
         sections = [
             Section("Hurt", lines(*(dotted(bold(c), health(c, bar=False)) for c in hurt))),
             Section("Pending", lines(*(summary for _waits, summary in pending))),
@@ -56,8 +58,8 @@ class Recap(Command):
             for waits, summary in pending
         ]
         return Reply(
-            card=Card(shelf.order_for(ctx, span).title, story.scene, sections),
-            buttons=[Button("Show the fight", Call("fight show", {}))] if fight_here(ctx) else [],
+            card=Card(transcripts.order_for(ctx, span).title, story.scene, sections),
+            buttons=[Button("Show the fight", ShowFight())] if fight_here(ctx) else [],
             menus=menus_of("Post a prompt again", prompts, most=4),
             private=True,
             data={"hurt": [character.name for character in hurt], "pending": len(pending)},
@@ -71,7 +73,7 @@ class Repost(Command):
     id: int
 
     def run(self, ctx: Context) -> Reply:
-        waits = next((waits for waits in exchange.waiting(ctx) if waits.id == self.id), None)
+        waits = next((waits for waits in exchanges.waiting(ctx) if waits.id == self.id), None)
         if waits is None:
             raise Refusal("That has been settled already.")
         prompt = waits.prompt(ctx)

@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from bot.commands import naming
-from bot.commands.table.switches import switch_line
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.game import Game, Topic
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Card, Menu, Pressed, Reply, Section, menus_of
 from bot.core.text import dotted, lines, markdown
+from bot.services import name_options
+from bot.services.game import Game, Topic
+from bot.services.table_rules import switch_line
 from rules.names import fold, pick
 
 
 def _topics(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return [topic.name for topic in naming.game_here(ctx, given.get("system")).topics]
+    return [topic.name for topic in name_options.game_here(ctx, given.get("system")).topics]
 
 
 @command("rules", access=Access.ANYWHERE, private=True, examples=["/rules checks"])
@@ -25,10 +25,10 @@ class Rules(Command):
     topic: Annotated[
         str | None, Option("What to look up", _topics, bare="list the topics", open_ended=True)
     ] = None
-    system: naming.System = None
+    system: name_options.System = None
 
     def run(self, ctx: Context) -> Reply:
-        game = naming.game_here(ctx, self.system)
+        game = name_options.game_here(ctx, self.system)
         if self.topic is None:
             card = Card(f"{game.title} rules", dotted(*(topic.name for topic in game.topics)))
         else:

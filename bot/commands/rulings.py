@@ -1,14 +1,14 @@
 """The GM's buttons on public messages: approve, decline, and see the hidden numbers."""
 
 from bot.core import invocation
-from bot.core.approval import BelongsAt, Proposal
 from bot.core.audience import view
 from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.presentation import GM_VIEW
 from bot.core.reply import Pressed, Reply
 from bot.core.table import Table
 from bot.core.text import lines, markdown, md
+from bot.core.visits import BelongsAt
+from bot.services.approval import Proposal
 from rules.refusal import Refusal
 from storage import journal
 from storage.journal import Kind
@@ -58,7 +58,7 @@ def _settle(ctx: Context, proposal_id: int) -> Proposal:
     return proposal
 
 
-@command(GM_VIEW, typed=False, private=True)
+@command("gm-view", typed=False, private=True)
 class GmView(Command):
     """Show a result with its hidden numbers."""
 

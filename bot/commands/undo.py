@@ -2,16 +2,17 @@
 
 from typing import cast
 
-from bot.core import approval, roster, running, seating
+from bot.core import roster, running, seating
 from bot.core.audience import EVERYONE, view
 from bot.core.character import Character
 from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.exchange import Exchange
 from bot.core.reply import Button, Reply, Tone
 from bot.core.state import Stored
 from bot.core.table import Table
 from bot.core.text import Text, markdown, md
+from bot.core.visits import changed_away_from_table
+from bot.services.exchanges import Exchange
 from rules.refusal import Refusal
 from storage import changes, journal
 from storage.changes import Change
@@ -73,7 +74,7 @@ def _restore_all(ctx: Context, made: list[Change]) -> list[Exchange]:
         if not (was and was.tag and was.tag.name == tag.name):
             renamed[tag.folded] = tag.id
     roster.require_free(ctx, renamed)
-    for pc in approval.changed_away_from_table(ctx):
+    for pc in changed_away_from_table(ctx):
         if tables := seating.tables_of(ctx, pc):
             raise Refusal(f"{pc.name} now sits at {tables[0].name}, so that cannot be undone here.")
     documents = (stored.document for stored in restored if not stored.tag)

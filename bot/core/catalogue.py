@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from bot.core.command import DECLARED, Access, Spec
-from bot.core.game import GAMES
 from bot.core.options import Bounds, Parameter
+from bot.core.ruleset import RULESETS
 
 
 @dataclass(frozen=True)
@@ -60,4 +60,4 @@ def _widest(versions: Sequence[Bounds]) -> Bounds:
 
 
 def _for_game(spec: Spec, description: str) -> str:
-    return f"{GAMES[spec.game].title}: {description}" if spec.game else description
+    return f"{RULESETS[spec.game].title}: {description}" if spec.game else description

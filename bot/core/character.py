@@ -5,14 +5,14 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator
 
 from bot.core.document import Document
-from bot.core.game import GAMES
+from bot.core.ruleset import RULESETS
 from rules.names import Name
 from rules.sheet import Sheet
 
 MAX_NOTES = 2000
 MAX_PORTRAIT_URL = 1000
 
-SheetT = TypeVar("SheetT", bound=Sheet[Any])
+SheetT = TypeVar("SheetT", bound=Sheet[Any], covariant=True)
 
 
 class Character(Document, Generic[SheetT]):
@@ -34,7 +34,7 @@ class Character(Document, Generic[SheetT]):
     @field_validator("sheet", mode="wrap")
     @classmethod
     def _sheet_of_its_game(cls, sheet: object, _handler: object, info: ValidationInfo) -> object:
-        return GAMES[info.data["system"]].sheet.model_validate(sheet)
+        return RULESETS[info.data["system"]].sheet.model_validate(sheet)
 
     @property
     def key(self) -> int:

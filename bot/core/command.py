@@ -1,23 +1,18 @@
 """How a command is declared. Slash menus, the terminal, buttons and help all derive from this."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property
 from inspect import getdoc
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import BaseModel, ConfigDict
-
+from bot.core.call import Action
+from bot.core.context import Context
 from bot.core.options import Option, Parameter, parameters_of
+from bot.core.reply import Reply
 from storage.journal import Audience
-
-if TYPE_CHECKING:
-    from bot.core.context import Context
-    from bot.core.reply import Reply
 
 Visibility = Annotated[Audience, Option("Secret: you and the GM see it. Blind: only the GM does")]
 Force = Annotated[bool, Option("GM: do it even if the rules forbid it")]
@@ -32,23 +27,14 @@ class Access(IntEnum):
     GM = auto()  # of the open table
 
 
-class Call(NamedTuple):
-    """A command by name with some of its options: what a button or a form holds."""
-
-    name: str
-    options: Mapping[str, Any]
-
-
-class Command(BaseModel):
+class Command(Action):
     """Fields are the options, the docstring's first line is the description, and `run` acts.
 
     A plain `run` sees and changes its server with nothing else in between. An `async` one may
     wait for the database or a worker; its changes are refused if they were overtaken meanwhile.
     """
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
-
-    spec: ClassVar[Spec]
+    spec: ClassVar["Spec"]
 
     @abstractmethod
     def run(self, ctx: Context) -> Reply | Awaitable[Reply]: ...
@@ -57,9 +43,6 @@ class Command(BaseModel):
     def answers_privately(cls, given: Mapping[str, Any]) -> bool:
         """A forecast, for when Discord has to be told before the answer is ready."""
         return cls.spec.private or given.get("visibility", Audience.PUBLIC) != Audience.PUBLIC
-
-    def call(self) -> Call:
-        return Call(self.spec.name, self.model_dump(mode="json", exclude_defaults=True))
 
 
 @dataclass(frozen=True)
@@ -81,6 +64,7 @@ class Spec:
         return parameters_of(self.model.model_fields)
 
 
+# `bot.app` fills these: each command by name and game, and what each first word stands for.
 DECLARED: dict[str, dict[str | None, Spec]] = {}
 GROUPS: dict[str, str] = {}
 
@@ -104,13 +88,7 @@ def command(
 
     def declare(model: type[C]) -> type[C]:
         model.spec = Spec(model, name, access, game, typed, private, examples)
-        if DECLARED.setdefault(name, {}).setdefault(game, model.spec) is not model.spec:
-            raise TypeError(f"/{name} is declared twice")
+        model.calls = name
         return model
 
     return declare
-
-
-def group(name: str, description: str) -> None:
-    """Describe the first word of two-word commands."""
-    GROUPS[name] = description

@@ -5,9 +5,10 @@ from inspect import isawaitable
 from typing import Any
 
 from bot.core import invocation, running
-from bot.core.command import Call
+from bot.core.call import Call
 from bot.core.context import Context
-from bot.core.options import LONGEST_SUGGESTION, NOTE, Parameter, Suggestion
+from bot.core.options import LONGEST_SUGGESTION, NOTE, Parameter
+from bot.core.reply import Suggestion
 from rules.names import fold, suggest
 from rules.refusal import Refusal
 

@@ -8,19 +8,18 @@ import orjson
 from bot.core import sessions
 from bot.core.audience import Viewer
 from bot.core.character import AnyCharacter, Character
-from bot.core.draft import D, Draft
+from bot.core.draft import D
 from bot.core.events import Event, dumped
-from bot.core.game import GAMES
 from bot.core.host import Host
 from bot.core.reply import Reply
 from bot.core.request import NO_SERVER, Request
 from bot.core.state import ServerState
 from bot.core.table import Table
 from bot.core.text import NOTHING, Text, lines, md, small
+from bot.core.transaction import Transaction
 from rules.dice.source import RecordingDice
 from rules.refusal import Refusal
 from storage.journal import Audience, Entry, Kind
-from storage.writer import Write
 
 
 class Credit(NamedTuple):
@@ -36,34 +35,20 @@ class Visit(NamedTuple):
     playing: int | None  # the user's character in the channel where they typed it
 
 
-class Context(Draft):
+class Context(Transaction):
     def __init__(self, host: Host, state: ServerState, request: Request) -> None:
-        super().__init__(state)
-        self.host = host
-        self.request = request
-        self.actor = request.actor
-        self.server = request.place.server
+        super().__init__(host, state, request)
         self.dice = RecordingDice(host.dice)
         self.entries: list[Entry] = []
-        self.writes: list[Write] = []
         self.undoable = True
         self.called_on: set[int] = set()  # the offstage NPCs that this command has named
         self.visit: Visit | None = None
-        self.find_table()
 
     def afresh(self) -> "Context":
         """A context at the same table, in which nothing has been done yet."""
         again = Context(self.host, self.state, self.request)
         again.visit = self.visit
         return again
-
-    def find_table(self) -> None:
-        """Set `table`, and `channel`, whose transcript this is. Public threads join a table."""
-        place = self.request.place
-        self.table = self.get(Table, place.channel)
-        if self.table is None and place.parent is not None:
-            self.table = self.get(Table, place.parent)
-        self.channel = self.table.channel if self.table else place.channel
 
     def get(self, model: type[D], key: int | str) -> D | None:
         document = super().get(model, key)
@@ -76,8 +61,7 @@ class Context(Draft):
         """A character as this table's rules leave it. Nothing that they add is stored."""
         if not (isinstance(document, Character) and self.table and self.table.switches):
             return document
-        under = GAMES[document.system].sheets.under
-        sheet = under(document.sheet, self.table.switches) if under else document.sheet
+        sheet = document.sheet.under(self.table.switches)
         return document if sheet is document.sheet else document.but(sheet=sheet)
 
     @property
@@ -99,10 +83,6 @@ class Context(Draft):
         if not self.is_gm:
             raise Refusal(f"Only this table's GM can {to}.")
         return table
-
-    def write(self, write: Write) -> None:
-        """Run a statement in this command's transaction, after its entries are stored."""
-        self.writes.append(write)
 
     def record(
         self,

@@ -16,12 +16,11 @@ from bot.core import (
     tokens,
     typed_options,
 )
-from bot.core.command import Call
+from bot.core.call import Call
 from bot.core.context import Context
 from bot.core.host import Host
-from bot.core.options import Suggestion
 from bot.core.presentation import present
-from bot.core.reply import Reply
+from bot.core.reply import Reply, Suggestion
 from bot.core.request import Request
 from bot.core.state import Servers, ServerState
 from rules.refusal import Refusal

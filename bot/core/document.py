@@ -2,12 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Container
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from bot.core.references import erased
 from rules.sheet import Record
 
-KINDS: dict[str, type["Document"]] = {}
+KINDS: dict[str, type["Document"]] = {}  # `bot.app` fills it
 
 
 class Document(Record):
@@ -17,11 +17,6 @@ class Document(Record):
     undoable: ClassVar[bool] = True
     # The fields that hold the id of a user or a character whose erasure takes this with it.
     belongs_to: ClassVar[tuple[str, ...]] = ("user", "owner", "character")
-
-    @classmethod
-    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
-        if "kind" in vars(cls) and KINDS.setdefault(cls.kind, cls) is not cls:
-            raise TypeError(f"two kinds of document are called {cls.kind}")
 
     @property
     @abstractmethod

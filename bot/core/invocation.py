@@ -6,16 +6,17 @@ from typing import Any
 from pydantic import ValidationError
 
 from bot.core import roster
+from bot.core.call import Action, Call, as_call
 from bot.core.catalogue import catalogue
-from bot.core.command import DECLARED, Access, Call, Command, Spec
+from bot.core.command import DECLARED, Access, Command, Spec
 from bot.core.context import Context
-from bot.core.game import GAMES
 from bot.core.options import MAX_OPTION_LENGTH, check_upload_size
 from bot.core.reply import Reply
 from bot.core.request import NO_SERVER, File
+from bot.core.ruleset import RULESETS
 from bot.core.validation import explain
 from rules.names import pick
-from rules.refusal import Refusal
+from rules.refusal import Malformed, Refusal
 
 
 def prepare(ctx: Context, call: Call) -> Command:
@@ -26,14 +27,16 @@ def prepare(ctx: Context, call: Call) -> Command:
     try:
         command = spec.model.model_validate(options)
     except ValidationError as error:
-        raise Refusal(explain(error)) from error
+        wired_wrong = any(it["type"] in ("missing", "extra_forbidden") for it in error.errors())
+        raise (Malformed if wired_wrong else Refusal)(explain(error)) from error
     if "force" in options and getattr(command, "force", False):
         ctx.require_gm("force an action")
     return command
 
 
-def run_now(ctx: Context, call: Call) -> Reply:
+def run_now(ctx: Context, action: Action | Call) -> Reply:
     """Run another command inside this one, as the same user. It cannot be one that waits."""
+    call = as_call(action)
     reply = prepare(ctx, call).run(ctx)
     if not isinstance(reply, Reply):
         raise TypeError(f"/{call.name} waits, so it cannot run inside another command")
@@ -44,15 +47,15 @@ def version_for(ctx: Context, call: Call) -> Spec:
     """The declaration that answers a call here: a shared one, or the right game's."""
     versions = DECLARED.get(call.name)
     if versions is None:
-        raise Refusal(f"There is no /{call.name[:40]} command. /help lists them.")
+        raise Malformed(f"There is no /{call.name[:40]} command. /help lists them.")
     if len(versions) == 1 and None in versions:
         return versions[None]
     if ctx.table is None and all(spec.access >= Access.TABLE for spec in versions.values()):
         ctx.open_table()
-    game = roster.game_for(ctx, call.options)
+    game = roster.ruleset_for(ctx, call.options)
     spec = versions.get(game.id) or versions.get(None)
     if spec is None:
-        raise Refusal(f"/{call.name} is not part of {game.title}. /help lists what is.")
+        raise Malformed(f"/{call.name} is not part of {game.title}. /help lists what is.")
     return spec
 
 
@@ -93,4 +96,4 @@ def _cleaned(spec: Spec, given: Mapping[str, Any]) -> dict[str, Any]:
 
 def _refuse_other_games_option(spec: Spec, name: str) -> None:
     if spec.game and spec.typed and name in catalogue()[spec.name].parameters:
-        raise Refusal(f"{GAMES[spec.game].title} has no “{name}” option. Leave it out.")
+        raise Malformed(f"{RULESETS[spec.game].title} has no “{name}” option. Leave it out.")

@@ -6,17 +6,16 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel
 from pydantic.fields import FieldInfo
 
+from bot.core.context import Context
+from bot.core.reply import Suggestion
 from bot.core.request import File, Member, Role
 from rules.names import MAX_NAME, tidy
 from rules.refusal import Refusal
-
-if TYPE_CHECKING:
-    from bot.core.context import Context
 
 MAX_OPTION_LENGTH = 6000
 MAX_UPLOAD_BYTES = 20_000_000  # of a picture
@@ -24,11 +23,6 @@ MAX_FILE_BYTES = 1_000_000  # of any other upload
 LONGEST_SUGGESTION = 100
 NOTE = " · "  # in a suggestion's label, before whatever is not part of its value
 KINDS = (str, int, float, bool, Member, Role, File)
-
-
-class Suggestion(NamedTuple):
-    label: str
-    value: str
 
 
 class Bounds(NamedTuple):
@@ -40,7 +34,7 @@ class Bounds(NamedTuple):
 # Plain names are narrowed to what has been typed. A `Suggestion` is offered as it is.
 Offered = Iterable[str | Suggestion]
 # Takes the context, the text so far, and the other options, which may be missing or half typed.
-Completer = Callable[["Context", str, Mapping[str, Any]], Offered | Awaitable[Offered]]
+Completer = Callable[[Context, str, Mapping[str, Any]], Offered | Awaitable[Offered]]
 
 
 @dataclass(frozen=True)

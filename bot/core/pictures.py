@@ -4,7 +4,7 @@ from concurrent.futures import BrokenExecutor
 from pathlib import PurePath
 
 from bot.core import invocation
-from bot.core.command import Call
+from bot.core.call import Call
 from bot.core.context import Context
 from bot.core.options import check_upload_size
 from bot.core.picture_file import shrunk

@@ -3,15 +3,18 @@
 from dataclasses import replace
 
 from bot.core import roster, tokens
-from bot.core.command import Call
+from bot.core.call import Link
 from bot.core.context import Context
 from bot.core.references import unmarked
 from bot.core.reply import Button, Pressed, Reply, Section
 from bot.core.text import Text
 from storage.journal import Audience
 
-GM_VIEW = "gm-view"
 _MOST_BUTTONS = 25
+
+
+class Unveil(Link, to="gm-view"):
+    action: str
 
 
 def present(ctx: Context, reply: Reply) -> Reply:
@@ -60,5 +63,5 @@ def _offer_gm_view(ctx: Context, reply: Reply) -> None:
     """Put a public result's hidden numbers one tap away for the GM."""
     recorded = any(e.gm_text and e.audience == Audience.PUBLIC for e in ctx.entries)
     if recorded and len(reply.buttons) + 5 * len(reply.menus) < _MOST_BUTTONS:
-        show = Call(GM_VIEW, {"action": str(ctx.request.id)})
+        show = Unveil(action=str(ctx.request.id))
         reply.buttons = [*reply.buttons, Button("GM view", show)]

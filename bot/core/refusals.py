@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 from itertools import islice
 
-from bot.core.command import DECLARED, Call
+from bot.core.call import Call
+from bot.core.command import DECLARED
 from bot.core.context import Context
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import Text, block, lines, text
-from rules.refusal import Impossible, Misspelt, Refusal, Unclear, Unsaid
+from rules.refusal import Impossible, MissingOption, Misspelt, Refusal, Unclear
 
 _PHONE_COLUMNS = 26  # and an ellipsis at either end
 _MOST_CHOICES = 15
@@ -31,7 +32,7 @@ def answer(ctx: Context, refusal: Refusal, call: Call | None) -> Reply:
         reply.buttons = _retries(call, refusal.typed, {name: name for name in refusal.candidates})
     elif isinstance(refusal, Misspelt):
         reply.buttons = _retries(call, refusal.typed, refusal.corrections)
-    elif isinstance(refusal, Unsaid) and _takes(call, refusal.option):
+    elif isinstance(refusal, MissingOption) and _takes(call, refusal.option):
         reply.buttons = _calls_with(call, refusal.option, refusal.choices)
     elif isinstance(refusal, Impossible) and ctx.is_gm and _can_force(ctx, call):
         forced = Call(call.name, {**call.options, "force": True})

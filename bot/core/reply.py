@@ -1,12 +1,13 @@
 """What a command answers, in terms that Discord and the terminal can both show."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from bot.core.command import Call, Command
-from bot.core.options import Suggestion
+from bot.core.call import Action, Call
 from bot.core.request import File
 from bot.core.text import NOTHING, Text
 
@@ -30,6 +31,11 @@ class Pressed(Enum):
     RETIRE = auto()  # it loses its buttons, and the reply follows
 
 
+class Suggestion(NamedTuple):
+    label: str
+    value: str
+
+
 class Section(NamedTuple):
     title: str
     body: Text
@@ -50,7 +56,7 @@ class Button:
     """A command call, run as whoever presses it. Anyone who sees it can read label and call."""
 
     label: str
-    action: Command | Call
+    action: Action | Call
     tone: Tone = Tone.PLAIN
     once: bool = False  # pressing it uses up all of this reply's once-only buttons
     note: str = ""  # a second line, in a menu
@@ -90,9 +96,13 @@ class Form:
     """Up to five blanks. A form is the whole reply, and cannot answer another form."""
 
     title: str
-    action: Command | Call
+    action: Action | Call
     blanks: Sequence[Blank]
     token: str = ""  # set by the dispatcher
+
+    def __post_init__(self) -> None:
+        if isinstance(self.action, Action):
+            self.action.but(**{blank.name: None for blank in self.blanks})  # each is an option
 
 
 class Speech(NamedTuple):
@@ -118,7 +128,7 @@ class Reply:
     withdraws: Sequence[int] = ()  # messages that carried earlier speech, to be deleted
     pings: Sequence[int] = ()  # the only users who are notified; the front end mentions them
     pressed: Pressed = Pressed.KEEP
-    then: Sequence["Reply"] = ()  # further messages
+    then: Sequence[Reply] = ()  # further messages
     data: dict[str, Any] = field(default_factory=dict)  # for scripts
     gm_data: dict[str, Any] = field(default_factory=dict)  # joins `data` for a GM
     ok: bool = True

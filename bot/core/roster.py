@@ -10,11 +10,11 @@ from typing import Any, TypeVar, cast
 from bot.core import seating
 from bot.core.character import AnyCharacter, Character
 from bot.core.context import Context
-from bot.core.game import GAMES, Game
+from bot.core.ruleset import RULESETS, Ruleset
 from bot.core.seating import Someone, fits, seated
 from bot.core.tags import Tag
 from rules.names import Named, exact, fold, pick, starting_with, tidy
-from rules.refusal import Refusal, Unsaid
+from rules.refusal import MissingOption, Refusal
 from rules.sheet import Sheet, Status
 
 S = TypeVar("S", bound=Sheet[Any])
@@ -170,22 +170,22 @@ def target(ctx: Context, who: str, sheet: type[S]) -> Character[S]:
 
 def playing(character: AnyCharacter, sheet: type[S]) -> Character[S]:
     if not isinstance(character.sheet, sheet):
-        title = GAMES[character.system].title
+        title = RULESETS[character.system].title
         raise Refusal(f"{character.name} is a {title} character, and that is for another game.")
     return cast("Character[S]", character)
 
 
-def game_for(ctx: Context, given: Mapping[str, Any]) -> Game[Any]:
+def ruleset_for(ctx: Context, given: Mapping[str, Any]) -> Ruleset[Any]:
     """Whose rules apply: those of the character in `who`, the table, or the active character."""
     who = given.get("who")
     if ctx.table and not who:
-        return GAMES[ctx.table.system]
+        return RULESETS[ctx.table.system]
     try:
-        return GAMES[find_tag(ctx, str(who).strip() if who else None).system]
+        return RULESETS[find_tag(ctx, str(who).strip() if who else None).system]
     except Refusal:
         if ctx.table is None:
             raise
-        return GAMES[ctx.table.system]
+        return RULESETS[ctx.table.system]
 
 
 def names_in_use(ctx: Context) -> list[Tag]:
@@ -249,10 +249,10 @@ def _nobody(ctx: Context) -> Tag:
     if ctx.is_gm:
         here = {character.name: character.ref for character in npcs(ctx) + _seated_pcs(ctx)}
         ask = "Say who with the “who” option, or pick someone with /character use."
-        raise Unsaid(ask, "who", here)
+        raise MissingOption(ask, "who", here)
     if own := {character.name: character.ref for character in owned(ctx) if fits(ctx, character)}:
         ask = "You have several characters. Pick one for here with /character use."
-        raise Unsaid(ask, "who", own)
+        raise MissingOption(ask, "who", own)
     raise Refusal("You have no character here yet. Make one with /character create.")
 
 

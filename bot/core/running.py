@@ -10,11 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from typing import TypeVar
 
-from bot.core import approval, quota
+from bot.core import quota
 from bot.core.context import Context
 from bot.core.draft import AllowanceSpent
 from bot.core.presentation import present
 from bot.core.reply import Reply
+from bot.core.visits import BelongsAt, routed, visit
 from rules.dice.source import Dice, RecordingDice
 
 LOOP_ALLOWANCE = 50_000  # bytes of documents: more than an ordinary table's commands touch
@@ -34,7 +35,7 @@ async def answer(
         reply = handler(ctx)
         if not isinstance(reply, Reply):
             return reply
-        return present(ctx, quota.with_warning(ctx, approval.routed(ctx, reply)))
+        return present(ctx, quota.with_warning(ctx, routed(ctx, reply)))
 
     await quota.recount(ctx)
     ctx, reply = await run(ctx, attempt)
@@ -52,8 +53,8 @@ async def run(ctx: Context, job: Callable[[Context], Result]) -> tuple[Context, 
                 return ctx, await _in_thread(job, ctx) if in_thread else _on_the_loop(job, ctx)
             except AllowanceSpent:
                 ctx, in_thread = ctx.afresh(), True
-            except approval.BelongsAt as elsewhere:
-                ctx = approval.visit(ctx.afresh(), elsewhere.table)
+            except BelongsAt as elsewhere:
+                ctx = visit(ctx.afresh(), elsewhere.table)
             dice = RecordingDice(_Replayed(dice, ctx.host.dice))
 
 

@@ -1,15 +1,9 @@
 """Sessions, which start at a channel's first entry and end when it goes quiet."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from bot.core.document import Document
 from bot.core.table import DEFAULT_QUIET_HOURS
+from bot.core.transaction import Transaction
 from storage import sessions
-
-if TYPE_CHECKING:
-    from bot.core.context import Context
 
 HOUR = 3_600_000
 _CLOCK_STEP = 60_000  # `active` moves in steps, so that most rolls write only their entry
@@ -52,7 +46,7 @@ class Session(Document):
         return not self.ended and (quiet_at is None or now < quiet_at)
 
 
-def current(ctx: Context, *, public: bool = True) -> Session:
+def current(ctx: Transaction, *, public: bool = True) -> Session:
     """The session that an entry made now belongs to, started if need be."""
     session, now = ctx.get(Session, ctx.channel), ctx.request.now
     if session is None:
@@ -73,7 +67,7 @@ def current(ctx: Context, *, public: bool = True) -> Session:
     return ctx.save(session.but(active=active, quiet_hours=hours, at_table=at_table))
 
 
-def begin(ctx: Context, at: int, *, public: bool = True) -> Session:
+def begin(ctx: Transaction, at: int, *, public: bool = True) -> Session:
     """Start the channel's next session, ending the last one if nothing has yet."""
     last = ctx.get(Session, ctx.channel)
     if last and not last.ended:
@@ -93,17 +87,17 @@ def begin(ctx: Context, at: int, *, public: bool = True) -> Session:
     )
 
 
-def move_start(ctx: Context, session: Session, at: int) -> Session:
+def move_start(ctx: Transaction, session: Session, at: int) -> Session:
     ctx.write(sessions.begin(ctx.server, session.channel, session.number, at))
     return ctx.save(session.but(started=at, public=True))
 
 
-def end(ctx: Context, session: Session, at: int) -> None:
+def end(ctx: Transaction, session: Session, at: int) -> None:
     """End a session. A table's is left for the front end to post in its channel."""
     ctx.save(session.but(ended=True, active=max(at, session.active)))
     where = (ctx.server, session.channel, session.number)
     ctx.write(sessions.end(*where, at, unposted=session.at_table))
 
 
-def _quiet_hours(ctx: Context) -> int | None:
+def _quiet_hours(ctx: Transaction) -> int | None:
     return ctx.table.quiet_hours if ctx.table else DEFAULT_QUIET_HOURS

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import orjson
 
-from bot.core.game import GAMES
+from bot.core.ruleset import RULESETS
 from rules.names import fold
 
 
@@ -40,5 +40,5 @@ def tag_of(body: str) -> Tag:
         table=stored.get("table"),
         opened=stored.get("opened", False),
         offstage=stored.get("offstage", False),
-        affected=GAMES[stored["system"]].sheet.is_affected(stored["sheet"]),
+        affected=RULESETS[stored["system"]].sheet.is_affected(stored["sheet"]),
     )

@@ -9,7 +9,7 @@ from hashlib import blake2s
 import orjson
 
 from bot.core import quota
-from bot.core.command import Call, Command
+from bot.core.call import Action, Call, as_call
 from bot.core.context import Context
 from bot.core.request import NO_SERVER
 from rules.refusal import Refusal
@@ -20,9 +20,9 @@ MAX_TOKEN = 96  # Discord allows 100, and a front end may number its buttons
 USED = "That button has been used already."
 
 
-def issue(ctx: Context, action: Command | Call, *, once: bool = False) -> str:
+def issue(ctx: Context, action: Action | Call, *, once: bool = False) -> str:
     """A token for `action`, or "" if it would have to be stored where nothing can be."""
-    name, options = action.call() if isinstance(action, Command) else action
+    name, options = as_call(action)
     encoded = orjson.dumps(options)
     call = name + encoded.decode()
     short = len(name) + len(encoded) <= MAX_TOKEN

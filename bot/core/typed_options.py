@@ -6,7 +6,8 @@ In Discord, anyone who sees a public response can open the options that it answe
 from itertools import pairwise
 
 from bot.core import roster
-from bot.core.command import DECLARED, Call
+from bot.core.call import Call
+from bot.core.command import DECLARED
 from bot.core.context import Context
 from bot.core.reply import Reply
 from bot.core.text import Text, escape

@@ -5,21 +5,19 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import discord
 
-from bot.core.command import Call
+from bot.core.call import Call
 from bot.core.dispatcher import Dispatcher
 from bot.core.reply import Form, Pressed, Reply
 from bot.discord_ui import failures
 from bot.discord_ui.components import modal_of
+from bot.discord_ui.definitions import Tree
 from bot.discord_ui.failures import UNDELIVERED
 from bot.discord_ui.mentions import with_mentions
 from bot.discord_ui.pages import Page, mentions, pages_of
-
-if TYPE_CHECKING:
-    from bot.discord_ui.client import Client
 
 PATIENCE_SECONDS = 2.0  # of Discord's three; the rest is for the network
 
@@ -37,12 +35,15 @@ class Stage(Enum):
 class Answer:
     """Defers by itself if `deliver` is not called in time."""
 
-    __slots__ = ("_deferring", "_dispatcher", "_stage", "_timer", "call", "interaction")
+    __slots__ = ("_deferring", "_dispatcher", "_stage", "_timer", "_tree", "call", "interaction")
 
-    def __init__(self, interaction: discord.Interaction, dispatcher: Dispatcher) -> None:
+    def __init__(
+        self, interaction: discord.Interaction, dispatcher: Dispatcher, tree: Tree
+    ) -> None:
         self.interaction = interaction
         self.call: Call | None = None  # if it was typed
         self._dispatcher = dispatcher
+        self._tree = tree
         self._stage = Stage.UNANSWERED
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._run_late)
@@ -58,8 +59,7 @@ class Answer:
             await self._show(reply.form)
             return
         if reply.names_commands:
-            tree = cast("Client", self.interaction.client).tree
-            reply = with_mentions(reply, tree.ids(self.interaction.guild_id))
+            reply = with_mentions(reply, self._tree.ids(self.interaction.guild_id))
         pages = pages_of(reply)
         # The three seconds include the time that an upload takes.
         if self._stage is Stage.UNANSWERED and pages and (pages[0].files or reply.hides_options):

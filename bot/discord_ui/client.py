@@ -67,7 +67,7 @@ class Client(discord.AutoShardedClient):
         self._platform = DiscordPlatform(self, reads_chat=dispatcher.host.reads_chat)
         self._recorder = Recorder(dispatcher, self._platform, roll_inline, session_post)
         self._voices = Voices(self._recorder, self._platform.own_webhooks)
-        self._router = Router(dispatcher, self._voices)
+        self._router = Router(dispatcher, self._voices, self.tree)
         self._inline_rolls = FloodGate(dispatcher.host.limits.commands_per_minute)
         self._connecting: set[int] = set()  # shards whose servers are still arriving
         self._in_hand: set[asyncio.Task[Any]] = set()

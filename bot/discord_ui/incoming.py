@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import AppCommandOptionType as OptionType
 
-from bot.core.command import Call
+from bot.core.call import Call
 from bot.core.request import (
     NO_SERVER,
     UNNAMED,
@@ -16,7 +16,7 @@ from bot.core.request import (
     Request,
     Role,
 )
-from bot.discord_ui.chat.permissions import HIDDEN_NAME, hides_history, lacking
+from bot.discord_ui.permissions import HIDDEN_NAME, hides_history, lacking
 
 Payload = dict[str, Any]
 

@@ -9,14 +9,15 @@ from discord import AppCommandOptionType as OptionType
 from discord import InteractionType
 from discord.app_commands import Choice
 
-from bot.core.command import Call
+from bot.core.call import Call
 from bot.core.dispatcher import Dispatcher
-from bot.core.options import LONGEST_SUGGESTION, Suggestion
+from bot.core.options import LONGEST_SUGGESTION
 from bot.core.refusals import refused
-from bot.core.reply import Reply
+from bot.core.reply import Reply, Suggestion
 from bot.discord_ui import components, failures, incoming, portraits, uploads
 from bot.discord_ui.answer import Answer
 from bot.discord_ui.chat.speech import Voices
+from bot.discord_ui.definitions import Tree
 from bot.discord_ui.failures import UNDELIVERED
 from bot.discord_ui.fitting import clip, units
 from bot.discord_ui.flood import FloodGate
@@ -32,10 +33,11 @@ log = logging.getLogger(__name__)
 
 
 class Router:
-    def __init__(self, dispatcher: Dispatcher, voices: Voices) -> None:
+    def __init__(self, dispatcher: Dispatcher, voices: Voices, tree: Tree) -> None:
         commands_per_minute = dispatcher.host.limits.commands_per_minute
         self.stopping = False
         self._dispatcher = dispatcher
+        self._tree = tree
         self._voices = voices
         self._commands = FloodGate(commands_per_minute)
         self._keystrokes = FloodGate(commands_per_minute * _KEYSTROKES_PER_COMMAND)
@@ -49,7 +51,7 @@ class Router:
         excess = self._commands.excess(interaction.user.id, interaction.id)
         if excess > _FLOOD_WARNINGS:
             return None
-        answer = Answer(interaction, self._dispatcher)
+        answer = Answer(interaction, self._dispatcher, self._tree)
         try:
             reply = await self._ask(answer, data, flooding=excess > 0)
             if reply is None:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from pydantic import SecretStr
 
 from bot.config import TOKEN_VARIABLE, Config, load, locate, token_source
+from bot.core.setup_errors import SetupError, TokenRejected, Unreachable
 from bot.hosting.application import Application
-from bot.hosting.errors import SetupError, TokenRejected, Unreachable
 from storage import files, schema
 from storage.backups import DAY, HOUR, SPARE_BYTES, Backups, size_of
 from storage.errors import StorageError

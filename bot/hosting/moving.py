@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.config import Config
-from bot.hosting.errors import SetupError
+from bot.core.setup_errors import SetupError
 from storage import files, servers, transfer
 from storage.backups import Backups, Reason
 from storage.database import Database, open_database

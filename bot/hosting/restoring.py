@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from bot.commands.privacy import erasing
 from bot.core.context import Context
 from bot.core.dispatcher import Dispatcher, Handler, dispatching
 from bot.core.host import Host
@@ -17,7 +16,8 @@ from bot.core.sessions import Session
 from bot.core.table import Table
 from bot.core.text import md
 from bot.services.chat.consent import Consent, Deletion, consent_of, personas_of
-from bot.transcript import press
+from bot.services.erasure import erasing
+from bot.transcript import jobs
 from storage import erasure, journal, later_changes, messages, servers
 from storage.backups import Backups
 from storage.database import open_database
@@ -99,8 +99,8 @@ async def _erase(user: int, ctx: Context) -> Reply:
 
 async def _delete(session: DeletedSession, ctx: Context) -> Reply:
     span, tables = Span(session.server, session.channel).session(session.number), [session.table]
-    found = await press.read(ctx, lambda now: erasure.entries_of_tables(now, span, tables))
-    history = await press.read(
+    found = await jobs.read(ctx, lambda now: erasure.entries_of_tables(now, span, tables))
+    history = await jobs.read(
         ctx, lambda now: erasure.history_of_tables(now, span, tables, session.first, session.last)
     )
     await erasure.commit_gently(ctx.host.database, history)
@@ -114,7 +114,7 @@ async def _mark_gaps(ctx: Context) -> Reply:
     for record in ctx.every(Recording):
         if record.opened is not None:
             ctx.save(record.but(cursor=None, owed=None))
-            last = await press.read(ctx, partial(_last_public, Span(ctx.server, record.channel)))
+            last = await jobs.read(ctx, partial(_last_public, Span(ctx.server, record.channel)))
             if last and last.step != _GAP_STEP:
                 ctx.write(journal.append(_gap_after(last)))
     return Reply()

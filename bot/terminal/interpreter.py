@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bot import commands
+from bot import app
 from bot.commands.chat.inline_rolls import roll_inline
 from bot.commands.transcript.closing import session_post
+from bot.core.call import Call
 from bot.core.catalogue import Listing
-from bot.core.command import Call
 from bot.core.context import Context
 from bot.core.dispatcher import Dispatcher, dispatching
 from bot.core.host import Host
@@ -154,7 +154,7 @@ class Interpreter:
 
 @asynccontextmanager
 async def open_interpreter(path: Path) -> AsyncIterator[Interpreter]:
-    commands.load()
+    app.load()
     async with open_database(path) as database, dispatching(Host(database)) as dispatcher:
         last_action = max(await journal.latest_actions(database, 1), default=0)
         yield Interpreter(dispatcher, Room(last_action))

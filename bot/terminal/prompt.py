@@ -9,8 +9,8 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
+from bot.core.call import Call
 from bot.core.catalogue import catalogue
-from bot.core.command import Call
 from bot.terminal import syntax
 from bot.terminal.interpreter import DIRECTIVES, Interpreter
 from bot.terminal.output import JsonOutput, ReadableOutput

@@ -13,7 +13,7 @@ from typing import Any
 import orjson
 
 from bot.core.audience import EVERYONE, Viewer, view
-from bot.core.game import GAMES
+from bot.core.ruleset import RULESETS
 from bot.core.table import Table
 from bot.transcript import markup
 from bot.transcript.line import (
@@ -37,7 +37,7 @@ _PROGRESS_STEP = 500
 
 
 @dataclass(frozen=True)
-class Order:
+class ExportRequest:
     """What was asked for. It can be sent to another process."""
 
     span: Span
@@ -54,10 +54,14 @@ class Order:
         return bool(self.viewer.tables)
 
 
-def order_for(span: Span, tables: Iterable[Table], untitled: str) -> Order:
+def order_for(span: Span, tables: Iterable[Table], untitled: str) -> ExportRequest:
     """The players' edition, named after the channel's open table or else its latest."""
     table = max(tables, key=lambda table: (table.open, table.id), default=None)
-    return Order(span, table.name, GAMES[table.system].title) if table else Order(span, untitled)
+    return (
+        ExportRequest(span, table.name, RULESETS[table.system].title)
+        if table
+        else ExportRequest(span, untitled)
+    )
 
 
 def visible(viewer: Viewer, entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -76,7 +80,10 @@ def shortened(words: str, most: int) -> str:
 
 class Edition:
     def __init__(
-        self, snapshot: Snapshot, order: Order, progress: Callable[[int], None] | None = None
+        self,
+        snapshot: Snapshot,
+        order: ExportRequest,
+        progress: Callable[[int], None] | None = None,
     ) -> None:
         self.order = order
         self._snapshot = snapshot

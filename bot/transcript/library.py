@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.core.audience import EVERYONE, Viewer
 from bot.core.table import Table
-from bot.transcript.edition import Edition, Order, order_for
+from bot.transcript.edition import Edition, ExportRequest, order_for
 from bot.transcript.formats import Format, file_stem
 from bot.transcript.sessions import span_named
 from rules.names import fold, starting_with
@@ -22,13 +22,13 @@ class Transcript(NamedTuple):
     tables: list[Table]
 
     @property
-    def order(self) -> Order:
+    def order(self) -> ExportRequest:
         return order_for(self.span, self.tables, f"Channel {self.span.channel}")
 
 
 def order_named(
     snapshot: Snapshot, name: str | None, session: str | None, *, for_gm: bool
-) -> Order:
+) -> ExportRequest:
     transcript = _named(_transcripts(snapshot), name)
     if for_gm and not transcript.tables:
         raise Refusal("No table has been open in that channel, so it has no GM's edition.")

@@ -7,7 +7,7 @@ from typing import Any
 from bot.core.audience import Viewer
 from bot.core.request import File
 from bot.transcript import as_json, volumes
-from bot.transcript.edition import Edition, Order, visible
+from bot.transcript.edition import Edition, ExportRequest, visible
 from storage.snapshot import open_snapshot
 
 FORMAT = "tablescribe-personal-data"
@@ -26,7 +26,7 @@ def export(
         # With room to spare for the words, which are owed however many pictures there are.
         pictures = volumes.can_send(2 * sum(snapshot.image_bytes(s, viewer.user) for s in spans))
         for span in spans:
-            edition = Edition(snapshot, Order(span, "", viewer=viewer, pictures=pictures))
+            edition = Edition(snapshot, ExportRequest(span, "", viewer=viewer, pictures=pictures))
             for entry in visible(viewer, snapshot.entries_by(span, viewer.user)):
                 # A line replied to is someone else's, in a channel that may since have closed.
                 line = edition.line(entry)._replace(reply_to=None)

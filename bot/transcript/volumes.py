@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from bot.core.request import File
-from bot.transcript.edition import Edition, Order
+from bot.transcript.edition import Edition, ExportRequest
 from bot.transcript.formats import Format, file_stem
 from bot.transcript.outline import Outline
 from rules.refusal import Refusal
@@ -29,7 +29,7 @@ class Export(NamedTuple):
     files: list[File]
 
 
-def export(path: Path, order: Order, form: Format, limit: int) -> Export:
+def export(path: Path, order: ExportRequest, form: Format, limit: int) -> Export:
     """Files of at most `limit` bytes each; none if this reader can see nothing."""
     with open_snapshot(path) as snapshot:
         edition = Edition(snapshot, order)
@@ -98,7 +98,7 @@ def _check_size(size: int) -> None:
 
 
 def _divide(
-    snapshot: Snapshot, order: Order, form: Format, limit: int, size: int
+    snapshot: Snapshot, order: ExportRequest, form: Format, limit: int, size: int
 ) -> Iterator[Span]:
     """Spans that each fit, or are a single message. `size` is that of the whole, zipped."""
     weights = _weights(snapshot, order)
@@ -117,7 +117,7 @@ def _divide(
             yield from _divide(snapshot, volume, form, limit, fitted)
 
 
-def _weights(snapshot: Snapshot, order: Order) -> Counter[Mark]:
+def _weights(snapshot: Snapshot, order: ExportRequest) -> Counter[Mark]:
     """Roughly what each message adds to a zip, in order."""
     weights = Counter[Mark]()
     for entry in Edition(snapshot, order).entries():

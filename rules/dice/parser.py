@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 
 from rules.dice.grammar import Grammar
-from rules.dice.habits.doubtful import DOUBTFUL
-from rules.dice.habits.sure import SURE
+from rules.dice.habits.questions import DOUBTFUL
+from rules.dice.habits.rewrites import SURE
 from rules.dice.limits import MAX_LENGTH
 from rules.dice.scanner import Fault, Reading, Scanner
 from rules.dice.tree import Roll

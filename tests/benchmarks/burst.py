@@ -8,7 +8,7 @@ from statistics import median
 from tempfile import mkdtemp
 from typing import NamedTuple
 
-from bot.core.command import Call
+from bot.core.call import Call
 from tests.benchmarks import report
 from tests.benchmarks.rig import payloads
 from tests.benchmarks.rig.databases import BUSY

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from itertools import product
 from statistics import median
 
-from bot import commands
+from bot import app
 from bot.core.catalogue import catalogue
 from tests.benchmarks import report
 from tests.benchmarks.report import milliseconds, percentile
@@ -20,7 +20,7 @@ EXPORTS = ("transcript export", "privacy-data")  # listed, but left out of the s
 
 
 async def run(folder, _quick):
-    commands.load()
+    app.load()
     probe.install()
     databases = {size: await size.database(folder) for size in SIZES}
     for front in (DiscordFront, TerminalFront):

@@ -17,7 +17,7 @@ from time import perf_counter, process_time
 from bot.terminal.interpreter import open_interpreter
 from bot.terminal.room import Room
 from bot.transcript import volumes
-from bot.transcript.edition import Order
+from bot.transcript.edition import ExportRequest
 from bot.transcript.formats import Format
 from storage.snapshot import Span
 from tests.benchmarks import campaign
@@ -71,7 +71,7 @@ async def against_peer(folder, count, rounds):
     for _ in range(rounds):
         started = process_time()
         export = volumes.export(
-            folder / "short.db", Order(Span(*PLACE), "Bench"), Format.HTML, 2**30
+            folder / "short.db", ExportRequest(Span(*PLACE), "Bench"), Format.HTML, 2**30
         )
         ours.append(process_time() - started)
         channel, messages = as_messages(entries)

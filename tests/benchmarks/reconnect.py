@@ -12,7 +12,7 @@ import time
 from collections import Counter
 from contextlib import closing
 
-from bot.core.command import Call
+from bot.core.call import Call
 from tests.benchmarks import report
 from tests.benchmarks.report import milliseconds, percentile
 from tests.benchmarks.rig import payloads

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from bot.core.command import Call
+from bot.core.call import Call
 from tests.benchmarks import report
 from tests.benchmarks.campaign import VOCABULARY
 from tests.benchmarks.report import milliseconds

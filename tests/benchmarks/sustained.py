@@ -10,7 +10,7 @@ import sqlite3
 import time
 from contextlib import closing
 
-from bot.core.command import Call
+from bot.core.call import Call
 from tests.benchmarks import campaign, report
 from tests.benchmarks.report import milliseconds, percentile
 from tests.benchmarks.rig import payloads

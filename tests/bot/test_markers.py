@@ -15,7 +15,8 @@ import pytest
 
 from bot.core import commit
 from bot.core.audience import view
-from bot.core.command import DECLARED, Call, Command
+from bot.core.call import Call, as_call
+from bot.core.command import DECLARED
 from bot.core.document import Counter
 from bot.core.request import File, Member, Role
 from bot.terminal import syntax
@@ -187,10 +188,6 @@ class Prying:
     async def complete(self, call, option):
         request = self.table.room.request(self.user)
         self.read((call, option), await self.table.dispatcher.complete(request, call, option))
-
-
-def as_call(action):
-    return action.call() if isinstance(action, Command) else action
 
 
 def contents(file):

@@ -2,7 +2,7 @@
 
 from bot.core.command import DECLARED
 from bot.core.document import KINDS
-from bot.core.game import GAMES
+from bot.services.game import GAMES
 
 SHARED = "every game"
 _UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")

@@ -5,7 +5,7 @@ import pytest
 from pydantic import SecretStr
 
 from bot.config import Config, key_names, load, locate, save_token
-from bot.hosting.errors import SetupError
+from bot.core.setup_errors import SetupError
 
 EXAMPLE = Path(__file__).parents[2] / "config.example.toml"
 SECRET = "abc.def.ghi"

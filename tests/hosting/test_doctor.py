@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from bot.core.setup_errors import TokenRejected, Unreachable
 from bot.hosting.application import Application
 from bot.hosting.checkup import examine
-from bot.hosting.errors import TokenRejected, Unreachable
 from bot.hosting.logins import Logins
 from storage.backups import Backups, Reason
 from tests.support.databases import query

@@ -16,8 +16,8 @@ from pathlib import Path
 import pytest
 from pydantic import SecretStr
 
+from bot.core.setup_errors import Unreachable
 from bot.discord_ui.launch.login import look_up
-from bot.hosting.errors import Unreachable
 from tests.support.launcher import STALLING
 from tests.support.loopback import TOKEN, Bot, FakeDiscord, until
 

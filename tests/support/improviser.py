@@ -2,8 +2,8 @@
 
 import random
 
+from bot.core.call import Call
 from bot.core.catalogue import catalogue
-from bot.core.command import Call
 from bot.core.request import File, Member, Role
 from bot.terminal.room import id_of
 

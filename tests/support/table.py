@@ -3,7 +3,7 @@
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
-from bot.core.command import Call
+from bot.core.call import Call
 from bot.core.reply import Reply
 from bot.terminal import markup, syntax
 from bot.terminal.interpreter import open_interpreter

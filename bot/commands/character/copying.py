@@ -8,10 +8,10 @@ from bot.commands.character.files import NewName, arrive, packed_up
 from bot.core.character import AnyCharacter, Character
 from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.game import GAMES
-from bot.core.options import Offered, Option, Suggestion
-from bot.core.reply import Button, Reply, menus_of
+from bot.core.options import Offered, Option
+from bot.core.reply import Button, Reply, Suggestion, menus_of
 from bot.core.text import md
+from bot.services.game import GAMES
 from rules.names import exact, starting_with
 from rules.refusal import Refusal
 from storage import ownership

@@ -3,18 +3,18 @@
 from functools import partial
 from typing import Annotated
 
-from bot.commands import naming
-from bot.commands.character import audience_for
-from bot.commands.sheet import sheet_reply
 from bot.core import portraits, roster
 from bot.core.character import MAX_NOTES, MAX_PORTRAIT_URL, AnyCharacter
-from bot.core.command import Call, Command, command
+from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.game import GAMES
 from bot.core.options import Bounds, Option
 from bot.core.reply import Blank, Form, Pressed, Reply
 from bot.core.request import File
 from bot.core.text import Text, bold, dotted, join, md
+from bot.services import name_options
+from bot.services.characters import audience_for
+from bot.services.game import GAMES
+from bot.services.sheet_card import sheet_reply
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.score_line import read_scores
@@ -30,7 +30,7 @@ class EditCharacter(Command):
     """Change a character's scores, notes or portrait. With nothing else given, opens a form."""
 
     scores: Annotated[str | None, Option("What changes: Strength 7, Climb +1, …")] = None
-    who: naming.Who = None
+    who: name_options.Who = None
     notes: Annotated[
         str | None,
         Option(
@@ -87,7 +87,7 @@ def _form(character: AnyCharacter) -> Form:
     blank = partial(Blank, required=False)
     return Form(
         f"Edit {character.name}",
-        Call("edit-form", {"who": character.ref}),
+        SubmitEdit(who=character.ref),
         [
             blank("scores", "Scores", scores, long=True),
             blank(

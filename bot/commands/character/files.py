@@ -7,20 +7,21 @@ from typing import Annotated, Any
 
 from pydantic import Base64Bytes, Field, create_model
 
-from bot.commands import naming
-from bot.commands.character import audience_for
-from bot.commands.gear import money, some
-from bot.commands.sheet import ShowSheet, sheet_reply
-from bot.commands.toml_files import as_file, game_of, parse, validated, value_of, written
+from bot.commands.sheet import ShowSheet
 from bot.core import pictures, portraits, roster, running
 from bot.core.character import MAX_NOTES, MAX_PORTRAIT_URL, AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.game import GAMES
 from bot.core.options import Option
 from bot.core.reply import Button, Reply
 from bot.core.request import File
 from bot.core.text import dotted, lines, md, small
+from bot.services import name_options
+from bot.services.characters import audience_for
+from bot.services.game import GAMES
+from bot.services.gear import money, some
+from bot.services.sheet_card import sheet_reply
+from bot.services.toml_files import as_file, game_of, parse, validated, value_of, written
 from rules.names import Name, fold
 from rules.refusal import Refusal
 from rules.sheet import Record
@@ -138,7 +139,7 @@ def kept_by_user(ctx: Context, who: str | None, doing: str) -> AnyCharacter:
 class ExportCharacter(Command):
     """Get one of your characters as a file that you can read, keep and import."""
 
-    who: naming.Who = None
+    who: name_options.Who = None
 
     async def run(self, ctx: Context) -> Reply:
         character = kept_by_user(ctx, self.who, "export")

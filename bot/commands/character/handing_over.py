@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from bot.commands import naming
 from bot.commands.character.files import kept_by_user
 from bot.core import roster, seating
 from bot.core.command import Command, command
@@ -11,6 +10,7 @@ from bot.core.options import Option
 from bot.core.reply import Reply
 from bot.core.request import Member
 from bot.core.text import lines, md, small
+from bot.services import name_options
 from rules.refusal import Refusal
 from storage.journal import Kind
 
@@ -20,7 +20,7 @@ class HandOverCharacter(Command):
     """Give your character, or as GM an NPC, to another player for good."""
 
     to: Annotated[Member, Option("Their new player")]
-    who: naming.Who = None
+    who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
         character = roster.find(ctx, self.who)

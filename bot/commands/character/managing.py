@@ -4,22 +4,24 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.commands import naming
-from bot.commands.character import audience_for, what_players_know
-from bot.commands.health import health
-from bot.commands.setting.kits import kit_menus
-from bot.commands.sheet import ShowSheet, sheet_reply
-from bot.core import approval, roster, seating
+from bot.commands.sheet import ShowSheet
+from bot.core import roster, seating
 from bot.core.audience import hidden
 from bot.core.character import AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.fight import fight_here
-from bot.core.game import GAMES
 from bot.core.options import Option
 from bot.core.reply import Button, Card, Pressed, Reply, Section, Tone, menus_of
 from bot.core.tags import Tag
 from bot.core.text import Text, bold, dotted, lines, md, small
+from bot.core.visits import BelongsAt, table_of
+from bot.services import name_options
+from bot.services.characters import audience_for, what_players_know
+from bot.services.fights import fight_here
+from bot.services.game import GAMES
+from bot.services.health import health
+from bot.services.settings.kits import kit_menus
+from bot.services.sheet_card import sheet_reply
 from rules.names import Name
 from rules.refusal import Refusal
 from storage.journal import Kind
@@ -32,11 +34,11 @@ class CreateCharacter(Command):
     """Make a character, step by step or from a line of scores."""
 
     name: Annotated[Name, Option("Their name")]
-    system: naming.System = None
+    system: name_options.System = None
     scores: Annotated[str | None, Option("Skip the steps: Strength 6, Climb 4, …")] = None
 
     def run(self, ctx: Context) -> Reply:
-        game = naming.game_here(ctx, self.system)
+        game = name_options.game_here(ctx, self.system)
         name = roster.free_name(ctx, self.name)
         character = roster.add(ctx, name, game.id, game.sheets.create(ctx, self.scores))
         made = md("{} creates **{}**", ctx.actor, character)
@@ -57,7 +59,7 @@ class CreateCharacter(Command):
 class UseCharacter(Command):
     """Choose who you play in this channel."""
 
-    name: naming.Controlled
+    name: name_options.Controlled
 
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.name)
@@ -77,7 +79,7 @@ class UseCharacter(Command):
 class LeaveTable(Command):
     """Take a player's character away from its table, whose GM then has no say over it."""
 
-    who: naming.Who = None
+    who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
         pc = roster.find_tag(ctx, self.who)
@@ -86,8 +88,8 @@ class LeaveTable(Command):
         if not roster.controls(ctx, pc):
             raise Refusal(f"Only {pc.name}'s player, or their table's GM, can take them away.")
         if not (ctx.table and roster.is_present(ctx, pc)):
-            if table := approval.table_of(ctx, pc):
-                raise approval.BelongsAt(table)
+            if table := table_of(ctx, pc):
+                raise BelongsAt(table)
             raise Refusal(f"{pc.name} is not at any open table.")
         if (fight := fight_here(ctx)) and pc.id in fight.fighters:
             raise Refusal(f"{pc.name} is in a fight. Use /fight leave at the table first.")
@@ -145,7 +147,7 @@ class RenameCharacter(Command):
     """Change a character's name. The transcript keeps the old one where it was used."""
 
     name: Annotated[Name, Option("The new name")]
-    who: naming.Who = None
+    who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
@@ -161,7 +163,7 @@ class RenameCharacter(Command):
 class DeleteCharacter(Command):
     """Delete one of your characters or NPCs, after confirming."""
 
-    who: naming.Controlled
+    who: name_options.Controlled
     confirmed: bool = False
 
     def run(self, ctx: Context) -> Reply:

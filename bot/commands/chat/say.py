@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from bot.commands import naming
 from bot.commands.chat.inline_rolls import roll_inline
 from bot.core import roster
-from bot.core.command import Access, Call, Command, command
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Blank, Form, Reply, Speech
 from bot.core.text import lines, markdown, md, printable, text
+from bot.services import name_options
 from bot.services.chat.lines import Line, record, thread_of
 from rules.names import Name, fold
 from rules.refusal import Refusal
@@ -23,7 +23,7 @@ LONGEST_TITLE = 200
 
 
 def _voices(ctx: Context, typed: str, given: Mapping[str, Any]) -> list[str]:
-    return ([NARRATOR] if ctx.is_gm else []) + naming.controllable(ctx, typed, given)
+    return ([NARRATOR] if ctx.is_gm else []) + name_options.controllable(ctx, typed, given)
 
 
 @command(
@@ -74,7 +74,7 @@ class Say(Command):
     def _form(self, name: str) -> Reply:
         if self.written:
             raise Refusal("There was nothing to say.")
-        again = Call("say", {**self.call().options, "written": True})
+        again = self.but(written=True)
         return Reply(form=Form(name, again, [Blank("words", "What is said", long=True)]))
 
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from bot.core import recording, sessions
-from bot.core.command import Access, Command, command, group
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.options import Offered, Option, Suggestion
-from bot.core.reply import Reply
+from bot.core.options import Offered, Option
+from bot.core.reply import Reply, Suggestion
 from bot.core.request import CANNOT_HEAR, time_of
 from bot.core.sessions import HOUR, Session
 from bot.core.text import Text, counted, lines, md, small
@@ -26,8 +26,6 @@ _LINK = re.compile(r"(?:<?https://[\w.]+/channels/\d+/(\d{1,19})/|(\d{1,19})-)?(
 _SPELL = re.compile(r"(\d{1,5}) ?(h|hrs?|hours?|d|days?|w|weeks?)?")
 _HOURS_IN = {"h": 1, "d": 24, "w": 168}
 _USUAL_SPELLS = ("3 hours", "6 hours", "12 hours", "1 day", "3 days", "7 days", "never")
-
-group("session", "Start, pause or end a session of the transcript")
 
 
 @command("session start", examples=["/session start"])

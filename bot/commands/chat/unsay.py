@@ -11,7 +11,7 @@ from bot.core.options import Option
 from bot.core.reply import MENU_LENGTH, Button, Menu, Pressed, Reply, Tone
 from bot.core.sessions import Session
 from bot.core.text import lines, markdown, md
-from bot.transcript import markup, press
+from bot.transcript import jobs, markup
 from bot.transcript.edition import shortened
 from rules.refusal import Refusal
 from storage import journal, messages
@@ -65,7 +65,7 @@ class Unsay(Command):
             entries = await journal.of_action(database, ctx.server, action)
             return [e for e in entries if (e.user, e.step) == (user, 0) and e.kind in _WRITTEN]
         if self.words:
-            return await press.read(ctx, lambda snapshot: self._containing(ctx, snapshot))
+            return await jobs.read(ctx, lambda snapshot: self._containing(ctx, snapshot))
         session = ctx.get(Session, ctx.channel)
         where = ctx.server, ctx.channel, session.number if session else 0
         last = await messages.last_by_command(database, where, place.channel, user)

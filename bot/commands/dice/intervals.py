@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from bot.commands.dice import random_tables
 from bot.commands.dice.fitting import clipped, fitted, menu_list
 from bot.commands.dice.working import number
-from bot.core.command import Access, Call, Command, Visibility, command, group
+from bot.core.command import Access, Command, Visibility, command
 from bot.core.context import Context
 from bot.core.options import Bounds, Option
 from bot.core.reply import Blank, Button, Form, Reply, menus_of
 from bot.core.text import Text, bold, dotted, gm_only, lines, md, percent, small
+from bot.services import random_tables
 from rules.dice.intervals import Interval, RandomTable, chance_of, draw, read_intervals
 from rules.dice.outcome_list import MAX_LIST_LENGTH, is_a_list
 from rules.dice.positions import Axis, position, read_space
@@ -19,8 +19,6 @@ from rules.refusal import Refusal
 from storage.journal import Audience, Kind
 
 _LIST_ROOM = 1_100
-
-group("random", "Let the dice pick an outcome or a place")
 
 
 def _table_names(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
@@ -122,7 +120,7 @@ class SaveTable(Command):
             hint="fight 60\nwarn 35\nsurrender 5",
             long=True,
         )
-        return Form("Random table", Call("random save", {"name": self.name}), [blank])
+        return Form("Random table", self, [blank])
 
 
 @command("random remove", access=Access.GM, private=True, examples=["/random remove Weather"])

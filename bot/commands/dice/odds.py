@@ -5,16 +5,17 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated, Any
 
-from bot.commands import naming
 from bot.commands.dice import reading, suggestions
 from bot.commands.dice.chart import chart
 from bot.commands.dice.fitting import clipped
+from bot.commands.dice.roll import RollDice
 from bot.commands.dice.working import Plan, number
-from bot.core.command import Access, Call, Command, command
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import Text, code, counted, dotted, join, lines, md, percent, small
+from bot.services import name_options
 from rules.dice.echo import formula
 from rules.dice.odds import Bar, Odds, is_trivial, odds_of_all
 from rules.dice.tree import Roll
@@ -43,7 +44,7 @@ class ShowOdds(Command):
             bounds=suggestions.BOUNDS,
         ),
     ]
-    who: naming.Who = None
+    who: name_options.Who = None
     shared: bool = False
 
     @classmethod
@@ -62,12 +63,11 @@ class ShowOdds(Command):
         reply = Reply(join("\n\n", parts), private=secret or not self.shared, data=_data(found[0]))
         if len(found) == 1:
             reply.text = lines(reply.text, _chart(found[0]))
-        options = {"dice": plan.spelling(self.dice)}
-        if character and (self.who or secret):
-            options["who"] = character.ref
-        reply.buttons = [Button("Roll it", Call("roll", options), Tone.MAIN)]
+        dice = plan.spelling(self.dice)
+        who = character.ref if character and (self.who or secret) else None
+        reply.buttons = [Button("Roll it", RollDice(dice=dice, who=who), Tone.MAIN)]
         if reply.private and not secret:
-            show = Button("Show everyone", Call("odds", {**options, "shared": True}))
+            show = Button("Show everyone", ShowOdds(dice=dice, who=who, shared=True))
             reply.buttons = [*reply.buttons, show]
         return reply
 

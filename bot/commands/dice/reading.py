@@ -11,7 +11,7 @@ from bot.commands.dice.working import Plan
 from bot.core import roster
 from bot.core.character import AnyCharacter
 from bot.core.context import Context
-from bot.core.game import GAMES
+from bot.services.game import GAMES
 from rules.dice.echo import formula
 from rules.dice.limits import MAX_REPEATS, TOO_MANY_ROLLS, check_size
 from rules.dice.parser import parse

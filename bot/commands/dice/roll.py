@@ -2,19 +2,19 @@
 
 from typing import Annotated, Any
 
-from bot.commands import naming
 from bot.commands.dice import reading, suggestions
-from bot.commands.dice.pointers import other_meaning
+from bot.commands.dice.notation_hints import other_meaning
 from bot.commands.dice.summary import totals
 from bot.commands.dice.working import Plan
 from bot.core import events, references
 from bot.core.character import AnyCharacter
-from bot.core.command import Access, Call, Command, Visibility, command
+from bot.core.command import Access, Command, Visibility, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Button, Card, Reply
 from bot.core.request import NO_SERVER
 from bot.core.text import Text, lines, markdown, small, text
+from bot.services import name_options
 from rules.dice.results import Rolled
 from storage.journal import Audience, Kind
 
@@ -49,7 +49,7 @@ class RollDice(Command):
         ),
     ] = None
     visibility: Visibility = Audience.PUBLIC
-    who: naming.Who = None
+    who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
         return roll_and_record(ctx, self.dice, self.visibility, self.who)
@@ -101,12 +101,8 @@ def _data(plan: Plan, results: list[Rolled]) -> dict[str, Any]:
 
 
 def _again(dice: str, visibility: Audience, character: AnyCharacter | None) -> Button:
-    options = {"dice": dice}
-    if visibility is not Audience.PUBLIC:
-        options["visibility"] = visibility.value
-    if character:
-        options["who"] = character.ref
-    return Button("Roll again", Call("roll", options))
+    who = character.ref if character else None
+    return Button("Roll again", RollDice(dice=dice, visibility=visibility, who=who))
 
 
 def _shorten(ctx: Context, reply: Reply, worked: str, short: str) -> None:

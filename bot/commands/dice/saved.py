@@ -3,23 +3,22 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from bot.commands import naming
 from bot.commands.dice import reading, saved_rolls, suggestions
 from bot.commands.dice.fitting import clipped, menu_list
+from bot.commands.dice.roll import RollDice
 from bot.commands.dice.saved_rolls import MAX_SAVED, SavedRolls
 from bot.core.character import AnyCharacter
-from bot.core.command import Call, Command, command, group
+from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import NOTE, Option
 from bot.core.reply import Button, Reply, menus_of
 from bot.core.text import Text, code, lines, md, small
+from bot.services import name_options
 from rules.dice.parser import parse
 from rules.names import Name, exact, pick
 from rules.refusal import Misspelt, Refusal
 
 _LONGEST_LISTED = 60
-
-group("saved", "Keep the rolls that you use often, by name")
 
 
 def _names(ctx: Context, _typed: str, given: Mapping[str, Any]) -> list[str]:
@@ -45,7 +44,8 @@ class SaveRoll(Command):
         ),
     ]
     who: Annotated[
-        str | None, Option("Save it for this character alone, not for you", naming.controllable)
+        str | None,
+        Option("Save it for this character alone, not for you", name_options.controllable),
     ] = None
 
     def run(self, ctx: Context) -> Reply:
@@ -74,7 +74,7 @@ class RemoveRoll(Command):
     """Forget a saved roll."""
 
     name: Annotated[str, Option("Which one", _names)]
-    who: naming.Who = None
+    who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
         character = reading.roller(ctx, self.who)
@@ -91,7 +91,7 @@ class RemoveRoll(Command):
 class ListRolls(Command):
     """See your saved rolls and your character's, and make any of them with a tap."""
 
-    who: naming.Who = None
+    who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
         character = reading.roller(ctx, self.who)
@@ -119,8 +119,8 @@ def _store(ctx: Context, kept: SavedRolls, without: str) -> None:
         ctx.delete(kept)
 
 
-def _rolling(name: str, character: AnyCharacter | None) -> Call:
-    return Call("roll", {"dice": name} | ({"who": character.ref} if character else {}))
+def _rolling(name: str, character: AnyCharacter | None) -> RollDice:
+    return RollDice(dice=name, who=character.ref if character else None)
 
 
 def _short(dice: str) -> Text:

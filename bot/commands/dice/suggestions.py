@@ -8,7 +8,8 @@ import orjson
 from bot.commands.dice import reading, saved_rolls
 from bot.core.audience import view
 from bot.core.context import Context
-from bot.core.options import NOTE, Bounds, Offered, Suggestion
+from bot.core.options import NOTE, Bounds, Offered
+from bot.core.reply import Suggestion
 from bot.core.request import NO_SERVER
 from rules.dice.limits import MAX_LENGTH
 from rules.names import exact, fold, starting_with

@@ -7,11 +7,11 @@ goes through `escape` once, when the `Plan` is made.
 from collections.abc import Iterator
 from functools import lru_cache
 
-from bot.commands.checks import verdict
 from bot.core.audience import hidden
 from bot.core.character import AnyCharacter
 from bot.core.references import unclaimed
 from bot.core.text import escape
+from bot.services.checks import verdict
 from rules.dice import echo
 from rules.dice.limits import MAX_LENGTH
 from rules.dice.results import Die, Rolled, RolledPool

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.commands.gm.looking_back import Page, label_of, page_of
+from bot.commands.gm.entry_pages import Page, label_of, page_of
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Option
@@ -30,7 +30,7 @@ class Note(Command):
 
     async def run(self, ctx: Context) -> Reply:
         if self.text is None:
-            notes, reply = await page_of(ctx, "gm note", Kind.NOTE, self.page)
+            notes, reply = await page_of(ctx, self, Kind.NOTE, self.page)
             deletes = [Button(label_of(n), DeleteNote(action=n.action)) for n in notes.values()]
             reply.menus = menus_of("Delete a note", deletes)
             return reply

@@ -1,14 +1,17 @@
 """/gm party: everyone at the table on one card."""
 
-from bot.commands.character.glance import at_a_glance
+from bot.commands.gm.notes import Note
 from bot.commands.gm.requests import RequestRolls, party_checks
+from bot.commands.gm.secrets import Secrets
 from bot.commands.sheet import ShowSheet
-from bot.core import exchange, roster, seating
+from bot.core import roster, seating
 from bot.core.character import AnyCharacter
-from bot.core.command import Access, Call, Command, command
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.reply import Button, Card, Pressed, Reply, Section, menus_of
 from bot.core.text import lines
+from bot.services import exchanges
+from bot.services.summaries import at_a_glance
 
 LISTED_NPCS = 50
 _LISTED_WAITS = 25
@@ -22,7 +25,7 @@ class Party(Command):
         party, npcs = roster.party(ctx), roster.npcs(ctx)
         newest = list(roster.with_sheets(ctx, npcs[-LISTED_NPCS:]))
         players = {seat.user: seat.user_name for seat in seating.seats(ctx)}
-        waiting = exchange.waiting(ctx)
+        waiting = exchanges.waiting(ctx)
         more = f"And {len(waiting) - _LISTED_WAITS} more." if waiting[_LISTED_WAITS:] else None
         parts = {
             "Party": at_a_glance(ctx, party, lambda pc: players.get(pc.owner or 0)),
@@ -41,8 +44,8 @@ class Party(Command):
             ),
             buttons=[
                 Button("Refresh", Party()),
-                Button("Secrets", Call("gm secrets", {})),
-                Button("Notes", Call("gm note", {})),
+                Button("Secrets", Secrets()),
+                Button("Notes", Note()),
             ],
             menus=menus_of("Call for a roll", calls, most=1) + menus_of("Open a sheet", sheets),
             private=True,

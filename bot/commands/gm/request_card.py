@@ -4,19 +4,21 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from bot.core import exchange, invocation
+from bot.commands.gm.secrets import Secrets
+from bot.core import invocation
 from bot.core.character import AnyCharacter, Character
-from bot.core.command import Access, Call, Command, command
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.reply import Button, Menu, Pressed, Reply, Tone
 from bot.core.text import Text, bold, join, lines, md, small, text
+from bot.services import exchanges, links
 from rules.refusal import Refusal
 from storage.journal import Kind
 
 Secrecy = Literal["public", "secret", "blind", "half-secret"]
 
 
-class RollRequest(exchange.Exchange):
+class RollRequest(exchanges.Exchange):
     kind = "request"
     undoable = False  # dice are never taken back, so neither is an answer
 
@@ -26,8 +28,8 @@ class RollRequest(exchange.Exchange):
     asked: tuple[int, ...]
     answers: dict[int, Text] = Field(default_factory=dict)
 
-    def call_for(self, character: AnyCharacter) -> Call:
-        return Call("check", self.check | {"who": character.ref})
+    def call_for(self, character: AnyCharacter) -> links.Check:
+        return links.Check(**self.check, who=character.ref)
 
     def characters(self, ctx: Context) -> list[AnyCharacter]:
         return [character for asked in self.asked if (character := ctx.get(Character, asked))]
@@ -66,7 +68,7 @@ class RollRequest(exchange.Exchange):
 
 
 def _open_request(ctx: Context, number: int) -> RollRequest:
-    return exchange.still_open(ctx, RollRequest, number, otherwise="That request is over.")
+    return exchanges.still_open(ctx, RollRequest, number, otherwise="That request is over.")
 
 
 @command("request-roll", access=Access.TABLE, typed=False)
@@ -92,7 +94,7 @@ class Answer(Command):
             ctx.delete(request)
             reply = Reply(request.card(ctx), data={"pending": False})
             if request.secrecy in ("secret", "blind"):
-                reply.buttons = [Button("GM: results", Call("gm secrets", {}))]
+                reply.buttons = [Button("GM: results", Secrets())]
             if not ctx.is_gm:
                 _tell_the_gm(ctx, request, results)
         reply.pressed, reply.then = Pressed.REPLACE, results

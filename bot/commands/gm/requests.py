@@ -6,18 +6,19 @@ from typing import Annotated, Any, cast
 
 from pydantic import Field
 
-from bot.commands import naming
-from bot.commands.fight import named
 from bot.commands.gm.request_card import RollRequest, Secrecy
-from bot.core import exchange, invocation, roster, seating
+from bot.core import invocation, roster, seating
+from bot.core.call import Action, as_call
 from bot.core.character import AnyCharacter
-from bot.core.command import Access, Call, Command, Spec, command
+from bot.core.command import Access, Command, Spec, command
 from bot.core.context import Context
-from bot.core.game import GAMES
-from bot.core.options import Offered, Option, Suggestion
-from bot.core.reply import MENU_LENGTH, Reply
+from bot.core.options import Offered, Option
+from bot.core.reply import MENU_LENGTH, Reply, Suggestion
 from bot.core.system_dice import SystemDice
 from bot.core.text import bold, dotted, gm_only, join, lines, md
+from bot.services import exchanges, links, name_options
+from bot.services.characters import named
+from bot.services.game import GAMES
 from rules.dice.source import RecordingDice
 from rules.names import exact, fold, starting_with
 from rules.refusal import Impossible, Refusal, Unclear
@@ -35,7 +36,7 @@ def party_checks(ctx: Context) -> list[str]:
 
 
 def _check_here(ctx: Context) -> Spec:
-    return invocation.version_for(ctx, Call("check", {}))
+    return invocation.version_for(ctx, links.Check.unfinished().call())
 
 
 def _difficulties(ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
@@ -70,12 +71,12 @@ class RequestRolls(Command):
         str | None, Option("How hard it is", _difficulties), Field(max_length=100)
     ] = None
     players: Annotated[
-        str | None, Option("Whose characters; the whole party if left out", naming.several)
+        str | None, Option("Whose characters; the whole party if left out", name_options.several)
     ] = None
     visibility: Annotated[
         Secrecy, Option("Secret: each sees only their own. Blind: only you see the results")
     ] = "public"
-    against: Annotated[str | None, Option("Who opposes it", naming.at_hand)] = None
+    against: Annotated[str | None, Option("Who opposes it", name_options.at_hand)] = None
 
     def run(self, ctx: Context) -> Reply:
         wanted = _wanted(ctx, self.players)
@@ -97,7 +98,7 @@ class RequestRolls(Command):
         if left_out and (self.players or not asked):
             raise Refusal(left_out[0])
         ctx.record(dotted(request.heading, join(", ", asked)), kind=Kind.NOTICE)
-        reply = exchange.begin(ctx, request.but(asked=tuple(c.id for c in asked)))
+        reply = exchanges.begin(ctx, request.but(asked=tuple(c.id for c in asked)))
         reply.then = [Reply(lines(*left_out), private=True)] if left_out else []
         return reply
 
@@ -128,16 +129,13 @@ class RequestRolls(Command):
             asked=(),
         )
 
-    def _rehearse(self, ctx: Context, call: Call) -> None:
+    def _rehearse(self, ctx: Context, call: Action) -> None:
         """Try a check and throw it away, so that the GM meets any refusal and no player does."""
         rehearsal = Context(ctx.host, ctx.state, ctx.request)
         rehearsal.dice = RecordingDice(SystemDice())
         reply = invocation.run_now(rehearsal, call)
         if not reply.ok:
-            calls = (
-                b.action.call() if isinstance(b.action, Command) else b.action
-                for b in reply.buttons
-            )
+            calls = (as_call(b.action) for b in reply.buttons)
             readings = [str(call.options["what"]) for call in calls]
             raise Unclear(
                 f"Not everyone has {self.what}. What does it go with?", self.what, readings

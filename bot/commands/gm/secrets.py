@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from bot.commands.gm.looking_back import (
+from bot.commands.gm.entry_pages import (
     Entries,
     Page,
     as_seen,
@@ -21,9 +21,9 @@ from bot.core.audience import EVERYONE, view
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.events import Ref
-from bot.core.options import Offered, Option, Suggestion
+from bot.core.options import Offered, Option
 from bot.core.references import NOBODY
-from bot.core.reply import Menu, Reply
+from bot.core.reply import Menu, Reply, Suggestion
 from bot.core.text import Text, dotted, lines, md
 from rules.names import fold
 from rules.refusal import Refusal
@@ -41,7 +41,7 @@ class Secrets(Command):
     page: Page = 0
 
     async def run(self, ctx: Context) -> Reply:
-        rolls, reply = await page_of(ctx, "gm secrets", Kind.ROLL, self.page)
+        rolls, reply = await page_of(ctx, self, Kind.ROLL, self.page)
         if rolls:
             reply.menus = [
                 Menu("Reveal to the table", choices(ctx, rolls, lambda n: Reveal(roll=n))),
@@ -138,7 +138,7 @@ class Void(Command):
             raise Refusal(f"That roll {'is not void' if self.restore else 'is void or undone'}.")
         if self.roll is None or len(rolls) != 1:
             verb = "restore" if self.restore else "void"
-            return _which(ctx, rolls, verb, lambda n: self.model_copy(update={"roll": n}))
+            return _which(ctx, rolls, verb, lambda n: self.but(roll=n))
         [roll] = rolls.values()
         ctx.write(rulings.mark_void(roll, not self.restore))
         verb = "restores" if self.restore else "voids"

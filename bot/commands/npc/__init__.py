@@ -1,5 +1,1 @@
 """/npc: the GM's characters."""
-
-from bot.core.command import group
-
-group("npc", "The GM's characters")

@@ -5,22 +5,23 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from bot.commands import numbering
-from bot.commands.character import what_players_know
-from bot.commands.character.glance import as_understood
-from bot.commands.health import with_health_data
-from bot.commands.setting.records import setting_here
-from bot.commands.setting.templates import sheet_from, with_gear
+from bot.commands.fight import JoinFight, StartFight
 from bot.commands.sheet import ShowSheet
 from bot.core import roster
 from bot.core.character import AnyCharacter, Character
-from bot.core.command import Access, Call, Command, command
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.fight import fight_here
-from bot.core.game import GAMES
 from bot.core.options import Option
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import dotted, lines, md, names_of, small
+from bot.services import links, numbering
+from bot.services.characters import what_players_know
+from bot.services.fights import fight_here
+from bot.services.game import GAMES
+from bot.services.health import with_health_data
+from bot.services.settings.records import setting_here
+from bot.services.settings.templates import sheet_from, with_gear
+from bot.services.summaries import as_understood
 from rules.names import Name, exact, pick
 from rules.refusal import Refusal
 from rules.sheet import Sheet, Status
@@ -87,13 +88,13 @@ def add_npcs(
 def added_reply(ctx: Context, npcs: list[AnyCharacter], model: str | None) -> Reply:
     """New NPCs who are all alike, and what to do with them next."""
     first, foes = npcs[0], ", ".join(npc.ref for npc in npcs)
-    fight = Button("Start a fight", Call("fight start", {"foes": foes}))
+    fight = Button("Start a fight", StartFight(foes=foes))
     if fight_here(ctx):
-        fight = Button("Join the fight", Call("fight join", {"names": foes}))
-    edit = Button("Edit", Call("character edit", {"who": first.ref}))
+        fight = Button("Join the fight", JoinFight(names=foes))
+    edit = Button("Edit", links.EditCharacter(who=first.ref))
     buttons = [fight, Button("Sheet", ShowSheet(who=first.ref)), edit]
     if first.offstage:
-        buttons.insert(0, Button("Bring on", Call("npc stage", {"names": foes}), Tone.MAIN))
+        buttons.insert(0, Button("Bring on", links.StageNpcs(names=foes), Tone.MAIN))
     origin = " from the {} template" if model in setting_here(ctx).npcs else " as a copy of {}"
     like = md(origin, model) if model else ""
     byline = small(md("Added{}. {}", like, what_players_know(first)))

@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from bot.commands import naming, numbering
+from bot.commands.fight import LeaveFight
 from bot.commands.npc.adding import npc_names
 from bot.core import invocation, roster
-from bot.core.command import Access, Call, Command, command
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.events import Entered
-from bot.core.fight import fight_here, pending_attacks
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply
 from bot.core.tags import Tag
 from bot.core.text import md, names_of
+from bot.services import links, name_options, numbering
+from bot.services.fights import fight_here, pending_attacks
 from rules.names import fold, pick
 from rules.refusal import Refusal
 from rules.score_line import read_names
@@ -24,7 +25,7 @@ _ONE_ROW = 5
 
 
 def _several_npcs(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
-    return naming.list_suggestions(typed, npc_names(ctx, typed, given))
+    return name_options.list_suggestions(typed, npc_names(ctx, typed, given))
 
 
 def _npcs_named(ctx: Context, names: str) -> list[Tag]:
@@ -87,7 +88,7 @@ class OpenNpc(Command):
         )
         if not self.hide:
             reply.buttons = [
-                Button(f"Sheet: {npc.name}", Call("sheet", {"who": npc.ref}))
+                Button(f"Sheet: {npc.name}", links.ShowSheet(who=npc.ref))
                 for npc in changing[:_ONE_ROW]
             ]
         return reply
@@ -117,7 +118,7 @@ class RemoveNpcs(Command):
             raise Refusal("None of them has fallen.")
         fight = fight_here(ctx)
         if leaving := [npc.ref for npc in going if fight and npc.id in fight.fighters]:
-            invocation.run_now(ctx, Call("fight leave", {"names": ", ".join(leaving)}))
+            invocation.run_now(ctx, LeaveFight(names=", ".join(leaving)))
         for npc in going:
             ctx.delete(npc)
         gone = md("Removed {}.", names_of(going))

@@ -2,20 +2,21 @@
 
 from typing import Annotated, Any
 
-from bot.commands.character.glance import GIFTS
 from bot.commands.npc.adding import npc_names
-from bot.commands.setting import lists
-from bot.commands.setting.records import NpcTemplate
-from bot.commands.setting.templates import sheet_from
-from bot.commands.toml_files import validated
-from bot.core import house, roster
+from bot.core import roster
 from bot.core.character import AnyCharacter
-from bot.core.command import Access, Call, Command, command
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.game import GAMES
 from bot.core.options import Option
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.text import lines, md
+from bot.services import links, table_rules
+from bot.services.game import GAMES
+from bot.services.settings import lists
+from bot.services.settings.records import NpcTemplate
+from bot.services.settings.templates import sheet_from
+from bot.services.summaries import GIFTS
+from bot.services.toml_files import validated
 from rules.names import Name, exact, fold
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -48,7 +49,7 @@ class SaveNpc(Command):
             md("**{}** is a template now, for `/npc add`.", name),
             md(caveat, ", ".join(lost)) if lost else None,
         )
-        another = Button("Add another", Call("npc add", {"name": name}), Tone.MAIN)
+        another = Button("Add another", links.AddNpc(name=name), Tone.MAIN)
         reply = Reply(saved, buttons=[another], pressed=Pressed.RETIRE)
         return ctx.announce(reply, audience=Audience.BLIND)
 
@@ -56,7 +57,7 @@ class SaveNpc(Command):
 def _template_of(ctx: Context, npc: AnyCharacter) -> NpcTemplate:
     """A template holds only names, so it can have only the spells that the setting lists."""
     game, sheet = GAMES[npc.system], npc.sheet
-    content = house.content(ctx, game.content)
+    content = table_rules.content(ctx, game.content)
     gear = (f"{i.quantity} {i.name}" if i.quantity > 1 else i.name for i in sheet.items)
     gifts = {
         part: [name for name in getattr(sheet, part, ()) if exact(name, getattr(content, part, ()))]

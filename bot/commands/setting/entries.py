@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, get_args, get_origin
 
-from bot.commands import naming
-from bot.commands.setting import lists
-from bot.commands.setting.figures import read_figures
-from bot.commands.setting.templates import prove_all
-from bot.commands.toml_files import fields_of, written
-from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply
 from bot.core.text import lines, md, small
+from bot.services import name_options
+from bot.services.approval import ask_gm, needs_approval
+from bot.services.settings import lists
+from bot.services.settings.figures import read_figures
+from bot.services.settings.templates import prove_all
+from bot.services.toml_files import fields_of, written
 from rules.names import Name, exact, pick
 from rules.refusal import Refusal
 from rules.sheet import Record
@@ -29,7 +29,7 @@ def _figures(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
     held = get_args(lists.readable(ctx)[lists.named(ctx, str(given.get("list", "")))])[-1]
     fields = fields_of(held)
     names = [] if "gear" in fields else [name.replace("_", " ") for name in fields]
-    return naming.list_suggestions(typed, names)
+    return name_options.list_suggestions(typed, names)
 
 
 def _audience(kind: str) -> Audience:

@@ -4,20 +4,20 @@ import asyncio
 from pathlib import PurePath
 from typing import Annotated, Any
 
-from bot.commands.setting import library
-from bot.commands.setting.adoption import adopt, file_data, with_additions
-from bot.commands.setting.records import Added, SettingFile, read_setting, setting_here
-from bot.commands.setting.templates import prove_all
 from bot.commands.table.welcome import welcome
-from bot.commands.toml_files import as_file, parse, value_of
 from bot.core import running
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.game import GAMES, Game
 from bot.core.options import Option
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.request import File
 from bot.core.text import lines, md
+from bot.services.game import GAMES, Game
+from bot.services.settings import shipped
+from bot.services.settings.adoption import adopt, file_data, with_additions
+from bot.services.settings.records import Added, SettingFile, read_setting, setting_here
+from bot.services.settings.templates import prove_all
+from bot.services.toml_files import as_file, parse, value_of
 from rules.names import MAX_NAME
 from rules.refusal import Refusal
 from storage.journal import Kind
@@ -61,25 +61,23 @@ def _as_it_was(before: dict[str, Any], kept: Added) -> Reply:
 class UseSetting(Command):
     """Play in one of the settings that come with me, in place of this table's."""
 
-    name: Annotated[str, Option("Which", library.suggestions, bare="list them")] = ""
+    name: Annotated[str, Option("Which", shipped.suggestions, bare="list them")] = ""
     fresh: Fresh = False
     confirmed: bool = False
 
     def run(self, ctx: Context) -> Reply:
         game = GAMES[ctx.open_table().system]
         if self.name:
-            file, current = library.named(game, self.name), setting_here(ctx).name
+            file, current = shipped.named(game, self.name), setting_here(ctx).name
             if current is None or self.confirmed:
                 return _change_to(ctx, file, fresh=self.fresh)
             asks = md("This table has **{}**. Replace it with my **{}**?", current, file.name or "")
-            change = Button(
-                "Change the setting", self.model_copy(update={"confirmed": True}), Tone.BAD
-            )
+            change = Button("Change the setting", self.but(confirmed=True), Tone.BAD)
             return Reply(asks, buttons=[change], private=True)
-        shipped = library.shipped(game.id).values()
-        blurbs = lines(*(md("**{}** · {}", it.name or "", it.about) for it in shipped))
+        ours = shipped.settings_of(game.id).values()
+        blurbs = lines(*(md("**{}** · {}", it.name or "", it.about) for it in ours))
         none = md("I have none for this game. `/setting import` takes your own.")
-        return Reply(blurbs or none, menus=library.menus(ctx), private=True)
+        return Reply(blurbs or none, menus=shipped.menus(ctx), private=True)
 
 
 @command("setting import", access=Access.GM, examples=["/setting import file:setting.toml"])

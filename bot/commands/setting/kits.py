@@ -3,45 +3,25 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from bot.commands import naming
-from bot.commands.character import audience_for
-from bot.commands.gear import money
-from bot.commands.setting.records import setting_here
-from bot.commands.setting.templates import with_gear
 from bot.core import roster
-from bot.core.approval import ask_gm, needs_approval
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.document import Document
-from bot.core.game import GAMES
 from bot.core.options import Offered, Option
-from bot.core.reply import Button, Menu, Reply, menus_of
+from bot.core.reply import Reply
 from bot.core.text import join, md
+from bot.services import name_options
+from bot.services.approval import ask_gm, needs_approval
+from bot.services.characters import audience_for
+from bot.services.game import GAMES
+from bot.services.gear import money
+from bot.services.settings.kits import Outfitted
+from bot.services.settings.records import setting_here
+from bot.services.settings.templates import with_gear
 from rules.names import pick
-
-
-class Outfitted(Document):
-    """That a character has had their starting gear."""
-
-    kind = "outfitted"
-
-    character: int
-
-    @property
-    def key(self) -> int:
-        return self.character
 
 
 def _kits(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
     return setting_here(ctx).kits
-
-
-def kit_menus(ctx: Context, who: str | None = None) -> list[Menu]:
-    kits = setting_here(ctx).kits.items()
-    choices = [
-        Button(name, TakeKit(name=name, who=who), note=kit.about or kit.gear) for name, kit in kits
-    ]
-    return menus_of("Take a starting kit", choices)
 
 
 @command("setting kit", access=Access.TABLE, examples=["/setting kit Traveller"])
@@ -49,7 +29,7 @@ class TakeKit(Command):
     """Take one of the setting's starting kits. A second one needs the GM's approval."""
 
     name: Annotated[str, Option("Which kit", _kits)]
-    who: naming.Who = None
+    who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
         kits = setting_here(ctx).kits

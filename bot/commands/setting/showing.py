@@ -4,15 +4,16 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from bot.commands.dice import random_tables
-from bot.commands.setting import lists
-from bot.commands.setting.kits import kit_menus
-from bot.commands.setting.records import setting_here
-from bot.core.command import Access, Call, Command, command
+from bot.commands.table.switches import Rule
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Button, Card, Pressed, Reply, Section, menus_of
 from bot.core.text import Text, dotted, lines, md
+from bot.services import links, random_tables
+from bot.services.settings import lists
+from bot.services.settings.kits import kit_menus
+from bot.services.settings.records import setting_here
 
 _PAGE = 20
 
@@ -31,14 +32,14 @@ class ShowSetting(Command):
         reply = Reply(private=True, menus=menus, pressed=Pressed.REPLACE)
         if self.list is None:
             reply.card = _overview(ctx, filled)
-            reply.buttons = [Button("Table rules", Call("table rule", {}))]
+            reply.buttons = [Button("Table rules", Rule())]
             return reply
         kind = lists.named(ctx, self.list)
         entries, end = [*filled.get(kind, {}).items()], self.start + _PAGE
         rows = lines(*(lists.line(*entry) for entry in entries[self.start : end]))
         reply.card = Card(lists.title(kind), rows or md("None yet. `/setting add` adds one."))
         if kind == lists.NPCS:
-            adds = [Button(n, Call("npc add", {"name": n})) for n, _ in entries[self.start : end]]
+            adds = [Button(n, links.AddNpc(name=n)) for n, _ in entries[self.start : end]]
             reply.menus = [*menus_of("Add one to the table", adds), *menus]
         if end < len(entries):
             reply.buttons = [Button("More", ShowSetting(list=kind, start=end))]

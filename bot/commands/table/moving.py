@@ -2,10 +2,8 @@
 
 from typing import Annotated
 
-from bot.commands.privacy.erasing import for_good
 from bot.commands.table.opening import require_opener
 from bot.commands.table.welcome import welcome
-from bot.commands.transcript import shelf
 from bot.core import sessions
 from bot.core.command import Command, command
 from bot.core.context import Context
@@ -15,8 +13,10 @@ from bot.core.reply import Reply
 from bot.core.sessions import Session
 from bot.core.table import Seat, Table
 from bot.core.text import lines, md
+from bot.services import transcripts
 from bot.services.chat import access
-from bot.transcript import press
+from bot.services.erasure.erasing import erase_in_batches
+from bot.transcript import jobs
 from rules.refusal import Refusal
 from storage import erasure, table_moves
 from storage.journal import Kind
@@ -43,20 +43,20 @@ class UnfinishedMove(Document):
 class MoveTable(Command):
     """Open a closed table of yours in this channel, with its transcript, NPCs and players."""
 
-    table: Annotated[str, Option("Which of your tables", shelf.table_choices)]
+    table: Annotated[str, Option("Which of your tables", transcripts.table_choices)]
 
     async def run(self, ctx: Context) -> Reply:
-        table, transcript = shelf.own_table(ctx, self.table), None
+        table, transcript = transcripts.own_table(ctx, self.table), None
         if not ctx.get(UnfinishedMove, table.id):
             _require_movable(ctx, table)
             whole = Span(ctx.server, table.channel)
-            transcript = await press.read(ctx, lambda now: table_moves.extent(now, whole, table.id))
+            transcript = await jobs.read(ctx, lambda now: table_moves.extent(now, whole, table.id))
 
         def begin(now: Context) -> None:
             if not now.get(UnfinishedMove, table.id):
-                _arrive(now, shelf.own_table(now, f"#{table.id}"), transcript)
+                _arrive(now, transcripts.own_table(now, f"#{table.id}"), transcript)
 
-        async with for_good(ctx, begin):
+        async with erase_in_batches(ctx, begin):
             await _carry_transcript(ctx, table.id)
         ctx.undoable = False
         ctx.find_table()
@@ -75,7 +75,7 @@ def _require_movable(ctx: Context, table: Table) -> None:
         raise Refusal("A table is open here already. Use this where yours is to go.")
     if table.channel == here:
         raise Refusal(f"This is {table.name}'s channel already. /table open takes it up again.")
-    shelf.require_closed(table)
+    transcripts.require_closed(table)
     require_opener(ctx)
 
 
@@ -115,11 +115,11 @@ async def _carry_transcript(ctx: Context, table: int) -> None:
     if (move := ctx.get(UnfinishedMove, table)) is None:
         raise Refusal("That table has been moved already.")
     database, source = ctx.host.database, Span(ctx.server, move.source)
-    for write in await press.read(
+    for write in await jobs.read(
         ctx, lambda now: table_moves.move_entries(now, source, table, move.channel, move.offset)
     ):
         await database.writer.commit([write])
-    history = await press.read(
+    history = await jobs.read(
         ctx, lambda now: erasure.history_of_tables(now, source, [table], 0, LARGEST)
     )
     await erasure.commit_gently(database, history)

@@ -3,10 +3,6 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from bot.commands import naming
-from bot.commands.setting import library
-from bot.commands.setting.adoption import adopt
-from bot.commands.setting.records import Setting, SettingFile
 from bot.commands.table.welcome import welcome
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
@@ -15,7 +11,11 @@ from bot.core.reply import Reply
 from bot.core.request import Place
 from bot.core.table import GmRole, Table
 from bot.core.text import Text, lines, md, small
+from bot.services import name_options
 from bot.services.chat import access
+from bot.services.settings import shipped
+from bot.services.settings.adoption import adopt
+from bot.services.settings.records import Setting, SettingFile
 from rules.names import Name
 from rules.refusal import Refusal
 from storage.journal import Kind
@@ -36,15 +36,15 @@ def reopen(ctx: Context, table: Table) -> Table:
 class OpenTable(Command):
     """Start a game in this channel, with you as its GM."""
 
-    system: Annotated[str, Option("Which game", naming.systems)]
+    system: Annotated[str, Option("Which game", name_options.systems)]
     name: Annotated[Name | None, Option("The campaign's title, for its transcript")] = None
-    setting: Annotated[str | None, Option("A ready-made setting", library.suggestions)] = None
+    setting: Annotated[str | None, Option("A ready-made setting", shipped.suggestions)] = None
     forum: Annotated[
         bool, Option("In a forum post: make the whole forum the table, with each post a scene")
     ] = False
 
     def run(self, ctx: Context) -> Reply:
-        game = naming.game_named(self.system)
+        game = name_options.game_named(self.system)
         channel, channel_name = self._home(ctx.request.place)
         if ctx.get(Table, channel) or ctx.get(Table, ctx.request.place.channel):
             raise Refusal("A table is open here already. Its GM closes it with /table close.")
@@ -53,7 +53,7 @@ class OpenTable(Command):
         earlier = closed_tables(ctx, channel)
         own = [t for t in earlier if t.system == game.id and ctx.actor.id in t.gms]
         table = reopen(ctx, own[0]) if own else _new_table(ctx, game.id, channel, channel_name)
-        setting = library.named(game, self.setting) if self.setting else None
+        setting = shipped.named(game, self.setting) if self.setting else None
         title = setting.name if setting and not own else None
         table = ctx.save(table.but(name=self.name or title or table.name))
         ctx.find_table()

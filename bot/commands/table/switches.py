@@ -7,12 +7,12 @@ from pydantic import ValidationError
 
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.game import GAMES, Game
-from bot.core.house import switches
 from bot.core.options import Offered, Option, kind_of
 from bot.core.reply import Button, Card, Pressed, Reply, menus_of
-from bot.core.text import Text, lines, md
+from bot.core.text import lines, md
 from bot.core.validation import explain
+from bot.services.game import GAMES, Game
+from bot.services.table_rules import spoken_name, switch_line, value_here
 from rules.names import listed, pick
 from rules.refusal import Refusal
 from storage.journal import Kind
@@ -20,27 +20,9 @@ from storage.journal import Kind
 _ON_OFF = ("on", "off")
 
 
-def switch_line(ctx: Context, game: Game[Any], switch: str) -> Text:
-    """`**name: value** · what it does`, as set at this table."""
-    description = game.switches.model_fields[switch].description or ""
-    return md("**{}: {}** · {}", _spoken(switch), _value(ctx, game, switch), description)
-
-
-def _spoken(switch: str) -> str:
-    return switch.replace("_", " ")
-
-
-def _value(ctx: Context, game: Game[Any], switch: str) -> str:
-    return spoken_value(getattr(switches(ctx, game.switches), switch))
-
-
-def spoken_value(value: object) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
-
-
 def _switch_named(game: Game[Any], typed: str) -> str:
-    names = {_spoken(switch): switch for switch in game.switches.model_fields}
-    return names[pick(_spoken(typed), names, "rule", "/table rule lists them.")]
+    names = {spoken_name(switch): switch for switch in game.switches.model_fields}
+    return names[pick(spoken_name(typed), names, "rule", "/table rule lists them.")]
 
 
 def _choices(game: Game[Any], switch: str) -> tuple[str, ...]:
@@ -49,7 +31,7 @@ def _choices(game: Game[Any], switch: str) -> tuple[str, ...]:
 
 
 def _rule_names(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
-    return map(_spoken, GAMES[ctx.open_table().system].switches.model_fields)
+    return map(spoken_name, GAMES[ctx.open_table().system].switches.model_fields)
 
 
 def _rule_values(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
@@ -97,6 +79,6 @@ def _parsed(game: Game[Any], current: Mapping[str, object], switch: str, typed: 
 def _all_switches(ctx: Context, game: Game[Any]) -> Reply:
     names = list(game.switches.model_fields)
     body = lines(*(switch_line(ctx, game, switch) for switch in names))
-    choices = [Button(_spoken(s), Rule(name=s), note=_value(ctx, game, s)) for s in names]
+    choices = [Button(spoken_name(s), Rule(name=s), note=value_here(ctx, game, s)) for s in names]
     menus = menus_of("Change a rule", choices) if ctx.is_gm else []
     return Reply(card=Card(f"{game.title} at this table", body), menus=menus, private=True)

@@ -2,20 +2,21 @@
 
 from itertools import islice
 
-from bot.commands import numbering
-from bot.commands.setting import library
-from bot.commands.setting.kits import Outfitted
-from bot.commands.setting.records import Template, setting_here
-from bot.commands.setting.templates import sheet_from
+from bot.commands.character.managing import CreateCharacter, UseCharacter
 from bot.commands.sheet import ShowSheet
 from bot.core import invocation, roster, seating
-from bot.core.command import Access, Call, Command, command
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.game import GAMES
-from bot.core.house import content
 from bot.core.reply import Blank, Button, Card, Form, Reply, Section, Tone, menus_of
 from bot.core.table import Seat
 from bot.core.text import Text, bold, dotted, join, lines, md, small, text
+from bot.services import links, numbering
+from bot.services.game import GAMES
+from bot.services.settings import shipped
+from bot.services.settings.kits import Outfitted
+from bot.services.settings.records import Template, setting_here
+from bot.services.settings.templates import sheet_from
+from bot.services.table_rules import content
 from rules.refusal import Refusal
 from rules.sheet import Record
 from storage.journal import Kind
@@ -30,7 +31,7 @@ def ready_made(ctx: Context) -> tuple[dict[str, Template], Record]:
     A table with no setting borrows those of its game's first shipped one.
     """
     setting, game = setting_here(ctx), GAMES[ctx.open_table().system]
-    starter = next(iter(library.shipped(game.id).values()), None)
+    starter = next(iter(shipped.settings_of(game.id).values()), None)
     if setting.characters or setting.name or starter is None:
         return setting.characters, content(ctx, game.content)
     return starter.characters, starter
@@ -72,12 +73,12 @@ def welcome(ctx: Context) -> Reply:
     if earlier:
         buttons.insert(0, Button("Join", Join(), Tone.GOOD))
     if setting.name:
-        buttons.append(Button("Setting", Call("setting show", {})))
+        buttons.append(Button("Setting", links.ShowSetting()))
     if len(takes) <= _ONE_ROW:
         reply = Reply(card=card, buttons=takes + buttons)
     else:
         reply = Reply(card=card, buttons=buttons, menus=menus_of("Take a character", takes))
-    reply.menus = [*reply.menus, *([] if setting.name else library.menus(ctx))]
+    reply.menus = [*reply.menus, *([] if setting.name else shipped.menus(ctx))]
     return reply
 
 
@@ -111,7 +112,7 @@ class Take(Command):
         who = character.ref
         reply.text = lines(reply.text, small("Try a check, or open the sheet."))
         reply.buttons = [
-            *(Button(c, Call("check", {"what": c, "who": who}), Tone.MAIN) for c in checks),
+            *(Button(c, links.Check(what=c, who=who), Tone.MAIN) for c in checks),
             Button("Sheet", ShowSheet(who=who)),
         ]
         return reply
@@ -131,7 +132,7 @@ class StartOwn(Command):
     def run(self, ctx: Context) -> Reply:
         name = Blank("name", "What are they called?")
         return Reply(
-            form=Form("A new character", Call("character create", {}), [name]), private=True
+            form=Form("A new character", CreateCharacter.unfinished(), [name]), private=True
         )
 
 
@@ -143,7 +144,7 @@ class Join(Command):
         pc = roster.active_tag(ctx)
         if pc is None or pc.is_npc:
             return Bring().run(ctx)
-        return invocation.run_now(ctx, Call("character use", {"name": pc.ref}))
+        return invocation.run_now(ctx, UseCharacter(name=pc.ref))
 
 
 @command("bring", access=Access.TABLE, typed=False, private=True)
@@ -158,5 +159,5 @@ class Bring(Command):
                 f"You have no {game.title} character on this server. /character copy brings one"
                 " from another server, and /character import from a file."
             )
-        choices = [Button(pc.name, Call("character use", {"name": pc.ref})) for pc in own]
+        choices = [Button(pc.name, UseCharacter(name=pc.ref)) for pc in own]
         return Reply(text("Who will you play?"), menus=menus_of("Yours", choices), private=True)

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from bot.commands.chat.session import STILL_PAUSED
-from bot.commands.transcript import shelf
 from bot.commands.transcript.export import extent
 from bot.core import recording
 from bot.core.context import Context
 from bot.core.reply import Reply
 from bot.core.text import bold, dotted, lines, md, small
-from bot.transcript import press
+from bot.services import transcripts
+from bot.transcript import jobs
 from bot.transcript.edition import shortened
 from bot.transcript.formats import Format
 from rules.names import listed
@@ -24,10 +24,10 @@ async def session_post(ctx: Context, number: int) -> Reply | None:
     """The players' edition with a short summary, or None if there is next to nothing in it."""
     span = Span(ctx.server, ctx.channel).session(number)
     # Pictures are left out rather than fill the channel with volumes that nobody asked for.
-    size = await press.read(ctx, lambda snapshot: snapshot.image_bytes(span))
+    size = await jobs.read(ctx, lambda snapshot: snapshot.image_bytes(span))
     pictures = size < _PICTURES_SHARE * ctx.request.place.upload_limit
-    order = replace(shelf.order_for(ctx, span), pictures=pictures)
-    outline, files = await shelf.exported(ctx, order, Format.HTML)
+    order = replace(transcripts.order_for(ctx, span), pictures=pictures)
+    outline, files = await transcripts.exported(ctx, order, Format.HTML)
     if sum(act.lines - act.table_talk + act.rolls for act in outline.acts) < WORTH_POSTING:
         return None
     cast, scenes = list(outline.players), outline.acts[0].scenes
@@ -39,4 +39,4 @@ async def session_post(ctx: Context, number: int) -> Reply | None:
         small(md("Open the file in a browser. `/transcript export` has {}.", more)),
         small(STILL_PAUSED) if recording.here(ctx).is_paused else None,
     )
-    return shelf.with_files(summary, files, private=False)
+    return transcripts.with_files(summary, files, private=False)

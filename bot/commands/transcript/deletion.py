@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from bot.commands.privacy.erasing import for_good
-from bot.commands.transcript import shelf
 from bot.core import running
 from bot.core.character import Character
 from bot.core.command import Command, command
@@ -14,8 +12,10 @@ from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.request import time_of
 from bot.core.table import Table
 from bot.core.text import Text, counted, lines, md, small
+from bot.services import transcripts
 from bot.services.chat.consent import Deletion
-from bot.transcript import press
+from bot.services.erasure.erasing import erase_in_batches
+from bot.transcript import jobs
 from rules.names import fold
 from rules.refusal import Refusal
 from storage import erasure
@@ -27,19 +27,19 @@ from storage.snapshot import LARGEST, Span
 class DeleteTranscript(Command):
     """GM: delete a session, or this table's whole record, for good. You confirm first."""
 
-    session: Annotated[str, Option("A number, or all", shelf.session_choices)]
-    table: shelf.ClosedTable = None
+    session: Annotated[str, Option("A number, or all", transcripts.session_choices)]
+    table: transcripts.ClosedTable = None
     up_to: int | None = None  # the last action that the GM agreed to lose
 
     async def run(self, ctx: Context) -> Reply:
-        elsewhere = shelf.table_elsewhere(ctx, self.table)
-        tables = [table.id for table in ([elsewhere] if elsewhere else shelf.run_here(ctx))]
+        elsewhere = transcripts.table_elsewhere(ctx, self.table)
+        tables = [table.id for table in ([elsewhere] if elsewhere else transcripts.run_here(ctx))]
         if not tables:
             raise Refusal("Only this table's GM can delete its record.")
         if elsewhere and fold(self.session) == "all":
             return _offer_to_delete(elsewhere)
-        span = await shelf.find_session(ctx, self.session, ctx.viewer, elsewhere)
-        found = await press.read(ctx, lambda now: erasure.entries_of_tables(now, span, tables))
+        span = await transcripts.find_session(ctx, self.session, ctx.viewer, elsewhere)
+        found = await jobs.read(ctx, lambda now: erasure.entries_of_tables(now, span, tables))
         found = [entry for entry in found if entry.action <= (self.up_to or LARGEST)]
         if not found:
             raise Refusal("None of that was recorded at a table of yours, so you cannot delete it.")
@@ -65,10 +65,10 @@ class DeleteTable(Command):
     table: int
 
     async def run(self, ctx: Context) -> Reply:
-        table = shelf.own_table(ctx, f"#{self.table}")
-        shelf.require_closed(table)
+        table = transcripts.own_table(ctx, f"#{self.table}")
+        transcripts.require_closed(table)
         span, tables = Span(ctx.server, table.channel), [table.id]
-        found = await press.read(ctx, lambda now: erasure.entries_of_tables(now, span, tables))
+        found = await jobs.read(ctx, lambda now: erasure.entries_of_tables(now, span, tables))
         await _delete(ctx, span, tables, found, (0, ctx.request.id))
         # The table goes last, so that a deletion that is cut short can be asked for again.
         ctx.undoable = False
@@ -94,11 +94,11 @@ async def _delete(
     ctx: Context, span: Span, tables: list[int], found: list[Found], actions: tuple[int, int]
 ) -> None:
     """These entries, and the tables' undo history between two actions."""
-    history = await press.read(
+    history = await jobs.read(
         ctx, lambda now: erasure.history_of_tables(now, span, tables, *actions)
     )
     until = time_of(max(found).action) if found else 0
-    async with for_good(ctx, lambda now: _remember(now, span.channel, until)) as database:
+    async with erase_in_batches(ctx, lambda now: _remember(now, span.channel, until)) as database:
         await erasure.commit_gently(database, history)
         await erasure.revise(database, found, lambda _entry: None)
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from bot.commands.transcript import shelf
 from bot.core.audience import EVERYONE
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Button, Reply
 from bot.core.text import Text, bold, counted, dotted
+from bot.services import transcripts
 from bot.transcript.formats import Format
 from bot.transcript.outline import Outline
 from rules.refusal import Refusal
@@ -32,43 +32,43 @@ class ExportTranscript(Command):
         Literal["players", "gm"], Option("The GM's has the secret rolls and hidden numbers")
     ] = "players"
     session: Annotated[
-        str | None, Option("A number, or all; the latest if left out", shelf.session_choices)
+        str | None, Option("A number, or all; the latest if left out", transcripts.session_choices)
     ] = None
     ooc: Annotated[bool, Option("Keep out-of-character talk; yes if left out")] = True
     dice: Annotated[Literal["full", "brief"], Option("Every die, or only outcomes")] = "full"
     pictures: Annotated[bool, Option("Keep posted pictures; yes if left out")] = True
     post: Annotated[bool, Option("Post the players' edition for everyone here")] = False
-    table: shelf.ClosedTable = None
+    table: transcripts.ClosedTable = None
 
     @classmethod
     def answers_privately(cls, given: Mapping[str, Any]) -> bool:
         return not given.get("post") or given.get("edition", "players") != "players"
 
     async def run(self, ctx: Context) -> Reply:
-        for_gm, elsewhere = self.edition == "gm", shelf.table_elsewhere(ctx, self.table)
-        if for_gm and not (elsewhere or shelf.run_here(ctx)):
+        for_gm, elsewhere = self.edition == "gm", transcripts.table_elsewhere(ctx, self.table)
+        if for_gm and not (elsewhere or transcripts.run_here(ctx)):
             raise Refusal("Only this table's GM can have the GM's edition.")
         public = self.post and not for_gm
         if public and not ctx.actor.may_speak:
             raise Refusal("You cannot post in this channel. Leave “post” out to get it privately.")
         viewer = ctx.viewer if for_gm else EVERYONE
-        span = await shelf.find_session(ctx, self.session, viewer, elsewhere)
+        span = await transcripts.find_session(ctx, self.session, viewer, elsewhere)
         order = replace(
-            shelf.order_for(ctx, span, viewer, elsewhere),
+            transcripts.order_for(ctx, span, viewer, elsewhere),
             ooc=self.ooc,
             brief=self.dice == "brief",
             pictures=self.pictures,
         )
-        outline, files = await shelf.exported(ctx, order, self.format)
+        outline, files = await transcripts.exported(ctx, order, self.format)
         if not files:
             raise Refusal("There is only out-of-character talk there. Leave “ooc” out to get it.")
         edition = "GM's edition, for your eyes only" if for_gm else "players' edition"
         words = dotted(bold(order.title), extent(outline), edition)
-        reply = shelf.with_files(words, files, private=not public)
+        reply = transcripts.with_files(words, files, private=not public)
         numbers = [act.number for act in outline.acts]
         if not (for_gm or public):
             session = str(numbers[0]) if len(numbers) == 1 else "all"
-            share = self.model_copy(update={"post": True, "session": session})
+            share = self.but(post=True, session=session)
             reply.buttons = [Button("Post it here", share)]
         reply.data = {"sessions": numbers, "entries": outline.length}
         return reply

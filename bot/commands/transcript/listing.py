@@ -5,14 +5,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.commands.transcript import quoting, shelf
+from bot.commands.transcript import quoting
 from bot.commands.transcript.export import ExportTranscript
 from bot.core.audience import EVERYONE
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.reply import Button, Card, Menu, Pressed, Reply
 from bot.core.text import Text, dotted, lines, md, small
-from bot.transcript import markup, press
+from bot.services import transcripts
+from bot.transcript import jobs, markup
 from bot.transcript.edition import shortened, visible
 from bot.transcript.sessions import Summary, latest_sessions
 from storage.journal import Kind
@@ -30,13 +31,13 @@ class ListSessions(Command):
     page: Annotated[int, Field(ge=0, le=100_000)] = 0
 
     async def run(self, ctx: Context) -> Reply:
-        whole = shelf.readable(ctx)
+        whole = transcripts.readable(ctx)
 
         def listed(snapshot: Snapshot) -> tuple[list[Summary], list[Text]]:
             found = latest_sessions(snapshot, whole, EVERYONE, PAGE + 1, skip=self.page * PAGE)
             return found, [_described(snapshot, whole, session) for session in found[:PAGE]]
 
-        found, described = await press.read(ctx, listed)
+        found, described = await jobs.read(ctx, listed)
         if not found:
             return Reply(md("No sessions yet. The first roll here starts one."), private=True)
         exports = [
@@ -44,10 +45,10 @@ class ListSessions(Command):
             for s in found[:PAGE]
         ]
         return Reply(
-            card=Card(shelf.order_for(ctx, whole).title, lines(*described)),
+            card=Card(transcripts.order_for(ctx, whole).title, lines(*described)),
             menus=[Menu("Get a session's transcript", exports)],
             buttons=[
-                *shelf.page_turners(self, self.page, more=len(found) > PAGE),
+                *transcripts.page_turners(self, self.page, more=len(found) > PAGE),
                 Button("Get them all", ExportTranscript(session="all")),
             ],
             pressed=Pressed.REPLACE,

@@ -4,14 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.commands.transcript import quoting, shelf
+from bot.commands.transcript import quoting
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.references import unmarked
 from bot.core.reply import Card, Pressed, Reply
 from bot.core.text import Text, dotted, join, lines, md, small
-from bot.transcript import finding, markup, press
+from bot.services import transcripts
+from bot.transcript import jobs, markup, searching
 from storage import search
 from storage.journal import Entry
 
@@ -29,13 +30,13 @@ class SearchTranscript(Command):
     page: Annotated[int, Field(ge=0, le=1000)] = 0
 
     async def run(self, ctx: Context) -> Reply:
-        span, viewer, terms = shelf.readable(ctx), ctx.viewer, finding.terms_of(self.words)
+        span, viewer, terms = transcripts.readable(ctx), ctx.viewer, searching.terms_of(self.words)
 
         await search.catch_up(ctx.host.database)
-        found, results = await press.read(
+        found, results = await jobs.read(
             ctx,
             lambda snapshot: _quoted(
-                finding.find(snapshot, span, viewer, terms, self.page * PAGE, PAGE + 1), terms
+                searching.find(snapshot, span, viewer, terms, self.page * PAGE, PAGE + 1), terms
             ),
         )
         if not found:
@@ -43,7 +44,7 @@ class SearchTranscript(Command):
             return Reply(nothing, private=True, data={"results": []})
         return Reply(
             card=Card(f"Search: {markup.clean(self.words)}", lines(*results)),
-            buttons=shelf.page_turners(self, self.page, more=len(found) > PAGE),
+            buttons=transcripts.page_turners(self, self.page, more=len(found) > PAGE),
             pressed=Pressed.REPLACE,
             private=True,
             data={
@@ -57,7 +58,7 @@ def _quoted(found: list[Entry], terms: list[str]) -> tuple[list[Entry], list[Tex
 
 
 def _result(entry: Entry, terms: list[str]) -> Text:
-    words = finding.excerpt(quoting.words_of(entry), terms, _EXCERPT_LENGTH)
+    words = searching.excerpt(quoting.words_of(entry), terms, _EXCERPT_LENGTH)
     shown = join(" ", [md("__{}__", word) if hit else word for word, hit in words])
     when = markup.day(markup.moment_of(entry.at))
     where = dotted(quoting.jump_link(f"Session {entry.session}", entry), when)

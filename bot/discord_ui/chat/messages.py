@@ -11,7 +11,7 @@ import discord
 from bot.core.request import Actor, Place
 from bot.core.text import escape
 from bot.discord_ui import failures
-from bot.discord_ui.chat.permissions import name_if_shared
+from bot.discord_ui.permissions import name_if_shared
 from bot.services.chat.platform import Attachment, Message, Origin
 
 _MENTION = re.compile(r"\\.|```.*?```|`[^`]*`|<(@!?|@&|#)(\d{1,20})>", re.DOTALL)

@@ -14,9 +14,9 @@ from bot.core.reply import Reply
 from bot.core.request import CANNOT_HEAR, Permission, Place
 from bot.discord_ui import clock, failures
 from bot.discord_ui.chat.messages import message_of, origin_of
-from bot.discord_ui.chat.permissions import lacking
 from bot.discord_ui.incoming import place_of
 from bot.discord_ui.pages import pages_of
+from bot.discord_ui.permissions import lacking
 from bot.services.chat.platform import PAGE, Channel, Gone, Message, Origin, Refused, Unreachable
 
 # Discord allows a bot 50 requests a second. The rest are for those that somebody is waiting for.

@@ -13,9 +13,9 @@ import aiohttp
 import discord
 from pydantic import SecretStr
 
+from bot.core.setup_errors import SetupError, TokenRejected, Unreachable
 from bot.discord_ui.client import PERMISSIONS
 from bot.hosting.application import Application
-from bot.hosting.errors import SetupError, TokenRejected, Unreachable
 from bot.hosting.logins import Logins
 
 _PATIENCE_SECONDS = 20

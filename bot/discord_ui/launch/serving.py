@@ -10,11 +10,11 @@ from functools import partial
 from bot.config import Config
 from bot.core.dispatcher import dispatching
 from bot.core.host import Host
+from bot.core.setup_errors import SetupError, Unreachable
 from bot.discord_ui.launch import login, registration
 from bot.discord_ui.launch.client import HostedClient, LoginsLow
 from bot.hosting import chores, moving
 from bot.hosting.application import Application
-from bot.hosting.errors import SetupError, Unreachable
 from bot.hosting.logins import Logins
 from bot.hosting.opening import watched_database
 

@@ -9,7 +9,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from bot.core import recording
-from bot.core.command import Call
+from bot.core.call import Call
 from bot.core.context import Context
 from bot.core.dispatcher import Dispatcher
 from bot.core.recording import Recording

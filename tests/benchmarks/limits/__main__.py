@@ -10,7 +10,7 @@ import gc
 import sys
 import tracemalloc
 
-from bot import commands
+from bot import app
 from bot.core.catalogue import catalogue
 from bot.hosting import runtime
 from tests.benchmarks import report
@@ -98,7 +98,7 @@ def main():
     arguments.add_argument("--game", choices=GAMES, help="only this game")
     arguments.add_argument("--server", choices=SERVERS, help="only this server, and no growth")
     options = arguments.parse_args()
-    commands.load()
+    app.load()
     gc.freeze()
     gc.set_threshold(runtime._NEW_OBJECTS_PER_COLLECTION)
     names, passed = options.commands or list(catalogue()), True

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import tomli_w
 
-from bot.commands.dice.random_tables import MAX_TABLES
-from bot.commands.setting.records import MAX_OFFERS, MAX_TEMPLATES
-from bot.core.game import GAMES
+from bot.services.game import GAMES
+from bot.services.random_tables import MAX_TABLES
+from bot.services.settings.records import MAX_OFFERS, MAX_TEMPLATES
 from rules.names import MAX_NAME
 from rules.sheet import MAX_ITEMS
 from rules.simgens import content as simgens_content

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from bot.core.command import DECLARED, Call, Command
+from bot.core.call import Call
+from bot.core.command import DECLARED, Command
 from bot.core.options import LONGEST_SUGGESTION
 from tests.benchmarks.limits import trials
 from tests.benchmarks.limits.meter import Cost

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.core.command import Call
+from bot.core.call import Call
 from bot.core.options import MAX_OPTION_LENGTH
 from bot.core.request import File, Member, Role
 from rules.score_line import MAX_LISTED

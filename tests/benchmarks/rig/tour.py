@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.core import tokens
+from bot.core.call import Call
 from bot.core.catalogue import catalogue
-from bot.core.command import DECLARED, Call
+from bot.core.command import DECLARED
 from bot.core.request import File, Member, Role
 from bot.terminal import syntax
 from tests.benchmarks.rig import probe

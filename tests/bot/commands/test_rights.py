@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.core.exchange import MAX_WAITING, MAX_WAITING_EACH
+from bot.services.exchanges import MAX_WAITING, MAX_WAITING_EACH
 
 GAMES = pytest.mark.parametrize("system", ["simgens", "3d6"])
 

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.core import roster, state
-from bot.core.command import Call
+from bot.core.call import Call
 from bot.core.reply import Reply
 from bot.core.text import text
 from storage.writer import Write

@@ -4,9 +4,8 @@ import asyncio
 
 import pytest
 
-from bot.core.command import Call
-from bot.core.options import Suggestion
-from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Section
+from bot.core.call import Call
+from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Section, Suggestion
 from bot.core.request import File
 from bot.core.text import markdown, text
 from bot.discord_ui import answer

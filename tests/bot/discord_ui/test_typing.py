@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 from bot.commands.help import in_discord
+from bot.core.call import Call
 from bot.core.catalogue import catalogue
-from bot.core.command import Call
 from bot.core.completion import as_meant
 from bot.core.context import Context
 from bot.core.request import File, Member, Role

@@ -3,8 +3,8 @@
 import pytest
 
 from rules.dice.grammar import Grammar
-from rules.dice.habits.doubtful import DOUBTFUL
-from rules.dice.habits.sure import SURE
+from rules.dice.habits.questions import DOUBTFUL
+from rules.dice.habits.rewrites import SURE
 from rules.dice.parser import parse
 from rules.dice.scanner import Fault, Scanner
 from rules.refusal import Misspelt

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from bot.core.command import Call
+from bot.core.call import Call
 from bot.core.request import File
 from tests.support.table import Table
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from bot.core.command import Call
+from bot.core.call import Call
 from bot.core.references import unmarked
 from bot.core.request import NO_SERVER
 

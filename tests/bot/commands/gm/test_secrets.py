@@ -1,7 +1,7 @@
 import pytest
 
 from bot.core.audience import EVERYONE, view
-from bot.core.command import Call
+from bot.core.call import Call
 
 
 async def players_edition(table):

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.commands.setting import library
+from bot.services.settings import shipped
 
 SHIPPED = [("simgens", "fantasy"), ("simgens", "space opera"), ("3d6", "fen mystery")]
 
@@ -8,7 +8,7 @@ SHIPPED = [("simgens", "fantasy"), ("simgens", "space opera"), ("3d6", "fen myst
 @pytest.mark.parametrize(("system", "setting"), SHIPPED)
 async def test_a_saved_npc_comes_back_the_same(table, system, setting):
     await table(f"/table open {system} setting:{setting}")
-    for number, name in enumerate(library.shipped(system)[setting].npcs):
+    for number, name in enumerate(shipped.settings_of(system)[setting].npcs):
         original = await table(f'/npc add {name} gear:"3 rope"')
         saved = await table(f"/damage {name} amount:1\n/npc save {name} name:Copy{number}")
         assert saved.private

@@ -9,7 +9,7 @@ import pytest
 
 from bot.commands.transcript.closing import session_post
 from bot.core.reply import Reply
-from bot.transcript import as_epub, press, volumes
+from bot.transcript import as_epub, jobs, volumes
 from storage.writer import Write
 
 FORMATS = ["html", "md", "epub", "json"]
@@ -222,7 +222,7 @@ async def test_more_than_can_be_held_is_refused_rather_than_cut(attempt_with, mo
 async def test_only_a_heavy_export_starts_a_process(table, export, monkeypatch):
     light = await export("md")
     assert not table.dispatcher.host.workers
-    monkeypatch.setattr(press, "LIGHT_WORK", 3)
+    monkeypatch.setattr(jobs, "LIGHT_WORK", 3)
     assert await export("md") == light
     assert "export" in table.dispatcher.host.workers
 

@@ -1,9 +1,9 @@
 import pytest
 
-from bot.commands.setting import library
-from bot.core.game import GAMES
+from bot.services.game import GAMES
+from bot.services.settings import shipped
 
-SHIPPED = [(system, name) for system in GAMES for name in library.shipped(system)]
+SHIPPED = [(system, name) for system in GAMES for name in shipped.settings_of(system)]
 MARSH = """\
 name = "Marsh"
 
@@ -54,7 +54,7 @@ def test_three_settings_are_shipped():
 
 @pytest.mark.parametrize(("system", "name"), SHIPPED)
 async def test_a_shipped_setting_is_ready_to_play(table, upload, system, name):
-    setting = library.shipped(system)[name]
+    setting = shipped.settings_of(system)[name]
     await table(f'/table open {system} setting:"{name}"')
     for player, character in enumerate(setting.characters):
         taken = await table(f"p{player}> :click {character}")
@@ -70,7 +70,7 @@ async def test_a_shipped_setting_is_ready_to_play(table, upload, system, name):
 
 @pytest.mark.parametrize("system", GAMES)
 async def test_a_table_with_no_setting_gives_the_same_characters(table, system):
-    name, setting = next(iter(library.shipped(system).items()))
+    name, setting = next(iter(shipped.settings_of(system).items()))
     files = []
     for server, option in (("bare", ""), ("set", f'setting:"{name}"')):
         await table(f":server {server}\n/table open {system} {option}")

@@ -1,0 +1,57 @@
+"""The games that the bot runs, and loading them with every command and kind of document."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pkgutil import walk_packages
+from typing import Any
+
+from bot import commands
+from bot.core.call import Link
+from bot.core.command import DECLARED, GROUPS, Command
+from bot.core.document import KINDS, Document
+from bot.core.ruleset import RULESETS
+from bot.games.simgens.game import SIMGENS
+from bot.games.simple3d6.game import SIMPLE_3D6
+from bot.services.game import Game
+
+GAMES: tuple[Game[Any], ...] = (SIMGENS, SIMPLE_3D6)
+
+
+@cache
+def load() -> None:
+    """Fill the tables that the dispatcher looks things up in. Wiring that is wrong raises here."""
+    GROUPS.update(commands.GROUPS)
+    for game in GAMES:
+        RULESETS[game.id] = game
+        GROUPS.update(game.groups)
+    for package in ("bot.services", "bot.commands", *(game.package for game in GAMES)):
+        for module in walk_packages(import_module(package).__path__, f"{package}."):
+            import_module(module.name)
+    for document in _subclasses(Document, declaring="kind"):
+        if KINDS.setdefault(document.kind, document) is not document:
+            raise TypeError(f"two kinds of document are called {document.kind}")
+    order = [None, *RULESETS]
+    specs = (command.spec for command in _subclasses(Command, declaring="spec"))
+    for spec in sorted(specs, key=lambda spec: order.index(spec.game)):
+        if DECLARED.setdefault(spec.name, {}).setdefault(spec.game, spec) is not spec:
+            raise TypeError(f"/{spec.name} is declared twice")
+    for link in _subclasses(Link, declaring="calls"):
+        check_link(link)
+
+
+def check_link(link: type[Link]) -> None:
+    versions = [spec.model.model_fields for spec in DECLARED.get(link.calls, {}).values()]
+    if not versions:
+        raise TypeError(f"{link.__name__} calls /{link.calls}, which is not declared")
+    taken = {name for fields in versions for name in fields}
+    needed = {name for fields in versions for name, it in fields.items() if it.is_required()}
+    if wrong := (link.model_fields.keys() - taken) | (needed - link.model_fields.keys()):
+        raise TypeError(f"{link.__name__} and /{link.calls} disagree about {sorted(wrong)}")
+
+
+def _subclasses(base: Any, declaring: str) -> Iterator[Any]:
+    for subclass in base.__subclasses__():
+        if declaring in vars(subclass):
+            yield subclass
+        yield from _subclasses(subclass, declaring)

@@ -1,1 +1,0 @@
-"""/privacy: what is stored, a copy of it, opting out, and erasure."""

@@ -1,0 +1,184 @@
+"""/check: the opposed roll, against a difficulty or another character (§3.4)."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import Field, model_validator
+
+from bot.core.audience import hidden, sees_numbers
+from bot.core.command import Force, command
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Button, Reply, Suggestion
+from bot.core.text import bold, dotted, join, lines, md, small, text
+from bot.games.simgens import wording
+from bot.games.simgens.half_secret import await_ruling
+from bot.games.simgens.here import GAME, Person, here
+from bot.services import name_options
+from bot.services.checks import CheckOptions, rollable
+from rules.names import exact, fold, pick
+from rules.refusal import Impossible, Refusal
+from rules.score_line import MAX_SCORE
+from rules.sheet import Status
+from rules.simgens.abilities import AVERAGE, NOTICING, OBSTACLES, STEALTH
+from rules.simgens.competency import (
+    Competency,
+    UnpairedSkill,
+    common_skill,
+    find_competency,
+    of_ability,
+    of_skill,
+    routine_needs_roll,
+)
+from rules.simgens.opposed import judge, opposed_roll, success_chance
+from storage.journal import Audience, Kind
+
+_ROUTINE = "routine"
+_VERY_EASY = 1
+_SCALE = {1: "very easy", AVERAGE: "the default", 10: "nearly impossible untrained"}
+# No score's name has a digit, so one after it is a modifier or a difficulty.
+_SHORTHAND = re.compile(
+    r"(?P<what>\D+?)(?: ?(?P<modifier>[+-][0-9]+))?"
+    r"(?: (?:vs\.? )?(?P<difficulty>[0-9]+)| vs\.? (?P<against>.+))?",
+    re.IGNORECASE,
+)
+_COUNTERS = {STEALTH: NOTICING, NOTICING: STEALTH}  # surprise (§3.5)
+
+
+def _difficulties(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
+    labels = {str(n): f"{n} · {_SCALE[n]}" if n in _SCALE else str(n) for n in range(1, 11)}
+    labels |= {name: f"{name} · {level}" for name, level in OBSTACLES.items()}
+    labels[_ROUTINE] = "routine · a sure thing"
+    return [Suggestion(label, value) for value, label in labels.items() if fold(typed) in value]
+
+
+def read_difficulty(typed: str | None) -> int | None:
+    """None is a routine action."""
+    if typed is None:
+        return AVERAGE
+    if typed.isdecimal() and len(typed) <= len(str(MAX_SCORE)):
+        return int(typed)
+    hint = "Give a number from 1 (very easy) to 10. To oppose a character, use “against”."
+    return OBSTACLES.get(pick(typed, [*OBSTACLES, _ROUTINE], "difficulty", hint))
+
+
+@command(
+    "check",
+    game=GAME,
+    examples=["/check Strength who:Guard difficulty:4", "/check Stealth who:Mira against:Guard"],
+)
+class Check(CheckOptions):
+    """Roll a skill or ability, and see the working and the chance."""
+
+    difficulty: Annotated[
+        str | None, Option("How hard, from 1 to 10; 5 if left out", _difficulties, open_ended=True)
+    ] = None
+    against: Annotated[str | None, Option("Who opposes it", name_options.at_hand)] = None
+    against_what: Annotated[
+        str | None, Option("What they oppose it with", rollable, open_ended=True)
+    ] = None
+    modifier: Annotated[int, Option("A bonus, or a penalty"), Field(ge=-99, le=99)] = 0
+    unfamiliar: Annotated[bool, Option("Halve the skill: the tool is unfamiliar")] = False
+    half_secret: Annotated[bool, Option("Only the GM sees the opposing die, and rules")] = False
+    force: Force = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_shorthand(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """`Stealth 6`, `Stealth +2` or `Stealth vs Guard` saves a phone from picking options."""
+        typed = " ".join(str(given.get("what", "")).replace("−", "-").split())
+        found = _SHORTHAND.fullmatch(typed)
+        parts = {name: part for name, part in found.groupdict().items() if part} if found else {}
+        if twice := sorted(parts.keys() & given.keys() - {"what"}):
+            raise Refusal(f"“{twice[0]}” is given twice. Put only a name in “what”.")
+        return given | parts
+
+    def run(self, ctx: Context) -> Reply:
+        person, switches = here.acting(ctx, self.who), here.switches(ctx)
+        try:
+            mine = self._competency(ctx, person)
+        except UnpairedSkill as unpaired:
+            return self._ask_for_ability(unpaired)
+        rival, theirs = self._opposition(ctx, person, mine)
+        difficulty = theirs.value if theirs else read_difficulty(self.difficulty)
+        title = md("**{}** · {}", person, mine.name)
+        if rival and theirs:
+            title = md("{} against **{}**'s {}", title, rival, theirs.name)
+        if difficulty is None and not routine_needs_roll(mine, switches):
+            sure = Reply(md("{}: routine, so no roll · **Success**", title), data={"success": True})
+            return ctx.announce(sure, kind=Kind.ROLL, who=person, audience=self.visibility)
+
+        roll = opposed_roll(mine.value, _VERY_EASY if difficulty is None else difficulty, ctx.dice)
+        odds = success_chance(roll.competency, roll.difficulty, switches.draws)
+        people = [person, rival] if rival else [person]
+        verdict = wording.verdict(roll, switches, person)
+        result = dotted(wording.versus(roll, person, rival), verdict, wording.chance(odds, *people))
+        notes = [
+            None if rival or self.difficulty else f"No difficulty was given, so it is {AVERAGE}",
+            wording.working(person, mine),
+            wording.working(rival, theirs) if rival and theirs else None,
+        ]
+        outcome = judge(roll, switches).outcome
+        if self.half_secret:
+            return await_ruling(
+                ctx, person, rival, title, roll, outcome, lines(result, small(dotted(*notes)))
+            )
+        reply = Reply(
+            lines(md("{}: {}", title, result), small(join(" · ", notes))),
+            data={"success": outcome == "success", "margin": roll.margin},
+        )
+        (reply.gm_data if hidden(*people) else reply.data)["chance"] = str(odds)
+        brief = md("{}: {}", title, bold(outcome.title()))
+        return ctx.announce(reply, who=person, audience=self.visibility, brief=brief)
+
+    def _competency(self, ctx: Context, person: Person) -> Competency:
+        if self.half_secret and self.visibility is not Audience.PUBLIC:
+            raise Refusal(
+                "A half-secret roll shows the player's die to all. Leave out “visibility”."
+            )
+        content, status = here.content(ctx), person.sheet.status
+        if status not in (Status.OK, Status.INCAPACITATED) and not self.force:
+            raise Impossible(f"{person.name} is {status} and cannot act.")
+        mine = find_competency(person.sheet, self.what, content, here.switches(ctx))
+        if mine.skill == 0 and exact(mine.name, content.trained_only) and not self.force:
+            raise Impossible(f"{mine.name} cannot be attempted untrained in this setting.")
+        if self.unfamiliar and mine.skill is None:
+            raise Refusal(f"“unfamiliar” halves a skill, and {mine.name} is an ability.")
+        return (mine.halved() if self.unfamiliar else mine).plus("modifier", self.modifier)
+
+    def _ask_for_ability(self, unpaired: UnpairedSkill) -> Reply:
+        buttons = [
+            Button(name, self.model_copy(update={"what": f"{unpaired.skill} ({name})"}), once=True)
+            for name in unpaired.abilities
+        ]
+        question = f"{unpaired.skill} is not on the sheet, so it is tried untrained. {unpaired}"
+        return Reply(text(question), buttons=buttons, private=True, ok=False)
+
+    def _opposition(
+        self, ctx: Context, person: Person, mine: Competency
+    ) -> tuple[Person | None, Competency | None]:
+        if self.against is None:
+            if self.against_what:
+                raise Refusal("Say who opposes it, with the “against” option.")
+            return None, None
+        if self.difficulty:
+            raise Refusal("Give a difficulty or an opponent, not both.")
+        rival, content, switches = (
+            here.target(ctx, self.against),
+            here.content(ctx),
+            here.switches(ctx),
+        )
+        if rival.id == person.id:
+            raise Refusal(f"{person.name} cannot be on both sides. Name someone else in “against”.")
+        usual = common_skill(mine.name, content)
+        typed = self.against_what or _COUNTERS.get(usual[0] if usual else "")
+        # A player's words are looked up on their own sheet, so no slip reveals an NPC's skills.
+        reference = rival.sheet if sees_numbers(ctx.viewer, rival) else person.sheet
+        named = find_competency(reference, typed, content, switches) if typed else mine
+        if named.skill is None:
+            return rival, of_ability(rival.sheet, named.ability, switches)
+        return rival, replace(
+            of_skill(rival.sheet, named.name, named.ability, switches), name=named.name
+        )

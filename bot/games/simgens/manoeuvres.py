@@ -1,0 +1,178 @@
+"""The rest of a fight: ambush, pursuit, breaking free, who is first, and death (§5.3-5.7, §6.3)."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from bot.core import roster
+from bot.core.command import Access, Command, Force, command
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Reply
+from bot.core.text import Text, bold, dotted, join, lines, md, names_of, small
+from bot.games.simgens import tracker, wording
+from bot.games.simgens.board import Board, in_fight, save_turn
+from bot.games.simgens.here import GAME, Person, fighter, here
+from bot.services import name_options
+from bot.services.characters import named
+from bot.services.health import health, with_health_data
+from rules.refusal import Refusal
+from rules.sheet import Status
+from rules.simgens.abilities import COORDINATION
+from rules.simgens.competency import find_competency, require_able
+from rules.simgens.creation import average_sheet
+from rules.simgens.declarations import Declaration
+from rules.simgens.grabs import Struggle, require_free, struggle
+from rules.simgens.journeys import chase
+from rules.simgens.opposed import quickest_first
+
+
+def _scores(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
+    content = here.content(ctx)
+    return [*average_sheet(content, here.switches(ctx)).abilities, *content.common_skills()]
+
+
+Score = Annotated[
+    str, Option("What decides it; Coordination if left out", _scores, open_ended=True)
+]
+
+
+@command("fight surprise", game=GAME, access=Access.GM, examples=["/fight surprise Guard"])
+class Surprise(Command):
+    """Give the other side a free turn, in which these do nothing."""
+
+    who: Annotated[str, Option("Who is caught out", name_options.several)]
+    aware: Annotated[bool, Option("They see it coming, and so can defend")] = False
+
+    def run(self, ctx: Context) -> Reply:
+        turn, victims = Board(ctx).turn, named(ctx, self.who)
+        if not victims:
+            raise Refusal("Name who is caught out, with commas between.")
+        if absent := [victim for victim in victims if not in_fight(ctx, victim)]:
+            raise Refusal(f"{absent[0].name} is not in the fight. Use /fight join.")
+        surprised = tuple(victim.id for victim in victims)
+        declared = {who: d for who, d in turn.declared.items() if who not in surprised}
+        save_turn(ctx, turn.but(surprised=surprised, unaware=not self.aware, declared=declared))
+        how = "off balance" if self.aware else "unawares"
+        ctx.record(md("Caught {}, and losing this turn: {}.", how, names_of(victims)))
+        return tracker.redrawn(ctx)
+
+
+def struggle_line(attempt: Struggle, victim: Person, holder: Person | None) -> Text:
+    if attempt.roll is None or holder is None:
+        return md("**{}** slips free.", victim)
+    sides = wording.versus(attempt.roll, victim, holder)
+    result = "Breaks free" if attempt.free else "Still held"
+    return md("**{}** struggles with **{}**: {} · **{}**", victim, holder, sides, result)
+
+
+@command("fight escape", game=GAME, access=Access.TABLE, examples=["/fight escape"])
+class Escape(Command):
+    """Try to break a hold, Strength against Strength. In a fight it takes your turn."""
+
+    who: name_options.Who = None
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        victim, switches = here.acting(ctx, self.who), here.switches(ctx)
+        if victim.sheet.held_by is None:
+            raise Refusal(f"Nobody is holding {victim.name}.")
+        if in_fight(ctx, victim):
+            return tracker.declare(ctx, [(victim, Declaration(escape=True, forced=self.force))])
+        if not self.force:
+            require_able(victim.sheet, victim.name, switches)
+        holders = [each for each in roster.present(ctx) if each.name == victim.sheet.held_by]
+        holder = next(roster.with_sheets(ctx, holders), None)
+        attempt = struggle(fighter(victim), fighter(holder) if holder else None, switches, ctx.dice)
+        if attempt.free:
+            here.store(ctx, victim, victim.sheet.but(held_by=None))
+        reply = Reply(struggle_line(attempt, victim, holder), data={"success": attempt.free})
+        brief = md("**{}** {}", victim, "breaks free" if attempt.free else "is still held")
+        return ctx.announce(reply, who=victim, brief=brief)
+
+
+@command("fight chase", game=GAME, access=Access.TABLE, examples=["/fight chase Guard who:Mira"])
+class Pursue(Command):
+    """Chase someone who flees. The faster wins; between equals, whoever tires last."""
+
+    target: Annotated[str, Option("Who flees", name_options.at_hand)]
+    who: name_options.Who = None
+    what: Score = COORDINATION
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        pursuer, quarry = here.acting(ctx, self.who), here.target(ctx, self.target)
+        if pursuer.id == quarry.id:
+            raise Refusal(f"{pursuer.name} cannot be on both sides. Name another target.")
+        switches = here.switches(ctx)
+        for runner in () if self.force else (pursuer, quarry):
+            require_able(runner.sheet, runner.name, switches)
+            require_free(fighter(runner))
+        result = chase(pursuer.sheet, quarry.sheet, self.what, switches, ctx.dice)
+        title = md("**{}** chases **{}**", pursuer, quarry)
+        outcome = bold(
+            {"caught": "Caught", "escaped": "Gets away", "level": "Neither tires yet"}[
+                result.outcome
+            ]
+        )
+        faster = pursuer if result.outcome == "caught" else quarry
+        how = (
+            wording.versus(result.roll, pursuer, quarry)
+            if result.roll
+            else md("{} is faster", faster)
+        )
+        reply = Reply(dotted(md("{}: {}", title, how), outcome), data={"outcome": result.outcome})
+        return ctx.announce(reply, who=pursuer, brief=dotted(title, outcome))
+
+
+@command("fight first", game=GAME, access=Access.GM, examples=['/fight first "Mira, Guard"'])
+class First(Command):
+    """Settle who acts first, when it matters. Ties are rolled again."""
+
+    who: Annotated[str, Option("Two or more", name_options.several)]
+    what: Score = COORDINATION
+
+    def run(self, ctx: Context) -> Reply:
+        people = {person.id: person for person in named(ctx, self.who)}
+        if len(people) < 2:
+            raise Refusal("Name two or more, with commas between.")
+        content, switches = here.content(ctx), here.switches(ctx)
+        levels = {
+            who: find_competency(person.sheet, self.what, content, switches).value
+            for who, person in people.items()
+        }
+        order = [people[who] for who in quickest_first(levels, ctx.dice)]
+        faces = [faces[0] for _, faces in ctx.dice.drawn]
+        rolls = [
+            md("{} {}", people[who], wording.side(face, levels[who], people[who]))
+            for who, face in zip(levels, faces, strict=False)
+        ]
+        again = "a tie was rolled again" if len(faces) > len(levels) else None
+        result = md("First {}", join(", then ", [bold(person) for person in order]))
+        reply = Reply(
+            lines(result, small(dotted(*rolls, again))), data={"order": [p.name for p in order]}
+        )
+        return ctx.announce(reply, brief=result)
+
+
+@command("fight fate", game=GAME, access=Access.GM, examples=["/fight fate Guard state:dead"])
+class Fate(Command):
+    """Rule that someone is dead, out of danger, alive after all, or let go."""
+
+    who: name_options.Controlled
+    state: Annotated[Literal["dead", "stable", "alive", "released"], Option("What becomes of them")]
+
+    def run(self, ctx: Context) -> Reply:
+        person = here.acting(ctx, self.who)
+        sheet = person.sheet
+        applies, changed = {
+            "dead": (sheet.status is not Status.DEAD, sheet.but(dead=True)),
+            "stable": (sheet.status is Status.DYING, sheet.but(stable=True)),
+            "alive": (sheet.dead, sheet.but(dead=False, stable=True)),
+            "released": (sheet.held_by is not None, sheet.but(held_by=None)),
+        }[self.state]
+        if not applies:
+            raise Refusal(f"That would change nothing for {person.name}.")
+        person = here.store(ctx, person, changed)
+        news = md("**{}** is {}", person, self.state)
+        reply = Reply(news if self.state == "dead" else dotted(news, health(person)))
+        return ctx.announce(with_health_data(reply, person), who=person, brief=news)

@@ -1,0 +1,133 @@
+"""/fight resolve: ask the defenders who have a choice, then play out the turn (§5.4)."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from bot.core import roster
+from bot.core.call import Call
+from bot.core.command import Access, Command, Force, command
+from bot.core.context import Context
+from bot.core.options import Option
+from bot.core.reply import Button, Pressed, Reply, Tone
+from bot.core.text import bold, dotted, lines, md, small
+from bot.games.simgens import blows, casting, tracker, wording
+from bot.games.simgens.board import Board, save_turn
+from bot.games.simgens.here import GAME, fighter, here
+from bot.games.simgens.turn_story import story
+from rules.names import listed
+from rules.refusal import Impossible, Refusal
+from rules.simgens.attack import Exchange
+from rules.simgens.defence import Defence
+from rules.simgens.magic import Cast
+from rules.simgens.melee import play_turn
+
+
+@command("fight resolve", game=GAME, access=Access.GM, examples=["/fight resolve force:true"])
+class Resolve(Command):
+    """Play out the turn that everyone has declared."""
+
+    split: Annotated[bool, Option("Roll Coordination to order simultaneous actions")] = False
+    force: Force = False
+    turn: int | None = None  # that the button belongs to
+
+    def run(self, ctx: Context) -> Reply:
+        board = Board(ctx)
+        if self.turn not in (None, board.turn.number):
+            raise Refusal(f"Turn {self.turn} is over. /fight show posts the current one.")
+        if self.force:
+            return _play(ctx, board, self.split)
+        if board.waiting:
+            names = listed([person.name for person in board.waiting])
+            raise Impossible(f"Waiting for {names} to declare. If forced, they stand and defend.")
+        if not board.unanswered:
+            return _play(ctx, board, self.split)
+        save_turn(ctx, board.turn, called=True)
+        reply = _ask_defenders(board, self.split)
+        reply.pings = [owner for threat in board.unanswered if (owner := threat.defender.owner)]
+        reply.pressed = Pressed.RETIRE
+        return reply
+
+
+@command("fight-answer", game=GAME, access=Access.TABLE, typed=False)
+class Answer(Command):
+    """Choose a defence against this turn's attacks. The last to choose rolls the turn."""
+
+    defense: Defence
+    turn: int
+    split: bool
+
+    def run(self, ctx: Context) -> Reply:
+        board = Board(ctx)
+        if self.turn != board.turn.number or not board.turn.called:
+            raise Refusal("The turn has moved on since that was asked. /fight show posts its card.")
+        mine = [threat for threat in board.unanswered if roster.controls(ctx, threat.defender)]
+        if not mine:
+            raise Refusal("No attack is waiting for your answer.")
+        threat = next((threat for threat in mine if self.defense in threat.choices), mine[0])
+        if self.defense not in threat.choices:
+            choices = listed(threat.choices, "or")
+            raise Refusal(f"That is not open to {threat.defender.name}. Choose {choices}.")
+        tracker.take_stance(ctx, board, [threat.defender], self.defense, called=True)
+        board = Board(ctx)
+        if board.unanswered:
+            return _ask_defenders(board, self.split)
+        return _play(ctx, board, self.split)
+
+
+def _ask_defenders(board: Board, split: bool) -> Reply:
+    number, asked = board.turn.number, []
+    for defender, attacks, choices in board.unanswered:
+        foes = listed([f"{attack.attacker.name}'s {attack.arm.name}" for attack in attacks])
+        asked.append(md("**{}**, how do you answer {}?", defender, foes))
+        asked.append(small(blows.defence_notes(defender, choices, len(attacks), board.switches)))
+    offered = dict.fromkeys(choice for threat in board.unanswered for choice in threat.choices)
+    answers = [
+        Button(blows.DEFENCES[choice], Answer(defense=choice, turn=number, split=split), Tone.MAIN)
+        for choice in offered
+    ]
+    return Reply(
+        lines(*asked, small("Your choice stands until you change it on the turn's card.")),
+        buttons=[*answers, Button("GM: Roll now", Resolve(split=split, force=True, turn=number))],
+        pressed=Pressed.REPLACE,
+        data={"turn": number, "pending": True},
+    )
+
+
+def _play(ctx: Context, board: Board, split: bool) -> Reply:
+    turn, before = board.turn.but(declared=board.orders), board.people
+    fighters = map(fighter, before.values())
+    played = play_turn(turn, fighters, board.content, board.switches, ctx.dice, split=split)
+    after = {who: p.but(sheet=played.sheets[who]) for who, p in before.items()}
+    for who, person in before.items():
+        here.store(ctx, person, played.sheets[who])
+    save_turn(ctx, played.following)
+
+    title, results = bold(f"Turn {turn.number}"), [event.result for event in played.events]
+    hurt = [p for who, p in after.items() if p.sheet.wounds != before[who].sheet.wounds]
+    busy = [md("**{}** is not done yet.", after[who]) for who in played.following.declared]
+    told = lines(story(ctx, played.events, after), *busy) or "Nothing happens."
+    outcomes = [
+        blows.outcome(result) if isinstance(result, Exchange) else casting.outcome(result)
+        for result in results
+        if isinstance(result, Exchange | Cast)
+    ]
+    reply = Reply(
+        lines(title, told, wording.toll(hurt)), pressed=Pressed.RETIRE, data={"turn": turn.number}
+    )
+    reply.buttons = [*blows.first_aid(hurt), *_removals(results)]
+    reply = ctx.announce(reply, brief=dotted(title, *outcomes))
+    reply.then = [*wording.asides(ctx, results), tracker.show(ctx)]
+    return reply
+
+
+def _removals(results: Sequence[object]) -> list[Button]:
+    """A spell that only has words may have put its victims out of the fight. The GM says."""
+    victims = [
+        f"#{touched.target.id}"
+        for result in results
+        if isinstance(result, Cast)
+        for touched in result.touched
+        if touched.save and not (touched.saved or touched.spell.damage)
+    ]
+    leave = Call("fight leave", {"names": ", ".join(victims)})
+    return [Button("GM: Take out the spellbound", leave, once=True)] if victims else []

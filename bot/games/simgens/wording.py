@@ -1,0 +1,92 @@
+"""How an opposed roll reads. For a hidden NPC, players get the total and nothing behind it."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from bot.core.audience import hidden, veiled
+from bot.core.context import Context
+from bot.core.reply import Reply
+from bot.core.text import NOTHING, Text, bold, dotted, gm_only, join, lines, md, signed, text
+from bot.games.simgens.here import Person, here
+from bot.services import checks
+from bot.services.health import health
+from rules.simgens.attack import Exchange
+from rules.simgens.competency import Competency
+from rules.simgens.equipment import POUNDS_PER_KILO
+from rules.simgens.magic import Cast
+from rules.simgens.opposed import Opposed, judge
+from rules.simgens.switches import Switches
+
+
+def side(die: int, level: int, whose: Person | None) -> Text:
+    whole = md("{} + {} = **{}**", die, level, die + level)
+    return veiled(whose, whole, bold(die + level)) if whose else whole
+
+
+def versus(roll: Opposed, mine: Person | None, theirs: Person | None) -> Text:
+    """`7 + 5 = 12 against 4 + 6 = 10`, given whose score is on each side."""
+    ours = side(roll.die, roll.competency, mine)
+    return md("{} against {}", ours, side(roll.opposing_die, roll.difficulty, theirs))
+
+
+def verdict(roll: Opposed, switches: Switches, person: Person) -> Text:
+    judged = judge(roll, switches)
+    if judged.outcome == "draw":
+        return bold("Draw")
+    degree = "barely" if judged.degree == "bare" else judged.degree
+    # Very good and very bad give away the die, and with the total the score.
+    extreme = veiled(person, f"a {judged.extreme} roll" if judged.extreme else "")
+    return join(", ", [checks.verdict(roll.success, roll.margin), degree, extreme])
+
+
+def chance(odds: Fraction, *people: Person) -> Text:
+    return gm_only(checks.chance_text(odds)) if hidden(*people) else checks.chance_text(odds)
+
+
+def working(person: Person, competency: Competency) -> Text:
+    """Where a competency came from, unless it is just an ability as written."""
+    level = competency
+    if level.skill is None and not (level.penalties or level.modifiers):
+        return NOTHING
+    penalties = (f"{signed(step.amount)} {step.reason}" for step in level.penalties)
+    basis = join(" ", [md("{} {}", level.ability, level.base), *penalties])
+    if level.skill is not None:
+        skill = md("{} {}", level.name, level.skill or "untrained")
+        if level.unfamiliar:
+            skill = md("{} halved as unfamiliar", skill)
+        basis = skill if level.raw else md("the mean of {} and {}", skill, basis)
+    modifiers = (f"{signed(step.amount)} {step.reason}" for step in level.modifiers)
+    return veiled(person, md("{}'s {} is {}", person, level.value, join(", ", [basis, *modifiers])))
+
+
+def toll(people: Sequence[Person]) -> Text:
+    """How those who were just hurt or healed now stand."""
+    alone = len(people) == 1
+    return dotted(*(md("**{}** {}", person, health(person, bar=alone)) for person in people))
+
+
+def seconds(amount: Fraction | float) -> str:
+    return f"{round(float(amount), 2):g} s"
+
+
+def weight(pounds: float, switches: Switches) -> Text:
+    amount, unit = (pounds / POUNDS_PER_KILO, "kg") if switches.metric else (pounds, "lb")
+    return text(f"{round(amount, 1):,.10g} {unit}")
+
+
+def asides(ctx: Context, results: Iterable[object]) -> list[Reply]:
+    """A private word with the GM about what befell an NPC and was kept from the players."""
+    told = []
+    for result in results:
+        if isinstance(result, Cast) and result.mishap:
+            told.append((result.casting.caster, f"has a mishap with {result.casting.name}"))
+        elif isinstance(result, Exchange):
+            sides = (result.attack, result.to_attacker), (result.answer, result.to_defender)
+            told += [
+                (attack.attacker, f"has damaged their {strain.item}")
+                for attack, effects in sides
+                for strain in effects.strains
+                if not strain.roll.success
+            ]
+    news = [md("**{}** {}.", who, what) for who, what in told if hidden(here.by_id(ctx, who.id))]
+    return [Reply(lines(*news), private=True)] if news and ctx.is_gm else []

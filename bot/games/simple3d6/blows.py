@@ -1,0 +1,219 @@
+"""A blow that has hit, from a weapon or a spell: the defences, the damage and the wounds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.core.audience import hidden
+from bot.core.call import Call
+from bot.core.character import Character
+from bot.core.context import Context
+from bot.core.reply import Button, Reply, Tone
+from bot.core.text import Text, dotted, join, lines, md, names_of, percent, small
+from bot.games.simple3d6 import rounds, working
+from bot.games.simple3d6.here import Person, here, in_play
+from bot.games.simple3d6.tracker import turn_buttons
+from bot.games.simple3d6.wounds import inflict, with_wound_data
+from bot.services import fights
+from bot.services.fights import PendingAttack
+from rules.refusal import Refusal
+from rules.sheet import Record
+from rules.simple3d6 import defence
+from rules.simple3d6.checks import Check, forbid
+from rules.simple3d6.defence import Defence
+from rules.simple3d6.harm import Blow
+
+ANSWER_FOR_NPCS = "3d6-answer-for-npcs"
+
+
+class Hit(Record):
+    """Those `caught` in a blast wait for the rest of its targets to answer."""
+
+    blow: Blow
+    caught: tuple[int, ...] = ()
+    lessons: tuple[working.Lesson, ...] = ()
+    second: Call | None = None  # the same attack with the other of two weapons
+
+
+@dataclass(frozen=True, slots=True)
+class _Answer:
+    target: Person
+    choice: Defence
+    check: Check | None
+
+    @property
+    def succeeded(self) -> bool:
+        return self.check is not None and self.check.success
+
+    def line(self, check: Check) -> Text:
+        done = "Dodged" if self.choice is Defence.DODGE else "Parried"
+        roll = working.rolled(self.target, check, (done, "Failure"))
+        return md("**{}** · {}: {}", self.target, self.choice.capitalize(), roll)
+
+
+def vet_defence(
+    ctx: Context, targets: Sequence[Person], blow: Blow, choice: Defence | None, force: bool
+) -> None:
+    """Refuse a defence that cannot be made, before any die is rolled."""
+    if choice is None:
+        return
+    if not ctx.is_gm:
+        raise Refusal("The target chooses their own defence. Leave “defense” out.")
+    defence.require_fitting(blow, choice)
+    if choice is not Defence.NONE and len(targets) == 1:
+        reasons = defence.hindrances(targets[0].sheet, rounds.turn_of(ctx, targets[0]), blow)
+        forbid((f"{targets[0].name} cannot {choice}. {reason}" for reason in reasons), force)
+
+
+def missed(
+    ctx: Context, attacker: Person, story: Text, brief: Text, second: Call | None = None
+) -> Reply:
+    reply = Reply(story, data={"hit": False, "damage": 0})
+    reply.buttons = _next_steps(ctx, attacker, second)
+    return ctx.announce(reply, who=attacker, brief=brief)
+
+
+def land(
+    ctx: Context,
+    attacker: Person,
+    targets: Sequence[Person],
+    hit: Hit,
+    story: Text,
+    choice: Defence | None,
+    force: bool,
+) -> Reply:
+    """Settle it at once for targets who have no choice to make, and ask the others."""
+    decided = {t.id: _decided(ctx, t, hit.blow, choice, force) for t in targets}
+    answers = [_answer(ctx, t, hit.blow, made) for t in targets if (made := decided[t.id])]
+    waiting = [target for target in targets if decided[target.id] is None]
+    if not answers and len(waiting) == 1:
+        on_target = md("**{}**'s {} is on target", attacker, hit.blow.name)
+        ctx.record(story, who=attacker, brief=on_target)
+        return _ask(ctx, attacker, waiting[0], hit, story)
+    reply, hit = _settle(ctx, attacker, answers, hit, story, last=not waiting)
+    caught = md("**{}**'s {} is on target.", attacker, hit.blow.name)
+    prompts = {target.id: _ask(ctx, attacker, target, hit, caught) for target in waiting}
+    npcs = [target for target in waiting if target.is_npc]
+    if len(npcs) > 1:
+        each = [prompts.pop(npc.id) for npc in npcs]
+        prompts[npcs[0].id] = _ask_for_all(ctx, npcs, each[0])
+    reply.then = list(prompts.values())
+    return reply
+
+
+def defend(ctx: Context, attack: PendingAttack, choice: str) -> Reply:
+    target, blow = here.by_id(ctx, attack.defender), Hit.model_validate(attack.details).blow
+    if choice != Defence.NONE:
+        for reason in defence.hindrances(target.sheet, rounds.turn_of(ctx, target), blow):
+            raise Refusal(f"{reason} Choose “Take it”.")
+    return resume(ctx, [attack], Defence(choice))
+
+
+def resume(ctx: Context, attacks: Sequence[PendingAttack], choice: Defence) -> Reply:
+    """Go on with one hit, now that these of its targets have chosen."""
+    hit, attacker = Hit.model_validate(attacks[0].details), here.by_id(ctx, attacks[0].attacker)
+    answers = []
+    for attack in attacks:
+        target = here.by_id(ctx, attack.defender)
+        made = _decided(ctx, target, hit.blow, choice, force=False) or choice
+        answers.append(_answer(ctx, target, hit.blow, made))
+    others = fights.made_with(ctx, attacks[0])
+    reply, hit = _settle(ctx, attacker, answers, hit, None, last=not others)
+    for other in others:
+        ctx.save(other.but(details=hit.model_dump(mode="json")))
+    return reply
+
+
+def _decided(
+    ctx: Context, target: Person, blow: Blow, choice: Defence | None, force: bool
+) -> Defence | None:
+    hindered = any(defence.hindrances(target.sheet, rounds.turn_of(ctx, target), blow))
+    if hindered and not (choice and force):
+        return Defence.NONE
+    parries = target.is_npc and defence.fitting(blow) is Defence.PARRY
+    return choice or (Defence.PARRY if parries and here.switches(ctx).npc_parries else None)
+
+
+def _ask(ctx: Context, attacker: Person, target: Person, hit: Hit, story: Text) -> Reply:
+    choice, turn = defence.fitting(hit.blow), rounds.turn_of(ctx, target)
+    switches, dark = here.switches(ctx), hit.blow.in_darkness
+    chance = defence.defence_attempt(target.sheet, turn, choice, switches, dark=dark).chance
+    odds = dotted(
+        md("A {} has a {} chance", choice.value, percent(chance)),
+        "it costs the next turn" if choice is Defence.DODGE else None,
+    )
+    story = lines(story, None if hidden(target) else small(odds))
+    choices = {choice.value: choice.capitalize(), Defence.NONE.value: "Take it"}
+    return fights.await_defence(ctx, attacker, target, story, choices, hit)
+
+
+def _ask_for_all(ctx: Context, npcs: Sequence[Person], first: Reply) -> Reply:
+    """One prompt in place of each NPC's own, of which `first` is one."""
+
+    def answer(label: str, choice: Defence | None, tone: Tone = Tone.PLAIN) -> Button:
+        options = {"action": ctx.request.id, "defense": choice}
+        return Button(label, Call(ANSWER_FOR_NPCS, options), tone)
+
+    call_off = first.buttons[-1]
+    buttons = [
+        answer("All dodge", Defence.DODGE, Tone.MAIN),
+        answer("All take it", Defence.NONE),
+        answer("One by one", None),
+        call_off,
+    ]
+    return replace(first, text=md("{}, how do you answer?", names_of(npcs)), buttons=buttons)
+
+
+def _answer(ctx: Context, target: Person, blow: Blow, choice: Defence) -> _Answer:
+    turn, switches = rounds.turn_of(ctx, target), here.switches(ctx)
+    check, turn = defence.defend(target.sheet, turn, blow, choice, switches, ctx.dice)
+    rounds.keep_turn(ctx, target, turn)
+    return _Answer(in_play(ctx, target), choice, check)
+
+
+def _settle(
+    ctx: Context,
+    attacker: Person,
+    answers: Sequence[_Answer],
+    hit: Hit,
+    story: Text | None,
+    *,
+    last: bool,
+) -> tuple[Reply, Hit]:
+    """Record these answers as one entry. Dodging: damage is rolled only after the `last`."""
+    blow, lessons, reply = hit.blow, list(hit.lessons), Reply(data={"hit": True, "damage": 0})
+    told, briefs, caught = [story], [], list(hit.caught)
+    for answer in answers:
+        target = answer.target
+        if answer.check:
+            told.append(answer.line(answer.check))
+            lessons += working.lessons_from(answer.target, answer.check)
+        if defence.escapes(blow, answer.succeeded):
+            briefs.append(md("**{}** dodges", target))
+            continue
+        caught.append(answer.target.id)
+        if not last:
+            briefs.append(md("**{}** is caught", target))
+            told.append(md("**{}** is caught in the blast.", target))
+    if not last:
+        told.append(small("Damage is rolled once everyone has answered.") if story else None)
+        reply.data["pending"] = True
+    elif struck := [here.by_id(ctx, each) for each in caught if ctx.get(Character, each)]:
+        parried = defence.fitting(blow) is Defence.PARRY and answers[0].succeeded
+        wounds, report = inflict(ctx, attacker, struck, blow, parried=parried)
+        told.append(report)
+        briefs += [wound.outcome for wound in wounds]
+        with_wound_data(reply, wounds)
+    reply.text = lines(*told)
+    steps = _next_steps(ctx, attacker, hit.second) if last else []
+    reply.buttons = [*steps, *working.award_buttons(lessons)]
+    brief = md("**{}**'s {}: {}", attacker, blow.name, join(", ", briefs or ["on target"]))
+    who = attacker if story or len(answers) > 1 else answers[0].target
+    return ctx.announce(reply, who=who, brief=brief), hit.but(lessons=(), caught=tuple(caught))
+
+
+def _next_steps(ctx: Context, attacker: Person, second: Call | None) -> list[Button]:
+    ending = turn_buttons(ctx, attacker)
+    if second is None:
+        return ending
+    again = Button(f"Second attack: {second.options['weapon']}", second, Tone.MAIN)
+    return [again, *(replace(button, tone=Tone.PLAIN) for button in ending)]

@@ -1,0 +1,143 @@
+"""/check: a roll against a characteristic or a skill, and spotting someone who sneaks."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from bot.core.command import Force, command
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Reply, Suggestion
+from bot.core.text import Text, lines, md, signed
+from bot.games.simple3d6 import working
+from bot.games.simple3d6.here import GAME, Person, here, in_play
+from bot.games.simple3d6.rounds import turn_of
+from bot.services import name_options
+from bot.services.checks import CheckOptions, verdict
+from rules.names import fold, starting_with
+from rules.refusal import Refusal
+from rules.sheet import Modifier, Status
+from rules.simple3d6 import checks
+from rules.simple3d6.checks import DIFFICULTIES, Attempt, Check
+from rules.simple3d6.gear import MAX_SPACES
+from rules.simple3d6.rounds import unable
+from rules.simple3d6.sheet import Sheet3d6
+from storage.journal import Audience
+
+
+def difficulties(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
+    if (number := typed.strip().lstrip("+-−")).isdecimal():
+        harder = Suggestion(f"Harder by {number}", f"-{number}")
+        return [harder, Suggestion(f"Easier by {number}", f"+{number}")]
+    named = starting_with(typed, DIFFICULTIES)
+    return [Suggestion(f"{name} ({signed(DIFFICULTIES[name])})", name) for name in named]
+
+
+def _without_unit(typed: object) -> object:
+    return fold(typed).removesuffix("spaces") if isinstance(typed, str) else typed
+
+
+Difficulty = Annotated[str | None, Option("How hard it is", difficulties)]
+Spaces = Annotated[
+    int | None,
+    Option("How far away the target is, in spaces"),
+    Field(ge=0, le=MAX_SPACES),
+    BeforeValidator(_without_unit),
+]
+
+
+def difficulty_of(typed: str | None) -> Modifier:
+    return checks.read_difficulty(typed or "0")
+
+
+def attempt(ctx: Context, sheet: Sheet3d6, name: str) -> Attempt:
+    return checks.attempt(sheet, name, here.switches(ctx), here.content(ctx))
+
+
+def rollable(ctx: Context, sheet: Sheet3d6) -> dict[str, str]:
+    if sheet.object_size:
+        return {}
+    switches, content = here.switches(ctx), here.content(ctx)
+    return {
+        name: f"{checks.attempt(sheet, name, switches, content).target} or under"
+        for name in checks.score_names(sheet, content)
+    }
+
+
+@command(
+    "check",
+    game=GAME,
+    examples=["/check climb difficulty:average", "/check watch against:Guard range:30"],
+)
+class RollCheck(CheckOptions):
+    """Roll a skill or ability, and see the working and the chance."""
+
+    difficulty: Difficulty = None
+    against: Annotated[str | None, Option("Who opposes the roll", name_options.at_hand)] = None
+    range: Spaces = None
+    darkness: Annotated[bool, Option("It is dark")] = False
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        character = in_play(ctx, here.acting(ctx, self.who))
+        sheet = character.sheet
+        name = checks.find_score(self.what, sheet, here.content(ctx))
+        # Someone who is down can still resist poison, and Luck is for cheating death.
+        resists = name in sheet.characteristics and sheet.status is not Status.DEAD
+        if sheet.object_size or not (resists or name == "Luck"):
+            checks.forbid(unable(sheet), self.force)
+        own = attempt(ctx, sheet, name).modified(difficulty_of(self.difficulty))
+        if self.against:
+            return self._spotting(ctx, character, here.target(ctx, self.against), own)
+        check = self._hampered(ctx, sheet, own).roll(ctx.dice)
+        reply = working.with_check_data(Reply(_line(character, check)), character, check)
+        brief = md("**{}** · {}: {}", character, name, verdict(check.success))
+        return self._announce(ctx, character, reply, brief, working.lessons_from(character, check))
+
+    def _hampered(self, ctx: Context, sheet: Sheet3d6, roll: Attempt) -> Attempt:
+        roll = roll.modified(Modifier("range", checks.range_penalty(self.range or 0)))
+        if self.darkness:
+            return roll.modified(checks.darkness(sheet, here.switches(ctx)))
+        return roll
+
+    def _spotting(self, ctx: Context, character: Person, other: Person, own: Attempt) -> Reply:
+        if own.name not in ("Watch", "Sneak"):
+            raise Refusal("In this game only Watch and Sneak are opposed. Give a difficulty.")
+        if other.id == character.id:
+            raise Refusal("Name someone else in “against”.")
+        watching = own.name == "Watch"
+        watcher, hider = (character, other) if watching else (other, character)
+        checks.forbid(unable(other.sheet), self.force)
+        if turn_of(ctx, hider).gait.takes_action:
+            plain = md("**{}** is running, so **{}** sees them.", hider, watcher)
+            return self._announce(ctx, character, Reply(plain, data={"success": watching}), plain)
+        theirs = attempt(ctx, other.sheet, "Sneak" if watching else "Watch")
+        sneak, watch = (theirs, own) if watching else (own, theirs)
+        result = checks.spot(sneak, self._hampered(ctx, watcher.sheet, watch), ctx.dice)
+        verb = "spots" if result.seen else "does not see"
+        brief = md("**{}** {} **{}**.", watcher, verb, hider)
+        looked = _line(watcher, result.watch) if result.watch else None
+        reply = Reply(lines(_line(hider, result.sneak), looked, brief))
+        if made := result.watch if watching else result.sneak:
+            working.with_check_data(reply, character, made)
+        reply.data["success"] = result.seen == watching
+        lessons = working.lessons_from(hider, result.sneak)
+        lessons += working.lessons_from(watcher, result.watch)
+        return self._announce(ctx, character, reply, brief, lessons)
+
+    def _announce(
+        self,
+        ctx: Context,
+        character: Person,
+        reply: Reply,
+        brief: Text,
+        lessons: list[working.Lesson] | None = None,
+    ) -> Reply:
+        if lessons and (ctx.is_gm or self.visibility is Audience.PUBLIC):
+            reply.buttons = working.award_buttons(lessons)
+        return ctx.announce(reply, audience=self.visibility, who=character, brief=brief)
+
+
+def _line(character: Person, check: Check) -> Text:
+    return md("**{}** · {}: {}", character, check.attempt.name, working.rolled(character, check))

@@ -1,0 +1,165 @@
+"""/improve: earning experience, spending it, study, and veterans."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bot.core.command import Command, Force, command
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Button, Pressed, Reply, menus_of
+from bot.core.text import Text, counted, dotted, lines, md
+from bot.games.simple3d6.here import GAME, Person, here
+from bot.games.simple3d6.working import Lesson
+from bot.services import name_options
+from bot.services.approval import ask_gm, needs_approval
+from bot.services.characters import audience_for
+from bot.services.checks import rollable
+from rules.refusal import Refusal
+from rules.simple3d6 import checks, experience
+from rules.simple3d6.sheet import Sheet3d6
+
+MAX_AWARD = 1000
+MAX_YEARS = 1000
+
+
+def _gained(ctx: Context, character: Person, sheet: Sheet3d6, news: Text) -> Reply:
+    character = here.store(ctx, character, sheet)
+    reply = Reply(dotted(news, f"{sheet.experience:,} XP to spend"))
+    reply.buttons = [Button("Spend XP", Spend(who=character.ref))] if sheet.experience else []
+    return ctx.announce(reply, who=character, audience=audience_for(character), brief=news)
+
+
+def _score(ctx: Context, character: Person, typed: str) -> str:
+    return checks.find_score(typed, character.sheet, here.content(ctx))
+
+
+@command("improve award", game=GAME, examples=["/improve award who:Mira what:Climb"])
+class Award(Command):
+    """Give experience. At a table, the GM approves."""
+
+    who: name_options.Who = None
+    points: Annotated[int, Option("How many points"), Field(ge=1, le=MAX_AWARD)] = 1
+    what: Annotated[
+        str | None, Option("The skill it was learned in, if any", rollable, open_ended=True)
+    ] = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = here.acting(ctx, self.who)
+        learned = _score(ctx, character, self.what) if self.what else None
+        gain = md("{} XP{}", self.points, f" from {learned}" if learned else "")
+        if needs_approval(ctx):
+            wish = md("**{}** asks for {}.", character, gain)
+            return ask_gm(ctx, wish, self.but(who=character.ref))
+        sheet = experience.award(character.sheet, self.points, learned, here.content(ctx))
+        return _gained(ctx, character, sheet, md("**{}** gains {}", character, gain))
+
+
+@command("3d6-lessons", typed=False)
+class AwardLessons(Command):
+    """Confirm that something was at stake in a roll that was hard enough to learn from."""
+
+    lessons: list[Lesson]
+
+    def run(self, ctx: Context) -> Reply:
+        if ctx.table and not ctx.visit:  # from elsewhere, each award is put to the GM
+            ctx.require_gm("judge the stakes and award experience")
+        first, *rest = [
+            Award(who=f"#{pupil}", what=score).run(ctx) for pupil, score in self.lessons
+        ]
+        first.then = rest
+        return first
+
+
+def _improvable(ctx: Context, sheet: Sheet3d6) -> list[str]:
+    content = here.content(ctx)
+    names = checks.score_names(sheet, content)
+    return [name for name in names if experience.can_improve(sheet, name, content)]
+
+
+def _affordable(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    return _improvable(ctx, name_options.given_character(ctx, given).sheet)
+
+
+@command("improve spend", game=GAME, examples=["/improve spend", "/improve spend climb"])
+class Spend(Command):
+    """Spend experience: 1 point on a skill, or 5 on a characteristic."""
+
+    what: Annotated[str | None, Option("What to raise", _affordable, bare="choose from a menu")] = (
+        None
+    )
+    who: name_options.Who = None
+    force: Force = False
+
+    @classmethod
+    def answers_privately(cls, given: Mapping[str, Any]) -> bool:
+        return not given.get("what")
+
+    def run(self, ctx: Context) -> Reply:
+        character = here.acting(ctx, self.who)
+        if self.what is None:
+            return _choices(ctx, character)
+        name = _score(ctx, character, self.what)
+        sheet = experience.improve(character.sheet, name, here.content(ctx), force=self.force)
+        now = sheet.characteristics.get(name) or sheet.skills[name].level
+        reply = _gained(
+            ctx, character, sheet, md("**{}** raises {} to **{}**", character, name, now)
+        )
+        reply.pressed = Pressed.RETIRE
+        return reply
+
+
+def _choices(ctx: Context, character: Person) -> Reply:
+    sheet = character.sheet
+    raises = [
+        Button(name, Spend(what=name, who=character.ref), note=f"{experience.cost(sheet, name)} XP")
+        for name in _improvable(ctx, sheet)
+    ]
+    text = lines(
+        md("**{}** has **{} XP**.", character, sheet.experience),
+        "A skill takes 1 XP and a learning experience in it. A characteristic takes 5 XP.",
+    )
+    return Reply(text, menus=menus_of("Raise by one", raises), private=True)
+
+
+@command("improve study", game=GAME, examples=["/improve study what:climb trainer:Guard"])
+class Study(Command):
+    """Study a skill for a long time, as a learning experience. At a table, the GM approves."""
+
+    what: Annotated[str, Option("Which skill", rollable)]
+    trainer: Annotated[str, Option("Who teaches it", name_options.at_hand)]
+    who: name_options.Who = None
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        pupil, trainer = here.acting(ctx, self.who), here.target(ctx, self.trainer)
+        skill = _score(ctx, pupil, self.what)
+        if skill in pupil.sheet.characteristics:
+            raise Refusal(f"{skill} is a characteristic. Study is for skills.")
+        if pupil.id == trainer.id:
+            raise Refusal("Name someone else as the trainer.")
+        lesson = md("{} with **{}**", skill, trainer)
+        # The trainer is tested only once the GM approves, so a refusal tells a player nothing.
+        if needs_approval(ctx):
+            approved = Study(what=skill, trainer=trainer.ref, who=pupil.ref)
+            return ask_gm(ctx, md("**{}** would study {}.", pupil, lesson), approved)
+        content = here.content(ctx)
+        sheet = experience.study(pupil.sheet, skill, trainer.sheet, content, force=self.force)
+        return _gained(ctx, pupil, sheet, md("**{}** studies {}", pupil, lesson))
+
+
+@command("improve veteran", game=GAME, examples=["/improve veteran years:6 who:Guard"])
+class Veteran(Command):
+    """Give a character years of experience, at 3 points a year. At a table, the GM approves."""
+
+    years: Annotated[int, Option("Years of career"), Field(ge=1, le=MAX_YEARS)]
+    who: name_options.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character, career = here.acting(ctx, self.who), counted(self.years, "year")
+        sheet = experience.make_veteran(character.sheet, self.years)
+        if needs_approval(ctx):
+            wish = md("**{}** would be a veteran of {}.", character, career)
+            return ask_gm(ctx, wish, Veteran(years=self.years, who=character.ref))
+        return _gained(ctx, character, sheet, md("**{}** is a veteran of {}", character, career))

@@ -1,0 +1,116 @@
+"""What else a turn can be spent on: moving, mounting, and readying a weapon."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bot.core.audience import veiled
+from bot.core.command import Access, Command, Force, command
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Reply
+from bot.core.text import Text, counted, dotted, md
+from bot.games.simple3d6 import rounds
+from bot.games.simple3d6.here import GAME, Person, here
+from bot.games.simple3d6.tracker import turn_buttons
+from bot.services import name_options
+from rules.names import pick
+from rules.refusal import Refusal
+from rules.simple3d6 import rounds as turns
+from rules.simple3d6.checks import forbid
+from rules.simple3d6.gear import MAX_SPACES
+from rules.simple3d6.movement import Gait, forward, pace
+
+_VERBS = {
+    Gait.STAND: "stands still",
+    Gait.WALK: "moves",
+    Gait.RUN: "runs",
+    Gait.FLY: "flies",
+    Gait.FLY_HARD: "flies hard",
+}
+
+
+def _report(ctx: Context, character: Person, news: Text) -> Reply:
+    return ctx.announce(Reply(news, buttons=turn_buttons(ctx, character)), who=character)
+
+
+@command("fight move", game=GAME, examples=["/fight move run"])
+class Move(Command):
+    """Walk, run or fly. Someone who moves fast is harder to shoot."""
+
+    how: Annotated[Gait, Option("Running and flying hard take the action too", bare="walk")] = (
+        Gait.WALK
+    )
+    climb: Annotated[
+        int,
+        Option("Spaces climbed in flight; minus for a dive"),
+        Field(ge=-MAX_SPACES, le=MAX_SPACES),
+    ] = 0
+    who: name_options.Who = None
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        character = rounds.fighter(ctx, self.who)
+        if self.climb and not self.how.airborne:
+            raise Refusal("Climbing and diving are for flight. On a wall, use /check climb.")
+        forbid(rounds.out_of_turn(ctx, character), self.force)
+        turn = turns.move(
+            character.sheet, rounds.turn_of(ctx, character), self.how, force=self.force
+        )
+        spaces = forward(pace(character.sheet, self.how), self.climb)
+        rounds.keep_turn(ctx, character, turn)
+        height = f"{'climbing' if self.climb > 0 else 'diving'} {abs(self.climb)}"
+        news = dotted(
+            md("**{}** {}", character, _VERBS[self.how]),
+            height if self.climb else None,
+            veiled(character, md("up to {}", counted(spaces, "space"))) if spaces else None,
+        )
+        return _report(ctx, character, news)
+
+
+@command("fight mount", game=GAME, examples=["/fight mount"])
+class Mount(Command):
+    """Mount or dismount. In the saddle, Fight and Shoot are held to Ride."""
+
+    who: name_options.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = rounds.fighter(ctx, self.who)
+        mounts = not character.sheet.mounted
+        if mounts:
+            forbid(turns.unable(character.sheet), force=ctx.is_gm)
+        character = here.store(ctx, character, character.sheet.but(mounted=mounts))
+        news = md("**{}** {}.", character, "mounts up" if mounts else "dismounts")
+        return _report(ctx, character, news)
+
+
+def _unready(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    return rounds.turn_of(ctx, rounds.fighter(ctx, given.get("who"))).unready
+
+
+@command("fight ready", game=GAME, access=Access.TABLE, examples=["/fight ready"])
+class Ready(Command):
+    """Spend the action on readying a heavy weapon, or on reloading."""
+
+    weapon: Annotated[str | None, Option("Which weapon", _unready, bare="whichever needs it")] = (
+        None
+    )
+    who: name_options.Who = None
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        character = rounds.fighter(ctx, self.who)
+        turn = rounds.turn_of(ctx, character)
+        if not turn.unready:
+            raise Refusal(f"{character.name} has nothing that needs readying.")
+        name = (
+            pick(self.weapon, turn.unready, "unready weapon") if self.weapon else min(turn.unready)
+        )
+        forbid(rounds.out_of_turn(ctx, character), self.force)
+        turn = turns.ready(character.sheet, turn, name, force=self.force)
+        rounds.keep_turn(ctx, character, turn)
+        if left := turn.unready.get(name):
+            more = counted(left, "more action")
+            return _report(ctx, character, md("**{}** loads the {}: {}.", character, name, more))
+        return _report(ctx, character, md("**{}** readies the {}.", character, name))

@@ -1,0 +1,137 @@
+"""The body of a sheet's card, narrow enough for a phone."""
+
+from itertools import zip_longest
+
+from bot.core.context import Context
+from bot.core.reply import Section
+from bot.core.text import Text, block, bold, counted, dotted, join, lines, md
+from bot.games.simple3d6.check import attempt
+from bot.games.simple3d6.gear import burden, describe
+from bot.games.simple3d6.here import Person, here
+from bot.services.gear import money, some
+from rules.names import listed
+from rules.simple3d6 import creation, hands
+from rules.simple3d6.defence import Defence, defence_attempt
+from rules.simple3d6.gear import Gear
+from rules.simple3d6.movement import Gait, pace
+from rules.simple3d6.rounds import Turn
+from rules.simple3d6.scores import CHARACTERISTICS, TYPICAL_SCORE, Trait
+from rules.simple3d6.sheet import Creation, Sheet3d6
+
+_COLUMN = 10
+
+
+def sections(ctx: Context, character: Person) -> list[Section]:
+    sheet = character.sheet
+    if sheet.object_size:
+        size = sheet.object_size
+        limits = md("Size {} · broken at {} damage, destroyed at {}", size, size, sheet.dead_at)
+        return [Section("Object", limits)]
+    found = [
+        _in_brief(sheet) if character.is_npc else characteristics(sheet),
+        skills(ctx, sheet),
+        Section("Fighting", _fighting(ctx, sheet)),
+        Section("Spells", _spells(sheet)),
+        Section("Gear", _gear(character)),
+        Section("Condition", _condition(sheet)),
+        Section("To spend", _to_spend(ctx, character)),
+    ]
+    return [section for section in found if section.body]
+
+
+def characteristics(sheet: Sheet3d6) -> Section:
+    cells = [f"{name:<{_COLUMN}} {score:>2}" for name, score in sheet.characteristics.items()]
+    rows = [f"{a}  {b}".rstrip() for a, b in zip_longest(cells[::2], cells[1::2], fillvalue="")]
+    return Section("Characteristics", lines(block("\n".join(rows)), _nature(sheet)))
+
+
+def _in_brief(sheet: Sheet3d6) -> Section:
+    """For an NPC, only the scores that are out of the ordinary."""
+    ordinary = [name for name in CHARACTERISTICS if sheet.characteristics[name] == TYPICAL_SCORE]
+    unusual = [f"{n} {score}" for n, score in sheet.characteristics.items() if n not in ordinary]
+    rest = f"{'the rest' if unusual else 'All'} {TYPICAL_SCORE}" if ordinary else None
+    return Section("Characteristics", lines(dotted(*unusual, rest), _nature(sheet)))
+
+
+def _nature(sheet: Sheet3d6) -> Text:
+    return dotted(sheet.race if sheet.race != "Human" else None, *sheet.traits)
+
+
+def skills(ctx: Context, sheet: Sheet3d6) -> Section:
+    trained = [
+        dotted(
+            md("**{} {}**", name, skill.level),
+            md("{} or under", attempt(ctx, sheet, name).target),
+            skill.speciality,
+        )
+        for name, skill in sheet.skills.items()
+        if skill.level or skill.speciality
+    ]
+    return Section("Skills", lines(*trained))
+
+
+def _in_use(sheet: Sheet3d6) -> list[Gear]:
+    ready = [item for item in sheet.items if item.equipped and item.figures]
+    return ready if any(item.weapon for item in ready) else [hands.usable(sheet)[0], *ready]
+
+
+def _fighting(ctx: Context, sheet: Sheet3d6) -> Text:
+    switches = here.switches(ctx)
+    fight, shoot = (attempt(ctx, sheet, skill).target for skill in ("Fight", "Shoot"))
+    parry, dodge = (
+        defence_attempt(sheet, Turn(), choice, switches).target
+        for choice in (Defence.PARRY, Defence.DODGE)
+    )
+    return lines(
+        *(dotted(bold(some(i.quantity, i.name)), describe(sheet, i)) for i in _in_use(sheet)),
+        md("Hit on {} · shoot {} · parry {} · dodge {}", fight, shoot, parry, dodge),
+        md("Out at {} wounds, dead at {}", sheet.max_health, sheet.dead_at),
+        dotted(
+            md("Move {}", sheet.speed),
+            md("run {}", pace(sheet, Gait.RUN)),
+            md("fly {}", pace(sheet, Gait.FLY)) if Trait.WINGS in sheet.traits else None,
+            burden(ctx, sheet),
+        ),
+    )
+
+
+def _spells(sheet: Sheet3d6) -> Text:
+    pool = sheet.characteristics.get("Magic")
+    return lines(
+        md("**{}/{}** magic points", sheet.magic_points, pool) if sheet.spells and pool else None,
+        dotted(
+            *(md("{} (level {})", name, spell.cost) for name, spell in sheet.spells.items()),
+            *(md("{} (innate)", name) for name in sheet.powers),
+        ),
+    )
+
+
+def _gear(character: Person) -> Text:
+    sheet, in_use = character.sheet, _in_use(character.sheet)
+    packed = [some(item.quantity, item.name) for item in sheet.items if item not in in_use]
+    return dotted(join(", ", packed), money(character, sheet.money) if sheet.money else None)
+
+
+def _condition(sheet: Sheet3d6) -> Text:
+    return lines(
+        "Mounted" if sheet.mounted else None,
+        *(md("Under {} for {}", e.name, counted(e.rounds, "more round")) for e in sheet.effects),
+    )
+
+
+def unspent(pools: Creation) -> str:
+    amounts = ((pools.points, "characteristic point"), (pools.skill_points, "skill point"))
+    return listed([counted(amount, noun) for amount, noun in amounts if amount])
+
+
+def _to_spend(ctx: Context, character: Person) -> Text:
+    sheet = character.sheet
+    left = unspent(sheet.creation) if sheet.creation else ""
+    lessons = [name for name, skill in sheet.skills.items() if skill.lessons]
+    unrolled = creation.unrolled(sheet, here.switches(ctx), here.content(ctx))
+    return lines(
+        md("{}, with **Edit**", left) if left else None,
+        md("**Edit** rolls {}", listed(unrolled)) if unrolled and character.owner else None,
+        md("**{} XP**, with `/improve spend`", sheet.experience) if sheet.experience else None,
+        md("Ready to rise: {}", join(", ", lessons)) if lessons else None,
+    )

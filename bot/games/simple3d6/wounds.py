@@ -1,0 +1,102 @@
+"""Rolling damage, and how it reads.
+
+The roll less what got through is the target's armour or Strength. Where that is hidden, players
+get only one of the two: what got through, or for a blast, whose roll others share, the roll.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.core.audience import hidden, veiled
+from bot.core.context import Context
+from bot.core.reply import Reply
+from bot.core.text import Text, bold, dotted, gm_only, lines, md
+from bot.games.simple3d6.here import Person, here
+from bot.games.simple3d6.working import damage_rolled
+from bot.services.health import health, with_health_data
+from rules.simple3d6.damage import DamageRoll
+from rules.simple3d6.defence import Injury, suffer
+from rules.simple3d6.harm import Blow
+
+
+@dataclass(frozen=True, slots=True)
+class Wound:
+    target: Person
+    injury: Injury
+    shares_roll: bool
+
+    @property
+    def telling(self) -> bool:
+        """Whether a hidden number stood between the roll and the wound."""
+        resisted = bool(self.injury.armour or self.injury.parried or self.injury.swatted)
+        return resisted and (hidden(self.target) or _secretly_warded(self.target))
+
+    @property
+    def withheld(self) -> bool:
+        return self.shares_roll and self.telling
+
+    @property
+    def outcome(self) -> Text:
+        name, damage = self.target, self.injury.damage
+        if self.injury.parried:
+            return md("**{}**'s parry holds", name)
+        if not damage:
+            return md("**{}** is unharmed", name)
+        taken = md("**{}** takes **{}**", name, damage)
+        return gm_only(taken, md("**{}** is hit", name)) if self.withheld else taken
+
+    @property
+    def line(self) -> Text:
+        injury = self.injury
+        stopped = dotted(
+            md("the parry takes {}", injury.borne) if injury.borne else None,
+            *(md("{} stops {}", layer.reason, layer.amount) for layer in injury.armour),
+        )
+        all_stopped = "stopped by armour" if injury.armour and not injury.damage else ""
+        return dotted(
+            "Parry swatted aside" if injury.swatted else None,
+            md("{} knocked from their hand", injury.dropped) if injury.dropped else None,
+            self.outcome,
+            gm_only(stopped, all_stopped) if self.telling else stopped,
+            health(self.target, bar=False) if injury.damage else None,
+        )
+
+
+def inflict(
+    ctx: Context, attacker: Person, targets: Sequence[Person], blow: Blow, *, parried: bool
+) -> tuple[list[Wound], Text]:
+    """Wound everyone with one roll of the damage.
+
+    A player's wounds cannot be kept from them, so one under a hidden NPC's ward has a roll apart.
+    """
+    apart = [[target] for target in targets if _secretly_warded(target)]
+    together = [target for target in targets if not _secretly_warded(target)]
+    wounds: list[Wound] = []
+    reports = []
+    for group in filter(None, [together, *apart]):
+        roll, shared = blow.dice.roll(ctx.dice), blow.area > 1 and group is together
+        for target in group:
+            injury = suffer(target.sheet, blow, roll.total, parried, here.switches(ctx))
+            wounds.append(Wound(here.store(ctx, target, injury.target), injury, shared))
+        reports.append(_report(attacker, blow, roll, wounds[-len(group) :]))
+    return wounds, lines(*reports)
+
+
+def _secretly_warded(target: Person) -> bool:
+    return not hidden(target) and any(e.secret and e.armour for e in target.sheet.effects)
+
+
+def _report(attacker: Person, blow: Blow, roll: DamageRoll, wounds: Sequence[Wound]) -> Text:
+    """The number of dice follows from Strength, so a hidden attacker shows only the total."""
+    total, first = veiled(attacker, damage_rolled(roll), bold(roll.total)), wounds[0]
+    if first.shares_roll:
+        return lines(md("{} · Damage {}", blow.name, total), *(wound.line for wound in wounds))
+    rolled = md("Damage {}", total)
+    return dotted(gm_only(rolled) if first.telling else rolled, first.line)
+
+
+def with_wound_data(reply: Reply, wounds: Sequence[Wound]) -> None:
+    reply.gm_data["damage"] = sum(wound.injury.damage for wound in wounds)
+    reply.data["damage"] = sum(wound.injury.damage for wound in wounds if not wound.withheld)
+    if len(wounds) == 1:
+        with_health_data(reply, wounds[0].target)

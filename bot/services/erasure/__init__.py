@@ -1,0 +1,1 @@
+"""Erasing a person, or part of a transcript, for good."""

@@ -1,0 +1,91 @@
+"""Erasing a person: their lines and characters go, and their rolls lose every name."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from weakref import WeakKeyDictionary
+
+from bot.core import commit, references, roster
+from bot.core.character import Character
+from bot.core.context import Context
+from bot.core.document import KINDS, Document
+from bot.services.chat.consent import consent_of, personas_of
+from bot.services.erasure.redaction import Redactor
+from bot.transcript import jobs
+from rules.refusal import Refusal
+from storage import erasure
+from storage.database import Database
+from storage.errors import StorageError
+from storage.sweeping import sweep
+
+# One erasure at a time, so that together they never take more of the writer than one does.
+_TURNS: WeakKeyDictionary[Database, asyncio.Lock] = WeakKeyDictionary()
+
+
+@asynccontextmanager
+async def erase_in_batches(
+    ctx: Context, first: Callable[[Context], None]
+) -> AsyncIterator[Database]:
+    """Commit what `first` does to documents, then let the caller delete rows in many commits.
+
+    Unlike any other command's work, this is not one transaction: that would stall every table.
+    """
+    database = ctx.host.database
+    now = Context(ctx.host, ctx.state, ctx.request)
+    now.undoable = False
+    first(now)
+    await database.writer.commit(commit.apply(now))
+    try:
+        async with _TURNS.setdefault(database, asyncio.Lock()):
+            yield database
+            await sweep(database)
+    except StorageError as error:
+        raise Refusal(f"I was stopped part of the way ({error}). Ask again to finish.") from error
+
+
+def documents_of(ctx: Context, user: int) -> list[Document]:
+    ids = {user, *(character.id for character in ctx.tags() if character.owner == user)}
+    return [document for document in _documents(ctx, user) if document.is_of(ids)]
+
+
+async def erase(ctx: Context, user: int) -> None:
+    server = ctx.server
+    played = await jobs.read(ctx, lambda now: erasure.characters_played(now, server, user))
+    owners = {character.id: character.owner for character in ctx.tags()}
+    # A character that has been handed over is somebody else's now.
+    ids = {user, *(each for each in played | owners.keys() if owners.get(each, user) == user)}
+    touched = await jobs.read(ctx, lambda now: erasure.actions_changing(now, server, ids))
+    redactor, marks = Redactor(personas_of(ctx, user), ids, touched), map(references.digits, ids)
+    async with erase_in_batches(ctx, lambda now: _erase_documents(now, user, ids)) as database:
+        found = await jobs.read(
+            ctx, lambda now: erasure.entries_about(now, server, user, marks, touched)
+        )
+        await erasure.revise(database, found, redactor.entry)
+        leftovers = await jobs.read(
+            ctx,
+            lambda now: (
+                erasure.calls_about(now, server, user)
+                + erasure.revised_history(now, server, ids, redactor.change)
+            ),
+        )
+        await erasure.commit_gently(database, leftovers)
+
+
+def _documents(ctx: Context, user: int) -> list[Document]:
+    """Everything but the sheets of other people, which hold nothing of this user's."""
+    others = (ctx.every(model) for model in KINDS.values() if model is not Character)
+    own = roster.with_sheets(ctx, [pc for pc in ctx.tags() if pc.owner == user])
+    return [*own, *(document for of_kind in others for document in of_kind)]
+
+
+def _erase_documents(ctx: Context, user: int, ids: set[int]) -> None:
+    now = ctx.request.now
+    consent, personas = consent_of(ctx, user).but(since=now, erased=now), personas_of(ctx, user)
+    for document in _documents(ctx, user):
+        if (left := document.without(ids)) is None:
+            ctx.delete(document)
+        elif left != document:
+            ctx.save(left)
+    ctx.save(consent)
+    if personas.digests:  # like their id, these keep what was erased from being recorded again
+        ctx.save(personas)

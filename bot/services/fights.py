@@ -1,0 +1,122 @@
+"""What fights share in any game: who is in one, and an attack that awaits its defence."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import Field
+
+from bot.core.character import AnyCharacter, Character
+from bot.core.context import Context
+from bot.core.document import Document
+from bot.core.reply import Button, Reply, Tone
+from bot.core.text import Text, bold, lines, md
+from bot.services import exchanges, links
+from rules.refusal import Refusal
+from rules.sheet import Record
+
+MAX_FIGHTERS = 60
+NO_LONGER_PENDING = "That attack has been answered or called off already."
+
+
+class Fight(Document):
+    """The roster. Each game keeps its own order of play in a document of its own."""
+
+    kind = "fight"
+
+    id: int
+    table: int
+    fighters: tuple[int, ...] = Field(max_length=MAX_FIGHTERS)
+
+    @property
+    def key(self) -> int:
+        return self.table
+
+
+class PendingAttack(exchanges.Exchange):
+    kind = "attack"
+    belongs_to = ("attacker", "defender")
+
+    action: int  # the command that made it, which the targets of one blast share
+    attacker: int
+    defender: int
+    story: Text  # the attack so far
+    defences: dict[str, str]  # each choice, and the label of its button
+    details: dict[str, Any]  # the game's own record, to take up where it left off
+
+    def summary(self, ctx: Context) -> Text:
+        defender = ctx.get(Character, self.defender)
+        return md("{} has an attack to answer.", bold(defender or "Someone"))
+
+    def prompt(self, ctx: Context) -> Reply:
+        defender = ctx.get(Character, self.defender)
+        answering = [defender.owner] if defender and defender.owner else ctx.open_table().gms
+        buttons = [
+            Button(
+                label,
+                links.Defend(attack=self.id, defense=choice),
+                Tone.PLAIN if choice == "none" else Tone.MAIN,
+            )
+            for choice, label in self.defences.items()
+        ]
+        buttons.append(Button("GM: Call off", links.CallOff(attack=self.id)))
+        return Reply(
+            lines(self.story, md("{}, how do you answer?", bold(defender) if defender else "GM")),
+            buttons=buttons,
+            pings=[user for user in answering if user != ctx.actor.id],
+            data={"pending": True},
+        )
+
+
+def fight_here(ctx: Context) -> Fight | None:
+    return ctx.get(Fight, ctx.table.id) if ctx.table else None
+
+
+def current_fight(ctx: Context) -> Fight:
+    fight = fight_here(ctx)
+    if fight is None:
+        raise Refusal("No fight is under way. The GM starts one with /fight start.")
+    return fight
+
+
+def refuse_from_afar(ctx: Context, character: AnyCharacter) -> None:
+    """A fighter's actions are taken at the table, where the fight's card and buttons are."""
+    if ctx.visit and (fight := fight_here(ctx)) and character.id in fight.fighters:
+        raise Refusal(f"{character.name} is in a fight at {ctx.open_table().name}. Do that there.")
+
+
+def fighters(ctx: Context, fight: Fight) -> list[AnyCharacter]:
+    """Those in the fight who have not since been deleted."""
+    return [c for fighter in fight.fighters if (c := ctx.get(Character, fighter))]
+
+
+def pending_attacks(ctx: Context) -> list[PendingAttack]:
+    table = ctx.open_table()
+    return [attack for attack in ctx.every(PendingAttack) if attack.table == table.id]
+
+
+def made_with(ctx: Context, attack: PendingAttack) -> list[PendingAttack]:
+    """The answers that the same attack awaits from its other targets."""
+    others = (other for other in pending_attacks(ctx) if other.id != attack.id)
+    return [other for other in others if other.action == attack.action]
+
+
+def await_defence(
+    ctx: Context,
+    attacker: AnyCharacter,
+    defender: AnyCharacter,
+    story: Text,
+    defences: Mapping[str, str],
+    details: Record,
+) -> Reply:
+    """Pause an attack until its defender or the GM chooses. The caller records `story`."""
+    attack = PendingAttack(
+        id=ctx.next_id(),
+        table=ctx.open_table().id,
+        action=ctx.request.id,
+        attacker=attacker.id,
+        defender=defender.id,
+        story=story,
+        defences=dict(defences),
+        details=details.model_dump(mode="json"),
+    )
+    return exchanges.begin(ctx, attack)

@@ -1,0 +1,74 @@
+"""Commands that buttons call from a layer that cannot import them, or that each game declares."""
+
+from bot.core.call import Link
+
+
+class Approve(Link, to="approve"):
+    proposal: int
+
+
+class Decline(Link, to="decline"):
+    proposal: int
+
+
+class Defend(Link, to="fight defend"):
+    attack: int
+    defense: str
+
+
+class CallOff(Link, to="call-off"):
+    attack: int
+
+
+class Check(Link, to="check"):
+    what: str
+    who: str | None = None
+    difficulty: str | None = None
+    against: str | None = None
+    visibility: str | None = None
+    half_secret: bool = False
+
+
+class ShowSheet(Link, to="sheet"):
+    who: str
+    show: bool = False
+
+
+class EditCharacter(Link, to="character edit"):
+    who: str
+
+
+class ListGear(Link, to="gear list"):
+    who: str
+
+
+class Equip(Link, to="gear equip"):
+    item: str
+    who: str
+
+
+class AddNpc(Link, to="npc add"):
+    name: str
+    stats: str = ""
+    gear: str = ""
+
+
+class SaveNpc(Link, to="npc save"):
+    who: str
+
+
+class StageNpcs(Link, to="npc stage"):
+    names: str
+
+
+class UseSetting(Link, to="setting use"):
+    name: str
+
+
+class ShowSetting(Link, to="setting show"):
+    pass
+
+
+class TakeKit(Link, to="setting kit"):
+    name: str
+    who: str | None = None

@@ -1,0 +1,74 @@
+"""Options that name a character or a game, with their autocomplete."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from bot.core import roster
+from bot.core.character import AnyCharacter
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Suggestion
+from bot.services.game import GAMES, Game, game_for
+from rules.names import fold, pick, starting_with
+from rules.refusal import MissingOption, Refusal
+from rules.score_line import read_list
+
+
+def at_hand(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
+    return list(roster.at_hand(ctx))
+
+
+def controllable(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
+    return [name for name, c in roster.at_hand(ctx).items() if roster.controls(ctx, c)]
+
+
+def several(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
+    return list_suggestions(typed, at_hand(ctx, typed, given))
+
+
+def list_suggestions(typed: str, names: list[str]) -> list[Suggestion]:
+    """Completes the last item of a list such as `Guard 1, Gu`."""
+    done, _comma, last = typed.rpartition(",")
+    chosen = {fold(name) for name in read_list(done)}
+    left = [name for name in starting_with(last, names) if fold(name) not in chosen]
+    if any(re.fullmatch(rf"{re.escape(fold(last))} \d+", fold(name)) for name in left):
+        left.insert(0, last.strip())  # Guard stands for them all, so Enter must not take Guard 1
+    whole = [f"{done}, {name}" if done else name for name in left]
+    return [Suggestion(line, line) for line in whole]
+
+
+def systems(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
+    games = GAMES.values()
+    return [Suggestion(game.title, game.id) for game in games if fold(typed) in fold(game.title)]
+
+
+def game_named(typed: str) -> Game[Any]:
+    titles = {game.title: game for game in GAMES.values()}
+    if starting_with(typed, titles):
+        return titles[pick(typed, titles, "game")]
+    return GAMES[pick(typed, GAMES, "game")]
+
+
+def game_here(ctx: Context, system: str | None) -> Game[Any]:
+    """The game that was named, or else the one being played here."""
+    if system:
+        return game_named(system)
+    try:
+        return game_for(ctx, {})
+    except Refusal:
+        ask = f"Say which game with the “system” option: {' or '.join(GAMES)}."
+        raise MissingOption(
+            ask, "system", {game.title: game.id for game in GAMES.values()}
+        ) from None
+
+
+def given_character(ctx: Context, given: Mapping[str, Any]) -> AnyCharacter:
+    """For autocomplete: whose sheet to draw on. Only a sheet that the user controls is read."""
+    return roster.controlled(ctx, str(given.get("who") or "").strip() or None)
+
+
+Who = Annotated[str | None, Option("Which character; yours if left out", controllable)]
+Controlled = Annotated[str, Option("Which character", controllable)]
+Anyone = Annotated[str | None, Option("Which character; yours if left out", at_hand)]
+System = Annotated[str | None, Option("Which game; the table's if left out", systems)]

@@ -1,0 +1,90 @@
+"""A setting's lists, such as its skills or NPC templates: naming, reading and storing one."""
+
+from collections.abc import Mapping
+from typing import Any, get_origin
+
+from bot.core.context import Context
+from bot.core.options import Offered
+from bot.core.text import Text, bold, dotted
+from bot.services import table_rules
+from bot.services.game import GAMES
+from bot.services.settings.figures import figures_line
+from bot.services.settings.records import Kit, Setting, Shared, setting_here
+from bot.services.settings.templates import prove
+from bot.services.toml_files import fields_of, validated
+from rules.names import pick
+from rules.sheet import Record
+
+NPCS = "npcs"  # the one list that players cannot read
+
+
+def readable(ctx: Context) -> dict[str, Any]:
+    """The type of each list that this user may read: a dict by name, or a tuple of names."""
+    fields = fields_of(GAMES[ctx.open_table().system].content) | fields_of(Shared)
+    lists = {name: it for name, it in fields.items() if get_origin(it) in (dict, tuple)}
+    return {name: it for name, it in lists.items() if ctx.is_gm or name != NPCS}
+
+
+def title(kind: str) -> str:
+    return "NPCs" if kind == NPCS else kind.replace("_", " ").capitalize()
+
+
+def named(ctx: Context, typed: str) -> str:
+    titles = {title(kind): kind for kind in readable(ctx)}
+    plural = typed.replace("_", " ").lower().replace("ability", "abilities")
+    return titles[pick(plural, titles, "list")]
+
+
+def suggestions(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
+    return map(title, readable(ctx))
+
+
+def entries(ctx: Context, kind: str) -> dict[str, Any]:
+    """A list's entries by name. Those of a list that has only names are None."""
+    return by_name(getattr(_holder(ctx, kind), kind))
+
+
+def by_name(stored: Any) -> dict[str, Any]:
+    return dict(stored) if isinstance(stored, dict) else dict.fromkeys(stored)
+
+
+def as_stored(like: Any, listed: dict[str, Any]) -> Any:
+    """The reverse of `by_name`, for a list that was `like` this."""
+    return listed if isinstance(like, dict) else tuple(listed)
+
+
+def line(name: str, entry: Any) -> Text:
+    """The name, the figures as /setting add takes them, and then what is said in words."""
+    if not isinstance(entry, Record):
+        return dotted(bold(name), None if entry is None else figures_line(entry))
+    figures = entry.model_dump(mode="json", exclude_defaults=True)
+    listed = [figures.pop(key, None) for key in ("stats", "gear")]
+    prose = [figures.pop(key, None) for key in ("about", "effect", "description")]
+    return dotted(bold(name), *listed, figures_line(figures), *prose)
+
+
+def checked(ctx: Context, kind: str, listed: dict[str, Any]) -> Record:
+    """The record that holds a list, with `listed` as that list. Only new entries are read."""
+    holder = _holder(ctx, kind)
+    return validated(type(holder), dict(holder) | {kind: as_stored(getattr(holder, kind), listed)})
+
+
+def store(ctx: Context, kind: str, listed: dict[str, Any], changed: str) -> None:
+    """Store a list in which the entry called `changed` was added, replaced or removed."""
+    holder = checked(ctx, kind, listed)
+    if isinstance(holder, Setting):
+        setting = holder
+    else:
+        setting = setting_here(ctx)
+        table_rules.save_content(ctx, holder)
+    added = [name for name in (*setting.added.get(kind, ()), changed) if name in listed]
+    ctx.save(setting.but(added=setting.added | {kind: tuple(dict.fromkeys(added))}))
+    if isinstance(entry := entries(ctx, kind).get(changed), Kit):
+        prove(ctx, kind, changed, entry)
+
+
+def _holder(ctx: Context, kind: str) -> Record:
+    if kind in Shared.model_fields:
+        return setting_here(ctx)
+    content: Record = table_rules.content(ctx, GAMES[ctx.open_table().system].content)
+    return content
