@@ -26,7 +26,7 @@ from pydantic_settings import (
     SettingsError,
 )
 
-from bot.core.limits import Limits
+from bot.core.host import Limits
 from bot.core.setup_errors import SetupError
 from rules.sheet import Record
 from storage import files

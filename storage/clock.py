@@ -15,6 +15,5 @@ class Clock:
     def now(self) -> float:
         return time.time() if self._offset is None else self._offset + time.monotonic()
 
-    def milliseconds(self, otherwise: int) -> int:
-        """The time in Unix milliseconds, or `otherwise` if it has not been set."""
-        return otherwise if self._offset is None else int(self.now() * 1000)
+    def milliseconds(self) -> int:
+        return int(self.now() * 1000)

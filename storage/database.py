@@ -1,13 +1,14 @@
 """One SQLite file, with a connection that writes and another that reads."""
 
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 import aiosqlite
+import orjson
 
 from storage import files, schema
 from storage.backups import Backups, Reason
@@ -33,6 +34,15 @@ class Database:
             return list(await self._reader.execute_fetchall(sql, values))
         except sqlite3.Error as error:
             raise StorageError(str(error)) from error
+
+    async def value(self, sql: str, values: Sequence[object] = ()) -> Any:
+        """The first column of a query's first row, or None if it has none."""
+        return next((row[0] for row in await self.fetch(sql, values)), None)
+
+
+def json_list(values: Iterable[int | str]) -> str:
+    """Any number of values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
+    return orjson.dumps(list(values)).decode()
 
 
 @asynccontextmanager

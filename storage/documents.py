@@ -3,6 +3,8 @@
 from storage.database import Database
 from storage.writer import Write
 
+MOST_CHARACTERS = 100
+
 
 async def load(database: Database, server: int) -> list[tuple[str, str, str]]:
     """Every (kind, key, body) of a server, oldest first."""
@@ -25,4 +27,14 @@ def put(server: int, kind: str, key: str, body: str | None, due_at: int | None) 
         "INSERT INTO documents VALUES (?, ?, ?, ?, ?)"
         " ON CONFLICT DO UPDATE SET body = excluded.body, due = excluded.due",
         (server, kind, key, body, due_at),
+    )
+
+
+async def elsewhere(database: Database, user: int, server: int) -> list[tuple[int, str]]:
+    """The (server, body) of the newest characters that `user` owns outside `server`."""
+    return await database.fetch(
+        f"""SELECT server, body FROM documents
+            WHERE kind = 'character' AND json_extract(body, '$.owner') = ? AND server != ?
+            ORDER BY rowid DESC LIMIT {MOST_CHARACTERS}""",
+        (user, server),
     )

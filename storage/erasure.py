@@ -5,11 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-import orjson
-
+from storage import journal, search
 from storage.changes import Change
-from storage.database import Database
-from storage.journal import COLUMNS, Entry
+from storage.database import Database, json_list
+from storage.journal import Entry
 from storage.snapshot import WITHIN, Snapshot, Span
 from storage.writer import Write
 
@@ -46,7 +45,7 @@ def actions_changing(snapshot: Snapshot, server: int, ids: Iterable[int]) -> dic
     for action, *called in snapshot.rows(
         f"""SELECT action, json_extract(before, '$.name'), json_extract(after, '$.name')
             FROM changes WHERE server = ?1 AND kind = 'character' AND key {_AMONG.format(2)}""",
-        (server, _listed(map(str, ids))),
+        (server, json_list(map(str, ids))),
     ):
         names[action].update(filter(None, called))
     return names
@@ -63,7 +62,7 @@ def entries_about(
         f"""SELECT {_FOUND} FROM entries WHERE server = ?1 AND (?2 IN (user, owner) OR user IS NULL
                 OR {_HOLDS.format(3, "text || coalesce(gm_text, '')")} OR action {_AMONG.format(4)})
             ORDER BY coalesce(?2 IN (user, owner), 0), channel, id""",
-        (server, user, _listed(marks), _listed(actions)),
+        (server, user, json_list(marks), json_list(actions)),
     )
     return list(map(Found._make, rows))
 
@@ -75,7 +74,7 @@ def revised_history(
     rows = snapshot.rows(
         f"""SELECT {", ".join(Change._fields)} FROM changes WHERE server = ?1
             AND (kind != 'character' OR user {_AMONG.format(2)} OR key {_AMONG.format(3)})""",
-        (server, _listed(ids), _listed(map(str, ids))),
+        (server, json_list(ids), json_list(map(str, ids))),
     )
     sql = "UPDATE changes SET user = ?, before = ?, after = ? WHERE (action, kind, key) = (?, ?, ?)"
     return [
@@ -96,7 +95,7 @@ def calls_about(snapshot: Snapshot, server: int, user: int) -> list[Write]:
 
 def entries_of_tables(snapshot: Snapshot, span: Span, tables: Iterable[int]) -> list[Found]:
     sql = f"SELECT {_FOUND} FROM entries WHERE {WITHIN} AND table_id {_AMONG.format(7)}"
-    return list(map(Found._make, snapshot.rows(sql, (*span.values, _listed(tables)))))
+    return list(map(Found._make, snapshot.rows(sql, (*span.values, json_list(tables)))))
 
 
 def history_of_tables(
@@ -106,9 +105,9 @@ def history_of_tables(
     actions = snapshot.rows(
         f"""SELECT DISTINCT action FROM changes WHERE server = ?1 AND channel = ?2
             AND table_id {_AMONG.format(3)} AND action BETWEEN ?4 AND ?5""",
-        (span.server, span.channel, _listed(tables), first, last),
+        (span.server, span.channel, json_list(tables), first, last),
     )
-    return list(map(_forget_action, actions))
+    return [Write("DELETE FROM changes WHERE action = ?", action) for action in actions]
 
 
 async def revise(
@@ -116,19 +115,13 @@ async def revise(
 ) -> None:
     """Replace each entry by what `revised` makes of it as it now stands. None deletes it."""
     for batch in _batches(found):
-        rows = await database.fetch(
-            f"""SELECT {COLUMNS} FROM entries WHERE action {_AMONG.format(1)}""",
-            (_listed(action for action, _step in batch),),
-        )
-        entries = [e for e in map(Entry._make, rows) if (e.action, e.step) in batch]
-        changed = [(entry, after) for entry in entries if (after := revised(entry)) != entry]
-        writes = [_stored(*pair) for pair in changed]
+        actions = json_list(action for action, _step in batch)
+        writes = [
+            journal.rewrite(after) if after else journal.delete(entry)
+            for entry in await journal.select(database, f"action {_AMONG.format(1)}", actions)
+            if (entry.action, entry.step) in batch and (after := revised(entry)) != entry
+        ]
         await database.writer.commit(sorted(writes, key=attrgetter("sql")))
-
-
-async def commit_gently(database: Database, writes: Sequence[Write]) -> None:
-    for start in range(0, len(writes), _BATCH):
-        await database.writer.commit(writes[start : start + _BATCH])
 
 
 def _batches(found: Sequence[Found]) -> Iterator[set[tuple[int, int]]]:
@@ -144,31 +137,7 @@ def _batches(found: Sequence[Found]) -> Iterator[set[tuple[int, int]]]:
         yield batch
 
 
-_REVISABLE = (
-    "user",
-    "user_name",
-    "speaker",
-    "owner",
-    "text",
-    "gm_text",
-    "brief",
-    "data",
-    "character",
-    "events",
-)
-_REVISE = f"UPDATE entries SET {' = ?, '.join(_REVISABLE)} = ? WHERE action = ? AND step = ?"
-
-
-def _stored(entry: Entry, after: Entry | None) -> Write:
-    where = entry.action, entry.step
-    if after is None:
-        return Write("DELETE FROM entries WHERE action = ? AND step = ?", where)
-    return Write(_REVISE, (*(getattr(after, column) for column in _REVISABLE), *where))
-
-
-def _forget_action(action: Sequence[int]) -> Write:
-    return Write("DELETE FROM changes WHERE action = ?", action)
-
-
-def _listed(values: Iterable[int | str]) -> str:
-    return orjson.dumps(list(values)).decode()
+async def sweep(database: Database) -> None:
+    """Clear what deleted rows leave behind in the search index and the write-ahead log."""
+    await search.compact(database)
+    await database.writer.empty_log()

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import orjson
-
-from storage.database import Database
+from storage.database import Database, json_list
 from storage.writer import Write
 
 
@@ -26,8 +24,7 @@ _WANTED = """
 
 
 async def is_wanted(database: Database, image: Image, server_limit: int) -> bool:
-    ((wanted,),) = await database.fetch(f"SELECT {_WANTED}", (*image, server_limit))
-    return bool(wanted)
+    return bool(await database.value(f"SELECT {_WANTED}", (*image, server_limit)))
 
 
 def keep(image: Image, server_limit: int, content: bytes) -> Write:
@@ -38,4 +35,4 @@ def keep(image: Image, server_limit: int, content: bytes) -> Write:
 
 def keep_only(action: int, ids: Iterable[int]) -> Write:
     sql = "DELETE FROM images WHERE action = ? AND id NOT IN (SELECT value FROM json_each(?))"
-    return Write(sql, (action, orjson.dumps(list(ids)).decode()))
+    return Write(sql, (action, json_list(ids)))

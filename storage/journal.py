@@ -1,10 +1,16 @@
 """Entries: the record of what happened, in sessions."""
 
+from collections.abc import AsyncIterator
 from enum import StrEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 from storage.database import Database
 from storage.writer import Write
+
+RECENT_REACH = 500  # how many of a channel's latest entries are looked through
+RECENT_ROLLS = 40
+_PAGE = 500  # small, so that other queries get a turn on the connection
 
 
 class Kind(StrEnum):
@@ -24,6 +30,8 @@ class Audience(StrEnum):
     SECRET = "secret"
     BLIND = "blind"
 
+
+SPOKEN = (Kind.CHAT, Kind.NARRATION, Kind.OOC)
 
 VOID = 1  # a roll that a GM has ruled out
 UNDONE = 2  # its dice stay rolled, but what they did has been taken back
@@ -46,10 +54,10 @@ class Entry(NamedTuple):
     user_name: str
     speaker: str | None  # the character, as named at the time
     text: str
-    gm_text: str | None  # the same with hidden numbers shown, if there are any
-    brief: str | None  # the outcome without the working
-    dice: str | None  # JSON: [[sides, [face, ...]], ...] in the order drawn
-    data: str | None  # JSON, particular to the kind
+    gm_text: str | None = None  # the same with hidden numbers shown, if there are any
+    brief: str | None = None  # the outcome without the working
+    dice: str | None = None  # JSON: [[sides, [face, ...]], ...] in the order drawn
+    data: str | None = None  # JSON, particular to the kind
     void: int = 0  # or VOID, or UNDONE
     owner: int | None = None  # whose character the speaker was
     character: int | None = None  # the speaker's id
@@ -58,15 +66,31 @@ class Entry(NamedTuple):
 
 COLUMNS = ", ".join(Entry._fields)
 _APPEND = f"INSERT INTO entries ({COLUMNS}) VALUES ({', '.join('?' * len(Entry._fields))})"
+_REWRITTEN: tuple[str, ...] = ("kind", "user", "user_name", "speaker", "owner", "character")
+_REWRITTEN += ("text", "gm_text", "brief", "data", "events")
+_REWRITE = f"UPDATE entries SET {' = ?, '.join(_REWRITTEN)} = ? WHERE action = ? AND step = ?"
 
 
 def append(entry: Entry) -> Write:
     return Write(_APPEND, entry)
 
 
+def rewrite(entry: Entry) -> Write:
+    """Store new words or names for an entry. Its place, audience and dice stay as they are."""
+    return Write(_REWRITE, attrgetter(*_REWRITTEN, "action", "step")(entry))
+
+
+def delete(entry: Entry) -> Write:
+    return Write("DELETE FROM entries WHERE action = ? AND step = ?", (entry.action, entry.step))
+
+
+async def select(database: Database, where: str, *values: object) -> list[Entry]:
+    rows = await database.fetch(f"SELECT {COLUMNS} FROM entries WHERE {where}", values)
+    return list(map(Entry._make, rows))
+
+
 async def of_action(database: Database, server: int, action: int) -> list[Entry]:
-    sql = f"SELECT {COLUMNS} FROM entries WHERE action = ? AND +server = ? ORDER BY step"
-    return [Entry._make(row) for row in await database.fetch(sql, (action, server))]
+    return await select(database, "action = ? AND +server = ? ORDER BY step", action, server)
 
 
 async def latest_actions(database: Database, count: int) -> list[int]:
@@ -77,3 +101,23 @@ async def latest_actions(database: Database, count: int) -> list[int]:
         (count,),
     )
     return [action for (action,) in rows[-count:]]
+
+
+async def latest_rolls(database: Database, server: int, channel: int, user: int) -> list[Entry]:
+    """A user's recent rolls in a channel, newest first."""
+    where = f"""id IN (SELECT id FROM entries WHERE server = ? AND channel = ?
+            ORDER BY session DESC, action DESC LIMIT {RECENT_REACH})
+        AND user = ? AND kind = 'roll' ORDER BY id DESC LIMIT {RECENT_ROLLS}"""
+    return await select(database, where, server, channel, user)
+
+
+async def with_dice(
+    database: Database, server: int, channel: int, first_session: int
+) -> AsyncIterator[list[Entry]]:
+    """Pages of the entries that drew dice and are not void, from a session onwards."""
+    where = f"""server = ? AND channel = ? AND (session, action, step) > (?, ?, ?)
+        AND dice IS NOT NULL AND void != {VOID} ORDER BY session, action, step LIMIT {_PAGE}"""
+    after = (first_session, -1, -1)
+    while page := await select(database, where, server, channel, *after):
+        yield page
+        after = (page[-1].session, page[-1].action, page[-1].step)

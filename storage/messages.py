@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import orjson
 
-from storage.database import Database
-from storage.journal import COLUMNS, Entry, Kind
+from storage.database import Database, json_list
+from storage.journal import SPOKEN, Entry, Kind, select
 from storage.snapshot import Snapshot
 from storage.writer import Write
 
-SPOKEN = (Kind.CHAT, Kind.NARRATION, Kind.OOC)
-_IS_WRITTEN = f"kind IN {tuple(kind.value for kind in (*SPOKEN, Kind.SCENE))}"
+WRITTEN = (*SPOKEN, Kind.SCENE)
+_IS_WRITTEN = f"kind IN {tuple(kind.value for kind in WRITTEN)}"
 
 
 class Known(NamedTuple):
@@ -32,10 +32,8 @@ def remember(message: Known) -> Write:
 
 
 async def known(database: Database, server: int, ids: Iterable[int]) -> dict[int, Known]:
-    rows = await database.fetch(
-        "SELECT * FROM messages WHERE id IN (SELECT value FROM json_each(?)) AND +server = ?",
-        (orjson.dumps(list(ids)).decode(), server),
-    )
+    sql = "SELECT * FROM messages WHERE id IN (SELECT value FROM json_each(?)) AND +server = ?"
+    rows = await database.fetch(sql, (json_list(ids), server))
     return {row[0]: Known._make(row) for row in rows}
 
 
@@ -44,7 +42,7 @@ async def recordings(database: Database, servers: Iterable[int]) -> list[tuple[i
     return await database.fetch(
         "SELECT server, body FROM documents"
         " WHERE server IN (SELECT value FROM json_each(?)) AND kind = 'recording'",
-        (orjson.dumps(list(servers)).decode(),),
+        (json_list(servers),),
     )
 
 
@@ -61,8 +59,7 @@ async def recordings_at(
 
 
 async def newest(database: Database) -> int:
-    ((message,),) = await database.fetch("SELECT coalesce(max(id), 0) FROM messages")
-    return int(message)
+    return int(await database.value("SELECT coalesce(max(id), 0) FROM messages"))
 
 
 async def recorded(
@@ -97,34 +94,21 @@ async def showing(database: Database, action: int) -> list[int]:
 
 async def last_by_command(
     database: Database, session: tuple[int, int, int], place: int, user: int
-) -> Entry | None:
+) -> list[Entry]:
     """A user's latest /say or /scene in one place, in the (server, channel, number) session."""
-    rows = await database.fetch(
-        f"""SELECT {COLUMNS} FROM entries WHERE server = ? AND channel = ? AND session = ?
-            AND coalesce(thread, channel) = ? AND user = ? AND step = 0 AND {_IS_WRITTEN}
-            AND NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = entries.action)
-            ORDER BY action DESC LIMIT 1""",
-        (*session, place, user),
-    )
-    return next(map(Entry._make, rows), None)
+    where = f"""server = ? AND channel = ? AND session = ?
+        AND coalesce(thread, channel) = ? AND user = ? AND step = 0 AND {_IS_WRITTEN}
+        AND NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = entries.action)
+        ORDER BY action DESC LIMIT 1"""
+    return await select(database, where, *session, place, user)
 
 
 def lines_by(snapshot: Snapshot, server: int, table: int, place: int, user: int) -> Iterator[Entry]:
     """What a user has written in one channel or thread, the newest first."""
-    rows = snapshot.rows(
-        f"""SELECT {COLUMNS} FROM entries WHERE server = ?1 AND channel IN (?2, ?3)
-            AND coalesce(thread, channel) = ?3 AND user = ?4 AND step >= 0 AND {_IS_WRITTEN}
-            ORDER BY channel DESC, session DESC, action DESC""",
-        (server, table, place, user),
-    )
-    return map(Entry._make, rows)
-
-
-def rewrite(entry: Entry) -> Write:
-    sql = """UPDATE entries SET kind = ?, speaker = ?, owner = ?, character = ?, text = ?, data = ?
-        WHERE action = ? AND step = ?"""
-    said = entry.kind, entry.speaker, entry.owner, entry.character, entry.text, entry.data
-    return Write(sql, (*said, entry.action, entry.step))
+    where = f"""server = ?1 AND channel IN (?2, ?3)
+        AND coalesce(thread, channel) = ?3 AND user = ?4 AND step >= 0 AND {_IS_WRITTEN}
+        ORDER BY channel DESC, session DESC, action DESC"""
+    return snapshot.select(where, server, table, place, user)
 
 
 def erase(action: int, from_step: int = 0) -> Write:

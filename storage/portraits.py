@@ -61,5 +61,4 @@ def note_copy(image: int, copy: Copy) -> Write:
 
 async def picture_bytes(database: Database, server: int) -> int:
     """The size of all of a server's pictures, portraits or not."""
-    ((size,),) = await database.fetch("SELECT total(size) FROM images WHERE server = ?", (server,))
-    return int(size)
+    return int(await database.value("SELECT total(size) FROM images WHERE server = ?", (server,)))

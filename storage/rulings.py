@@ -1,7 +1,7 @@
 """The entries that a GM looks back on, and what a GM can do to one."""
 
 from storage.database import Database
-from storage.journal import COLUMNS, VOID, Entry, Kind
+from storage.journal import VOID, Entry, Kind, select
 from storage.writer import Write
 
 Address = str  # `action.step`, which unlike a row's id is the same in every database
@@ -22,13 +22,10 @@ async def latest(
 ) -> dict[Address, Entry]:
     """Entries, newest first, of the `table` with this (server, channel, id)."""
     unseen = "AND audience != 'public'" if hidden else ""  # as the index hidden_entries has it
-    rows = await database.fetch(
-        f"""SELECT {COLUMNS} FROM entries
-            WHERE server = ? AND channel = ? AND table_id = ? AND kind = ? {unseen}
-            ORDER BY session DESC, action DESC, step DESC LIMIT ? OFFSET ?""",
-        (*table, kind.value, count, skip),
-    )
-    return {address_of(entry): entry for entry in map(Entry._make, rows)}
+    where = f"""server = ? AND channel = ? AND table_id = ? AND kind = ? {unseen}
+        ORDER BY session DESC, action DESC, step DESC LIMIT ? OFFSET ?"""
+    found = await select(database, where, *table, kind.value, count, skip)
+    return {address_of(entry): entry for entry in found}
 
 
 async def roll(
@@ -36,12 +33,9 @@ async def roll(
 ) -> dict[Address, Entry]:
     """A roll made at that table. With no `step`, its `number` is its row's, as in format 5."""
     which = "action = ?1 AND step = ?2" if step else "id = ?1"
-    rows = await database.fetch(
-        f"""SELECT {COLUMNS} FROM entries
-            WHERE {which} AND +server = ?3 AND channel = ?4 AND table_id = ?5 AND kind = 'roll'""",
-        (number, step, *table),
-    )
-    return {address_of(entry): entry for entry in map(Entry._make, rows)}
+    where = f"{which} AND +server = ?3 AND channel = ?4 AND table_id = ?5 AND kind = 'roll'"
+    found = await select(database, where, number, step, *table)
+    return {address_of(entry): entry for entry in found}
 
 
 def make_public(entry: Entry) -> Write:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from storage.database import Database
-from storage.journal import COLUMNS, Entry
+from storage.journal import Entry
 from storage.snapshot import Snapshot, Span
 from storage.writer import Write
 
@@ -46,9 +46,8 @@ def containing(
     """The same for terms that may be parts of words. It reads the channel through."""
     words = f"lower(coalesce(speaker, user_name) || ' ' || {column})"
     holds = " AND ".join([f"instr({words}, lower(?))"] * len(terms))
-    sql = f"""SELECT {COLUMNS} FROM entries WHERE server = ? AND channel = ? AND {holds}
-        ORDER BY session DESC, action DESC, step DESC"""
-    return map(Entry._make, snapshot.rows(sql, (span.server, span.channel, *terms)))
+    where = f"server = ? AND channel = ? AND {holds} ORDER BY session DESC, action DESC, step DESC"
+    return snapshot.select(where, span.server, span.channel, *terms)
 
 
 async def compact(database: Database) -> None:

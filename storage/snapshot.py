@@ -48,26 +48,30 @@ class Snapshot:
     def rows(self, sql: str, values: Sequence[object] = ()) -> Iterator[Any]:
         return self._connection.execute(sql, values)
 
+    def value(self, sql: str, values: Sequence[object] = ()) -> Any:
+        """The first column of a query's first row, or None if it has none."""
+        return next((row[0] for row in self.rows(sql, values)), None)
+
+    def select(self, where: str, *values: object) -> Iterator[Entry]:
+        """Entries are read as they are asked for, so any number of them takes little memory."""
+        return map(Entry._make, self.rows(f"SELECT {COLUMNS} FROM entries WHERE {where}", values))
+
     def entries(
         self, span: Span, *, newest_first: bool = False, kind: Kind | None = None
     ) -> Iterator[Entry]:
-        """Entries are read as they are asked for, so a span of any length takes little memory."""
         way = "DESC" if newest_first else "ASC"
         of_kind = "kind = ?7" if kind else "?7 IS NULL"  # joined by OR, they could use no index
-        sql = f"""SELECT {COLUMNS} FROM entries WHERE {WITHIN} AND {of_kind}
-            ORDER BY session {way}, action {way}, step {way}"""
-        return map(Entry._make, self.rows(sql, (*span.values, kind)))
+        order = f"session {way}, action {way}, step {way}"
+        return self.select(f"{WITHIN} AND {of_kind} ORDER BY {order}", *span.values, kind)
 
     def entries_by(self, span: Span, user: int) -> Iterator[Entry]:
-        sql = f"""SELECT {COLUMNS} FROM entries WHERE {WITHIN} AND user = ?7
-            ORDER BY session, action, step"""
-        return map(Entry._make, self.rows(sql, (*span.values, user)))
+        where = f"{WITHIN} AND user = ?7 ORDER BY session, action, step"
+        return self.select(where, *span.values, user)
 
     def of_action(self, span: Span, action: int) -> Iterator[Entry]:
         """An action's entries, from anywhere in the span's channel."""
-        sql = f"""SELECT {COLUMNS} FROM entries
-            WHERE action = ? AND +server = ? AND +channel = ? ORDER BY step"""
-        return map(Entry._make, self.rows(sql, (action, span.server, span.channel)))
+        where = "action = ? AND +server = ? AND +channel = ? ORDER BY step"
+        return self.select(where, action, span.server, span.channel)
 
     def sessions(self, span: Span) -> list[int]:
         """The numbers of the channel's sessions, newest first."""
@@ -95,21 +99,15 @@ class Snapshot:
 
     def image_bytes(self, span: Span, user: int | None = None) -> int:
         """The size of the pictures that were posted by `user`, or by anyone."""
-        ((size,),) = self.rows(
-            f"""SELECT total(size) FROM images WHERE action IN (SELECT action FROM entries
-                WHERE {WITHIN} AND instr(data, '"attachments"') AND (?7 IS NULL OR user = ?7))""",
-            (*span.values, user),
-        )
-        return int(size)
+        sql = f"""SELECT total(size) FROM images WHERE action IN (SELECT action FROM entries
+            WHERE {WITHIN} AND instr(data, '"attachments"') AND (?7 IS NULL OR user = ?7))"""
+        return int(self.value(sql, (*span.values, user)))
 
     def weight(self, span: Span, most: int) -> int:
         """How much work a span is to set, in short lines. Counting stops soon after `most`."""
-        ((weight,),) = self.rows(
-            f"""SELECT total(1 + length(text) / 100 + iif(instr(data, '"attachments"'), 500, 0))
-                FROM (SELECT text, data FROM entries WHERE {WITHIN} LIMIT ?7 + 1)""",
-            (*span.values, most),
-        )
-        return int(weight)
+        sql = f"""SELECT total(1 + length(text) / 100 + iif(instr(data, '"attachments"'), 500, 0))
+            FROM (SELECT text, data FROM entries WHERE {WITHIN} LIMIT ?7 + 1)"""
+        return int(self.value(sql, (*span.values, most)))
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """A table's part of a channel's transcript: where it lies, and taking it to another channel."""
 
-import orjson
-
+from storage.database import json_list
 from storage.snapshot import WITHIN, Mark, Snapshot, Span
 from storage.writer import Write
 
@@ -45,5 +44,5 @@ def move_entries(
     ids = [each for (each,) in snapshot.rows(sql, (*source.values, table))]
     move = """UPDATE entries SET channel = ?1, session = session + ?2, thread = -abs(thread)
         WHERE id IN (SELECT value FROM json_each(?3)) AND +channel = ?4 AND table_id = ?5"""
-    batches = (orjson.dumps(ids[at : at + _BATCH]).decode() for at in range(0, len(ids), _BATCH))
+    batches = (json_list(ids[at : at + _BATCH]) for at in range(0, len(ids), _BATCH))
     return [Write(move, (channel, offset, batch, source.channel, table)) for batch in batches]

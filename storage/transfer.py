@@ -25,8 +25,7 @@ def finished(server: int) -> Write:
 
 
 async def count_entries(database: Database, server: int) -> int:
-    ((count,),) = await database.fetch("SELECT count(*) FROM entries WHERE server = ?", (server,))
-    return int(count)
+    return int(await database.value("SELECT count(*) FROM entries WHERE server = ?", (server,)))
 
 
 def digest(database: Database, server: int) -> bytes:

@@ -66,6 +66,11 @@ class Writer:
             self._task = asyncio.create_task(self._drain(), name="database writer")
         return done
 
+    async def commit_in_batches(self, writes: Sequence[Write], size: int = 100) -> None:
+        """For long work, so that other commands can get in between."""
+        for start in range(0, len(writes), size):
+            await self.commit(writes[start : start + size])
+
     async def settled(self) -> None:
         """Wait until everything queued so far has been committed or refused."""
         with suppress(StorageError):

@@ -1,9 +1,11 @@
+import gc
 import logging
 
 import pytest
 from hypothesis import settings
 
 from bot import app
+from storage import files
 from tests.support.table import Table
 
 pytest_plugins = ["tests.support.server"]
@@ -12,6 +14,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 app.load()
+
+
+def pytest_collection_finish():
+    """As the bot does at its start, so that what has been imported is not scanned for garbage."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(request, monkeypatch):
+    if not request.node.get_closest_marker("durable"):
+        monkeypatch.setattr(files, "DURABLE", f"{files.DURABLE} PRAGMA synchronous = OFF;")
 
 
 @pytest.fixture

@@ -10,7 +10,6 @@ import pytest
 
 from bot.core import invocation
 from bot.core.call import as_call
-from bot.core.context import Context
 from bot.core.document import KINDS
 from bot.core.table import Table
 from bot.discord_ui.fitting import units
@@ -79,7 +78,6 @@ def check_pings(reply):
 
 async def press_everything(table, request, reply, tried):
     """Each kind of control is pressed a few times as soon as it is offered, and nothing is kept."""
-    state = await table.dispatcher.servers.acquire(request.place.server)
     for message in (reply, *reply.then):
         for button in message.every_button() if reply.ok else ():
             call = as_call(button.action)
@@ -87,14 +85,13 @@ async def press_everything(table, request, reply, tried):
             tried[kind] += 1
             if tried[kind] > 5:
                 continue
-            ctx = Context(table.dispatcher.host, state, request)
+            ctx = await table.context(request)
             ctx.dice = RecordingDice(SeededDice(Random(0)))
             try:
                 if iscoroutine(pressed := invocation.prepare(ctx, call).run(ctx)):
                     pressed.close()  # it may write by itself
             except Refusal as refusal:
                 assert not isinstance(refusal, Malformed), f"{button.label}: {call}"  # noqa: PT017
-    state.users -= 1
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))

@@ -5,12 +5,10 @@ import sys
 
 import typer
 
-from bot.cli.backups import backup, restore
-from bot.cli.doctor import doctor
+from bot.cli.database import backup, move, restore
 from bot.cli.export import export
-from bot.cli.move import move
 from bot.cli.play import play
-from bot.cli.run import run
+from bot.cli.run import doctor, run
 from bot.core.setup_errors import SetupError, Unreachable
 from storage.errors import StorageError
 

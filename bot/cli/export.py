@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.options import ConfigFile, DatabaseFile
-from bot.cli.signals import tidy_on_sigterm
+from bot.cli.shared import ConfigFile, DatabaseFile, tidy_on_sigterm
 
 
 def export(
@@ -39,7 +38,7 @@ def export(
     from bot import app
     from bot.config import load
     from bot.core.setup_errors import SetupError
-    from bot.transcript import library
+    from bot.transcript import host_export
     from bot.transcript.edition import Edition
     from bot.transcript.formats import Format
     from rules.refusal import Refusal
@@ -56,12 +55,12 @@ def export(
             open_snapshot(database) as snapshot,
             Progress(console=console, transient=True, disable=not console.is_terminal) as bar,
         ):
-            order = library.order_named(snapshot, table, session, for_gm=edition == "gm")
-            order = replace(order, ooc=ooc, brief=dice == "brief", pictures=pictures)
+            request = host_export.request_named(snapshot, table, session, for_gm=edition == "gm")
+            request = replace(request, ooc=ooc, brief=dice == "brief", pictures=pictures)
             task = bar.add_task("Exporting", total=None)
-            chosen = Edition(snapshot, order, lambda done: bar.update(task, completed=done))
+            chosen = Edition(snapshot, request, lambda done: bar.update(task, completed=done))
             bar.update(task, total=chosen.outline.length)
-            path = library.save(chosen, Format(form), out)
+            path = host_export.save(chosen, Format(form), out)
     except Refusal as refusal:
         raise SetupError(str(refusal)) from refusal
     typer.echo(path)

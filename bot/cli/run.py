@@ -1,4 +1,4 @@
-"""`tablescribe run`."""
+"""`tablescribe run` and `doctor`, the commands that log in to Discord."""
 
 import sys
 from contextlib import suppress
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from bot.cli.options import ConfigFile, DatabaseFile
+from bot.cli.shared import ConfigFile, DatabaseFile
 from bot.core.setup_errors import SetupError, TokenRejected, Unreachable
 
 PORTAL_STEPS = """\
@@ -17,6 +17,7 @@ Tablescribe needs a bot account on Discord, which takes two minutes to make:
      hold chat as well as rolls.
   3. On the same page, press Reset Token and copy the token.
 """
+_COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 
 
 def run(config: ConfigFile = None, db: DatabaseFile = None) -> None:
@@ -60,3 +61,18 @@ def _ask_for_token(path: Path) -> None:
         asyncio.run(look_up(token))
     save_token(path, token)
     typer.echo(f"Saved in {path}, which only you can read.")
+
+
+def doctor(config: ConfigFile = None, db: DatabaseFile = None) -> None:
+    """Check the config, token, intent, database, backups and disk, and say how to fix each."""
+    from bot.discord_ui.launch.login import look_up
+    from bot.hosting.application import Verdict
+    from bot.hosting.doctor import examine
+
+    healthy = True
+    for finding in examine(config, db, look_up):
+        verdict = typer.style(f"{finding.verdict:<8}", _COLOURS[finding.verdict])
+        typer.echo(f"{verdict}{finding.subject:<10}{finding.text}")
+        healthy &= finding.verdict is not Verdict.PROBLEM
+    if not healthy:
+        raise typer.Exit(1)

@@ -10,12 +10,12 @@ from bot.core.audience import Viewer
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.reply import Button, Card, Reply, Section, menus_of
-from bot.core.text import NOTHING, Text, bold, dotted, lines, md, small, text
+from bot.core.text import NOTHING, Text, bold, dotted, lines, md, shortened, small, text
 from bot.services import exchanges, transcripts
 from bot.services.fights import fight_here
 from bot.services.health import health
 from bot.transcript import jobs, markup
-from bot.transcript.edition import shortened, visible
+from bot.transcript.edition import visible
 from rules.refusal import Refusal
 from storage.journal import Entry, Kind
 from storage.snapshot import Snapshot, Span
@@ -40,7 +40,7 @@ class Recap(Command):
     async def run(self, ctx: Context) -> Reply:
         span, viewer, story = Span(ctx.server, ctx.channel), ctx.viewer, Story()
         if ctx.actor.reads_history:
-            story = await jobs.read(ctx, lambda snapshot: _story(snapshot, span, viewer))
+            story = await jobs.read(ctx, _story, span, viewer)
         hurt = await running.aside(ctx, roster.hurt)
         pending = [(waits, waits.summary(ctx)) for waits in exchanges.waiting(ctx)]
         sections = [

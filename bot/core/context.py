@@ -8,7 +8,6 @@ import orjson
 from bot.core import sessions
 from bot.core.audience import Viewer
 from bot.core.character import AnyCharacter, Character
-from bot.core.draft import D
 from bot.core.events import Event, dumped
 from bot.core.host import Host
 from bot.core.reply import Reply
@@ -16,7 +15,7 @@ from bot.core.request import NO_SERVER, Request
 from bot.core.state import ServerState
 from bot.core.table import Table
 from bot.core.text import NOTHING, Text, lines, md, small
-from bot.core.transaction import Transaction
+from bot.core.transaction import D, Transaction
 from rules.dice.source import RecordingDice
 from rules.refusal import Refusal
 from storage.journal import Audience, Entry, Kind

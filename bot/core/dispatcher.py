@@ -2,7 +2,7 @@
 
 import logging
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Protocol
 
@@ -22,14 +22,13 @@ from bot.core.host import Host
 from bot.core.presentation import present
 from bot.core.reply import Reply, Suggestion
 from bot.core.request import Request
+from bot.core.running import Handler
 from bot.core.state import Servers, ServerState
 from rules.refusal import Refusal
 from storage import calls, journal
 from storage.errors import StorageError
 
 _REMEMBERED_ACTIONS = 5000  # Discord repeats an event within seconds, if at all
-
-Handler = Callable[[Context], Reply | Awaitable[Reply]]
 
 log = logging.getLogger(__name__)
 
@@ -56,8 +55,8 @@ class Dispatcher:
         if self._is_repeat(request):
             return None
         try:
-            ctx = await self._glance(request)
-            call = await pictures.read_options(ctx, await completion.as_meant(ctx, call))
+            async with self.reading(request) as ctx:
+                call = await pictures.read_options(ctx, await completion.as_meant(ctx, call))
         except Exception as error:
             return _failed(error, call)
         return await self.perform(request, lambda ctx: invocation.prepare(ctx, call).run(ctx), call)
@@ -84,20 +83,19 @@ class Dispatcher:
         try:
             if call and self.observer:
                 await self.observer.before_command(request, call)
-            state = await self.servers.acquire(request.place.server)
-            try:
+            async with self.servers.holding(request.place.server) as state:
                 return await self._transact(state, request, handler, call)
-            finally:
-                state.users -= 1
-                self._private.pop(request.id, None)
         except Exception as error:
             return _failed(error, call)
+        finally:
+            self._private.pop(request.id, None)
 
     async def complete(self, request: Request, call: Call, option: str) -> list[Suggestion]:
         """What to offer for the half-typed `option`. Nothing that this does is kept."""
         try:
-            ctx = await self._glance(request)
-            return await completion.suggestions(ctx, await completion.as_meant(ctx, call), option)
+            async with self.reading(request) as ctx:
+                call = await completion.as_meant(ctx, call)
+                return await completion.suggestions(ctx, call, option)
         except Exception as error:
             _failed(error, call)
             return []
@@ -106,11 +104,11 @@ class Dispatcher:
         """For when Discord has to be told before the reply is ready."""
         return self._private.get(request_id, True)
 
-    async def _glance(self, request: Request) -> Context:
-        """A context to look at, and never to commit."""
-        state = await self.servers.acquire(request.place.server)
-        state.users -= 1
-        return Context(self.host, state, request)
+    @asynccontextmanager
+    async def reading(self, request: Request) -> AsyncIterator[Context]:
+        """A context that is never committed."""
+        async with self.servers.holding(request.place.server) as state:
+            yield Context(self.host, state, request)
 
     async def _press(
         self, request: Request, token: str, filled: Mapping[str, Any], group: str | None
@@ -119,7 +117,8 @@ class Dispatcher:
             name, options = await tokens.redeem(self.host.database, request.place.server, token)
             call = Call(name, {**options, **filled})
             if filled:
-                call = await pictures.read_options(await self._glance(request), call)
+                async with self.reading(request) as ctx:
+                    call = await pictures.read_options(ctx, call)
         except (Refusal, StorageError) as error:
             return _failed(error, None)
 

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from bot.core import invocation
 from bot.core.call import Call
 from bot.core.context import Context
+from bot.core.host import MEGABYTE
 from bot.core.options import check_upload_size
 from bot.core.picture_file import shrunk
 from bot.core.request import File
@@ -13,7 +14,6 @@ from rules.refusal import Refusal
 from storage import portraits
 
 _SECONDS = 10
-_MEGABYTE = 2**20
 
 
 async def read(ctx: Context, upload: File, side: int) -> File:
@@ -27,12 +27,10 @@ async def read(ctx: Context, upload: File, side: int) -> File:
         content = await worker.run(ctx.actor.id, _SECONDS, shrunk, upload.content, side)
     except (TimeoutError, BrokenExecutor):
         raise Refusal("That picture is too much work to read. Try a smaller one.") from None
-    check_upload_size(len(content), limits.image_megabytes * _MEGABYTE)
+    check_upload_size(len(content), limits.image_megabytes * MEGABYTE)
     room = limits.image_megabytes_per_server
-    if (
-        await portraits.picture_bytes(ctx.host.database, ctx.server) + len(content)
-        > room * _MEGABYTE
-    ):
+    used = await portraits.picture_bytes(ctx.host.database, ctx.server)
+    if used + len(content) > room * MEGABYTE:
         raise Refusal(f"This server's pictures have reached its limit of {room:,} MB.")
     return File(f"{PurePath(upload.name).stem}.webp", content)
 

@@ -1,13 +1,11 @@
 """The last step before a front end: reveal what this reader may see, and arm the buttons."""
 
-from dataclasses import replace
-
 from bot.core import roster, tokens
 from bot.core.call import Link
 from bot.core.context import Context
 from bot.core.references import unmarked
-from bot.core.reply import Button, Pressed, Reply, Section
-from bot.core.text import Text
+from bot.core.reply import Button, Pressed, Reply
+from bot.core.text import Text, markdown
 from storage.journal import Audience
 
 _MOST_BUTTONS = 25
@@ -35,7 +33,7 @@ def _is_public(ctx: Context, reply: Reply) -> bool:
 def _finish(ctx: Context, reply: Reply) -> None:
     if ctx.is_gm:
         reply.data = reply.data | reply.gm_data
-    _rewrite(reply, revealed=ctx.is_gm and reply.private)
+    reply.rewrite(_revealed if ctx.is_gm and reply.private else _unmarked)
     if reply.text.hides and not reply.private:
         _offer_gm_view(ctx, reply)
     if reply.form:
@@ -48,15 +46,12 @@ def _finish(ctx: Context, reply: Reply) -> None:
         _finish(ctx, later)
 
 
-def _rewrite(reply: Reply, *, revealed: bool) -> None:
-    def readable(text: Text) -> Text:
-        full = unmarked(text.full)
-        return Text(unmarked(text.shown) if text.hides and not revealed else full, full)
+def _revealed(text: Text) -> Text:
+    return markdown(unmarked(text.full))
 
-    reply.text = readable(reply.text)
-    if card := reply.card:
-        sections = [Section(title, readable(body)) for title, body in card.sections]
-        reply.card = replace(card, body=readable(card.body), sections=sections)
+
+def _unmarked(text: Text) -> Text:
+    return Text(*map(unmarked, text)) if text.hides else _revealed(text)
 
 
 def _offer_gm_view(ctx: Context, reply: Reply) -> None:

@@ -3,6 +3,7 @@
 from bot.core import sessions
 from bot.core.context import Context
 from bot.core.document import Document
+from bot.core.host import MEGABYTE
 from bot.core.recording import Recording
 from bot.core.reply import Reply
 from bot.core.sessions import Session
@@ -12,8 +13,6 @@ from bot.core.text import md
 from rules.refusal import Refusal
 from storage import usage
 from storage.journal import Kind
-
-MEGABYTE = 2**20
 
 _SHEETS_AND_SETTINGS = ("character", "content", "setting", "random-tables")
 _ORDINARY_GROWTH = 4000  # bytes: play goes on, with its wounds and its finds

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -137,6 +137,13 @@ class Reply:
 
     def every_button(self) -> list[Button]:
         return [*self.buttons, *(choice for menu in self.menus for choice in menu.choices)]
+
+    def rewrite(self, change: Callable[[Text], Text]) -> None:
+        """Change its own text and its card's."""
+        self.text = change(self.text)
+        if card := self.card:
+            sections = [Section(title, change(body)) for title, body in card.sections]
+            self.card = replace(card, body=change(card.body), sections=sections)
 
 
 def menus_of(prompt: str, choices: Sequence[Button], most: int = 3) -> list[Menu]:

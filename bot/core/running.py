@@ -1,6 +1,6 @@
 """Where a command runs: on the event loop or beside it, and here or at its character's table.
 
-Both are learned by trying. An attempt changes only its own draft, so it can be thrown away.
+Both are learned by trying. An attempt changes only its own context, so it can be thrown away.
 """
 
 import asyncio
@@ -12,9 +12,9 @@ from typing import TypeVar
 
 from bot.core import quota
 from bot.core.context import Context
-from bot.core.draft import AllowanceSpent
 from bot.core.presentation import present
 from bot.core.reply import Reply
+from bot.core.transaction import AllowanceSpent
 from bot.core.visits import BelongsAt, routed, visit
 from rules.dice.source import Dice, RecordingDice
 
@@ -24,12 +24,11 @@ LOOP_ALLOWANCE = 50_000  # bytes of documents: more than an ordinary table's com
 _THREADS = ThreadPoolExecutor(2, "command")
 
 Result = TypeVar("Result")
+Handler = Callable[[Context], Reply | Awaitable[Reply]]
 
 
-async def answer(
-    ctx: Context, handler: Callable[[Context], Reply | Awaitable[Reply]]
-) -> tuple[Context, Reply]:
-    """A handler's reply, ready to show, and the context that holds its changes."""
+async def answer(ctx: Context, handler: Handler) -> tuple[Context, Reply]:
+    """A handler's reply, ready to show, and its changes. Commit those before waiting again."""
 
     def attempt(ctx: Context) -> Reply | Awaitable[Reply]:
         reply = handler(ctx)
@@ -39,7 +38,11 @@ async def answer(
 
     await quota.recount(ctx)
     ctx, reply = await run(ctx, attempt)
-    return ctx, reply if isinstance(reply, Reply) else present(ctx, await reply)
+    if isinstance(reply, Reply):
+        return ctx, reply
+    reply = await reply
+    async with ctx.state.turn:  # or it would commit under a command that is running in a thread
+        return ctx, present(ctx, reply)
 
 
 async def run(ctx: Context, job: Callable[[Context], Result]) -> tuple[Context, Result]:

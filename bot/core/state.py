@@ -4,7 +4,9 @@ import asyncio
 import sys
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
+from typing import Generic, TypeVar
 from weakref import WeakValueDictionary
 
 from bot.core.character import Character
@@ -24,6 +26,8 @@ PARSED_BYTES = 8_000_000  # of JSON, which takes several times that once parsed
 _DOCUMENT_OVERHEAD, _SERVER_OVERHEAD = 400, 2000
 _TAGGED_ON_THE_LOOP = 100_000  # bytes: under a millisecond's work
 
+Key = TypeVar("Key")
+
 
 class Stored:
     """A document's JSON, parsed when needed. A character's has its `tag` at hand."""
@@ -36,56 +40,58 @@ class Stored:
         self.tag = tag_of(body) if kind == Character.kind else None
         self.parsed: Document | None = None
         if document:
-            _PARSED.keep(self, document)
+            self._keep(document)
 
     @property
     def document(self) -> Document:
-        document = self.parsed
-        if document is None:
-            document = KINDS[self.kind].model_validate_json(self.body)
-            _PARSED.keep(self, document)
-        return document
+        return self.parsed or self._keep(KINDS[self.kind].model_validate_json(self.body))
 
     @property
     def weight(self) -> int:
         return sys.getsizeof(self.body) + _DOCUMENT_OVERHEAD
 
+    def unparse(self) -> None:
+        _PARSED.discard(self)
+        self.parsed = None
 
-class _Parsed:
-    """The documents parsed most recently, in any thread. Older ones go back to being JSON."""
+    def _keep(self, document: Document) -> Document:
+        self.parsed = document
+        _PARSED.add(self, len(self.body), PARSED_BYTES)
+        return document
 
-    def __init__(self) -> None:
-        self._sizes: OrderedDict[Stored, int] = OrderedDict()
+
+class _Recent(Generic[Key]):
+    """The keys that were added most recently, up to a total size. The newest always stays."""
+
+    def __init__(self, drop: Callable[[Key], None]) -> None:
+        self._drop = drop
+        self._sizes: OrderedDict[Key, int] = OrderedDict()
         self._total = 0
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()  # commands parse documents in threads too
 
-    def keep(self, stored: Stored, document: Document) -> None:
+    def add(self, key: Key, size: int, room: int) -> None:
         with self._lock:
-            self._drop(stored)
-            stored.parsed, self._sizes[stored] = document, len(stored.body)
-            self._total += len(stored.body)
-            while self._total > PARSED_BYTES:
-                self._drop(next(iter(self._sizes)))
+            self._total += size - self._sizes.pop(key, 0)
+            self._sizes[key] = size
+            while self._total > room and (oldest := next(iter(self._sizes))) != key:
+                self.discard(oldest)
+                self._drop(oldest)
 
-    def drop(self, stored: Stored) -> None:
+    def discard(self, key: Key) -> None:
         with self._lock:
-            self._drop(stored)
-
-    def _drop(self, stored: Stored) -> None:
-        self._total -= self._sizes.pop(stored, 0)
-        stored.parsed = None
+            self._total -= self._sizes.pop(key, 0)
 
 
-_PARSED = _Parsed()
+_PARSED = _Recent(Stored.unparse)
 
 
 class ServerState:
     def __init__(self, rows: Iterable[tuple[str, str, str]] = ()) -> None:
         self.kinds: dict[str, dict[str, Stored]] = {}
-        self.users = 0  # commands in progress, which keep it in memory
+        self.users = 0  # commands in progress, counted by `Servers.holding`
         self.stale = False
         self.weight = _SERVER_OVERHEAD  # in bytes
-        self.turn = asyncio.Lock()  # held while a command runs, so that they run one at a time
+        self.turn = asyncio.Lock()  # held by a running command; nothing else may commit meanwhile
         self.usage = usage.Usage()
         for kind, key, body in rows:
             self.put(kind, key, Stored(kind, body))
@@ -98,7 +104,7 @@ class ServerState:
         of_kind = self.kinds.setdefault(kind, {})
         if replaced := of_kind.get(key):
             self.weight -= replaced.weight
-            _PARSED.drop(replaced)
+            replaced.unparse()
         if stored is None:
             of_kind.pop(key, None)
         else:
@@ -110,7 +116,7 @@ class ServerState:
         for of_kind in self.kinds.values():
             for stored in of_kind.values():
                 if stored.parsed:
-                    _PARSED.drop(stored)
+                    stored.unparse()
 
 
 class Servers:
@@ -118,18 +124,30 @@ class Servers:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._held: OrderedDict[int, ServerState] = OrderedDict()
+        self._held: dict[int, ServerState] = {}
+        self._idle_small, self._idle_large = _Recent(self.forget), _Recent(self.forget)
         self._loading = WeakValueDictionary[int, asyncio.Lock]()
         database.writer.on_failure.append(self.forget_all)
 
+    @asynccontextmanager
+    async def holding(self, server: int) -> AsyncIterator[ServerState]:
+        """A server's state, which stays in memory until the block has seen its writes to disk."""
+        state = await self.acquire(server)
+        try:
+            yield state
+        finally:
+            state.users -= 1
+            if not state.users and self._held.get(server) is state:
+                if state.weight > LARGE_SERVER:
+                    self._idle_large.add(server, state.weight, CACHED_LARGE_BYTES)
+                else:
+                    self._idle_small.add(server, state.weight, CACHED_BYTES)
+
     async def acquire(self, server: int) -> ServerState:
-        """A server's state. The caller lowers `users` when its writes are on disk."""
         if server == NO_SERVER:
             return ServerState()
-        state = self._held.get(server)
-        if state is None:
-            state = await self._load(server)
-        self._held.move_to_end(server)
+        state = self._held.get(server) or await self._load(server)
+        self._unlist(server)
         state.users += 1
         return state
 
@@ -137,6 +155,7 @@ class Servers:
         """Read this server afresh, because its rows were changed some other way."""
         if (state := self._held.pop(server, None)) is not None:
             state.retire()
+            self._unlist(server)
 
     def forget_all(self) -> None:
         for server in list(self._held):
@@ -151,17 +170,9 @@ class Servers:
                 else:
                     state = await asyncio.to_thread(ServerState, rows)
                 state.usage = await usage.load(self._database, server)
-                self._make_room()
                 self._held[server] = state
             return self._held[server]
 
-    def _make_room(self) -> None:
-        room = {False: CACHED_BYTES, True: CACHED_LARGE_BYTES}
-        unused = []
-        for server, state in reversed(self._held.items()):
-            large = state.weight > LARGE_SERVER
-            room[large] -= state.weight
-            if room[large] < 0 and not state.users:
-                unused.append(server)
-        for server in unused:
-            self.forget(server)
+    def _unlist(self, server: int) -> None:
+        self._idle_small.discard(server)
+        self._idle_large.discard(server)

@@ -1,6 +1,7 @@
 """Fair dice from the operating system's randomness."""
 
 import os
+import threading
 from array import array
 from collections.abc import Iterator
 
@@ -10,7 +11,9 @@ _RANGE = 1 << 64
 _BUFFER_BYTES = 4096
 
 
-class SystemDice(Dice):
+class SystemDice(Dice, threading.local):
+    """Each thread draws from a buffer of its own: a generator cannot be shared between them."""
+
     def __init__(self) -> None:
         self._numbers = _random_numbers()
 

@@ -130,6 +130,15 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def shortened(words: str, most: int) -> str:
+    """Cut at the end of a word."""
+    return words if len(words) <= most else f"{words[:most].rsplit(' ', 1)[0]}…"
+
+
+def clipped(words: str, room: int) -> str:
+    return words if len(words) <= room else f"{words[: room - 1]}…"
+
+
 def percent(chance: Fraction | float) -> str:
     """A chance to a tenth of a percent. Only a certainty reads as 0% or 100%."""
     tenths = round(chance * 1000)

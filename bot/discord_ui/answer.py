@@ -5,19 +5,18 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
+from functools import partial
 from typing import Any, cast
 
 import discord
 
-from bot.core.call import Call
 from bot.core.dispatcher import Dispatcher
 from bot.core.reply import Form, Pressed, Reply
 from bot.discord_ui import failures
 from bot.discord_ui.components import modal_of
-from bot.discord_ui.definitions import Tree
 from bot.discord_ui.failures import UNDELIVERED
-from bot.discord_ui.mentions import with_mentions
 from bot.discord_ui.pages import Page, mentions, pages_of
+from bot.discord_ui.registration import Registration
 
 PATIENCE_SECONDS = 2.0  # of Discord's three; the rest is for the network
 
@@ -35,15 +34,14 @@ class Stage(Enum):
 class Answer:
     """Defers by itself if `deliver` is not called in time."""
 
-    __slots__ = ("_deferring", "_dispatcher", "_stage", "_timer", "_tree", "call", "interaction")
+    __slots__ = ("_deferring", "_dispatcher", "_registration", "_stage", "_timer", "interaction")
 
     def __init__(
-        self, interaction: discord.Interaction, dispatcher: Dispatcher, tree: Tree
+        self, interaction: discord.Interaction, dispatcher: Dispatcher, registration: Registration
     ) -> None:
         self.interaction = interaction
-        self.call: Call | None = None  # if it was typed
         self._dispatcher = dispatcher
-        self._tree = tree
+        self._registration = registration
         self._stage = Stage.UNANSWERED
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._run_late)
@@ -59,7 +57,7 @@ class Answer:
             await self._show(reply.form)
             return
         if reply.names_commands:
-            reply = with_mentions(reply, self._tree.ids(self.interaction.guild_id))
+            reply.rewrite(partial(self._registration.with_mentions, self.interaction.guild_id))
         pages = pages_of(reply)
         # The three seconds include the time that an upload takes.
         if self._stage is Stage.UNANSWERED and pages and (pages[0].files or reply.hides_options):
@@ -166,10 +164,8 @@ class Answer:
             await self._remove_placeholder()
 
     async def _remove_placeholder(self) -> None:
-        try:
+        with failures.logged("remove a placeholder", logging.INFO):
             await self.interaction.delete_original_response()
-        except UNDELIVERED as error:
-            log.info("Could not remove a placeholder: %s", failures.describe(error))
 
     async def _recover(self, error: BaseException, page: Page) -> None:
         if failures.code_of(error) == failures.ALREADY_ANSWERED:
@@ -188,13 +184,11 @@ class Answer:
     async def _send_another_way(self, page: Page) -> None:
         """What was done stays done, so its result goes to the channel, or in a DM if private."""
         channel = self.interaction.channel
-        try:
+        with failures.logged("deliver a reply at all"):
             if page.private and (page.content or page.embed or page.files):
                 await self.interaction.user.send(**replace(page, rows=None).to_send())
             elif not page.private and isinstance(channel, discord.abc.Messageable):
                 await channel.send(**page.to_send())
-        except UNDELIVERED as error:
-            log.warning("Could not deliver a reply at all: %s", failures.describe(error))
 
 
 _REJECTED = Page(

@@ -2,23 +2,23 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Collection, Coroutine
-from typing import Any, TypeVar, cast
+from collections.abc import Collection, Coroutine
+from contextlib import suppress
+from typing import Any
 
 import aiohttp
 import discord
 from discord.abc import GuildChannel
 
 from bot.commands.chat.inline_rolls import roll_inline
-from bot.commands.transcript.closing import session_post
+from bot.commands.transcript.export import session_post
 from bot.core.dispatcher import Dispatcher
 from bot.core.request import Place
 from bot.discord_ui.chat.platform import DiscordPlatform
-from bot.discord_ui.chat.speech import Voices
-from bot.discord_ui.definitions import Tree
-from bot.discord_ui.flood import FloodGate
+from bot.discord_ui.chat.speech import Speaker
 from bot.discord_ui.incoming import place_of
-from bot.discord_ui.router import Router
+from bot.discord_ui.registration import Registration
+from bot.discord_ui.router import FloodGate, Router
 from bot.services.chat.platform import Origin
 from bot.services.chat.recorder import Recorder
 
@@ -31,13 +31,11 @@ PERMISSIONS = discord.Permissions(
     read_message_history=True,
     manage_webhooks=True,
 )
-ROUND_SECONDS = 60  # between the recorder's rounds
+TICK_SECONDS = 60  # between calls of `Recorder.tick`
 _FINISHING_SECONDS = 10
 # In a rush, waiting for a connection is cheaper than opening one for every answer. At a fifth of
 # a second each, these carry 1,000 answers a second.
 _MOST_CONNECTIONS = 200
-
-T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -63,35 +61,37 @@ class Client(discord.AutoShardedClient):
             **shards,
         )
         self.dispatcher = dispatcher
-        self.tree = Tree(self)
+        self.registration = Registration(self)
         self._platform = DiscordPlatform(self, reads_chat=dispatcher.host.reads_chat)
-        self._recorder = Recorder(dispatcher, self._platform, roll_inline, session_post)
-        self._voices = Voices(self._recorder, self._platform.own_webhooks)
-        self._router = Router(dispatcher, self._voices, self.tree)
+        self._recorder = Recorder(
+            dispatcher, self._platform, roll_inline, session_post, self._track
+        )
+        self._speaker = Speaker(self._recorder, self._platform.own_webhooks)
+        self._router = Router(dispatcher, self._speaker, self.registration)
         self._inline_rolls = FloodGate(dispatcher.host.limits.commands_per_minute)
         self._connecting: set[int] = set()  # shards whose servers are still arriving
-        self._in_hand: set[asyncio.Task[Any]] = set()
-        self._rounds: asyncio.Task[None] | None = None
+        self._tasks: set[asyncio.Task[Any]] = set()  # the work that a stop waits for
+        self._ticker: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:
-        user_install = bool(self.application and self.application.user_integration_config)
-        self.tree.declare(user_install=user_install)
-        self._rounds = asyncio.create_task(self._make_rounds(), name="rounds")
+        self._ticker = asyncio.create_task(self._keep_ticking(), name="ticks")
 
     async def close(self) -> None:
         """Turn away new commands, finish those in hand, and disconnect."""
         self._router.stopping = self._platform.stopping = True
-        if self._in_hand:
-            await asyncio.wait(self._in_hand, timeout=_FINISHING_SECONDS)
-        await self._recorder.stop(_FINISHING_SECONDS)
-        if self._rounds:
-            self._rounds.cancel()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_FINISHING_SECONDS):
+                while self._tasks:  # one may start another
+                    await asyncio.wait(self._tasks)
+        if self._ticker:
+            self._ticker.cancel()
         await super().close()
-        for task in self._in_hand:
+        for task in self._tasks:
             task.cancel()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await self._see_through(self._router.route(interaction))
+        self._track(asyncio.current_task())
+        await self._router.route(interaction)
         if interaction.guild_id:
             await self._in_background(self._recorder.follow_up(interaction.guild_id))
 
@@ -100,7 +100,7 @@ class Client(discord.AutoShardedClient):
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         if heard := self._platform.heard(event.message):
-            await self._in_background(self._recorder.hear_edit(heard))
+            await self._in_background(self._recorder.on_edit(heard))
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         await self._hear_deletion(event.guild_id, event.channel_id, [event.message_id])
@@ -110,34 +110,34 @@ class Client(discord.AutoShardedClient):
 
     async def on_guild_channel_delete(self, channel: GuildChannel) -> None:
         place = place_of(channel.guild.id, channel)
-        await self._in_background(self._recorder.hear_channel_deleted(place))
+        await self._in_background(self._recorder.on_channel_deleted(place))
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         place = Place(event.guild_id, event.thread_id, "", event.parent_id)
-        await self._in_background(self._recorder.hear_channel_deleted(place))
+        await self._in_background(self._recorder.on_channel_deleted(place))
 
     async def on_webhooks_update(self, channel: GuildChannel) -> None:
-        self._voices.forget(channel.id)
+        self._speaker.forget(channel.id)
 
     async def on_shard_connect(self, shard_id: int) -> None:
         """A new gateway session, unlike a resumed one, replays nothing."""
         self._connecting.add(shard_id)
         for guild in self.guilds:
             if guild.shard_id == shard_id:
-                self._recorder.fall_behind(guild.id)
+                self._recorder.backlog.fall_behind(guild.id)
 
     async def on_shard_ready(self, shard_id: int) -> None:
         self._connecting.discard(shard_id)
         servers = [guild.id for guild in self.guilds if guild.shard_id == shard_id]
-        await self._in_background(self._recorder.resume(servers))
+        await self._in_background(self._recorder.backlog.resume(servers))
         await self._in_background(self._recorder.post_sessions())
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        self._recorder.fall_behind(guild.id)
+        self._recorder.backlog.fall_behind(guild.id)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         if guild.shard_id not in self._connecting:  # it is back from an outage
-            await self._review(guild)
+            await self._check_access(guild)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.on_guild_available(guild)
@@ -146,38 +146,38 @@ class Client(discord.AutoShardedClient):
 
     async def on_guild_channel_update(self, before: GuildChannel, after: GuildChannel) -> None:
         if before.permissions_for(after.guild.me) != after.permissions_for(after.guild.me):
-            await self._review(after.guild)
+            await self._check_access(after.guild)
 
     async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
         if before.permissions != after.permissions and after in after.guild.me.roles:
-            await self._review(after.guild)
+            await self._check_access(after.guild)
 
     async def on_guild_role_delete(self, role: discord.Role) -> None:
-        await self._review(role.guild)
+        await self._check_access(role.guild)
 
     async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
         if before.roles != after.roles:  # only the bot's own updates arrive
-            await self._review(after.guild)
+            await self._check_access(after.guild)
 
     async def on_thread_join(self, thread: discord.Thread) -> None:
         if thread.is_private():
-            await self._in_background(self._recorder.look_again(thread.guild.id, thread.id))
+            await self._in_background(self._recorder.on_access_change(thread.guild.id, thread.id))
 
     async def on_thread_remove(self, thread: discord.Thread) -> None:
         if thread.is_private():
             thread.guild._remove_thread(thread)  # discord.py would go on as if the bot were in it
-            await self._in_background(self._recorder.look_again(thread.guild.id, thread.id))
+            await self._in_background(self._recorder.on_access_change(thread.guild.id, thread.id))
 
-    async def _review(self, guild: discord.Guild) -> None:
-        self._recorder.fall_behind(guild.id)
-        await self._in_background(self._recorder.resume([guild.id]))
+    async def _check_access(self, guild: discord.Guild) -> None:
+        self._recorder.backlog.fall_behind(guild.id)
+        await self._in_background(self._recorder.backlog.resume([guild.id]))
 
     async def _hear(self, message: discord.Message) -> None:
         if heard := self._platform.heard(message):
             # A proxy's post is not rolled: the message that it copies has been.
             rolls = heard.origin is Origin.PERSON and "[[" in heard.typed
             rolls = rolls and self._inline_rolls.excess(heard.author.id, heard.id) <= 0
-            if (reply := await self._recorder.hear(heard, rolls=rolls)).text:
+            if (reply := await self._recorder.on_message(heard, rolls=rolls)).text:
                 await self._platform.answer(message, reply)
 
     async def _hear_deletion(self, server: int | None, channel: int, ids: Collection[int]) -> None:
@@ -185,28 +185,26 @@ class Client(discord.AutoShardedClient):
             known = self.get_guild(server)
             thread = known and known.get_thread(channel)
             place = place_of(server, thread) if thread else Place(server, channel, "")
-            await self._in_background(self._recorder.hear_deletion(place, ids))
+            await self._in_background(self._recorder.on_deletion(place, ids))
 
-    async def _make_rounds(self) -> None:
+    async def _keep_ticking(self) -> None:
         while True:
-            await asyncio.sleep(ROUND_SECONDS)
+            await asyncio.sleep(TICK_SECONDS)
             try:
-                # A task of its own, so that stopping waits for this round and not the next.
-                await asyncio.create_task(self._in_background(self._recorder.make_round()))
+                # A task of its own, so that stopping waits for this tick and not the next.
+                await asyncio.create_task(self._in_background(self._recorder.tick()))
             except Exception:
-                log.exception("Could not finish a round")
+                log.exception("Could not finish the regular check of chat")
 
     async def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
         """Do work that nobody is waiting for. The next start makes up for any that is dropped."""
         if self._router.stopping:
             work.close()
         else:
-            await self._see_through(work)
+            self._track(asyncio.current_task())
+            await work
 
-    async def _see_through(self, work: Awaitable[T]) -> T:
-        task = cast("asyncio.Task[Any]", asyncio.current_task())
-        self._in_hand.add(task)
-        try:
-            return await work
-        finally:
-            self._in_hand.discard(task)
+    def _track(self, task: asyncio.Task[Any] | None) -> None:
+        if task and task not in self._tasks:
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)

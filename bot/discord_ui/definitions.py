@@ -1,13 +1,12 @@
-"""The catalogue as Discord's slash commands, and which of them Discord has."""
+"""The catalogue as Discord's slash commands."""
 
-import logging
 from collections.abc import Iterable, Sequence
-from typing import Any, cast
+from typing import Any
 
 import discord
 from discord import AppCommandOptionType as OptionType
 
-from bot.core.catalogue import Listing, catalogue
+from bot.core.catalogue import Listing
 from bot.core.command import GROUPS
 from bot.core.options import LONGEST_SUGGESTION, Parameter
 from bot.core.request import File, Member, Role
@@ -34,53 +33,6 @@ _COMPARED = (
     *("type", "name", "description", "required", "autocomplete"),
     *("value", "min_value", "max_value", "max_length"),
 )
-
-log = logging.getLogger(__name__)
-
-
-class Tree:
-    """The registered commands. discord.py's own tree misreads those that it fetches."""
-
-    def __init__(self, client: discord.Client) -> None:
-        self._client = client
-        self._declared: list[Definition] = []
-        self._ids: dict[int | None, dict[str, int]] = {}  # by server, and by whole name
-
-    def declare(self, *, user_install: bool) -> None:
-        """`user_install` is whether the application lets a user install it for themselves."""
-        self._declared = global_definitions(catalogue().values(), user_install=user_install)
-
-    async def sync(self) -> None:
-        await self.register(None, self._declared)
-
-    async def register(self, server: int | None, wanted: list[Definition]) -> None:
-        """Set one server's commands, or the global ones, unless Discord has them already."""
-        if same_commands(wanted, await self.fetch(server)):
-            return
-        http, application, payload = self._client.http, self._application, cast("Any", wanted)
-        if server is None:
-            self._learn(None, await http.bulk_upsert_global_commands(application, payload))
-            log.info("Registered %d commands with Discord.", len(wanted))
-        else:
-            self._learn(server, await http.bulk_upsert_guild_commands(application, server, payload))
-
-    async def fetch(self, server: int | None) -> Sequence[Definition]:
-        http, application = self._client.http, self._application
-        if server is None:
-            return self._learn(None, await http.get_global_commands(application))
-        return self._learn(server, await http.get_guild_commands(application, server))
-
-    def ids(self, server: int | None) -> dict[str, int]:
-        """The id of each command that can be run on a server, by its whole name."""
-        return self._ids.get(None, {}) | self._ids.get(server, {})
-
-    @property
-    def _application(self) -> int:
-        return cast("int", self._client.application_id)
-
-    def _learn(self, server: int | None, registered: Sequence[Any]) -> Sequence[Definition]:
-        self._ids[server] = {name: int(top["id"]) for top in registered for name in _names(top)}
-        return registered
 
 
 def definitions(listings: Iterable[Listing]) -> list[Definition]:
@@ -111,11 +63,6 @@ def same_commands(ours: Iterable[Definition], theirs: Iterable[Definition]) -> b
 def _essence(node: Definition) -> list[object]:
     fields = [None if node.get(key) is False else node.get(key) for key in _COMPARED]
     return [*fields, *map(_essence, node.get("options") or node.get("choices") or ())]
-
-
-def _names(top: Definition) -> list[str]:
-    inner = [o for o in top.get("options") or () if o["type"] == OptionType.subcommand.value]
-    return [f"{top['name']} {each['name']}" for each in inner] or [top["name"]]
 
 
 def _families(listings: Iterable[Listing]) -> dict[str, list[Listing]]:

@@ -1,5 +1,9 @@
 """The ways in which a request to Discord fails."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import aiohttp
 import discord
 
@@ -9,6 +13,17 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 UNKNOWN_MESSAGE = 10008
 UNKNOWN_WEBHOOK = 10015
 ALREADY_ANSWERED = 40060
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def logged(attempt: str, level: int = logging.WARNING) -> Iterator[None]:
+    """Carry on after a request that fails."""
+    try:
+        yield
+    except UNDELIVERED as error:
+        log.log(level, "Could not %s: %s", attempt, describe(error))
 
 
 def code_of(error: BaseException) -> int | None:

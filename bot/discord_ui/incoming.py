@@ -1,22 +1,19 @@
 """Reading an interaction: who asked, where, and for what."""
 
+from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import discord
 from discord import AppCommandOptionType as OptionType
 
 from bot.core.call import Call
-from bot.core.request import (
-    NO_SERVER,
-    UNNAMED,
-    Actor,
-    Member,
-    Place,
-    Request,
-    Role,
-)
+from bot.core.catalogue import catalogue
+from bot.core.options import MAX_UPLOAD_BYTES, check_upload_size
+from bot.core.request import NO_SERVER, UNNAMED, Actor, File, Member, Place, Request, Role
+from bot.discord_ui.failures import UNDELIVERED
 from bot.discord_ui.permissions import HIDDEN_NAME, hides_history, lacking
+from rules.refusal import Refusal
 
 Payload = dict[str, Any]
 
@@ -107,3 +104,22 @@ def names_in(data: Payload) -> dict[int, str]:
         int(key): nicknames.get(key) or user.get("global_name") or user["username"]
         for key, user in resolved.get("users", {}).items()
     }
+
+
+async def uploads(
+    interaction: discord.Interaction, ids: Mapping[str, str], command: str = ""
+) -> dict[str, File]:
+    """The file for each name, given its attachment's id."""
+    files = {}
+    options = listing.parameters if (listing := catalogue().get(command)) else {}
+    for name, attachment in ids.items():
+        upload = cast("Any", interaction.data)["resolved"]["attachments"][attachment]
+        check_upload_size(
+            upload["size"], options[name].largest_upload if name in options else MAX_UPLOAD_BYTES
+        )
+        try:
+            content = await interaction.client.http.get_from_cdn(upload["url"])
+        except UNDELIVERED as error:
+            raise Refusal("I could not fetch that file from Discord. Please try again.") from error
+        files[name] = File(upload["filename"], content)
+    return files

@@ -7,16 +7,19 @@ from typing import Any
 
 import discord
 
-from bot.core.reply import Reply
+from bot.core.reply import Card, Reply, Tone
 from bot.core.request import DEFAULT_UPLOAD_LIMIT, File
-from bot.discord_ui.cards import embeds_of
 from bot.discord_ui.components import ROWS_PER_MESSAGE, Row, rows_of, view_of
-from bot.discord_ui.fitting import split
+from bot.discord_ui.fitting import clip, split, units
 
 MESSAGE_LENGTH = 2000
 _MOST_TEXTS = 5  # the rest is attached: an app that a user installed gets only five follow-ups
 _MOST_FILES = 10
 _MOST_PINGS = 100
+_TITLE, _BODY, _FIELD, _FOOTER, _WHOLE = 256, 4096, 1024, 2048, 6000
+_MOST_FIELDS = 25
+_BLANK = "\u200b"  # a field needs both a name and a value
+_COLOURS = {Tone.PLAIN: None, Tone.MAIN: 0x5865F2, Tone.GOOD: 0x3BA55C, Tone.BAD: 0xED4245}
 
 
 class _Upload(discord.File):
@@ -108,3 +111,32 @@ def _own_pages(reply: Reply) -> list[Page]:
 def _has_room(files: Sequence[File], another: File) -> bool:
     size = sum(len(file.content) for file in (*files, another))
     return not files or (len(files) < _MOST_FILES and size <= DEFAULT_UPLOAD_LIMIT)
+
+
+def embeds_of(card: Card) -> list[discord.Embed]:
+    """Each is as much as one message can hold."""
+    colour = _COLOURS[card.tone]
+    bodies = split(card.body.shown, _BODY) or [""]
+    embeds = [discord.Embed(description=body or None, colour=colour) for body in bodies]
+    embeds[0].title = title = clip(card.title, _TITLE)
+    if isinstance(card.picture, File):
+        embeds[0].set_thumbnail(url=f"attachment://{card.picture.name}")
+    elif card.picture:
+        embeds[0].set_thumbnail(url=card.picture)
+    used = units(title) + units(bodies[-1])
+
+    def with_room_for(size: int) -> discord.Embed:
+        nonlocal used
+        if used + size > _WHOLE or len(embeds[-1].fields) == _MOST_FIELDS:
+            embeds.append(discord.Embed(colour=colour))
+            used = 0
+        used += size
+        return embeds[-1]
+
+    for heading, body in card.sections:
+        for number, value in enumerate(split(body.shown, _FIELD)):
+            name = clip(heading, _TITLE) if heading and not number else _BLANK
+            with_room_for(units(name + value)).add_field(name=name, value=value, inline=False)
+    if footer := clip(card.footer, _FOOTER):
+        with_room_for(units(footer)).set_footer(text=footer)
+    return embeds

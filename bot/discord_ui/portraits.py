@@ -17,8 +17,6 @@ from bot.discord_ui.pages import Page
 
 _POSTING = WeakValueDictionary[int, asyncio.Lock]()
 
-log = logging.getLogger(__name__)
-
 
 async def prepare(host: Host, answer: Answer, reply: Reply) -> None:
     """Turn each of a reply's portraits into a file or a link that Discord will take."""
@@ -49,15 +47,13 @@ async def _link_to(
     if file is None or not interaction.app_permissions.attach_files:
         return None
     caption = small(md("The portrait of **{}**, kept here for `/say`.", speech.name))
-    try:
+    with failures.logged("post a portrait", logging.INFO):
         channel = interaction.client.get_partial_messageable(place)
         message = await channel.send(**Page(False, caption.shown, files=[file]).to_send())
-    except failures.UNDELIVERED as error:
-        log.info("Could not post a portrait: %s", failures.describe(error))
-        return None
-    link = message.attachments[0].url
-    await portraits.note_copy(host, image, portraits.Copy(place, message.id, link))
-    return link
+        link = message.attachments[0].url
+        await portraits.note_copy(host, image, portraits.Copy(place, message.id, link))
+        return link
+    return None
 
 
 async def _still_stands(client: discord.Client, copy: portraits.Copy) -> bool:

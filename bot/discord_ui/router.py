@@ -14,16 +14,17 @@ from bot.core.dispatcher import Dispatcher
 from bot.core.options import LONGEST_SUGGESTION
 from bot.core.refusals import refused
 from bot.core.reply import Reply, Suggestion
-from bot.discord_ui import components, failures, incoming, portraits, uploads
+from bot.core.request import time_of
+from bot.discord_ui import components, failures, incoming, portraits
 from bot.discord_ui.answer import Answer
-from bot.discord_ui.chat.speech import Voices
-from bot.discord_ui.definitions import Tree
+from bot.discord_ui.chat.speech import Speaker
 from bot.discord_ui.failures import UNDELIVERED
 from bot.discord_ui.fitting import clip, units
-from bot.discord_ui.flood import FloodGate
 from bot.discord_ui.incoming import Payload
+from bot.discord_ui.registration import Registration
 from rules.refusal import Refusal
 
+_MINUTE = 60_000
 _KEYSTROKES_PER_COMMAND = 10
 _FLOOD_WARNINGS = 3  # after these, a flood gets no answer at all
 _UPLOAD = OptionType.attachment.value
@@ -32,61 +33,77 @@ _NUMBERS = {OptionType.integer.value: int, OptionType.number.value: float}
 log = logging.getLogger(__name__)
 
 
+class FloodGate:
+    """Limits each user's requests by the clock minute, so it remembers only this minute's."""
+
+    def __init__(self, per_minute: int) -> None:
+        self._per_minute = per_minute
+        self._minute = 0
+        self._counts: dict[int, int] = {}
+
+    def excess(self, user: int, snowflake: int) -> int:
+        """Count a request. Above zero, it is that many over the limit."""
+        minute = time_of(snowflake) // _MINUTE
+        if minute > self._minute:
+            self._minute, self._counts = minute, {}
+        count = self._counts[user] = self._counts.get(user, 0) + 1
+        return count - self._per_minute
+
+
 class Router:
-    def __init__(self, dispatcher: Dispatcher, voices: Voices, tree: Tree) -> None:
+    def __init__(
+        self, dispatcher: Dispatcher, speaker: Speaker, registration: Registration
+    ) -> None:
         commands_per_minute = dispatcher.host.limits.commands_per_minute
         self.stopping = False
         self._dispatcher = dispatcher
-        self._tree = tree
-        self._voices = voices
+        self._registration = registration
+        self._speaker = speaker
         self._commands = FloodGate(commands_per_minute)
         self._keystrokes = FloodGate(commands_per_minute * _KEYSTROKES_PER_COMMAND)
 
-    async def route(self, interaction: discord.Interaction) -> Call | None:
-        """Answer an interaction. Returns the typed command, if one was carried out."""
+    async def route(self, interaction: discord.Interaction) -> None:
         data = cast("Payload", interaction.data)
         if interaction.type is InteractionType.autocomplete:
             await self._complete(interaction, data)
-            return None
+            return
         excess = self._commands.excess(interaction.user.id, interaction.id)
         if excess > _FLOOD_WARNINGS:
-            return None
-        answer = Answer(interaction, self._dispatcher, self._tree)
+            return
+        answer = Answer(interaction, self._dispatcher, self._registration)
         try:
-            reply = await self._ask(answer, data, flooding=excess > 0)
+            reply = await self._ask(interaction, data, flooding=excess > 0)
             if reply is None:
                 answer.abandon()
-                return None
+                return
             await portraits.prepare(self._dispatcher.host, answer, reply)
             if reply.speech:
-                await self._voices.speak(answer, reply, reply.speech)
+                await self._speaker.speak(answer, reply, reply.speech)
             else:
                 await answer.deliver(reply)
-                await self._voices.withdraw(answer, reply.withdraws)
+                await self._speaker.withdraw(answer, reply.withdraws)
         except Refusal as refusal:
             await answer.deliver(refused(str(refusal)))
-            return None
         except Exception:
             log.exception("Internal error while answering an interaction")
             await answer.deliver(refused("Something went wrong on my side, and it is logged."))
-            return None
-        return answer.call if reply.ok else None
 
-    async def _ask(self, answer: Answer, data: Payload, *, flooding: bool) -> Reply | None:
+    async def _ask(
+        self, interaction: discord.Interaction, data: Payload, *, flooding: bool
+    ) -> Reply | None:
         if flooding:
             raise Refusal("That is too many commands at once. Try again in a minute.")
         if self.stopping:
             raise Refusal("I am restarting, so nothing happened. Try again in a moment.")
-        interaction = answer.interaction
         request = incoming.request_of(interaction)
         if interaction.type is InteractionType.application_command:
-            call = answer.call = incoming.call_of(data)
+            call = incoming.call_of(data)
             ids = {o["name"]: o["value"] for o in incoming.typed(data)[1] if o["type"] == _UPLOAD}
-            files = await uploads.fetched(interaction, ids, call.name)
+            files = await incoming.uploads(interaction, ids, call.name)
             return await self._dispatcher.run(request, Call(call.name, {**call.options, **files}))
         token = components.token_in(data["values"][0] if "values" in data else data["custom_id"])
         written, uploaded = components.filled_in(data.get("components", ()))
-        files = await uploads.fetched(interaction, uploaded)
+        files = await incoming.uploads(interaction, uploaded)
         return await self._dispatcher.press(request, token, {**written, **files})
 
     async def _complete(self, interaction: discord.Interaction, data: Payload) -> None:

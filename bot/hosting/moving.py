@@ -9,7 +9,7 @@ from bot.core.setup_errors import SetupError
 from storage import files, servers, transfer
 from storage.backups import Backups, Reason
 from storage.database import Database, open_database
-from storage.sweeping import sweep
+from storage.erasure import sweep
 
 log = logging.getLogger(__name__)
 

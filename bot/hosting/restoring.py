@@ -7,25 +7,26 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from bot.core.context import Context
-from bot.core.dispatcher import Dispatcher, Handler, dispatching
+from bot.core.dispatcher import Dispatcher, dispatching
 from bot.core.host import Host
 from bot.core.recording import Recording
 from bot.core.reply import Reply
 from bot.core.request import Actor, Place, Request
+from bot.core.running import Handler
 from bot.core.sessions import Session
 from bot.core.table import Table
 from bot.core.text import md
-from bot.services.chat.consent import Consent, Deletion, consent_of, personas_of
+from bot.services.chat.consent import Consent, Deletion, consent_of, note_deletion, personas_of
 from bot.services.erasure import erasing
 from bot.transcript import jobs
 from storage import erasure, journal, later_changes, messages, servers
 from storage.backups import Backups
 from storage.database import open_database
+from storage.erasure import sweep
 from storage.errors import StorageError
 from storage.journal import Audience, Entry, Kind
 from storage.later_changes import DeletedSession, Documents, Removals
 from storage.snapshot import Snapshot, Span
-from storage.sweeping import sweep
 
 _GAP = md("Some play may be missing here: the records were restored from a backup.").shown
 _GAP_STEP = 250  # apart from the steps of any real action with the same id
@@ -68,7 +69,7 @@ async def _amend(path: Path, choices: dict[int, Documents], removals: Removals) 
             await perform(server, partial(_erase, user))
         for session in removals.sessions:
             await perform(session.server, partial(_delete, session))
-        await erasure.commit_gently(database, list(map(messages.erase, removals.lines)))
+        await database.writer.commit_in_batches(list(map(messages.erase, removals.lines)))
         for server in await servers.stored(database) | choices.keys():
             await perform(server, _mark_gaps)
             await perform(server, partial(_keep_choices, choices.get(server, {})))
@@ -99,13 +100,9 @@ async def _erase(user: int, ctx: Context) -> Reply:
 
 async def _delete(session: DeletedSession, ctx: Context) -> Reply:
     span, tables = Span(session.server, session.channel).session(session.number), [session.table]
-    found = await jobs.read(ctx, lambda now: erasure.entries_of_tables(now, span, tables))
-    history = await jobs.read(
-        ctx, lambda now: erasure.history_of_tables(now, span, tables, session.first, session.last)
-    )
-    await erasure.commit_gently(ctx.host.database, history)
+    found = await jobs.read(ctx, erasure.entries_of_tables, span, tables)
     agreed = [entry for entry in found if entry.action <= session.last]
-    await erasure.revise(ctx.host.database, agreed, lambda _entry: None)
+    await erasing.delete_entries(ctx, span, tables, agreed, (session.first, session.last))
     return Reply()
 
 
@@ -114,13 +111,13 @@ async def _mark_gaps(ctx: Context) -> Reply:
     for record in ctx.every(Recording):
         if record.opened is not None:
             ctx.save(record.but(cursor=None, owed=None))
-            last = await jobs.read(ctx, partial(_last_public, Span(ctx.server, record.channel)))
+            last = await jobs.read(ctx, _last_public, Span(ctx.server, record.channel))
             if last and last.step != _GAP_STEP:
                 ctx.write(journal.append(_gap_after(last)))
     return Reply()
 
 
-def _last_public(span: Span, snapshot: Snapshot) -> Entry | None:
+def _last_public(snapshot: Snapshot, span: Span) -> Entry | None:
     entries = snapshot.entries(span, newest_first=True)
     return next((entry for entry in entries if entry.audience == Audience.PUBLIC), None)
 
@@ -137,10 +134,6 @@ def _gap_after(last: Entry) -> Entry:
         user_name="",
         speaker=None,
         text=_GAP,
-        gm_text=None,
-        brief=None,
-        dice=None,
-        data=None,
     )
 
 
@@ -150,11 +143,9 @@ def _keep_choices(later: Documents, ctx: Context) -> Reply:
         if kind == "consent" and body["since"] > consent_of(ctx, body["user"]).since:
             ctx.save(Consent(**body))
         elif kind == Deletion.kind:
-            earlier = ctx.get(Deletion, body["channel"])
-            if earlier is None or earlier.until < body["until"]:
-                ctx.save(Deletion(channel=body["channel"], until=body["until"]))
+            note_deletion(ctx, body["channel"], body["until"])
         elif kind == Recording.kind and not _is_behind(ctx, later, body["channel"]):
-            _keep_silence(ctx, later, body["channel"])
+            _keep_pauses(ctx, later, body["channel"])
     return Reply()
 
 
@@ -164,7 +155,7 @@ def _is_behind(ctx: Context, later: Documents, channel: int) -> bool:
     return ours is not None and theirs.get("active", 0) < ours.active
 
 
-def _keep_silence(ctx: Context, later: Documents, channel: int) -> None:
+def _keep_pauses(ctx: Context, later: Documents, channel: int) -> None:
     """Take over a channel's pauses, and close its table if that has been closed."""
     theirs = later[Recording.kind, str(channel)]
     if record := ctx.get(Recording, channel):

@@ -83,7 +83,7 @@ def order_for(
     ctx: Context, span: Span, viewer: Viewer = EVERYONE, elsewhere: Table | None = None
 ) -> ExportRequest:
     tables = [elsewhere] if elsewhere else tables_here(ctx)
-    return replace(edition.order_for(span, tables, ctx.request.place.name), viewer=viewer)
+    return replace(edition.request_for(span, tables, ctx.request.place.name), viewer=viewer)
 
 
 async def find_session(

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from bot import app
 from bot.commands.chat.inline_rolls import roll_inline
-from bot.commands.transcript.closing import session_post
+from bot.commands.transcript.export import session_post
 from bot.core.call import Call
 from bot.core.catalogue import Listing
 from bot.core.context import Context
@@ -135,15 +135,18 @@ class Interpreter:
         if fold(user) not in self.room.forms:
             raise Refusal(f"{user} has no form open.")
         form, message = self.room.forms[fold(user)]
-        filled = {blank.name: blank.value for blank in form.blanks}
+        filled: dict[str, Any] = {blank.name: blank.value for blank in form.blanks}
         filled |= syntax.read_options(line, filled)
+        filled |= {
+            b.name: _file(filled[b.name]) for b in form.blanks if b.upload and filled[b.name]
+        }
         reply = await self._press(user, form.token, message, filled)
         if reply.ok:
             del self.room.forms[fold(user)]
         return reply
 
     async def _press(
-        self, user: str, token: str, message: Posted | None, filled: dict[str, str] | None
+        self, user: str, token: str, message: Posted | None, filled: dict[str, Any] | None
     ) -> Reply:
         request = self.room.request(user, message)
         reply = await self.dispatcher.press(request, token, filled)
@@ -173,8 +176,10 @@ def _value(listing: Listing, option: str, typed: str) -> Any:
         return Member(id_of("user", name), name)
     if kind is Role:
         return Role(id_of("role", name), name)
-    if kind is not File:
-        return typed
+    return _file(typed) if kind is File else typed
+
+
+def _file(typed: str) -> File:
     try:
         with Path(typed).expanduser().open("rb") as file:
             return File(Path(typed).name, file.read(MAX_UPLOAD_BYTES + 1))

@@ -1,6 +1,8 @@
 """Printing replies, for people or as JSON, and saving their files."""
 
+import re
 import sys
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -11,11 +13,16 @@ from rich.text import Text
 
 from bot.core.reply import Reply
 from bot.core.request import File
-from bot.core.text import printable
-from bot.terminal import markup
+from bot.core.text import bold, dotted, lines, printable, small
 from bot.terminal.interpreter import Outcome
 
 _LISTED_CHOICES = 12
+_STYLES = {"**": "bold", "*": "italic", "~~": "strike", "__": "underline"}
+_MARK = re.compile(
+    r"\\(?P<escaped>[^\w\s]|_)|```\n(?P<block>.*?)\n```|`(?P<code>[^`\n]+)`"
+    r"|(?P<toggle>\*\*|\*|~~|__)|(?P<subtext>^-# )|(?P<newline>\n)",
+    re.DOTALL | re.MULTILINE,
+)
 
 
 class JsonOutput:
@@ -37,7 +44,7 @@ class JsonOutput:
         described: dict[str, Any] = {
             "ok": reply.ok,
             "private": reply.private,
-            "text": markup.plain(reply),
+            "text": plain(reply),
             "data": reply.data,
             "files": [str(save(file, self._folder)) for file in reply.files],
         }
@@ -62,7 +69,7 @@ class ReadableOutput:
             shown = Text(style="" if reply.ok else "red")
             if reply.private:
                 shown.append("(only you) ", "dim")
-            shown.append_tokens(markup.styled(markup.as_markdown(reply)))
+            shown.append_tokens(styled(as_markdown(reply)))
             for line in self._footnotes(reply):
                 shown.append(f"\n{printable(line)}", "green")
             self._console.print(shown)
@@ -88,3 +95,45 @@ def save(file: File, folder: Path) -> Path:
     path.touch(mode=0o600)
     path.write_bytes(file.content)
     return path
+
+
+def as_markdown(reply: Reply) -> str:
+    """A reply's text, card and form together."""
+    parts = [reply.text]
+    if card := reply.card:
+        parts += [bold(card.title), card.body]
+        parts += [lines(bold(title), body) for title, body in card.sections]
+        parts.append(small(card.footer))
+    if form := reply.form:
+        parts.append(bold(form.title))
+        parts += [
+            dotted(f"{b.name}: {b.label}", b.value, " | ".join(value for _, value in b.offered))
+            for b in form.blanks
+        ]
+    return lines(*parts).shown
+
+
+def styled(markdown: str) -> Iterator[tuple[str, str]]:
+    """Runs of text, each with the names of its styles."""
+    markdown = printable(markdown)
+    active: set[str] = set()
+    position = 0
+    for mark in _MARK.finditer(markdown):
+        yield markdown[position : mark.start()], " ".join(active)
+        position = mark.end()
+        if mark["toggle"]:
+            active ^= {_STYLES[mark["toggle"]]}
+        elif mark["subtext"]:
+            active.add("dim")
+        elif mark["newline"]:
+            active.discard("dim")
+            yield "\n", ""
+        elif mark["escaped"]:
+            yield mark["escaped"], " ".join(active)
+        else:
+            yield mark["block"] or mark["code"] or "", " ".join({*active, "cyan"})
+    yield markdown[position:], " ".join(active)
+
+
+def plain(reply: Reply) -> str:
+    return "".join(run for run, _style in styled(as_markdown(reply)))

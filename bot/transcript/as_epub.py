@@ -69,8 +69,8 @@ class Book:
 
 
 def write(edition: Edition, out: IO[bytes]) -> None:
-    order, acts = edition.order, edition.outline.acts
-    identity = order.span.channel, acts[0].began, acts[-1].ended, edition.imprint
+    request, acts = edition.request, edition.outline.acts
+    identity = request.span.channel, acts[0].began, acts[-1].ended, edition.imprint
     with ZipFile(out, "w", ZIP_DEFLATED) as archive:
         archive.writestr("mimetype", "application/epub+zip", ZIP_STORED)
         book = Book(edition, archive)

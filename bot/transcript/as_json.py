@@ -7,23 +7,22 @@ import orjson
 from bot.transcript.edition import Edition
 from bot.transcript.line import Line, is_for_another
 from bot.transcript.markup import moment_of
-from storage.journal import UNDONE
-from storage.messages import SPOKEN
+from storage.journal import SPOKEN, UNDONE
 
 FORMAT = "tablescribe-transcript"
 VERSION = 1
 
 
 def write(edition: Edition, out: IO[bytes]) -> None:
-    order, outline = edition.order, edition.outline
+    request, outline = edition.request, edition.outline
     cast = outline.players | outline.others
     head = {
         "format": FORMAT,
         "version": VERSION,
         "title": edition.title,
-        "game": order.game,
-        "edition": "gm" if order.for_gm else "players",
-        "part": order.part,
+        "game": request.game,
+        "edition": "gm" if request.for_gm else "players",
+        "part": request.part,
         "cast": [{"name": name, "player": player or None} for name, player in cast.items()],
     }
     out.write(opened(head, "sessions"))
@@ -36,7 +35,7 @@ def write(edition: Edition, out: IO[bytes]) -> None:
         out.write((b",\n" if position else b"\n") + opened(session, "entries"))
         for count, line in enumerate(lines):
             out.write(b",\n" if count else b"\n")
-            write_line(out, line, described(line, brief=order.brief))
+            write_line(out, line, described(line, brief=request.brief))
         out.write(b"\n]}")
     out.write(b"\n]}\n")
 

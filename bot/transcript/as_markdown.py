@@ -11,8 +11,7 @@ from bot.transcript import markup
 from bot.transcript.edition import Edition
 from bot.transcript.line import Attachment, Line
 from bot.transcript.markup import Block, Token
-from storage.journal import Kind
-from storage.messages import SPOKEN
+from storage.journal import SPOKEN, Kind
 
 # An underscore inside a word, or an ampersand that starts no entity, is harmless as it is.
 _ACTIVE = re.compile(r"[\\`*\[\]<~_&|](?<![^\W_]_(?=[^\W_]))(?<!&(?!#?\w+;))")
@@ -28,13 +27,13 @@ _MARKS = {
 
 def write(edition: Edition, out: IO[bytes]) -> None:
     with TemporaryFile() as pictures:
-        for paragraph in _Manuscript(edition, pictures).paragraphs():
+        for paragraph in _Document(edition, pictures).paragraphs():
             out.write(f"{paragraph}\n\n".encode())
         pictures.seek(0)
         shutil.copyfileobj(pictures, out)
 
 
-class _Manuscript:
+class _Document:
     """Pictures are defined at the foot of the file, where they do not get in a reader's way."""
 
     def __init__(self, edition: Edition, pictures: IO[bytes]) -> None:
@@ -59,7 +58,7 @@ class _Manuscript:
                 if line.entry.thread != thread:
                     thread = line.entry.thread
                     yield f"*— {_escaped(line.thread or 'Back at the table')} —*"
-                yield _set(line, after_speech=after_speech)
+                yield _line(line, after_speech=after_speech)
                 after_speech = line.entry.kind in (Kind.CHAT, Kind.OOC)
                 yield from map(self._attachment, line.attachments)
 
@@ -76,12 +75,14 @@ class _Manuscript:
 
 
 @markup.forgiving
-def _set(line: Line, *, after_speech: bool) -> str:
+def _line(line: Line, *, after_speech: bool) -> str:
     if line.entry.kind == Kind.SCENE:
         return f"### {_escaped(markup.plain(line.text))}"
     blocks = list(markup.parse(line.text))
     return (
-        _speech(line, blocks, after_speech) if line.entry.kind in SPOKEN else _aside(line, blocks)
+        _speech(line, blocks, after_speech)
+        if line.entry.kind in SPOKEN
+        else _roll_or_change(line, blocks)
     )
 
 
@@ -96,7 +97,7 @@ def _speech(line: Line, blocks: list[Block], after_speech: bool) -> str:
     return _led_by([speaker, _marked("*(", ", ".join(notes), ")*")], blocks, rewritten(blocks))
 
 
-def _aside(line: Line, blocks: list[Block]) -> str:
+def _roll_or_change(line: Line, blocks: list[Block]) -> str:
     cue = [
         "🎲" if line.entry.kind == Kind.ROLL else "",
         _marked("*(", ", ".join(line.marks), ")*"),
@@ -127,7 +128,7 @@ def _block(block: Block) -> str:
         fence = _fence(block.tokens[0]["raw"], 3)
         body = f"{fence}\n{block.tokens[0]['raw']}\n{fence}"
     else:
-        body = _OPENS_BLOCK.sub(_defused, _inline(block.tokens))
+        body = _OPENS_BLOCK.sub(_escaped_start, _inline(block.tokens))
         if block.kind == "heading":
             body = _marked("**", body, "**")
         elif block.kind == "subtext":
@@ -172,7 +173,7 @@ def _escaped(words: str) -> str:
     return _ACTIVE.sub(r"\\\g<0>", words).replace("\n", " ")
 
 
-def _defused(start: re.Match[str]) -> str:
+def _escaped_start(start: re.Match[str]) -> str:
     sign, number, stop = start.groups()
     return f"\\{sign}" if sign else f"{number}\\{stop}" if number else ""
 

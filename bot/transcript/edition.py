@@ -15,6 +15,7 @@ import orjson
 from bot.core.audience import EVERYONE, Viewer, view
 from bot.core.ruleset import RULESETS
 from bot.core.table import Table
+from bot.core.text import shortened
 from bot.transcript import markup
 from bot.transcript.line import (
     PICTURE_TYPES,
@@ -26,8 +27,7 @@ from bot.transcript.line import (
     name_of,
 )
 from bot.transcript.outline import Act, Outline, outline_of
-from storage.journal import Entry, Kind
-from storage.messages import SPOKEN
+from storage.journal import SPOKEN, Entry, Kind
 from storage.snapshot import Snapshot, Span
 
 _TABLE_TALK = frozenset({Kind.OOC, Kind.NOTICE})
@@ -54,14 +54,12 @@ class ExportRequest:
         return bool(self.viewer.tables)
 
 
-def order_for(span: Span, tables: Iterable[Table], untitled: str) -> ExportRequest:
+def request_for(span: Span, tables: Iterable[Table], untitled: str) -> ExportRequest:
     """The players' edition, named after the channel's open table or else its latest."""
     table = max(tables, key=lambda table: (table.open, table.id), default=None)
-    return (
-        ExportRequest(span, table.name, RULESETS[table.system].title)
-        if table
-        else ExportRequest(span, untitled)
-    )
+    if table is None:
+        return ExportRequest(span, untitled)
+    return ExportRequest(span, table.name, RULESETS[table.system].title)
 
 
 def visible(viewer: Viewer, entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -74,24 +72,20 @@ def _is_story(entry: Entry) -> bool:
     return entry.kind not in _TABLE_TALK and not entry.void
 
 
-def shortened(words: str, most: int) -> str:
-    return words if len(words) <= most else f"{words[:most].rsplit(' ', 1)[0]}…"
-
-
 class Edition:
     def __init__(
         self,
         snapshot: Snapshot,
-        order: ExportRequest,
+        request: ExportRequest,
         progress: Callable[[int], None] | None = None,
     ) -> None:
-        self.order = order
+        self.request = request
         self._snapshot = snapshot
         self._progress = progress
 
     def entries(self) -> Iterator[Entry]:
-        seen = visible(self.order.viewer, self._snapshot.entries(self.order.span))
-        return seen if self.order.ooc else filter(_is_story, seen)
+        seen = visible(self.request.viewer, self._snapshot.entries(self.request.span))
+        return seen if self.request.ooc else filter(_is_story, seen)
 
     @cached_property
     def outline(self) -> Outline:
@@ -99,15 +93,17 @@ class Edition:
 
     @property
     def title(self) -> str:
-        return markup.clean(self.order.title)
+        return markup.clean(self.request.title)
 
     @property
     def imprint(self) -> list[str]:
         """What goes under the title."""
-        order = self.order
-        edition = "GM’s edition" if order.for_gm else "Players’ edition"
+        request = self.request
+        edition = "GM’s edition" if request.for_gm else "Players’ edition"
         return [
-            words for words in (order.game, edition, order.part and f"Part {order.part}") if words
+            words
+            for words in (request.game, edition, request.part and f"Part {request.part}")
+            if words
         ]
 
     def acts(self) -> Iterator[tuple[Act, Iterator[Line]]]:
@@ -126,15 +122,13 @@ class Edition:
 
     def line(self, entry: Entry, above: int | None = None) -> Line:
         """`above` is the action of the line before."""
-        text = markup.clean(entry.brief if self.order.brief and entry.brief else entry.text)
+        text = markup.clean(entry.brief if self.request.brief and entry.brief else entry.text)
         thread = self.outline.threads.get(entry.thread, "A thread") if entry.thread else None
         if entry.kind not in SPOKEN:
-            credited = entry.kind == Kind.ROLL and is_for_another(entry) and not self.order.brief
+            credited = entry.kind == Kind.ROLL and is_for_another(entry) and not self.request.brief
             rolled_by = markup.clean(entry.user_name) if credited else None
             return Line(entry, _HEALTH_BAR.sub("", text), name_of(entry), rolled_by, thread=thread)
-        if entry.data is None:
-            return Line(entry, text, name_of(entry), thread=thread)
-        data = orjson.loads(entry.data)
+        data = orjson.loads(entry.data or "{}")
         return Line(
             entry,
             text,
@@ -146,9 +140,9 @@ class Edition:
         )
 
     def _quote(self, action: int, above: int | None) -> Quote | None:
-        for entry in self._snapshot.of_action(self.order.span, action):
-            seen = view(self.order.viewer, entry)
-            if seen and seen.text and seen.step >= 0 and (self.order.ooc or _is_story(seen)):
+        for entry in self._snapshot.of_action(self.request.span, action):
+            seen = view(self.request.viewer, entry)
+            if seen and seen.text and seen.step >= 0 and (self.request.ooc or _is_story(seen)):
                 name = "the narrator" if seen.kind == Kind.NARRATION else name_of(seen)
                 words = shortened(markup.plain(seen.text), _QUOTED_LENGTH)
                 return Quote(name, words, just_above=action == above)
@@ -157,10 +151,10 @@ class Edition:
     def _attachment(self, attached: dict[str, Any]) -> Attachment:
         file_name = attached["name"].removeprefix("SPOILER_")
         name, image = markup.clean(attached.get("alt") or file_name), int(attached["id"])
-        media_type = self._snapshot.image_type(self.order.span.server, image)
+        media_type = self._snapshot.image_type(self.request.span.server, image)
         if media_type is None or media_type not in PICTURE_TYPES:
             return Attachment(name, None, "not saved")
-        if not self.order.pictures:
+        if not self.request.pictures:
             return Attachment(name, None, "left out")
         picture = Picture(media_type, partial(self._snapshot.image, image))
         covered = attached.get("spoiler", file_name != attached["name"])

@@ -27,4 +27,4 @@ def file_stem(edition: Edition) -> str:
     title = "-".join(re.findall("[a-z0-9]+", letters.lower()))[:_LONGEST_STEM].rstrip("-")
     first, last = (edition.outline.acts[end].number for end in (0, -1))
     sessions = f"session-{first}" if first == last else f"sessions-{first}-{last}"
-    return f"{title or 'transcript'}-{sessions}{'-gm' if edition.order.for_gm else ''}"
+    return f"{title or 'transcript'}-{sessions}{'-gm' if edition.request.for_gm else ''}"

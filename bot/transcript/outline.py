@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 import orjson
 
 from bot.transcript import markup
-from storage.journal import Entry, Kind
-from storage.messages import SPOKEN
+from storage.journal import SPOKEN, Entry, Kind
 
 _FEWEST_FOLDED = 3
 

@@ -3,7 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -16,7 +16,7 @@ from bot.transcript.edition import Edition, ExportRequest
 from bot.transcript.formats import Format, file_stem
 from bot.transcript.outline import Outline
 from rules.refusal import Refusal
-from storage.messages import SPOKEN
+from storage.journal import SPOKEN
 from storage.snapshot import Mark, Snapshot, Span, open_snapshot
 
 MAX_TOTAL_MEGABYTES = 50  # every file is held in memory until Discord has taken it
@@ -29,24 +29,24 @@ class Export(NamedTuple):
     files: list[File]
 
 
-def export(path: Path, order: ExportRequest, form: Format, limit: int) -> Export:
+def export(path: Path, request: ExportRequest, form: Format, limit: int) -> Export:
     """Files of at most `limit` bytes each; none if this reader can see nothing."""
     with open_snapshot(path) as snapshot:
-        edition = Edition(snapshot, order)
+        edition = Edition(snapshot, request)
         if not edition.outline.acts:
             return Export(edition.outline, [])
-        if order.pictures:
-            _check_size(snapshot.image_bytes(order.span))
+        if request.pictures:
+            _check_size(snapshot.image_bytes(request.span))
         stem = file_stem(edition)
         with TemporaryFile() as whole:
             form.write(edition, whole)
             fitted = fit(f"{stem}.{form}", whole, limit)
         if isinstance(fitted, File):
             return Export(edition.outline, [fitted])
-        spans = list(_divide(snapshot, order, form, limit, fitted))
+        spans = list(_divide(snapshot, request, form, limit, fitted))
         files = []
         for number, span in enumerate(spans, 1):
-            volume = replace(order, span=span, part=f"{number} of {len(spans)}")
+            volume = replace(request, span=span, part=f"{number} of {len(spans)}")
             with TemporaryFile() as written:
                 form.write(Edition(snapshot, volume), written)
                 files += cut_to_fit(f"{stem}-part-{number}.{form}", written, limit)
@@ -74,15 +74,14 @@ def cut_to_fit(name: str, written: IO[bytes], limit: int) -> list[File]:
         return [File(f"{name}.zip.{n:03}", piece) for n, piece in zip(count(1), pieces)]
 
 
-def _zipped(name: str, written: IO[bytes]) -> IO[bytes]:
+@contextmanager
+def _zipped(name: str, written: IO[bytes]) -> Iterator[IO[bytes]]:
     written.seek(0)
-    with ExitStack() as unless_refused:
-        archive = unless_refused.enter_context(TemporaryFile())
+    with TemporaryFile() as archive:
         with ZipFile(archive, "w", ZIP_DEFLATED) as zipped, zipped.open(name, "w") as member:
             shutil.copyfileobj(written, member)
         _check_size(archive.tell())
-        unless_refused.pop_all()
-    return archive
+        yield archive
 
 
 def can_send(size: int) -> bool:
@@ -98,16 +97,16 @@ def _check_size(size: int) -> None:
 
 
 def _divide(
-    snapshot: Snapshot, order: ExportRequest, form: Format, limit: int, size: int
+    snapshot: Snapshot, request: ExportRequest, form: Format, limit: int, size: int
 ) -> Iterator[Span]:
     """Spans that each fit, or are a single message. `size` is that of the whole, zipped."""
-    weights = _weights(snapshot, order)
+    weights = _weights(snapshot, request)
     if len(weights) == 1:
-        yield order.span
+        yield request.span
         return
     room = sum(weights.values()) * min(limit / size, 1) / _SLACK
     for first, last in _runs(weights, room):
-        volume = replace(order, span=order.span._replace(first=first, last=last))
+        volume = replace(request, span=request.span._replace(first=first, last=last))
         with TemporaryFile() as written:
             form.write(Edition(snapshot, volume), written)
             fitted = fit("volume", written, limit - _PART_ALLOWANCE)
@@ -117,14 +116,14 @@ def _divide(
             yield from _divide(snapshot, volume, form, limit, fitted)
 
 
-def _weights(snapshot: Snapshot, order: ExportRequest) -> Counter[Mark]:
+def _weights(snapshot: Snapshot, request: ExportRequest) -> Counter[Mark]:
     """Roughly what each message adds to a zip, in order."""
     weights = Counter[Mark]()
-    for entry in Edition(snapshot, order).entries():
+    for entry in Edition(snapshot, request).entries():
         mark = Mark(entry.session, entry.action)
         weights[mark] += 1 + len(entry.text) // 2
-        if order.pictures and entry.data and entry.kind in SPOKEN and not entry.step:
-            weights[mark] += snapshot.image_bytes(order.span._replace(first=mark, last=mark))
+        if request.pictures and entry.data and entry.kind in SPOKEN and not entry.step:
+            weights[mark] += snapshot.image_bytes(request.span._replace(first=mark, last=mark))
     return weights
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from rules.dice.habits.habit import ADVANTAGE, DISADVANTAGE
+from rules.dice.habits import ADVANTAGE, DISADVANTAGE
 from rules.dice.scanner import EXAMPLES, Fault, Scanner, notation
 from rules.names import fold
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 
 from rules.dice.grammar import Grammar
-from rules.dice.habits.questions import DOUBTFUL
-from rules.dice.habits.rewrites import SURE
+from rules.dice.habits import GUESSES, REWRITES
 from rules.dice.limits import MAX_LENGTH
 from rules.dice.scanner import Fault, Reading, Scanner
 from rules.dice.tree import Roll
@@ -14,7 +13,7 @@ from rules.refusal import Misspelt, Refusal
 MOST_READINGS = 3
 _LONGEST_QUOTED = 60
 # What one command may spend on reading itself again, in characters.
-_PATIENCE = 3_000
+_BUDGET = 3_000
 _LEAST_SPENT = 100
 
 
@@ -25,28 +24,28 @@ def parse(typed: str, scores: Mapping[str, int] | None = None) -> tuple[Roll, ..
     try:
         return Grammar(Scanner(typed), scores or {}).line()
     except Fault as fault:
-        reader = _SecondLook(scores or {})
+        reader = _Respeller(scores or {})
         try:
             return reader.respell(fault)
         except Fault as last:
             raise _refusal(typed, last, reader.readings(last)) from None
 
 
-class _SecondLook:
+class _Respeller:
     """Every spelling that is offered has been read first, so it is known to work."""
 
     def __init__(self, scores: Mapping[str, int]) -> None:
         self.scores = scores
-        self.patience = _PATIENCE
+        self.budget = _BUDGET
 
     def respell(self, fault: Fault) -> tuple[Roll, ...]:
-        for habit in SURE if self.patience > 0 else ():
+        for habit in REWRITES if self.budget > 0 else ():
             if line := habit.respell(fault):
                 return self.read(line)
         raise fault
 
     def read(self, line: str) -> tuple[Roll, ...]:
-        self.patience -= max(len(line), _LEAST_SPENT)
+        self.budget -= max(len(line), _LEAST_SPENT)
         try:
             return Grammar(Scanner(line), self.scores).line()
         except Fault as fault:
@@ -56,7 +55,7 @@ class _SecondLook:
         """The first working spelling for each purpose."""
         found: dict[str, Reading] = {}
         for reading in _candidates(fault):
-            if len(found) == MOST_READINGS or self.patience <= 0:
+            if len(found) == MOST_READINGS or self.budget <= 0:
                 break
             if reading.purpose not in found and (line := self._mended(reading)):
                 found[reading.purpose] = Reading(line, reading.purpose)
@@ -68,7 +67,7 @@ class _SecondLook:
             self.read(reading.line)
         except Fault as fault:
             same = next((r for r in _candidates(fault) if r.purpose == reading.purpose), None)
-            return self._mended(same) if same and self.patience > 0 else None
+            return self._mended(same) if same and self.budget > 0 else None
         except Refusal:
             return None
         return reading.line if len(reading.line) <= MAX_LENGTH else None
@@ -76,7 +75,7 @@ class _SecondLook:
 
 def _candidates(fault: Fault) -> Iterator[Reading]:
     """A choice that the grammar saw comes before any guess; its lone fallback comes after."""
-    guesses = (Reading(line, each.purpose) for each in DOUBTFUL if (line := each.respell(fault)))
+    guesses = (Reading(line, each.purpose) for each in GUESSES if (line := each.respell(fault)))
     if len(fault.readings) > 1:
         return chain(fault.readings, guesses)
     return chain(guesses, fault.readings)

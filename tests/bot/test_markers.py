@@ -265,7 +265,7 @@ async def set_scene(table, system, ending=""):
 async def test_a_player_finds_no_marker_anywhere(table, monkeypatch, system, ending):
     mira = await set_scene(table, system, ending)
     on_screen = [as_call(button.action) for button, _message in table.room.buttons("mira")]
-    state = await table.dispatcher.servers.acquire(table.room.place.server)
+    state = await table.state()
     last_id = state.get(Counter.kind, "0").document.last
 
     def look_and_discard(ctx):

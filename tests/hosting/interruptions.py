@@ -192,7 +192,7 @@ def warm_up():
         import bot.config
         import bot.hosting.moving
         import bot.hosting.restoring
-        import bot.transcript.library  # noqa: F401
+        import bot.transcript.host_export  # noqa: F401
 
         Path("script.txt").touch()
         cli.app(["play", "script.txt", "--db", "a.db"])

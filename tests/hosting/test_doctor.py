@@ -4,9 +4,8 @@ from pathlib import Path
 import pytest
 
 from bot.core.setup_errors import TokenRejected, Unreachable
-from bot.hosting.application import Application
-from bot.hosting.checkup import examine
-from bot.hosting.logins import Logins
+from bot.hosting.application import Application, Logins
+from bot.hosting.doctor import examine
 from storage.backups import Backups, Reason
 from tests.support.databases import query
 

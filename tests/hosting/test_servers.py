@@ -23,16 +23,21 @@ HOME, AWAY = id_of("server", "home"), id_of("server", "away")
 TWO_SERVERS = f"{CAMPAIGN.replace('xylophone', 'zeppelin')}\n:server away\n{CAMPAIGN}"
 
 
+async def review(table, present, day):
+    table.database.clock.set(day * DAY / 1000)
+    await retention.review(table.dispatcher, present)
+
+
 async def test_a_purge_takes_one_servers_all_and_not_before_its_time(table, monkeypatch):
     monkeypatch.setitem(servers._PURGE_BATCHES, "entries", 2)
     await table(TWO_SERVERS)
     await table("/transcript search xylophone")  # which brings the index up to date
     home = rows_of(table.path, HOME)
     for day in (0, 29):
-        await retention.review(table.dispatcher, {HOME}, day * DAY)
+        await review(table, {HOME}, day)
         assert "Guard" in (await table("/sheet who:Guard")).text
 
-    await retention.review(table.dispatcher, {HOME}, 30 * DAY)
+    await review(table, {HOME}, 30.001)
     assert rows_of(table.path, AWAY) == {}
     assert rows_of(table.path, HOME) == home
     await table.refused("/sheet who:Guard")
@@ -44,7 +49,7 @@ async def test_a_purge_takes_one_servers_all_and_not_before_its_time(table, monk
 async def test_the_wait_starts_afresh_after_a_new_invite(table):
     await table(CAMPAIGN)
     for day, present in ((0, set()), (40, {HOME}), (41, set()), (70, set())):
-        await retention.review(table.dispatcher, present, day * DAY)
+        await review(table, present, day)
     assert "entries" in rows_of(table.path, HOME)
 
 
@@ -117,11 +122,10 @@ async def test_a_clock_a_year_fast_purges_nothing_and_expires_no_backup(
 @pytest.mark.parametrize("error", [-365, 365])
 async def test_a_removal_noted_by_a_wrong_clock_waits_its_true_time(table, error):
     await table(CAMPAIGN)
+    table.database.clock.set(1000 * DAY / 1000)
+    await retention.removed(table.dispatcher, HOME, (1000 + error) * DAY)
     for day, kept in ((1000, True), (1029, True), (1031, False)):
-        table.database.clock.set(day * DAY / 1000)
-        if day == 1000:
-            await retention.removed(table.dispatcher, HOME, (day + error) * DAY)
-        await retention.review(table.dispatcher, set(), (day + error) * DAY)
+        await review(table, set(), day)
         assert ("entries" in rows_of(table.path, HOME)) is kept
 
 

@@ -6,13 +6,13 @@ import logging
 import pytest
 
 from bot.config import Config
-from bot.hosting import chores, opening
-from bot.hosting.logins import Logins
+from bot.hosting import upkeep
+from bot.hosting.application import Logins
 from bot.hosting.logs import Redacting
 from storage import documents, search
+from storage.erasure import sweep
 from storage.errors import StorageError
 from storage.snapshot import open_snapshot
-from storage.sweeping import sweep
 from storage.writer import Write
 from tests.support.loopback import until
 
@@ -47,7 +47,7 @@ def test_ordinary_restarts_do_not_wait():
 
 @pytest.mark.logs_errors
 async def test_a_chore_that_fails_is_tried_again(monkeypatch, caplog):
-    monkeypatch.setattr(chores, "INTERVAL_SECONDS", 0)
+    monkeypatch.setattr(upkeep, "INTERVAL_SECONDS", 0)
     faults, done = [StorageError("The disk is full."), KeyError("a bug")], asyncio.Event()
 
     async def chore():
@@ -55,7 +55,7 @@ async def test_a_chore_that_fails_is_tried_again(monkeypatch, caplog):
             raise faults.pop()
         done.set()
 
-    async with asyncio.timeout(30), chores.hourly("sweeping", chore):
+    async with asyncio.timeout(30), upkeep.hourly("sweeping", chore):
         await done.wait()
     assert caplog.text.count("The sweeping failed") == 2
 
@@ -70,15 +70,15 @@ async def test_the_daily_chore_clears_deleted_words_from_every_file(table, tmp_p
     await search.catch_up(database)
     await database.writer.commit([Write("DELETE FROM entries WHERE user_name = 'mira'", ())])
     assert holders()
-    await chores.back_up(database, Config(backups={"keep": keep}))
+    await upkeep.back_up(database, Config(backups={"keep": keep}))
     assert not holders()
     assert len(list(tmp_path.glob("backups/*"))) == bool(keep)
 
 
 async def test_a_log_that_an_export_was_reading_is_emptied_once_it_ends(tmp_path, monkeypatch):
-    monkeypatch.setattr(opening, "_WATCH_SECONDS", 0.01)
+    monkeypatch.setattr(upkeep, "_WATCH_SECONDS", 0.01)
     path = tmp_path / "a.db"
-    async with opening.watched_database(Config(database=path), pytest.fail) as database:
+    async with upkeep.watched_database(Config(database=path), pytest.fail) as database:
         await database.writer.commit([documents.put(1, "note", "1", "xylophone", None)])
         with open_snapshot(path):
             await database.writer.commit([documents.put(1, "note", "1", None, None)])

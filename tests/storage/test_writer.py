@@ -11,9 +11,18 @@ from storage.errors import StorageError
 from storage.writer import Write
 from tests.support.databases import query
 
+pytestmark = pytest.mark.durable
+
 
 def note(key):
     return documents.put(1, "note", key, "{}", None)
+
+
+async def test_a_commit_waits_for_the_disk(tmp_path):
+    async with open_database(tmp_path / "a.db") as database:
+        pragma = database.writer._connection.execute_fetchall
+        assert await pragma("PRAGMA journal_mode") == [("wal",)]
+        assert await pragma("PRAGMA synchronous") == [(2,)]  # FULL
 
 
 async def test_work_that_arrives_together_shares_one_commit(tmp_path):

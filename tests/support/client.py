@@ -11,10 +11,6 @@ from discord import AppCommandOptionType as OptionType
 from simcord.enums import InteractionType
 from simcord.interactions import OptionError, command_leaves
 
-from bot.discord_ui.definitions import Tree
-
-Tree.on_error = None  # simcord takes any `tree` for discord.py's, and wraps this
-
 _READERS = {
     OptionType.integer.value: int,
     OptionType.number.value: float,

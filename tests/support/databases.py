@@ -1,7 +1,10 @@
-"""Looking into a database file from outside."""
+"""Making a database quickly, and looking into one from outside."""
 
 import sqlite3
 from contextlib import closing
+from functools import cache
+
+from storage import files, schema
 
 CAMPAIGN = """
 /table open system:3d6
@@ -12,6 +15,20 @@ mira> /roll 3d6 climb
 /damage who:Guard amount:3
 /damage who:Mira amount:1
 """
+
+
+def start_migrated(path):
+    """Put an empty database at `path`, unless it has one. Migrating each would be slow."""
+    if not path.exists():
+        files.create(path)
+        path.write_bytes(_empty())
+
+
+@cache
+def _empty():
+    with closing(sqlite3.connect(":memory:")) as connection:
+        schema.migrate(connection, 0)
+        return connection.serialize()
 
 
 def query(path, sql, *values):

@@ -11,15 +11,15 @@ from simcord.builders import ChannelHandle
 from simcord.enums import OverwriteType
 
 from bot.core.dispatcher import dispatching
-from bot.core.host import Host
-from bot.core.limits import Limits
+from bot.core.host import Host, Limits
 from bot.core.system_dice import SystemDice
 from bot.discord_ui.chat import platform
-from bot.discord_ui.client import PERMISSIONS, ROUND_SECONDS, Client
+from bot.discord_ui.client import PERMISSIONS, TICK_SECONDS, Client
 from rules.dice.source import ScriptedDice
 from storage import journal
 from storage.database import open_database
 from tests.support import simcord_fixes
+from tests.support.databases import start_migrated
 from tests.support.people import Person
 
 # What @everyone may do. The bot gets nothing from it but what its invite asks for.
@@ -36,7 +36,7 @@ _PLAYERS = discord.Permissions(
 class SyncingClient(Client):
     async def setup_hook(self):
         await super().setup_hook()
-        await self.tree.sync()
+        await self.registration.sync()
 
 
 class Server:
@@ -105,6 +105,7 @@ class Server:
         self.dispatcher.host.dice = ScriptedDice(list(faces), SystemDice())
 
     async def new_client(self):
+        start_migrated(self.path)
         self.database = await self._running.enter_async_context(open_database(self.path))
         host = Host(self.database, **self.host_options)
         self.dispatcher = await self._running.enter_async_context(dispatching(host))
@@ -124,9 +125,9 @@ class Server:
         await self.start()
 
     async def wait(self, *, hours):
-        """Move the clock on, and let the bot make one of its rounds."""
+        """Move the clock on, and let the bot make one of its ticks."""
         self.env.backend.clock.advance(hours * 3600)
-        await self.env.advance_time(ROUND_SECONDS)
+        await self.env.advance_time(TICK_SECONDS)
 
     async def close_database(self):
         await self._running.aclose()
@@ -134,8 +135,7 @@ class Server:
     async def entries(self):
         """The whole journal, in the order of a transcript."""
         order = "server, channel, session, action, step"
-        rows = await self.database.fetch(f"SELECT {journal.COLUMNS} FROM entries ORDER BY {order}")
-        return [journal.Entry._make(row) for row in rows]
+        return await journal.select(self.database, f"true ORDER BY {order}")
 
     def download(self, attachment):
         return self.env.backend.cdn.get(attachment.url)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from bot.core.call import Call
 from bot.core.reply import Reply
-from bot.terminal import markup, syntax
+from bot.terminal import output, syntax
 from bot.terminal.interpreter import open_interpreter
 from storage import journal
+from tests.support.databases import start_migrated
 
 
 @dataclass
@@ -20,7 +21,7 @@ class Seen:
     @property
     def text(self):
         """Everything written in the reply and the messages after it, without markup."""
-        return "\n".join(markup.plain(message) for message in (self.reply, *self.reply.then))
+        return "\n".join(output.plain(message) for message in (self.reply, *self.reply.then))
 
     @property
     def labels(self):
@@ -35,6 +36,7 @@ class Table:
         self._stack = AsyncExitStack()
 
     async def open(self):
+        start_migrated(self.path)
         self.interpreter = await self._stack.enter_async_context(open_interpreter(self.path))
         self.dispatcher = self.interpreter.dispatcher
         self.database = self.dispatcher.host.database
@@ -80,10 +82,18 @@ class Table:
         offered = await self.dispatcher.complete(self.room.request(user), call, option)
         return [suggestion.value for suggestion in offered]
 
+    async def state(self):
+        """The documents of the server that the room is on."""
+        return (await self.context(self.room.request("gm"))).state
+
+    async def context(self, request):
+        """One to look at, or to try a command in. Nothing done in it is kept."""
+        async with self.dispatcher.reading(request) as ctx:
+            return ctx
+
     async def entries(self):
         """As they are stored, with their references."""
-        rows = await self.database.fetch(f"SELECT {journal.COLUMNS} FROM entries ORDER BY id")
-        return [journal.Entry._make(row) for row in rows]
+        return await journal.select(self.database, "true ORDER BY id")
 
     async def snapshot(self):
         documents = await self.database.fetch("SELECT * FROM documents ORDER BY 1, 2, 3")

@@ -14,12 +14,12 @@ from bot.core.text import md
 from bot.services.game import GAMES
 from rules.names import exact, starting_with
 from rules.refusal import Refusal
-from storage import ownership
+from storage import documents
 
 
 async def _elsewhere(ctx: Context, typed: str) -> dict[str, AnyCharacter]:
     """Those of this user's characters on other servers that `typed` may mean, by address."""
-    rows = await ownership.elsewhere(ctx.host.database, ctx.actor.id, ctx.server)
+    rows = await documents.elsewhere(ctx.host.database, ctx.actor.id, ctx.server)
     return await asyncio.to_thread(_meant, rows, typed)
 
 

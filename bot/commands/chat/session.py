@@ -23,9 +23,9 @@ LONGEST_QUIET_DAYS = 90
 STILL_PAUSED = "Recording of chat is still paused. /session start resumes it."
 
 _LINK = re.compile(r"(?:<?https://[\w.]+/channels/\d+/(\d{1,19})/|(\d{1,19})-)?(\d{1,19})/?>?")
-_SPELL = re.compile(r"(\d{1,5}) ?(h|hrs?|hours?|d|days?|w|weeks?)?")
+_DURATION = re.compile(r"(\d{1,5}) ?(h|hrs?|hours?|d|days?|w|weeks?)?")
 _HOURS_IN = {"h": 1, "d": 24, "w": 168}
-_USUAL_SPELLS = ("3 hours", "6 hours", "12 hours", "1 day", "3 days", "7 days", "never")
+_USUAL_DURATIONS = ("3 hours", "6 hours", "12 hours", "1 day", "3 days", "7 days", "never")
 
 
 @command("session start", examples=["/session start"])
@@ -84,20 +84,22 @@ class EndSession(Command):
         return Reply(lines(ended, small(note)), data={"session": session.number})
 
 
-def _spells(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
+def _durations(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
     if typed.isdecimal():
-        spells = [f"{typed} {unit}" for unit in ("hours", "days")]
-        return [Suggestion(spell, spell) for spell in spells]
-    return [Suggestion(spell, spell) for spell in _USUAL_SPELLS if fold(typed) in spell]
+        durations = [f"{typed} {unit}" for unit in ("hours", "days")]
+        return [Suggestion(duration, duration) for duration in durations]
+    return [
+        Suggestion(duration, duration) for duration in _USUAL_DURATIONS if fold(typed) in duration
+    ]
 
 
 @command(
     "session quiet", access=Access.GM, examples=["/session quiet 3 days", "/session quiet never"]
 )
-class SetQuietSpell(Command):
+class SetQuietTime(Command):
     """Set how long this table must be quiet before its session ends by itself."""
 
-    after: Annotated[str, Option("Such as 6 hours, 3 days or never", _spells)]
+    after: Annotated[str, Option("Such as 6 hours, 3 days or never", _durations)]
 
     def run(self, ctx: Context) -> Reply:
         hours = _hours_in(self.after)
@@ -105,8 +107,8 @@ class SetQuietSpell(Command):
         if hours is None:
             news = md("Sessions here now end only with /session end.")
         else:
-            spell = counted(hours, "hour") if hours % 24 else counted(hours // 24, "day")
-            news = md("Sessions here now end after {} of quiet.", spell)
+            duration = counted(hours, "hour") if hours % 24 else counted(hours // 24, "day")
+            news = md("Sessions here now end after {} of quiet.", duration)
         return ctx.announce(news, kind=Kind.NOTICE)
 
 
@@ -120,8 +122,8 @@ def _check_in_charge(ctx: Context) -> None:
 def _hours_in(typed: str) -> int | None:
     if fold(typed) == "never":
         return None
-    spell = _SPELL.fullmatch(fold(typed))
-    hours = int(spell[1]) * _HOURS_IN[(spell[2] or "h")[0]] if spell else 0
+    duration = _DURATION.fullmatch(fold(typed))
+    hours = int(duration[1]) * _HOURS_IN[(duration[2] or "h")[0]] if duration else 0
     if not 1 <= hours <= LONGEST_QUIET_DAYS * 24:
         raise Refusal(f"Give a time from 1 hour to {LONGEST_QUIET_DAYS} days, or “never”.")
     return hours

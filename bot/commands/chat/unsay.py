@@ -10,16 +10,15 @@ from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import MENU_LENGTH, Button, Menu, Pressed, Reply, Tone
 from bot.core.sessions import Session
-from bot.core.text import lines, markdown, md
+from bot.core.text import lines, markdown, md, shortened
 from bot.transcript import jobs, markup
-from bot.transcript.edition import shortened
 from rules.refusal import Refusal
 from storage import journal, messages
-from storage.journal import Entry, Kind
+from storage.journal import Entry
+from storage.messages import WRITTEN
 from storage.snapshot import Snapshot
 
 _LABEL_LENGTH = 90
-_WRITTEN = (*messages.SPOKEN, Kind.SCENE)
 
 
 @command("unsay", private=True, examples=["/unsay", "/unsay words:my old address"])
@@ -63,15 +62,14 @@ class Unsay(Command):
         database, place, user = ctx.host.database, ctx.request.place, ctx.actor.id
         if action := self.action or self.chosen:
             entries = await journal.of_action(database, ctx.server, action)
-            return [e for e in entries if (e.user, e.step) == (user, 0) and e.kind in _WRITTEN]
+            return [e for e in entries if (e.user, e.step) == (user, 0) and e.kind in WRITTEN]
         if self.words:
-            return await jobs.read(ctx, lambda snapshot: self._containing(ctx, snapshot))
+            return await jobs.read(ctx, self._containing, ctx)
         session = ctx.get(Session, ctx.channel)
         where = ctx.server, ctx.channel, session.number if session else 0
-        last = await messages.last_by_command(database, where, place.channel, user)
-        return [last] if last else []
+        return await messages.last_by_command(database, where, place.channel, user)
 
-    def _containing(self, ctx: Context, snapshot: Snapshot) -> list[Entry]:
+    def _containing(self, snapshot: Snapshot, ctx: Context) -> list[Entry]:
         place, wanted = ctx.request.place, str(self.words).casefold().split()
         table = place.parent or place.channel
         own = messages.lines_by(snapshot, ctx.server, table, place.channel, ctx.actor.id)

@@ -3,17 +3,25 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from bot.commands.dice.fitting import clipped, fitted, menu_list
+from bot.commands.dice.layout import fitted, menu_list
 from bot.commands.dice.working import number
 from bot.core.command import Access, Command, Visibility, command
 from bot.core.context import Context
 from bot.core.options import Bounds, Option
 from bot.core.reply import Blank, Button, Form, Reply, menus_of
-from bot.core.text import Text, bold, dotted, gm_only, lines, md, percent, small
+from bot.core.text import Text, bold, clipped, dotted, gm_only, lines, md, percent, small
 from bot.services import random_tables
-from rules.dice.intervals import Interval, RandomTable, chance_of, draw, read_intervals
+from rules.dice.intervals import (
+    Axis,
+    Interval,
+    RandomTable,
+    chance_of,
+    draw,
+    position,
+    read_intervals,
+    read_space,
+)
 from rules.dice.outcome_list import MAX_LIST_LENGTH, is_a_list
-from rules.dice.positions import Axis, position, read_space
 from rules.names import Name, exact, pick
 from rules.refusal import Refusal
 from storage.journal import Audience, Kind

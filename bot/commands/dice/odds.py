@@ -6,15 +6,14 @@ from fractions import Fraction
 from typing import Annotated, Any
 
 from bot.commands.dice import reading, suggestions
-from bot.commands.dice.chart import chart
-from bot.commands.dice.fitting import clipped
+from bot.commands.dice.layout import chart
 from bot.commands.dice.roll import RollDice
 from bot.commands.dice.working import Plan, number
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Button, Reply, Tone
-from bot.core.text import Text, code, counted, dotted, join, lines, md, percent, small
+from bot.core.text import Text, clipped, code, counted, dotted, join, lines, md, percent, small
 from bot.services import name_options
 from rules.dice.echo import formula
 from rules.dice.odds import Bar, Odds, is_trivial, odds_of_all
@@ -56,7 +55,7 @@ class ShowOdds(Command):
         plan = reading.read(ctx, self.dice, character)
         if len(plan.rolls) > MOST_COMPARED:
             raise Refusal(f"Ask for the odds of at most {MOST_COMPARED} rolls at a time.")
-        secret = plan.tells_on(character)
+        secret = plan.shows_hidden_score(character)
         found = await _work_out(ctx, plan)
 
         parts = [_figures(roll, odds) for roll, odds in zip(plan.rolls, found, strict=True)]

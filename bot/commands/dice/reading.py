@@ -1,27 +1,72 @@
 """From what someone typed to rolls that are ready to make: their own, saved or standard."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Annotated, Any
 
-from bot.commands.dice import saved_rolls
+from pydantic import Field
+
 from bot.commands.dice.working import Plan
 from bot.core import roster
 from bot.core.character import AnyCharacter
 from bot.core.context import Context
+from bot.core.document import Document
 from bot.services.game import GAMES
 from rules.dice.echo import formula
-from rules.dice.limits import MAX_REPEATS, TOO_MANY_ROLLS, check_size
+from rules.dice.limits import MAX_LENGTH, MAX_REPEATS, TOO_MANY_ROLLS, check_size
 from rules.dice.parser import parse
 from rules.dice.scanner import plain_form
 from rules.dice.scores import may_name_a_score
-from rules.names import exact, listed, resembling
+from rules.names import MAX_NAME, Name, exact, listed, resembling
 from rules.refusal import Misspelt, Refusal, Unclear
 
+MAX_SAVED = 50
+
+_WORD_END = re.compile(r"(?<=\S)(?!\w)")
 WITHOUT_A_GAME = "d20"
 _MULTIPLIES = re.compile(r"[*/(]|\bx|times [\dd]|divided")
+
+
+class SavedRolls(Document):
+    """One user's rolls on this server, or one character's."""
+
+    kind = "saved-rolls"
+    undoable = False
+
+    user: int | None = None
+    character: int | None = None
+    rolls: dict[Name, Annotated[str, Field(max_length=MAX_LENGTH)]] = Field(default_factory=dict)
+
+    @property
+    def key(self) -> str:
+        return _key(self.user, self.character)
+
+
+def saved_by(ctx: Context, character: AnyCharacter | None) -> SavedRolls:
+    """A character's saved rolls, or with no character this user's own."""
+    user, its_id = (None, character.id) if character else (ctx.actor.id, None)
+    return ctx.get(SavedRolls, _key(user, its_id)) or SavedRolls(user=user, character=its_id)
+
+
+def saved_rolls(ctx: Context, character: AnyCharacter | None) -> dict[str, str]:
+    """Dice by name. A character's roll hides the user's own of the same name."""
+    own = saved_by(ctx, None).rolls
+    first = saved_by(ctx, character).rolls if character else {}
+    return first | {name: dice for name, dice in own.items() if exact(name, first) is None}
+
+
+def named_in(typed: str, names: Iterable[str]) -> tuple[str, str] | None:
+    """The longest name that `typed` begins with, and what follows it."""
+    for end in reversed([found.end() for found in _WORD_END.finditer(typed[: MAX_NAME + 1])]):
+        if name := exact(typed[:end], names):
+            return name, typed[end:]
+    return None
+
+
+def _key(user: int | None, character: int | None) -> str:
+    return f"user:{user}" if character is None else f"character:{character}"
 
 
 def roller(ctx: Context, who: str | None) -> AnyCharacter | None:
@@ -47,8 +92,8 @@ def read(ctx: Context, typed: str, character: AnyCharacter | None) -> Plan:
     try:
         plan = read_notation(typed, character)
     except Misspelt:
-        saved = saved_rolls.available(ctx, character)
-        if found := saved_rolls.named_in(typed, saved):
+        saved = saved_rolls(ctx, character)
+        if found := named_in(typed, saved):
             name, rest = found
             return _read_saved(typed, name, saved[name], rest, character)
         if character and (score := exact(typed, character.sheet.current_scores())):
@@ -60,8 +105,8 @@ def read(ctx: Context, typed: str, character: AnyCharacter | None) -> Plan:
         raise
     first = plan.rolls[0]
     if isinstance(first.term, int) and first.label and len(plan.rolls) == 1:  # “2#sword”
-        saved = saved_rolls.available(ctx, character)
-        if not first.comparison and (found := saved_rolls.named_in(first.label, saved)):
+        saved = saved_rolls(ctx, character)
+        if not first.comparison and (found := named_in(first.label, saved)):
             name, rest = found
             return _read_saved(typed, name, saved[name], rest, character, first.term)
     return plan

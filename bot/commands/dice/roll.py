@@ -3,9 +3,7 @@
 from typing import Annotated, Any
 
 from bot.commands.dice import reading, suggestions
-from bot.commands.dice.notation_hints import other_meaning
-from bot.commands.dice.summary import totals
-from bot.commands.dice.working import Plan
+from bot.commands.dice.working import Plan, totals
 from bot.core import events, references
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Command, Visibility, command
@@ -15,13 +13,14 @@ from bot.core.reply import Button, Card, Reply
 from bot.core.request import NO_SERVER
 from bot.core.text import Text, lines, markdown, small, text
 from bot.services import name_options
-from rules.dice.results import Rolled
+from rules.dice.rolling import Rolled
+from rules.dice.tree import Explode, Pool, Reroll, Roll
 from storage.journal import Audience, Kind
 
 # Discord takes 2,000 characters, and a secret roll gains a line saying so.
 LONGEST_WORKING = 1_850
 # The data from which a hidden score could be worked out.
-_TELLING = ("notation", "margin", "margins")
+_REVEALING = ("notation", "margin", "margins")
 
 
 @command(
@@ -69,10 +68,10 @@ def roll_and_record(
     worked, brief = name + plan.worked(results), name + totals(plan, results, formulas=False)
     if any(roll.label for roll in plan.rolls):
         worked, brief = (references.claimed(each, ctx.actor.id) for each in (worked, brief))
-    veil = plan.tells_on(character)
+    veil = plan.shows_hidden_score(character)
     reply = Reply(Text(brief if veil else worked, worked), data=_data(plan, results))
     if veil:
-        reply.gm_data = {key: reply.data.pop(key) for key in _TELLING if key in reply.data}
+        reply.gm_data = {key: reply.data.pop(key) for key in _REVEALING if key in reply.data}
     else:
         reply.buttons = [_again(plan.spelling(typed), visibility, character if who else None)]
 
@@ -86,8 +85,8 @@ def roll_and_record(
     )
     if answer is reply and len(worked) > LONGEST_WORKING:
         _shorten(ctx, reply, worked, name + totals(plan, results, formulas=not veil))
-    elif answer is reply and not veil and (doubt := other_meaning(results[0])):
-        reply.text = lines(reply.text, small(doubt))
+    elif answer is reply and not veil and (hint := _notation_hint(results[0])):
+        reply.text = lines(reply.text, small(hint))
     return answer
 
 
@@ -114,3 +113,32 @@ def _shorten(ctx: Context, reply: Reply, worked: str, short: str) -> None:
         reply.text = lines(markdown(short), reply.text)
     else:
         reply.card = Card("Totals", markdown(short))
+
+
+def _notation_hint(result: Rolled) -> str | None:
+    """A word under a valid roll that another bot would have read differently."""
+    if not result.pools:
+        return "No dice were rolled. A die is written like d20."
+    return _counting(result.roll) or _strict_test(result.pools[0].pool)
+
+
+def _counting(roll: Roll) -> str | None:
+    """In Roll20, `6d10>7` counts the dice that reach 7."""
+    pool, comparison = roll.term, roll.comparison
+    if not (comparison and comparison.sign in (">", ">=") and isinstance(pool, Pool)):
+        return None
+    target = comparison.against
+    plain = pool.count > 2 and not pool.modifiers and not pool.counting and not pool.fate
+    if plain and isinstance(target, int) and target in pool.faces:
+        counting = f"{pool.count}d{len(pool.faces)}cs>={target}"
+        return f"That compares the total. To count dice that reach {target}, type {counting}."
+    return None
+
+
+def _strict_test(pool: Pool) -> str | None:
+    """In Roll20, `ro<2` and `!>8` include the number. In Avrae, Foundry and here they do not."""
+    for modifier in pool.modifiers:
+        if isinstance(modifier, (Explode, Reroll)) and "=" not in modifier.when.sign:
+            sign, face = modifier.when.sign, modifier.when.number
+            return f"{sign}{face} leaves out {face}. To include it, type {sign}={face}."
+    return None

@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from bot.commands.dice import reading, saved_rolls, suggestions
-from bot.commands.dice.fitting import clipped, menu_list
+from bot.commands.dice import reading, suggestions
+from bot.commands.dice.layout import menu_list
+from bot.commands.dice.reading import MAX_SAVED
 from bot.commands.dice.roll import RollDice
-from bot.commands.dice.saved_rolls import MAX_SAVED, SavedRolls
 from bot.core.character import AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import NOTE, Option
 from bot.core.reply import Button, Reply, menus_of
-from bot.core.text import Text, code, lines, md, small
+from bot.core.text import Text, clipped, code, lines, md, small
 from bot.services import name_options
 from rules.dice.parser import parse
 from rules.names import Name, exact, pick
@@ -22,7 +22,7 @@ _LONGEST_LISTED = 60
 
 
 def _names(ctx: Context, _typed: str, given: Mapping[str, Any]) -> list[str]:
-    return list(saved_rolls.available(ctx, reading.given_roller(ctx, given)))
+    return list(reading.saved_rolls(ctx, reading.given_roller(ctx, given)))
 
 
 @command(
@@ -56,7 +56,7 @@ class SaveRoll(Command):
         character = reading.roller(ctx, self.who)
         dice = reading.read(ctx, self.dice, character).spelling(self.dice)
         owner = character if self.who else None
-        kept = saved_rolls.kept_by(ctx, owner)
+        kept = reading.saved_by(ctx, owner)
         replaced = exact(self.name, kept.rolls)
         rolls = {name: each for name, each in kept.rolls.items() if name != replaced}
         if len(rolls) >= MAX_SAVED:
@@ -78,10 +78,14 @@ class RemoveRoll(Command):
 
     def run(self, ctx: Context) -> Reply:
         character = reading.roller(ctx, self.who)
-        saved = saved_rolls.available(ctx, character)
+        saved = reading.saved_rolls(ctx, character)
         name = pick(self.name, saved, "saved roll", "/saved list shows them.")
-        owner = character if name in saved_rolls.kept_by(ctx, character).rolls else None
-        _store(ctx, saved_rolls.kept_by(ctx, owner), without=name)
+        owner = character if name in reading.saved_by(ctx, character).rolls else None
+        kept = reading.saved_by(ctx, owner)
+        if rolls := {each: dice for each, dice in kept.rolls.items() if each != name}:
+            ctx.save(kept.but(rolls=rolls))
+        else:
+            ctx.delete(kept)
         restore = SaveRoll(name=name, dice=saved[name], who=owner.ref if owner else None)
         said = md("Removed **{}**: {}", name, _short(saved[name]))
         return Reply(said, private=True, buttons=[Button("Put it back", restore, once=True)])
@@ -95,10 +99,10 @@ class ListRolls(Command):
 
     def run(self, ctx: Context) -> Reply:
         character = reading.roller(ctx, self.who)
-        saved = saved_rolls.available(ctx, character)
+        saved = reading.saved_rolls(ctx, character)
         if not saved:
             return Reply(md("No saved rolls yet. Keep one with /saved add."), private=True)
-        its_own = saved_rolls.kept_by(ctx, character).rolls if character else {}
+        its_own = reading.saved_by(ctx, character).rolls if character else {}
         owner = md(" · {}'s", character) if character else ""
         rows = [
             md("**{}** {}{}", name, _short(dice), owner if name in its_own else "")
@@ -109,14 +113,6 @@ class ListRolls(Command):
             for name, dice in saved.items()
         ]
         return Reply(menu_list(rows), private=True, menus=menus_of("Roll…", choices, most=4))
-
-
-def _store(ctx: Context, kept: SavedRolls, without: str) -> None:
-    rolls = {name: dice for name, dice in kept.rolls.items() if name != without}
-    if rolls:
-        ctx.save(kept.but(rolls=rolls))
-    else:
-        ctx.delete(kept)
 
 
 def _rolling(name: str, character: AnyCharacter | None) -> RollDice:

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 
 import orjson
 
-from bot.commands.dice.chart import chart
-from bot.commands.dice.fitting import fitted
+from bot.commands.dice.layout import chart, fitted
 from bot.core.audience import Viewer, view
 from bot.core.command import Command, command
 from bot.core.context import Context
@@ -16,9 +15,9 @@ from bot.core.reply import Reply
 from bot.core.request import Member
 from bot.core.sessions import Session
 from bot.core.text import Text, counted, dotted, lines, md, small
+from bot.services import transcripts
 from rules.dice.tally import Tally
-from rules.refusal import Refusal
-from storage import rolls
+from storage import journal
 from storage.journal import Entry
 
 MOST_KINDS = 6
@@ -34,12 +33,11 @@ class ShowStats(Command):
     period: Annotated[Literal["all", "session"], Option("All time, or the latest session")] = "all"
 
     async def run(self, ctx: Context) -> Reply:
-        if not ctx.actor.reads_history:
-            raise Refusal("That takes the Read Message History permission in this channel.")
+        server, channel, *_ = transcripts.readable(ctx)
         latest = ctx.get(Session, ctx.channel)
         first = latest.number if latest and self.period == "session" else 0
         count = _Count(ctx.viewer, self.player.id if self.player else None)
-        async for page in rolls.with_dice(ctx.host.database, ctx.server, ctx.channel, first):
+        async for page in journal.with_dice(ctx.host.database, server, channel, first):
             await asyncio.to_thread(count.add, page)
 
         whose = f"{self.player.name}'s dice" if self.player else "Everyone's dice"

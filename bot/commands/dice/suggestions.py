@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from bot.commands.dice import reading, saved_rolls
+from bot.commands.dice import reading
 from bot.core.audience import view
 from bot.core.context import Context
 from bot.core.options import NOTE, Bounds, Offered
@@ -13,7 +13,7 @@ from bot.core.reply import Suggestion
 from bot.core.request import NO_SERVER
 from rules.dice.limits import MAX_LENGTH
 from rules.names import exact, fold, starting_with
-from storage import rolls
+from storage import journal
 
 BOUNDS = Bounds(longest=MAX_LENGTH)
 STANDARD = "the standard roll"
@@ -23,7 +23,7 @@ EXAMPLES = ("3d6", "d10 + 5", "4d6kh3", "3d6 <= 12", "d10+5 vs d10+3")
 
 async def dice(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
     character = reading.given_roller(ctx, given)
-    saved = saved_rolls.available(ctx, character)
+    saved = reading.saved_rolls(ctx, character)
     offers = [Suggestion(name + NOTE + saved[name], name) for name in starting_with(typed, saved)]
     wanted = _squeezed(typed)
     earlier = await _recent(ctx) or [reading.standard_roll(ctx, character), *EXAMPLES]
@@ -45,7 +45,7 @@ async def dice_or_standard(ctx: Context, typed: str, given: Mapping[str, Any]) -
 async def _recent(ctx: Context) -> list[str]:
     if ctx.server == NO_SERVER:
         return []
-    entries = await rolls.latest_by(ctx.host.database, ctx.server, ctx.channel, ctx.actor.id)
+    entries = await journal.latest_rolls(ctx.host.database, ctx.server, ctx.channel, ctx.actor.id)
     viewer = ctx.viewer
     seen = (view(viewer, entry) for entry in entries)
     lines = (orjson.loads(entry.data).get("notation") for entry in seen if entry and entry.data)

@@ -6,21 +6,23 @@ goes through `escape` once, when the `Plan` is made.
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from bot.core.audience import hidden
 from bot.core.character import AnyCharacter
 from bot.core.references import unclaimed
-from bot.core.text import escape
+from bot.core.text import clipped, escape
 from bot.services.checks import verdict
 from rules.dice import echo
+from rules.dice.echo import formula
 from rules.dice.limits import MAX_LENGTH
-from rules.dice.results import Die, Rolled, RolledPool
-from rules.dice.rolling import roll_all
+from rules.dice.rolling import Die, Rolled, RolledPool, roll_all
 from rules.dice.source import Dice
 from rules.dice.tree import Pool, Roll, Score, Term
 
 _FATE = {-1: "−", 0: "0", 1: "+"}
 _SMALL_FACES = [str(face) for face in range(101)]
+_QUOTED = 200  # characters of notation and labels, shared among a command's rolls
 
 
 class Plan:
@@ -37,7 +39,7 @@ class Plan:
         """What to store for later. Unlike a saved roll's name, it means the same to everyone."""
         return self.echo if len(self.echo) <= MAX_LENGTH else typed
 
-    def tells_on(self, character: AnyCharacter | None) -> bool:
+    def shows_hidden_score(self, character: AnyCharacter | None) -> bool:
         """Whether the working would show a score that players may not see."""
         if character is None or not hidden(character):
             return False
@@ -132,3 +134,29 @@ def _die(die: Die, pool: Pool) -> str:
     if not die.kept:
         return f"~~{written}~~"
     return f"**{written}**" if pool.counting and pool.worth(die.value) else written
+
+
+def totals(plan: Plan, results: list[Rolled], *, formulas: bool) -> str:
+    """Every total, with whether it succeeded. At most 3,500 characters, whatever was rolled."""
+    if len(results) == 1 and not formulas and not plan.rolls[0].label:
+        return _total(results[0], 1)
+    room = _QUOTED // len(plan.rolls)
+    parts, remaining = [], iter(results)
+    for roll in plan.rolls:
+        shown = ", ".join(
+            _total(result, len(results)) for result in islice(remaining, roll.repeats)
+        )
+        label = roll.label and unclaimed(escape(clipped(roll.label, room)))
+        words = filter(None, [label, escape(clipped(formula(roll), room)) if formulas else ""])
+        heading = " · ".join(words) if room >= 10 else ""
+        parts.append(f"{heading}: {shown}" if heading else shown)
+    return "; ".join(parts)
+
+
+def _total(result: Rolled, among: int) -> str:
+    total = f"**{number(result.total)}**"
+    if result.margin is None:
+        return total
+    if among == 1:
+        return f"{total} · **{'Success' if result.success else 'Failure'}**"
+    return f"{total} {'✓' if result.success else '✗'}"

@@ -122,5 +122,5 @@ async def _carry_transcript(ctx: Context, table: int) -> None:
     history = await jobs.read(
         ctx, lambda now: erasure.history_of_tables(now, source, [table], 0, LARGEST)
     )
-    await erasure.commit_gently(database, history)
+    await database.writer.commit_in_batches(history)
     ctx.delete(move)

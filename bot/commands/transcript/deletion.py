@@ -13,8 +13,8 @@ from bot.core.request import time_of
 from bot.core.table import Table
 from bot.core.text import Text, counted, lines, md, small
 from bot.services import transcripts
-from bot.services.chat.consent import Deletion
-from bot.services.erasure.erasing import erase_in_batches
+from bot.services.chat.consent import note_deletion
+from bot.services.erasure.erasing import delete_entries, erase_in_batches
 from bot.transcript import jobs
 from rules.names import fold
 from rules.refusal import Refusal
@@ -39,7 +39,7 @@ class DeleteTranscript(Command):
         if elsewhere and fold(self.session) == "all":
             return _offer_to_delete(elsewhere)
         span = await transcripts.find_session(ctx, self.session, ctx.viewer, elsewhere)
-        found = await jobs.read(ctx, lambda now: erasure.entries_of_tables(now, span, tables))
+        found = await jobs.read(ctx, erasure.entries_of_tables, span, tables)
         found = [entry for entry in found if entry.action <= (self.up_to or LARGEST)]
         if not found:
             raise Refusal("None of that was recorded at a table of yours, so you cannot delete it.")
@@ -68,7 +68,7 @@ class DeleteTable(Command):
         table = transcripts.own_table(ctx, f"#{self.table}")
         transcripts.require_closed(table)
         span, tables = Span(ctx.server, table.channel), [table.id]
-        found = await jobs.read(ctx, lambda now: erasure.entries_of_tables(now, span, tables))
+        found = await jobs.read(ctx, erasure.entries_of_tables, span, tables)
         await _delete(ctx, span, tables, found, (0, ctx.request.id))
         # The table goes last, so that a deletion that is cut short can be asked for again.
         ctx.undoable = False
@@ -93,14 +93,9 @@ def _confirmation(question: Text, staying: str, confirm: Command) -> Reply:
 async def _delete(
     ctx: Context, span: Span, tables: list[int], found: list[Found], actions: tuple[int, int]
 ) -> None:
-    """These entries, and the tables' undo history between two actions."""
-    history = await jobs.read(
-        ctx, lambda now: erasure.history_of_tables(now, span, tables, *actions)
-    )
     until = time_of(max(found).action) if found else 0
-    async with erase_in_batches(ctx, lambda now: _remember(now, span.channel, until)) as database:
-        await erasure.commit_gently(database, history)
-        await erasure.revise(database, found, lambda _entry: None)
+    async with erase_in_batches(ctx, lambda now: note_deletion(now, span.channel, until)):
+        await delete_entries(ctx, span, tables, found, actions)
 
 
 def _delete_documents(ctx: Context, table: Table) -> None:
@@ -125,8 +120,3 @@ def _delete_documents(ctx: Context, table: Table) -> None:
 
 def _done(what: str, then: list[Reply]) -> Reply:
     return Reply(md("Deleted {}.", what), private=True, pressed=Pressed.REPLACE, then=then)
-
-
-def _remember(ctx: Context, channel: int, until: int) -> None:
-    earlier = ctx.get(Deletion, channel)
-    ctx.save(Deletion(channel=channel, until=max(until, earlier.until if earlier else 0)))

@@ -1,19 +1,28 @@
-"""/transcript export."""
+"""/transcript export, and the export that is posted in a channel when its session ends."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
+from bot.commands.chat.session import STILL_PAUSED
+from bot.core import recording
 from bot.core.audience import EVERYONE
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Button, Reply
-from bot.core.text import Text, bold, counted, dotted
+from bot.core.text import Text, bold, counted, dotted, lines, md, shortened, small
 from bot.services import transcripts
+from bot.transcript import jobs
 from bot.transcript.formats import Format
 from bot.transcript.outline import Outline
+from rules.names import listed
 from rules.refusal import Refusal
+from storage.snapshot import Snapshot, Span
+
+WORTH_POSTING = 5  # lines and rolls; sheet changes and talk of when to meet are no session
+_LIST_LENGTH = 300
+_PICTURES_SHARE = 0.9
 
 
 @command(
@@ -53,17 +62,17 @@ class ExportTranscript(Command):
             raise Refusal("You cannot post in this channel. Leave “post” out to get it privately.")
         viewer = ctx.viewer if for_gm else EVERYONE
         span = await transcripts.find_session(ctx, self.session, viewer, elsewhere)
-        order = replace(
+        request = replace(
             transcripts.order_for(ctx, span, viewer, elsewhere),
             ooc=self.ooc,
             brief=self.dice == "brief",
             pictures=self.pictures,
         )
-        outline, files = await transcripts.exported(ctx, order, self.format)
+        outline, files = await transcripts.exported(ctx, request, self.format)
         if not files:
             raise Refusal("There is only out-of-character talk there. Leave “ooc” out to get it.")
         edition = "GM's edition, for your eyes only" if for_gm else "players' edition"
-        words = dotted(bold(order.title), extent(outline), edition)
+        words = dotted(bold(request.title), _extent(outline), edition)
         reply = transcripts.with_files(words, files, private=not public)
         numbers = [act.number for act in outline.acts]
         if not (for_gm or public):
@@ -74,7 +83,7 @@ class ExportTranscript(Command):
         return reply
 
 
-def extent(outline: Outline) -> Text:
+def _extent(outline: Outline) -> Text:
     """`Session 3 · 120 lines · 31 rolls`."""
     acts = outline.acts
     lines, rolls = sum(act.lines for act in acts), sum(act.rolls for act in acts)
@@ -83,3 +92,25 @@ def extent(outline: Outline) -> Text:
         counted(lines, "line") if lines else None,
         counted(rolls, "roll") if rolls else None,
     )
+
+
+async def session_post(ctx: Context, number: int) -> Reply | None:
+    """The players' edition with a short summary, or None if there is next to nothing in it."""
+    span = Span(ctx.server, ctx.channel).session(number)
+    # Pictures are left out rather than fill the channel with volumes that nobody asked for.
+    size = await jobs.read(ctx, Snapshot.image_bytes, span)
+    pictures = size < _PICTURES_SHARE * ctx.request.place.upload_limit
+    request = replace(transcripts.order_for(ctx, span), pictures=pictures)
+    outline, files = await transcripts.exported(ctx, request, Format.HTML)
+    if sum(act.lines - act.table_talk + act.rolls for act in outline.acts) < WORTH_POSTING:
+        return None
+    cast, scenes = list(outline.players), outline.acts[0].scenes
+    more = "other formats" if pictures else "its pictures, and other formats"
+    summary = lines(
+        dotted(bold(request.title), _extent(outline)),
+        md("With {}", shortened(listed(cast), _LIST_LENGTH)) if cast else None,
+        md("Scenes: {}", shortened(" · ".join(scenes), _LIST_LENGTH)) if scenes else None,
+        small(md("Open the file in a browser. `/transcript export` has {}.", more)),
+        small(STILL_PAUSED) if recording.here(ctx).is_paused else None,
+    )
+    return transcripts.with_files(summary, files, private=False)

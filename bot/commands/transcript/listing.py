@@ -11,10 +11,10 @@ from bot.core.audience import EVERYONE
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.reply import Button, Card, Menu, Pressed, Reply
-from bot.core.text import Text, dotted, lines, md, small
+from bot.core.text import Text, dotted, lines, md, shortened, small
 from bot.services import transcripts
 from bot.transcript import jobs, markup
-from bot.transcript.edition import shortened, visible
+from bot.transcript.edition import visible
 from bot.transcript.sessions import Summary, latest_sessions
 from storage.journal import Kind
 from storage.snapshot import Snapshot, Span

@@ -5,8 +5,7 @@ import orjson
 from bot.core.text import Text, bold, join, md
 from bot.transcript import markup
 from bot.transcript.line import is_unnamed, marks_of, name_of
-from storage.journal import Entry, Kind
-from storage.messages import SPOKEN
+from storage.journal import SPOKEN, Entry, Kind
 
 _READ_LENGTH = 6500  # a roll can list far more dice than anyone wants quoted
 

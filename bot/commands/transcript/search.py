@@ -15,6 +15,7 @@ from bot.services import transcripts
 from bot.transcript import jobs, markup, searching
 from storage import search
 from storage.journal import Entry
+from storage.snapshot import Snapshot
 
 PAGE = 8
 _EXCERPT_LENGTH = 140
@@ -31,14 +32,13 @@ class SearchTranscript(Command):
 
     async def run(self, ctx: Context) -> Reply:
         span, viewer, terms = transcripts.readable(ctx), ctx.viewer, searching.terms_of(self.words)
-
         await search.catch_up(ctx.host.database)
-        found, results = await jobs.read(
-            ctx,
-            lambda snapshot: _quoted(
-                searching.find(snapshot, span, viewer, terms, self.page * PAGE, PAGE + 1), terms
-            ),
-        )
+
+        def quoted(snapshot: Snapshot) -> tuple[list[Entry], list[Text]]:
+            found = searching.find(snapshot, span, viewer, terms, self.page * PAGE, PAGE + 1)
+            return found, [_result(entry, terms) for entry in found[:PAGE]]
+
+        found, results = await jobs.read(ctx, quoted)
         if not found:
             nothing = md("Nothing here matches “{}”. Search looks for whole words.", self.words)
             return Reply(nothing, private=True, data={"results": []})
@@ -51,10 +51,6 @@ class SearchTranscript(Command):
                 "results": [{"session": e.session, "text": unmarked(e.text)} for e in found[:PAGE]]
             },
         )
-
-
-def _quoted(found: list[Entry], terms: list[str]) -> tuple[list[Entry], list[Text]]:
-    return found, [_result(entry, terms) for entry in found[:PAGE]]
 
 
 def _result(entry: Entry, terms: list[str]) -> Text:

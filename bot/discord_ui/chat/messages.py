@@ -1,6 +1,5 @@
 """A Discord message as the chat service takes it."""
 
-import logging
 import re
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -25,8 +24,6 @@ _SAID = (
     discord.MessageType.chat_input_command,
     discord.MessageType.context_menu_command,
 )
-
-log = logging.getLogger(__name__)
 
 
 def origin_of(message: discord.Message) -> Origin:
@@ -124,8 +121,6 @@ def _attachment(file: discord.Attachment) -> Attachment:
 
 
 async def _download(file: discord.Attachment) -> bytes | None:
-    try:
+    with failures.logged("download a picture"):
         return await file.read()
-    except failures.UNDELIVERED as error:
-        log.warning("Could not download a picture: %s", failures.describe(error))
-        return None
+    return None

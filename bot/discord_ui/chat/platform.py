@@ -1,7 +1,6 @@
 """The requests that the chat service makes of Discord, paced to stay inside its global limit."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
@@ -12,12 +11,20 @@ import discord
 
 from bot.core.reply import Reply
 from bot.core.request import CANNOT_HEAR, Permission, Place
-from bot.discord_ui import clock, failures
+from bot.discord_ui import failures
 from bot.discord_ui.chat.messages import message_of, origin_of
 from bot.discord_ui.incoming import place_of
 from bot.discord_ui.pages import pages_of
 from bot.discord_ui.permissions import lacking
-from bot.services.chat.platform import PAGE, Channel, Gone, Message, Origin, Refused, Unreachable
+from bot.services.chat.platform import (
+    PAGE,
+    Channel,
+    ChannelGone,
+    Message,
+    Origin,
+    RequestDenied,
+    RequestFailed,
+)
 
 # Discord allows a bot 50 requests a second. The rest are for those that somebody is waiting for.
 REQUESTS_PER_SECOND = 25
@@ -25,8 +32,6 @@ _BURST = 10
 _UNKNOWN_CHANNEL = 10003
 _REMEMBERED_MEMBERS = 500
 _UNATTACHED = "-# I may not attach files here. /transcript export gives you a session's transcript."
-
-log = logging.getLogger(__name__)
 
 
 class DiscordPlatform:
@@ -42,7 +47,7 @@ class DiscordPlatform:
         self._members: dict[tuple[int, int, int], discord.Member | None] = {}
 
     def now(self) -> int:
-        return clock.now()
+        return int(discord.utils.utcnow().timestamp() * 1000)
 
     def serves(self, server: int) -> bool:
         guild = self._client.get_guild(server)
@@ -136,11 +141,9 @@ class DiscordPlatform:
         channel, as_reply = message.channel, dict[str, Any]()
         if message.guild and channel.permissions_for(message.guild.me).read_message_history:
             as_reply["reference"] = message.to_reference(fail_if_not_exists=False)
-        try:
+        with failures.logged("answer a roll in chat"):
             for page in pages_of(reply):
                 await channel.send(**page.to_send(), **as_reply)
-        except failures.UNDELIVERED as error:
-            log.warning("Could not answer a roll in chat: %s", failures.describe(error))
 
     def _origin(self, message: discord.Message) -> Origin:
         """The bot's own messages are not chat: their commands have been recorded already."""
@@ -153,7 +156,7 @@ class DiscordPlatform:
     def _guild(self, server: int) -> discord.Guild:
         guild = self._client.get_guild(server)
         if guild is None or guild.unavailable:
-            raise Unreachable("its server is unavailable")
+            raise RequestFailed("its server is unavailable")
         return guild
 
     async def _member(
@@ -163,7 +166,7 @@ class DiscordPlatform:
         key = guild.id, user.id, self.now() // 60_000
         if key not in self._members:
             member = None
-            with suppress(Refused):
+            with suppress(RequestDenied):
                 async with self._request():
                     member = await guild.fetch_member(user.id)
             if len(self._members) >= _REMEMBERED_MEMBERS:
@@ -187,7 +190,13 @@ class DiscordPlatform:
             yield
         except failures.UNDELIVERED as error:
             gone = failures.code_of(error) == _UNKNOWN_CHANNEL
-            failure = Gone if gone else Refused if failures.is_lasting(error) else Unreachable
+            failure = (
+                ChannelGone
+                if gone
+                else RequestDenied
+                if failures.is_lasting(error)
+                else RequestFailed
+            )
             raise failure(failures.describe(error)) from error
 
 

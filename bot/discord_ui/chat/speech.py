@@ -1,7 +1,6 @@
 """/say in Discord: posting under a character's name and portrait, and taking a post back."""
 
 import asyncio
-import logging
 import re
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
@@ -32,10 +31,8 @@ Home: TypeAlias = (
     discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.ForumChannel
 )
 
-log = logging.getLogger(__name__)
 
-
-class Voices:
+class Speaker:
     """A webhook's token is a secret, so it is asked for when first needed and never stored."""
 
     def __init__(self, recorder: Recorder, own: set[int]) -> None:
@@ -76,28 +73,24 @@ class Voices:
             "allowed_mentions": discord.AllowedMentions.none(),
         }
         posted: list[int] = []
-        try:
+        with failures.logged("speak through a webhook"):
             for piece in split(speech.words, MESSAGE_LENGTH):
                 posted += [await self._send(home, piece, voice | thread)]
-        except failures.UNDELIVERED as error:
-            log.warning("Could not speak through a webhook: %s", failures.describe(error))
-            return posted, False
-        return posted, True
+            return posted, True
+        return posted, False
 
     async def _reply_plainly(self, answer: Answer, reply: Reply, *, held: bool) -> list[int]:
         """Returns the id of each message, which `deliver` alone would not."""
         interaction, pages, posted = answer.interaction, pages_of(Reply(reply.text)), []
         # A placeholder that was held is private. It must be filled before anything public follows.
         await answer.deliver(Reply(markdown("…" if held else pages.pop(0).content), private=held))
-        try:
+        with failures.logged("finish a reply"):
             for page in pages:
                 posted += [(await interaction.followup.send(**page.to_send(), wait=True)).id]
             if held:
                 await interaction.delete_original_response()
             else:
                 posted.insert(0, (await interaction.original_response()).id)
-        except failures.UNDELIVERED as error:
-            log.warning("Could not finish a reply: %s", failures.describe(error))
         self._replies |= dict.fromkeys(posted, interaction.followup)
         while len(self._replies) > _REMEMBERED_REPLIES:
             del self._replies[next(iter(self._replies))]
@@ -135,11 +128,10 @@ class Voices:
         return sent.id
 
     async def _webhook(self, home: Home) -> discord.Webhook:
-        if home.id not in self._webhooks:
-            async with self._finding[home.id]:
-                if home.id not in self._webhooks:
-                    webhook = self._webhooks[home.id] = await _find_or_create(home)
-                    self._own.add(webhook.id)
+        async with self._finding[home.id]:
+            if home.id not in self._webhooks:
+                webhook = self._webhooks[home.id] = await _find_or_create(home)
+                self._own.add(webhook.id)
         return self._webhooks[home.id]
 
     def forget(self, channel: int) -> None:

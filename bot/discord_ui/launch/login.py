@@ -15,8 +15,7 @@ from pydantic import SecretStr
 
 from bot.core.setup_errors import SetupError, TokenRejected, Unreachable
 from bot.discord_ui.client import PERMISSIONS
-from bot.hosting.application import Application
-from bot.hosting.logins import Logins
+from bot.hosting.application import Application, Logins
 
 _PATIENCE_SECONDS = 20
 _TOKEN_REFUSED = 4004

@@ -13,12 +13,12 @@ from dataclasses import dataclass, field
 from bot.core.recording import Recording
 from bot.core.request import Place
 from bot.services.chat.history import History
-from bot.services.chat.platform import Platform, Refused, Unreachable
+from bot.services.chat.platform import Platform, RequestDenied, RequestFailed
 from storage import messages, sessions
 from storage.database import Database
 from storage.errors import StorageError
 
-REQUESTS_PER_ROUND = 120  # about tables that show no sign of change
+REQUESTS_PER_TICK = 120  # about tables that show no sign of change
 _TABLES_AT_ONCE = 8
 _SERVERS_PER_QUERY = 100
 
@@ -27,14 +27,16 @@ log = logging.getLogger(__name__)
 
 @dataclass(slots=True)
 class Progress:
-    """At one table, since its events may last have been missed."""
+    """How far one table has been made up for, since the last lapse in its events."""
 
     caught_up: bool = False
-    quiet: bool = False  # it showed no new chat, so only an archived thread could hold any
+    quiet: bool = False  # the cache shows no new chat, though an archived thread may hold some
     stuck: bool = False  # something failed, so its cursor must not move before the next try
-    newest: int | None = None  # no later message was recorded before then, so none needs a recheck
+    newest: int | None = (
+        None  # the last message stored before the lapse; later ones were heard live
+    )
     rechecked: set[int] = field(default_factory=set)  # sessions
-    unreadable: bool = False  # its channel is gone or closed to the bot, so none can be
+    unreadable: bool = False  # its channel is gone or closed to the bot
     catching_up: asyncio.Lock = field(default_factory=asyncio.Lock)
     rechecking: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -54,6 +56,7 @@ class Backlog:
         return tables.get(channel) or tables.setdefault(channel, Progress())
 
     def fall_behind(self, server: int, channel: int | None = None) -> None:
+        """Its events may have been missed. `resume` follows once they arrive again."""
         self._unchecked[server] = None
         if channel is None:
             self._progress.pop(server, None)
@@ -88,8 +91,10 @@ class Backlog:
         tables.sort(reverse=True)
         self._resuming += 1
         try:
-            await _in_turn(self.catch_up(*table) for _active, urgent, *table in tables if urgent)
-            await _in_turn(self._recheck_open_session(*table[2:]) for table in tables)
+            await _run_few_at_a_time(
+                self.catch_up(*table) for _active, urgent, *table in tables if urgent
+            )
+            await _run_few_at_a_time(self._recheck_open_session(*table[2:]) for table in tables)
         finally:
             self._resuming -= 1
 
@@ -102,8 +107,8 @@ class Backlog:
                     await self.catch_up(each, channel)
 
     async def check_some(self) -> None:
-        """Make up for everything else, old sessions included, a round's worth at a time."""
-        budget = REQUESTS_PER_ROUND
+        """Make up for everything else, old sessions included, a tick's worth at a time."""
+        budget = REQUESTS_PER_TICK
         for server in list(self._unchecked):
             if budget <= 0 or self._resuming:
                 return
@@ -124,7 +129,7 @@ class Backlog:
         async with progress.catching_up:
             if progress.stuck or not self._platform.serves(server):
                 return
-            with forgiving("catch up with a table") as failures:
+            with logging_failure("catch up with a table") as failures:
                 await self._newest(progress)
                 record = await self.recording_at(Place(server, channel, ""))
                 if record and record.opened and (record.owed or not progress.caught_up):
@@ -139,11 +144,11 @@ class Backlog:
         async with progress.rechecking:
             if session in progress.rechecked or not self._platform.serves(server):
                 return 0
-            with forgiving("read a session again"):
+            with logging_failure("read a session again"):
                 try:
                     newest = 0 if progress.unreadable else await self._newest(progress)
                     pages = await self._history.recheck(server, channel, session, newest)
-                except Refused:
+                except RequestDenied:
                     progress.unreadable = True
                 progress.rechecked.add(session)
         return pages
@@ -163,17 +168,17 @@ class Backlog:
 
 
 @contextmanager
-def forgiving(doing: str) -> Iterator[list[Exception]]:
+def logging_failure(doing: str) -> Iterator[list[Exception]]:
     """Log a failure that a later try may not meet, add it to the list, and carry on."""
     failures: list[Exception] = []
     try:
         yield failures
-    except (Unreachable, StorageError) as error:
+    except (RequestFailed, StorageError) as error:
         log.warning("Could not %s: %s", doing, error)
         failures.append(error)
 
 
-async def _in_turn(jobs: Iterator[Awaitable[None]]) -> None:
+async def _run_few_at_a_time(jobs: Iterator[Awaitable[None]]) -> None:
     """Start jobs in order, a few at a time."""
 
     async def work() -> None:

@@ -113,6 +113,11 @@ def personas_of(ctx: Context, user: int) -> Personas:
     return ctx.get(Personas, user) or Personas(user=user)
 
 
+def note_deletion(ctx: Context, channel: int, until: int) -> None:
+    earlier = ctx.get(Deletion, channel)
+    ctx.save(Deletion(channel=channel, until=max(until, earlier.until if earlier else 0)))
+
+
 def trace_proxy(ctx: Context, name: str, suspects: Suspects) -> tuple[int | None, set[int]]:
     """Who posted as `name`, if that can be told, and everyone whose consent it therefore needs."""
     if matching := {actor.id for actor in suspects.matching}:

@@ -8,14 +8,23 @@ from functools import partial
 
 from bot.core import recording
 from bot.core.context import Context, Credit
-from bot.core.dispatcher import Dispatcher, Handler
+from bot.core.dispatcher import Dispatcher
 from bot.core.recording import Recording
 from bot.core.reply import Reply
 from bot.core.request import CANNOT_HEAR, CANNOT_READ_BACK, UNNAMED, Place, snowflake_at, unprompted
+from bot.core.running import Handler
 from bot.core.sessions import Session
 from bot.core.text import Text, md
 from bot.services.chat import access
-from bot.services.chat.platform import PAGE, Channel, Gone, Message, Origin, Platform, Refused
+from bot.services.chat.platform import (
+    PAGE,
+    Channel,
+    ChannelGone,
+    Message,
+    Origin,
+    Platform,
+    RequestDenied,
+)
 from bot.services.chat.store import Store, require
 from storage import messages
 from storage.journal import Kind
@@ -25,7 +34,7 @@ _NO_HISTORY = CANNOT_HEAR | CANNOT_READ_BACK
 
 
 class History:
-    """Its methods raise `Unreachable` or `StorageError`, and can then be run again."""
+    """Its methods raise `RequestFailed` or `StorageError`, and can then be run again."""
 
     def __init__(self, dispatcher: Dispatcher, platform: Platform, store: Store) -> None:
         self._dispatcher = dispatcher
@@ -50,11 +59,11 @@ class History:
             await perform(_follow_intent)
         try:
             channel = await self._find(server, record.channel)
-        except Gone:
+        except ChannelGone:
             await perform(_close_table)
             return False
         if reads_chat and channel.lacks & CANNOT_HEAR:
-            await self._lose(channel)
+            await self._report_lost_access(channel)
             return False
         if record.cursor is None or not reads_chat:
             return True
@@ -64,7 +73,7 @@ class History:
         cursor, read = min(cursor, record.owed or cursor), None
         in_threads = min(cursor, max(record.threads_owed or cursor, rejoined))
         if not channel.lacks & CANNOT_READ_BACK:
-            with suppress(Refused):
+            with suppress(RequestDenied):
                 read = await self._read(channel, cursor, in_threads, live, bool(record.unheard))
         elif (channel.last_activity <= cursor or record.is_paused) and not record.unheard:
             read = cursor
@@ -77,15 +86,15 @@ class History:
         database, pages = self._dispatcher.host.database, 0
         recorded = await messages.recorded(database, server, table, session, newest)
         if recorded and (await self._find(server, table)).lacks & _NO_HISTORY:
-            raise Refused
+            raise RequestDenied
         for where, expected in recorded.items():
             place = Place(server, where, "", None if where == table else table)
             try:
                 pages += await self._compare(place, expected)
-            except Gone:
+            except ChannelGone:
                 await self._platform.fetch(server, table)  # raises if that has gone, and keeps all
                 await self._store.erase_thread(place)
-            except Refused:
+            except RequestDenied:
                 continue  # one thread need not hold up the others
         return pages
 
@@ -99,11 +108,11 @@ class History:
         require(reply := await self._dispatcher.perform(request, handler))
         return reply
 
-    async def _lose(self, channel: Channel) -> None:
+    async def _report_lost_access(self, channel: Channel) -> None:
         """Nothing can be posted there any more, so the GMs are told directly."""
-        warning = await self._perform(*channel.place[:2], partial(_mark_unheard, channel))
+        warning = await self._perform(*channel.place[:2], partial(_note_lost_access, channel))
         for gm in warning.data.get("gms", ()):
-            with suppress(Refused):
+            with suppress(RequestDenied):
                 await self._platform.tell(gm, warning)
 
     async def _read(
@@ -125,13 +134,13 @@ class History:
             elif message.origin is not Origin.NOT_CHAT:
                 batch.append(message)
             if len(batch) == PAGE:
-                await self._keep(batch)
+                await self._record(batch)
                 batch = []
-        await self._keep(batch)
+        await self._record(batch)
         # Anything posted meanwhile arrives live, and may be older than what was read last.
         return min([*left, max(channel.last_activity, min(began, read))])
 
-    async def _keep(self, batch: Sequence[Message]) -> None:
+    async def _record(self, batch: Sequence[Message]) -> None:
         if batch:
             await self._store.add_history(batch)
             await self._store.save_pictures(batch)
@@ -143,7 +152,7 @@ class History:
         heap: list[tuple[int, bool, Message]] = []
 
         async def draw(place: Place, after: int) -> None:
-            with suppress(Gone):
+            with suppress(ChannelGone):
                 page = await self._platform.history(place, after, lambda each: each not in live)
                 for count, message in enumerate(page, 1):
                     heapq.heappush(heap, (message.id, count == PAGE, message))
@@ -188,7 +197,7 @@ def _close_table(ctx: Context) -> Reply:
     return Reply()
 
 
-def _mark_unheard(channel: Channel, ctx: Context) -> Reply:
+def _note_lost_access(channel: Channel, ctx: Context) -> Reply:
     """Mark a gap in the session under way, once. The reply is for the GMs, if this is news."""
     record, session = recording.here(ctx), ctx.get(Session, ctx.channel)
     if ctx.table is None:

@@ -65,7 +65,7 @@ def record(ctx: Context, line: Line) -> bool:
     if line.suspects is not None:
         user, writers = trace_proxy(ctx, str(line.speaker), line.suspects)
         by = Credit(user, None if user in ctx.open_table().gms else user)
-    kind, speaker, words, aside = _judged(ctx, line)
+    kind, speaker, words, aside = _classified(ctx, line)
     if not (may_record(ctx, writers) and (words or line.data.get("attachments"))):
         return False
     if quota.turns_chat_away(ctx):
@@ -91,7 +91,7 @@ def thread_of(ctx: Context) -> dict[str, str]:
 
 def revise(ctx: Context, entry: Entry, line: Line) -> None:
     """Replace a recorded line. It keeps the names that it had."""
-    kind, speaker, words, aside = _judged(ctx, line)
+    kind, speaker, words, aside = _classified(ctx, line)
     if (kind == Kind.OOC) != (entry.kind == Kind.OOC):
         if isinstance(speaker, Character):
             entry = entry._replace(speaker=speaker.name, owner=speaker.owner, character=speaker.id)
@@ -100,7 +100,7 @@ def revise(ctx: Context, entry: Entry, line: Line) -> None:
         entry = entry._replace(kind=kind.value)
     kept = {k: v for k, v in orjson.loads(entry.data or "{}").items() if k != "attachments"}
     entry = entry._replace(text=words, data=orjson.dumps({**line.data, **kept}).decode())
-    ctx.write(messages.rewrite(entry))
+    ctx.write(journal.rewrite(entry))
     ctx.write(messages.erase(entry.action, _ASIDE_STEP))
     if aside:
         where = orjson.dumps({"thread": kept["thread"]}).decode() if "thread" in kept else None
@@ -108,7 +108,7 @@ def revise(ctx: Context, entry: Entry, line: Line) -> None:
         ctx.write(journal.append(entry._replace(step=_ASIDE_STEP, kind=Kind.OOC.value, text=aside)))
 
 
-def _judged(ctx: Context, line: Line) -> tuple[Kind, AnyCharacter | str | None, str, str]:
+def _classified(ctx: Context, line: Line) -> tuple[Kind, AnyCharacter | str | None, str, str]:
     """A line's kind, its speaker, its words, and any aside that goes with them."""
     words = printable(line.words).strip()
     if line.kind is Kind.OOC:

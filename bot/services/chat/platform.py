@@ -55,20 +55,20 @@ class Channel(NamedTuple):
         return max(channel.latest or 0 for channel in (self, *self.threads))
 
 
-class Unreachable(Exception):
+class RequestFailed(Exception):
     """A request failed, and may work later."""
 
 
-class Refused(Unreachable):
+class RequestDenied(RequestFailed):
     """Trying again would be no use."""
 
 
-class Gone(Refused):
+class ChannelGone(RequestDenied):
     """The channel or thread has been deleted."""
 
 
 class Platform(Protocol):
-    """What is `async` here costs a request, waits its turn, and may raise `Unreachable`."""
+    """What is `async` here costs a request, waits its turn, and may raise `RequestFailed`."""
 
     def now(self) -> int: ...
 

@@ -1,4 +1,4 @@
-"""The chat service's front door: events in, and the work that commands and the clock make due."""
+"""The chat service's entry point: events in, and the work that commands and the clock make due."""
 
 import asyncio
 import re
@@ -17,9 +17,9 @@ from bot.core.reply import Reply
 from bot.core.request import CANNOT_HEAR, Place, Request
 from bot.core.sessions import Session
 from bot.services.chat import access
-from bot.services.chat.backlog import Backlog, forgiving
+from bot.services.chat.backlog import Backlog, logging_failure
 from bot.services.chat.history import History
-from bot.services.chat.platform import Message, Platform, Refused
+from bot.services.chat.platform import Message, Platform, RequestDenied
 from bot.services.chat.session_posts import Compose, SessionPosts
 from bot.services.chat.store import Store
 from storage import sessions
@@ -33,7 +33,10 @@ Change = Callable[[], Awaitable[object]]
 
 
 class Recorder:
-    """It observes the dispatcher. `roll` makes the rolls that are written in a message."""
+    """It observes the dispatcher.
+
+    `roll` makes the rolls that are written in a message. `track` is given each background task.
+    """
 
     def __init__(
         self,
@@ -41,97 +44,93 @@ class Recorder:
         platform: Platform,
         roll: Callable[[Context, str], Reply],
         compose: Compose,
+        track: Callable[[asyncio.Task[None]], None],
     ) -> None:
         dispatcher.observer = self
         self._database = dispatcher.host.database
         self._platform = platform
         self._roll = roll
         self._store = Store(dispatcher)
-        self._backlog = Backlog(
-            self._database, platform, History(dispatcher, platform, self._store)
-        )
+        self.backlog = Backlog(self._database, platform, History(dispatcher, platform, self._store))
         self._posts = SessionPosts(dispatcher, compose)
         self._unsaved: dict[int, list[Change]] = {}  # by server: what the database has refused
         self._touched: dict[int, set[int]] = {}  # by server: tables that await `follow_up`
         self._reminded: set[tuple[int, int]] = set()  # (when access went, GM)
         self._posting = WeakValueDictionary[int, asyncio.Lock]()
-        self._tasks: set[asyncio.Task[Any]] = set()
+        self._track = track
 
-    async def hear(self, message: Message, *, rolls: bool) -> Reply:
+    async def on_message(self, message: Message, *, rolls: bool) -> Reply:
         """Record a new message. The reply has its rolls, if it may make any."""
         place, reply = message.place, Reply()
-        live = self._backlog.live[place.server]
+        live = self.backlog.live[place.server]
         live.add(message.id)
         try:
-            with forgiving("record a message") as failures:
-                record = await self._backlog.recording_at(place)
+            with logging_failure("record a message") as failures:
+                record = await self.backlog.recording_at(place)
                 if record is None or not record.opened:
                     return reply
                 reply = await self._add(message, record, rolls=rolls)
             if failures or not reply.ok:  # so history will be read for it
                 for table in filter(None, (place.channel, place.parent)):
-                    self._backlog.at(place.server, table).stuck = True
+                    self.backlog.at(place.server, table).stuck = True
         finally:
             live.discard(message.id)
         if message.attachments:
-            self._spawn(self._apply(place.server, partial(self._store.save_pictures, [message])))
+            self._spawn(
+                self._store_or_retry(place.server, partial(self._store.save_pictures, [message]))
+            )
         return reply if reply.ok or rolls else Reply()
 
-    async def hear_edit(self, message: Message) -> None:
-        await self._apply(message.place.server, partial(self._edit, message))
+    async def on_edit(self, message: Message) -> None:
+        await self._store_or_retry(message.place.server, partial(self._edit, message))
 
-    async def hear_deletion(self, place: Place, ids: Collection[int]) -> None:
-        await self._apply(place.server, partial(self._erase, place, ids))
+    async def on_deletion(self, place: Place, ids: Collection[int]) -> None:
+        await self._store_or_retry(place.server, partial(self._erase, place, ids))
 
-    async def hear_channel_deleted(self, place: Place) -> None:
+    async def on_channel_deleted(self, place: Place) -> None:
         """A table that was held there closes. A thread under a table takes its chat with it."""
         if place.parent and self._platform.cached(place.server, place.parent):
-            await self._apply(place.server, partial(self._store.erase_thread, place))
-        await self.look_again(place.server, place.channel)
+            await self._store_or_retry(place.server, partial(self._store.erase_thread, place))
+        await self.on_access_change(place.server, place.channel)
 
     async def link_speech(
         self, place: Place, action: int, posted: Sequence[int], named: Callable[[str], str]
     ) -> None:
         link = partial(self._store.link_speech, place, action, posted, named)
-        await self._apply(place.server, link)
+        await self._store_or_retry(place.server, link)
 
-    def fall_behind(self, server: int) -> None:
-        """Events from this server may have been missed. `resume` follows once they arrive again."""
-        self._backlog.fall_behind(server)
-
-    async def resume(self, servers: Sequence[int]) -> None:
-        await self._backlog.resume(servers)
-
-    async def look_again(self, server: int, channel: int) -> None:
+    async def on_access_change(self, server: int, channel: int) -> None:
         """One channel may have gone, or the bot may have gained or lost access to it."""
-        self._backlog.fall_behind(server, channel)
-        if await self._backlog.recording_at(Place(server, channel, "")):
-            await self._attend(server, channel)
+        self.backlog.fall_behind(server, channel)
+        if await self.backlog.recording_at(Place(server, channel, "")):
+            await self._catch_up_and_post(server, channel)
 
-    async def make_round(self) -> None:
+    async def tick(self) -> None:
         """Try again what failed, end and post the sessions that are due, and check a few tables."""
         self._store.originals.age()
         for server in list(self._unsaved):
-            await self._apply(server)
-        await self._backlog.retry()
+            await self._store_or_retry(server)
+        await self.backlog.retry()
         await self.post_sessions()
-        await self._backlog.check_some()
+        await self.backlog.check_some()
 
     async def post_sessions(self) -> None:
         for server, channel in await self._posts.due(self._platform.now()):
-            await self._attend(server, channel)
+            await self._catch_up_and_post(server, channel)
 
     async def before_command(self, request: Request, call: Call) -> None:
         """Closing must not lose what was missed, nor an export show what has been deleted."""
         if call.name in (_EXPORT, _CLOSE):
-            await self._wait_for(self._make_whole(request.place, call), _COMMAND_PATIENCE_SECONDS)
+            await self._wait_for(
+                self._bring_up_to_date(request.place, call), _COMMAND_PATIENCE_SECONDS
+            )
 
     def after_command(self, ctx: Context, reply: Reply) -> None:
         """Note what `follow_up` has to do, and remind a GM whose table cannot be heard."""
         if (record := ctx.get(Recording, ctx.channel)) is None:
             return
         if record.opened == ctx.request.id:  # so nothing can have been missed
-            self._backlog.at(ctx.server, ctx.channel).caught_up = not record.unheard
+            self.backlog.at(ctx.server, ctx.channel).caught_up = not record.unheard
         if ctx.edits and _needs_attention(ctx, record):
             self._touched.setdefault(ctx.server, set()).add(ctx.channel)
         reminder = record.unheard or 0, ctx.actor.id
@@ -143,20 +142,12 @@ class Recorder:
 
     async def follow_up(self, server: int) -> None:
         """Do what commands have made due, now that they have been answered."""
-        await self._apply(server)
+        await self._store_or_retry(server)
         for channel in self._touched.pop(server, ()):
-            await self._attend(server, channel)
-
-    async def stop(self, seconds: float) -> None:
-        """Let background work finish. The next start makes up for any that does not."""
-        if self._tasks:
-            await asyncio.wait(self._tasks, timeout=seconds)
-        for task in self._tasks:
-            task.cancel()
+            await self._catch_up_and_post(server, channel)
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        self._tasks.add(task := asyncio.create_task(work))
-        task.add_done_callback(self._tasks.discard)
+        self._track(task := asyncio.create_task(work))
         return task
 
     async def _wait_for(self, work: Coroutine[Any, Any, None], seconds: float) -> None:
@@ -165,13 +156,13 @@ class Recorder:
 
     async def _add(self, message: Message, record: Recording, *, rolls: bool) -> Reply:
         table = message.place.server, record.channel
-        before = self._backlog.at(*table)
+        before = self.backlog.at(*table)
         if record.owed or not (before.caught_up or before.quiet):
-            await self._wait_for(self._backlog.catch_up(*table), _CHAT_PATIENCE_SECONDS)
+            await self._wait_for(self.backlog.catch_up(*table), _CHAT_PATIENCE_SECONDS)
 
         def then(ctx: Context) -> Reply:
-            progress = self._backlog.at(*table)
-            first_in_line = message.id == min(self._backlog.live[ctx.server])
+            progress = self.backlog.at(*table)
+            first_in_line = message.id == min(self.backlog.live[ctx.server], default=None)
             if (progress.caught_up or progress.quiet) and not progress.stuck and first_in_line:
                 recording.advance(ctx, message.id, threads_read=progress.caught_up)
             return self._roll(ctx, message.typed) if rolls and ctx.table else Reply()
@@ -182,27 +173,27 @@ class Recorder:
         if await self._store.edit([message]):
             return
         # It has overtaken its message. But an edit does not bring in one that was passed over.
-        record = await self._backlog.recording_at(message.place)
+        record = await self.backlog.recording_at(message.place)
         if record and record.opened and message.id > (record.cursor or message.id):
             await self._store.add_history([message])
 
     async def _erase(self, place: Place, ids: Collection[int]) -> None:
-        record = await self._backlog.recording_at(place)
+        record = await self.backlog.recording_at(place)
         await self._store.erase(place, ids, bar=bool(record and record.opened))
 
-    async def _apply(self, server: int, *new: Change) -> None:
+    async def _store_or_retry(self, server: int, *new: Change) -> None:
         """Make changes that no event will repeat. If one fails, the rest are kept to try again."""
         changes = [*new, *self._unsaved.pop(server, ())]
         for done, change in enumerate(changes, 1):
-            with forgiving("store a change to chat, which will be tried again") as failures:
+            with logging_failure("store a change to chat, which will be tried again") as failures:
                 await change()
             if failures:
                 self._unsaved.setdefault(server, []).extend([*changes[done:], change])
                 return
 
-    async def _make_whole(self, place: Place, call: Call) -> None:
-        server, backlog = place.server, self._backlog
-        await self._apply(server)
+    async def _bring_up_to_date(self, place: Place, call: Call) -> None:
+        server, backlog = place.server, self.backlog
+        await self._store_or_retry(server)
         await backlog.retry(server)
         records = [await backlog.recording_at(place)]
         if call.options.get("table"):  # a closed one, in another channel
@@ -217,15 +208,15 @@ class Recorder:
             for session in exported if call.name == _EXPORT else ():
                 await backlog.recheck(server, record.channel, session)
 
-    async def _attend(self, server: int, channel: int) -> None:
+    async def _catch_up_and_post(self, server: int, channel: int) -> None:
         """Catch up with a table, then end and post its sessions that are due."""
         if not self._platform.serves(server):
             return
         async with self._posting.setdefault(channel, asyncio.Lock()):
-            await self._backlog.catch_up(server, channel)
-            with forgiving("post a session"):
+            await self.backlog.catch_up(server, channel)
+            with logging_failure("post a session"):
                 for ended in await self._posts.end(server, channel, self._platform.now()):
-                    await self._backlog.recheck(server, channel, ended.number)
+                    await self.backlog.recheck(server, channel, ended.number)
                     await self._posts.post(ended, self._platform.now(), partial(self._send, ended))
 
     async def _send(self, ended: Ended, post: Reply) -> None:
@@ -234,7 +225,7 @@ class Recorder:
         if channel and channel.place.forum is not None:  # a forum holds nothing but its posts
             last_used = await sessions.last_thread(self._database, ended)
             place = place._replace(channel=last_used or ended.channel)
-        with suppress(Refused):
+        with suppress(RequestDenied):
             await self._platform.post(place, post, str(ended))
 
 

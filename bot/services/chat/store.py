@@ -9,9 +9,11 @@ import orjson
 
 from bot.core import recording
 from bot.core.context import Context
-from bot.core.dispatcher import Dispatcher, Handler
+from bot.core.dispatcher import Dispatcher
+from bot.core.host import MEGABYTE
 from bot.core.reply import Reply
 from bot.core.request import Actor, Place, Request
+from bot.core.running import Handler
 from bot.services.chat import lines
 from bot.services.chat.consent import Originals, Suspects
 from bot.services.chat.lines import Line
@@ -20,12 +22,10 @@ from bot.transcript.line import PICTURE_TYPES
 from storage import images, journal, messages
 from storage.errors import StorageError
 from storage.images import Image
-from storage.journal import Kind
+from storage.journal import SPOKEN, Kind
 from storage.messages import Known
-from storage.writer import Write
 
 _UNKNOWN_WRITER = Actor(0, "")
-_MEGABYTE = 2**20
 _DOWNLOADS_AT_ONCE = 2
 _ERASED_AT_ONCE = 20  # lines to a commit, since each may have pictures
 
@@ -72,13 +72,15 @@ class Store:
             known = await messages.known(self._database, place.server, ids)
             writes = [messages.erase(each.action) for each in known.values() if each.action]
             barred = [Known(each, place.server, place.channel) for each in ids if bar]
-            await self._commit_gently([*writes, *map(messages.remember, barred)])
+            writes += map(messages.remember, barred)
+            await self._database.writer.commit_in_batches(writes, _ERASED_AT_ONCE)
 
     async def erase_thread(self, place: Place) -> None:
         async with self._turn(place):
             where = place.server, place.parent or 0, place.channel
             actions = await messages.written_in_thread(self._database, *where)
-            await self._commit_gently([messages.erase(a, lines.HEADING_STEP) for a in actions])
+            writes = [messages.erase(action, lines.HEADING_STEP) for action in actions]
+            await self._database.writer.commit_in_batches(writes, _ERASED_AT_ONCE)
 
     async def link_speech(
         self, place: Place, action: int, posted: Sequence[int], named: Callable[[str], str]
@@ -86,21 +88,21 @@ class Store:
         """Tie a /say to the messages that show it, and put names in place of its mentions."""
         async with self._turn(place):
             entries = await journal.of_action(self._database, place.server, action)
-            spoken = [entry for entry in entries if entry.kind in messages.SPOKEN]
+            spoken = [entry for entry in entries if entry.kind in SPOKEN]
             shown = Known(0, place.server, place.channel, action if spoken else None)
             writes = [messages.remember(shown._replace(id=message)) for message in posted]
             link = {"message": str(posted[0])} if posted else {}
             for entry in spoken:
                 data = orjson.dumps(orjson.loads(entry.data or "{}") | link).decode()
-                writes.append(messages.rewrite(entry._replace(text=named(entry.text), data=data)))
+                writes.append(journal.rewrite(entry._replace(text=named(entry.text), data=data)))
             await self._database.writer.commit(writes)
 
     async def save_pictures(self, found: Iterable[Message]) -> None:
         """Save those of recorded messages, within the host's limits. An export names the rest."""
         limits = self._dispatcher.host.limits
-        room = limits.image_megabytes_per_server * _MEGABYTE
+        room = limits.image_megabytes_per_server * MEGABYTE
         for message, file in [(m, file) for m in found for file in m.attachments]:
-            if file.media_type in PICTURE_TYPES and file.size <= limits.image_megabytes * _MEGABYTE:
+            if file.media_type in PICTURE_TYPES and file.size <= limits.image_megabytes * MEGABYTE:
                 where = message.place.server, message.id
                 image = Image(file.id, *where, file.name, file.media_type, file.size)
                 async with self._downloading:
@@ -116,10 +118,6 @@ class Store:
     async def _known(self, found: Sequence[Message]) -> dict[int, Known]:
         ids = [each for m in found for each in (m.id, m.reply_to) if each]
         return await messages.known(self._database, found[0].place.server, ids)
-
-    async def _commit_gently(self, writes: Sequence[Write]) -> None:
-        for start in range(0, len(writes), _ERASED_AT_ONCE):
-            await self._database.writer.commit(writes[start : start + _ERASED_AT_ONCE])
 
     async def _record(
         self, message: Message, known: dict[int, Known], then: Handler = lambda _ctx: Reply()
@@ -152,7 +150,7 @@ class Store:
 
         async def revise(ctx: Context) -> Reply:
             for entry in await journal.of_action(self._database, known.server, message.id):
-                if entry.step == 0 and entry.kind in messages.SPOKEN:
+                if entry.step == 0 and entry.kind in SPOKEN:
                     lines.revise(ctx, entry, _line_of(message))
                     ctx.write(images.keep_only(message.id, [a.id for a in message.attachments]))
                     ctx.write(messages.remember(_as_recorded(known, message)))

@@ -1,11 +1,11 @@
-"""Erasing a person: their lines and characters go, and their rolls lose every name."""
+"""Erasing a person, whose rolls stay but lose every name, and deleting a stretch of transcript."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from weakref import WeakKeyDictionary
 
-from bot.core import commit, references, roster
+from bot.core import commit, references, roster, running
 from bot.core.character import Character
 from bot.core.context import Context
 from bot.core.document import KINDS, Document
@@ -15,8 +15,9 @@ from bot.transcript import jobs
 from rules.refusal import Refusal
 from storage import erasure
 from storage.database import Database
+from storage.erasure import Found, sweep
 from storage.errors import StorageError
-from storage.sweeping import sweep
+from storage.snapshot import Span
 
 # One erasure at a time, so that together they never take more of the writer than one does.
 _TURNS: WeakKeyDictionary[Database, asyncio.Lock] = WeakKeyDictionary()
@@ -31,9 +32,8 @@ async def erase_in_batches(
     Unlike any other command's work, this is not one transaction: that would stall every table.
     """
     database = ctx.host.database
-    now = Context(ctx.host, ctx.state, ctx.request)
+    now, _ = await running.run(ctx.afresh(), first)
     now.undoable = False
-    first(now)
     await database.writer.commit(commit.apply(now))
     try:
         async with _TURNS.setdefault(database, asyncio.Lock()):
@@ -50,25 +50,27 @@ def documents_of(ctx: Context, user: int) -> list[Document]:
 
 async def erase(ctx: Context, user: int) -> None:
     server = ctx.server
-    played = await jobs.read(ctx, lambda now: erasure.characters_played(now, server, user))
+    played = await jobs.read(ctx, erasure.characters_played, server, user)
     owners = {character.id: character.owner for character in ctx.tags()}
     # A character that has been handed over is somebody else's now.
     ids = {user, *(each for each in played | owners.keys() if owners.get(each, user) == user)}
-    touched = await jobs.read(ctx, lambda now: erasure.actions_changing(now, server, ids))
+    touched = await jobs.read(ctx, erasure.actions_changing, server, ids)
     redactor, marks = Redactor(personas_of(ctx, user), ids, touched), map(references.digits, ids)
     async with erase_in_batches(ctx, lambda now: _erase_documents(now, user, ids)) as database:
-        found = await jobs.read(
-            ctx, lambda now: erasure.entries_about(now, server, user, marks, touched)
-        )
+        found = await jobs.read(ctx, erasure.entries_about, server, user, marks, touched)
         await erasure.revise(database, found, redactor.entry)
-        leftovers = await jobs.read(
-            ctx,
-            lambda now: (
-                erasure.calls_about(now, server, user)
-                + erasure.revised_history(now, server, ids, redactor.change)
-            ),
-        )
-        await erasure.commit_gently(database, leftovers)
+        calls = await jobs.read(ctx, erasure.calls_about, server, user)
+        history = await jobs.read(ctx, erasure.revised_history, server, ids, redactor.change)
+        await database.writer.commit_in_batches(calls + history)
+
+
+async def delete_entries(
+    ctx: Context, span: Span, tables: list[int], found: list[Found], actions: tuple[int, int]
+) -> None:
+    """These entries, and the tables' undo history from one action to another."""
+    history = await jobs.read(ctx, erasure.history_of_tables, span, tables, *actions)
+    await ctx.host.database.writer.commit_in_batches(history)
+    await erasure.revise(ctx.host.database, found, lambda _entry: None)
 
 
 def _documents(ctx: Context, user: int) -> list[Document]:

@@ -9,8 +9,7 @@ from bot.core.references import NOBODY, erased
 from bot.core.text import escape
 from bot.services.chat.consent import Personas
 from storage.changes import Change
-from storage.journal import Audience, Entry, Kind
-from storage.messages import SPOKEN
+from storage.journal import SPOKEN, Audience, Entry, Kind
 
 _WRITTEN = {*SPOKEN, Kind.NOTE}  # by a person, where the rest is by the bot
 

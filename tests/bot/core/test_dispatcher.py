@@ -105,8 +105,7 @@ async def test_a_waiting_command_that_was_overtaken_is_refused(table):
 async def test_a_server_dropped_from_memory_comes_back_whole(table, monkeypatch):
     monkeypatch.setattr(state, "CACHED_BYTES", 1)
     await table(f"{GUARD}\n/damage Guard amount:2")
-    home = await table.dispatcher.servers.acquire(table.room.place.server)
-    home.users -= 1
+    home = await table.state()
     await table(":server elsewhere\n/roll d6\n:server home")
     assert home.stale
     assert await wounds(table) == 2

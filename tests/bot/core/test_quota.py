@@ -3,7 +3,7 @@
 import pytest
 
 from bot.core import quota
-from bot.core.limits import Limits
+from bot.core.host import Limits
 
 HUGE_ROLL = "/roll 10000d1000000"
 COUNTED = """SELECT server, coalesce(user, 0), sum(200 + length(CAST(content AS BLOB))) FROM (

@@ -5,9 +5,11 @@ import threading
 
 import pytest
 
-from bot.core import running, state
+from bot.core import roster, running, state
 from bot.core.character import Character
 from bot.core.reply import Reply
+from bot.core.text import md
+from bot.services.erasure import erasing
 from rules import names
 from tests.support.table import Table
 
@@ -106,6 +108,59 @@ async def test_a_heavy_command_holds_up_only_its_own_server(table):
     assert (await behind).data["wounds"] == 3
 
 
+async def overlap(table, waiting, heavy):
+    """Let a command that waits try to finish while a `heavy` one is half way through its thread."""
+    begun, resume = asyncio.Event(), asyncio.Event()
+    halfway, release = threading.Event(), threading.Event()
+
+    async def paused(ctx):
+        begun.set()
+        await resume.wait()
+        await waiting(ctx)
+        return Reply()
+
+    def interrupted(ctx):
+        ctx.every(Character)
+        mira = roster.find(ctx, "Mira")
+        halfway.set()
+        assert release.wait(10)
+        heavy(ctx, mira)
+        return Reply()
+
+    first = asyncio.create_task(table.dispatcher.perform(table.room.request("gm"), paused))
+    await begun.wait()
+    second = asyncio.create_task(table.dispatcher.perform(table.room.request("gm"), interrupted))
+    await asyncio.to_thread(halfway.wait, 10)
+    resume.set()
+    await asyncio.wait([first], timeout=0.2)
+    release.set()
+    return (await first).ok, (await second).ok
+
+
+async def test_a_command_that_waited_does_not_commit_under_one_in_a_thread(table):
+    async def wound_by_two(ctx):
+        mira = roster.find(ctx, "Mira")
+        ctx.save(mira.but(sheet=mira.sheet.hurt(2)))
+
+    def wound_by_one(ctx, mira):
+        roster.party(ctx)  # reading her again must not hide that she has changed
+        ctx.save(mira.but(sheet=mira.sheet.hurt(1)))
+
+    await table(CROWD)
+    two, one = await overlap(table, wound_by_two, wound_by_one)
+    assert one
+    assert (await table("/sheet Mira")).data["wounds"] == 2 * two + 1
+
+
+async def test_a_command_in_a_thread_cannot_record_a_name_after_its_erasure(table):
+    await table(CROWD)
+    user = table.room.request("mira").actor.id
+    assert await overlap(
+        table, lambda ctx: erasing.erase(ctx, user), lambda ctx, mira: ctx.record(md("{}!", mira))
+    ) == (True, True)
+    assert not [entry for entry in await table.entries() if "Mira" in entry.text]
+
+
 @pytest.mark.parametrize("allowance", [0, 2500])
 async def test_play_is_the_same_off_the_loop(tmp_path, monkeypatch, allowance):
     """With the same dice, however far a command gets before it is moved."""
@@ -130,17 +185,24 @@ async def test_large_servers_and_small_ones_do_not_push_each_other_out(table, mo
     monkeypatch.setattr(state, "LARGE_SERVER", 50_000)
     monkeypatch.setattr(state, "CACHED_BYTES", 10_000)
     await table(CROWD)
-    large = await table.dispatcher.servers.acquire(table.room.place.server)
+    large = await table.state()
     await table(":server first\n/roll d6")
-    small = await table.dispatcher.servers.acquire(table.room.place.server)
-    large.users = small.users = 0
+    small = await table.state()
     await table("\n".join(f":server other{number}\n/roll d6" for number in range(6)))
     assert (large.stale, small.stale) == (False, True)
+
+
+async def test_a_server_in_use_is_not_pushed_out(table, monkeypatch):
+    monkeypatch.setattr(state, "CACHED_BYTES", 1)
+    await table("/roll d6")
+    async with table.dispatcher.servers.holding(table.room.place.server) as home:
+        await table("/roll d6\n:server first\n/roll d6\n:server second\n/roll d6")
+        assert not home.stale
 
 
 async def test_few_sheets_stay_parsed(table, monkeypatch):
     monkeypatch.setattr(state, "PARSED_BYTES", 10_000)
     await table(f"{CROWD}/npc stage Guard off:true")
-    held = await table.dispatcher.servers.acquire(table.room.place.server)
+    held = await table.state()
     assert sum(bool(stored.parsed) for stored in held.kinds["character"].values()) < 20
     assert len((await table("mira> /character list")).data["characters"]) == 1

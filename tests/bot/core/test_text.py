@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.core.reply import Reply
 from bot.core.text import bold, code, dotted, escape, gm_only, md, percent
-from bot.terminal.markup import plain
+from bot.terminal.output import plain
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 from simcord.interactions import base_payload
 
-from bot.core.limits import Limits
+from bot.core.host import Limits
 from bot.core.options import MAX_FILE_BYTES
 from tests.support.server import serving
 

@@ -21,19 +21,19 @@ def registrations(server):
 async def test_every_listed_command_is_registered_once(server):
     await server.restart()
     assert len(registrations(server)) == 1
-    assert server.client.tree.ids(server.guild.id).keys() == catalogue().keys()
+    assert server.client.registration.ids(server.guild.id).keys() == catalogue().keys()
 
 
 async def test_a_server_can_have_commands_of_its_own(server):
-    tree, home = server.client.tree, server.guild.id
-    everywhere = tree.ids(None)
+    registration, home = server.client.registration, server.guild.id
+    everywhere = registration.ids(None)
     for _ in range(2):
-        await tree.register(home, definitions([catalogue()["time pass"]]))
+        await registration.register(home, definitions([catalogue()["time pass"]]))
     assert len([path for path in registrations(server) if "guilds" in path]) == 1
-    assert [name for name, own in tree.ids(home).items() if own != everywhere[name]] == [
+    assert [name for name, own in registration.ids(home).items() if own != everywhere[name]] == [
         "time pass"
     ]
-    assert tree.ids(server.add_guild("Other").id) == everywhere
+    assert registration.ids(server.add_guild("Other").id) == everywhere
 
 
 @pytest.mark.parametrize(

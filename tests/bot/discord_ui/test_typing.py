@@ -8,7 +8,6 @@ from bot.commands.help import in_discord
 from bot.core.call import Call
 from bot.core.catalogue import catalogue
 from bot.core.completion import as_meant
-from bot.core.context import Context
 from bot.core.request import File, Member, Role
 from bot.discord_ui import answer
 from bot.discord_ui.fitting import clip
@@ -105,9 +104,7 @@ async def test_every_label_is_read_as_its_value(table, system):
     await table(f"/table open {system}\n/npc add Guard\n/saved add Axe dice:d8+2\n/roll d6")
     await table("/roll d4 visibility:secret")
     request = table.room.request("gm")
-    ctx = Context(
-        table.dispatcher.host, await table.dispatcher.servers.acquire(request.place.server), request
-    )
+    ctx = await table.context(request)
     labelled = set()
     for name, listing in catalogue().items():
         for option, typed in product(listing.parameters, ("", "3")):
@@ -163,7 +160,7 @@ async def test_hidden_options_cannot_be_opened_from_the_answer(game, monkeypatch
 
 
 async def test_help_and_refusals_name_commands_as_mentions(game):
-    ids = game.client.tree.ids(game.guild.id)
+    ids = game.client.registration.ids(game.guild.id)
     assert ids["character create"] == int(game.env.backend.find_command("character", None)["id"])
     creating = f"</character create:{ids['character create']}>"
     assert f"Make one with {creating}." in (await game.tom.types("/sheet")).markdown

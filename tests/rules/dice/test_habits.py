@@ -3,8 +3,7 @@
 import pytest
 
 from rules.dice.grammar import Grammar
-from rules.dice.habits.questions import DOUBTFUL
-from rules.dice.habits.rewrites import SURE
+from rules.dice.habits import GUESSES, REWRITES
 from rules.dice.parser import parse
 from rules.dice.scanner import Fault, Scanner
 from rules.refusal import Misspelt
@@ -106,10 +105,10 @@ def first_fault(typed):
 
 
 def test_each_habit_explains_its_own_example():
-    for habit in SURE:
+    for habit in REWRITES:
         line = habit.respell(first_fault(habit.example))
         assert parse(habit.example, SCORES) == parse(line, SCORES), habit.example
-    for habit in DOUBTFUL:
+    for habit in GUESSES:
         assert habit.respell(first_fault(habit.example)) in offered(habit.example), habit.example
 
 

@@ -2,8 +2,7 @@ import pytest
 from pydantic import ValidationError
 
 from rules.dice.enumeration import outcomes
-from rules.dice.intervals import RandomTable, chance_of, draw, read_intervals
-from rules.dice.positions import position, read_space
+from rules.dice.intervals import RandomTable, chance_of, draw, position, read_intervals, read_space
 from rules.dice.source import ScriptedDice
 from rules.refusal import Refusal
 

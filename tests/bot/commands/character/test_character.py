@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.limits import Limits
+from bot.core.host import Limits
 
 GAMES = pytest.mark.parametrize("system", ["simgens", "3d6"])
 

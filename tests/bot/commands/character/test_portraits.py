@@ -6,7 +6,7 @@ import pytest
 from bot.config import Config
 from bot.core import portraits
 from bot.core.character import Character
-from bot.core.limits import Limits
+from bot.core.host import Limits
 from bot.core.options import MAX_FILE_BYTES
 from bot.core.worker import Worker
 from bot.discord_ui.client import PERMISSIONS
@@ -193,3 +193,10 @@ async def test_a_bad_link_from_an_earlier_release_breaks_nothing(server, mira):
     ((name, content),) = (await mira.types("/character export")).files.items()
     file = (name, b'portrait = "https://."\n' + content)
     assert "left out" in (await server.tom("/character import", file=file, name="Twin")).text
+
+
+async def test_the_terminal_fills_an_upload_from_a_path(pictured, tmp_path):
+    await pictured("/npc add Guard\n/character edit who:Guard")
+    assert "cannot read" in (await pictured.refused(":fill picture:nowhere.png")).text
+    await pictured(f':fill picture:"{tmp_path / "blue.png"}"')
+    assert sorted(colours(pictured.path)) == ["blue", "red"]

@@ -4,7 +4,7 @@ import multiprocessing
 import pytest
 
 from bot.commands.dice import odds
-from bot.commands.dice.chart import COLUMNS
+from bot.commands.dice.layout import COLUMNS
 
 
 async def test_mean_range_and_a_chart_that_fits_a_phone(table):

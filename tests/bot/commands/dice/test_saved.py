@@ -1,6 +1,6 @@
 import pytest
 
-from bot.commands.dice.saved_rolls import MAX_SAVED
+from bot.commands.dice.reading import MAX_SAVED
 
 
 @pytest.mark.parametrize(

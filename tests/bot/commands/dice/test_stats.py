@@ -1,7 +1,7 @@
 import pytest
 
 from rules.dice.tally import Tally
-from storage import rolls
+from storage import journal
 
 
 async def test_each_reader_counts_only_what_they_may_see(game):
@@ -26,7 +26,7 @@ async def test_each_reader_counts_only_what_they_may_see(game):
 
 
 async def test_a_session_or_all_time_in_this_channel(table, monkeypatch):
-    monkeypatch.setattr(rolls, "_PAGE", 2)
+    monkeypatch.setattr(journal, "_PAGE", 2)
     assert "no rolls" in (await table("/stats")).text
     await table("/roll d6\n" * 5 + ":wait 7h\n/roll d6\n:channel other\n/roll d6\n/roll d6")
     assert (await table("/stats")).data["rolls"] == 2

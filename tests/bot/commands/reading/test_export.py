@@ -7,7 +7,7 @@ from zipfile import ZIP_STORED, ZipFile
 
 import pytest
 
-from bot.commands.transcript.closing import session_post
+from bot.commands.transcript.export import session_post
 from bot.core.reply import Reply
 from bot.transcript import as_epub, jobs, volumes
 from storage.writer import Write

@@ -2,7 +2,6 @@
 
 import pytest
 
-from storage import erasure
 from storage.errors import StorageError
 
 PLAY = """/table open system:simgens name:Ferry
@@ -89,7 +88,7 @@ async def test_a_move_that_is_cut_short_is_finished_by_asking_again(table, monke
         raise StorageError("the disk is full")
 
     with monkeypatch.context() as patch:
-        patch.setattr(erasure, "commit_gently", fail)
+        patch.setattr(table.database.writer, "commit_in_batches", fail)
         assert "Ask again" in (await table.attempt("/table move Ferry")).text
     await table.restart()
     await table("mira> Meanwhile.\n/table move Ferry")

@@ -1,6 +1,6 @@
 import pytest
 
-from storage.messages import SPOKEN
+from storage.journal import SPOKEN
 
 
 @pytest.fixture

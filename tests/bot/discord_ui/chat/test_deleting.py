@@ -68,7 +68,7 @@ async def test_an_old_session_is_checked_in_the_rounds(server, deleted_while_awa
 
 
 async def test_a_round_checks_only_so_much(server, deleted_while_away, words, monkeypatch):
-    monkeypatch.setattr(backlog, "REQUESTS_PER_ROUND", 1)
+    monkeypatch.setattr(backlog, "REQUESTS_PER_TICK", 1)
     await server.wait(hours=0)
     assert "my Old ADDRESS" in await words()
     for _ in range(2):

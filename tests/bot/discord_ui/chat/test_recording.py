@@ -4,9 +4,9 @@ from base64 import b64decode
 import discord
 from simcord.backend import serializers
 
-from bot.core.limits import Limits
+from bot.core.host import Limits
 from bot.transcript import volumes
-from storage.messages import SPOKEN
+from storage.journal import SPOKEN
 from tests.support.server import serving
 
 PNG = b"\x89PNG a map"
@@ -106,6 +106,16 @@ async def test_repeated_and_late_events_do_no_harm(server, words):
     await server.env.settle()
     assert await words() == ["second", "newer"]
     assert sum(entry.kind == "roll" for entry in await server.entries()) == 1
+
+
+async def test_a_message_that_is_not_recorded_can_arrive_twice_at_once(server, words, caplog):
+    await server.gm("/session pause")
+    created = payload_of(server, await server.mira.say("unrecorded"))
+    for _ in range(2):
+        server.env.backend.emit("MESSAGE_CREATE", created)
+    await server.env.settle()
+    assert await words() == []
+    assert "Internal error" not in caplog.text
 
 
 async def test_a_reply_names_the_line_or_roll_that_it_answers(server, said):

@@ -1,9 +1,21 @@
-"""Stopping a command that is writing a file."""
+"""What the host's commands share: the options that find the bot's files, and a tidy stop."""
 
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ConfigFile = Annotated[
+    Path | None,
+    typer.Option("--config", help="The config file. By default config.toml here, or your own."),
+]
+DatabaseFile = Annotated[
+    Path | None, typer.Option("--db", help="The bot's database, in place of the config's.")
+]
 
 
 @contextmanager

@@ -4,32 +4,18 @@ import asyncio
 import os
 import shutil
 from collections.abc import Callable, Coroutine, Iterator
-from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
 
 from pydantic import SecretStr
 
 from bot.config import TOKEN_VARIABLE, Config, load, locate, token_source
 from bot.core.setup_errors import SetupError, TokenRejected, Unreachable
-from bot.hosting.application import Application
+from bot.hosting.application import Application, Finding, Verdict
 from storage import files, schema
 from storage.backups import DAY, HOUR, SPARE_BYTES, Backups, size_of
 from storage.errors import StorageError
 
 LookUp = Callable[[SecretStr], Coroutine[None, None, Application]]
-
-
-class Verdict(StrEnum):
-    OK = "ok"
-    WARNING = "warning"  # the bot runs, but not as well as it could
-    PROBLEM = "problem"
-
-
-class Finding(NamedTuple):
-    verdict: Verdict
-    subject: str
-    text: str
 
 
 def examine(named: Path | None, database: Path | None, look_up: LookUp) -> Iterator[Finding]:
@@ -66,14 +52,7 @@ def _account(token: SecretStr, source: Path | str, look_up: LookUp) -> Iterator[
         yield Finding(Verdict.PROBLEM, "network", str(error))
         return
     yield Finding(Verdict.OK, "token", f"{application.name}. Invite it with {application.invite}")
-    if application.has_endpoint:
-        yield Finding(Verdict.PROBLEM, "commands", application.endpoint_advice)
-    if application.reads_chat:
-        yield Finding(Verdict.OK, "intent", "Message Content Intent is on")
-    else:
-        yield Finding(Verdict.WARNING, "intent", application.intent_advice)
-    if application.clock_advice:
-        yield Finding(Verdict.WARNING, "clock", application.clock_advice)
+    yield from application.findings()
     logins = application.logins
     left = f"{logins.remaining} of the day's {logins.total} are left"
     if logins.pause():

@@ -1,12 +1,25 @@
-"""A bar chart in fixed-width text, narrow enough for a phone."""
+"""Lists that fit in a message, and bar charts narrow enough for a phone."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
-from bot.core.text import Text, block
+from bot.core.text import Text, block, lines, small
 
 COLUMNS = 28
 _SHORTEST_BAR = 6
 _EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def fitted(rows: list[Text], room: int = 1_800) -> tuple[list[Text], int]:
+    """As many rows as there is room for, with a separator after each, and how many are left."""
+    fitting = sum(used <= room for used in accumulate(len(row.full) + 3 for row in rows))
+    return rows[:fitting], len(rows) - fitting
+
+
+def menu_list(rows: list[Text]) -> Text:
+    """A row for each choice of a menu, as far as they fit in a message."""
+    shown, more = fitted(rows)
+    return lines(*shown, small(f"{more} more in the menu.") if more else None)
 
 
 def chart(rows: Sequence[tuple[str, float]]) -> Text:

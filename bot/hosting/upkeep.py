@@ -1,4 +1,4 @@
-"""Work that the bot does by itself, once at the start and then every hour."""
+"""Work that a running bot does by itself: hourly chores, and watching its database's files."""
 
 import asyncio
 import logging
@@ -7,11 +7,12 @@ from contextlib import asynccontextmanager, suppress
 
 from bot.config import Config
 from storage.backups import Backups
-from storage.database import Database
+from storage.database import Database, open_database
+from storage.erasure import sweep
 from storage.errors import StorageError
-from storage.sweeping import sweep
 
 INTERVAL_SECONDS = 3600
+_WATCH_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -46,3 +47,24 @@ async def back_up(database: Database, config: Config) -> None:
             await sweep(database)
     if taken := await asyncio.to_thread(backups.keep_daily, config.backups.keep):
         log.info("Backed up to %s.", taken)
+
+
+@asynccontextmanager
+async def watched_database(config: Config, stop: Callable[[], object]) -> AsyncIterator[Database]:
+    """Calls `stop` if the files are moved or deleted. Leaving then raises, to say why."""
+    async with open_database(config.database, config.backups.folder) as database:
+        watching = asyncio.create_task(_watch(database, stop), name="database watch")
+        try:
+            yield database
+        finally:
+            watching.cancel()
+            await asyncio.wait([watching])
+
+
+async def _watch(database: Database, stop: Callable[[], object]) -> None:
+    while not database.watch.gone():
+        if database.writer.log_owed:  # it holds erased words, which an export was reading past
+            with suppress(StorageError):
+                await database.writer.empty_log()
+        await asyncio.sleep(_WATCH_SECONDS)
+    stop()

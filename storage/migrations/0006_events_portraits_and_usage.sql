@@ -1,3 +1,33 @@
+-- The speaker by id, and what happened as typed data. Rows that are here already read as plain text.
+ALTER TABLE entries ADD COLUMN character INTEGER;
+ALTER TABLE entries ADD COLUMN events TEXT DEFAULT '[{"type":"Plain"}]';
+
+-- Uploaded portraits. The bytes are in `images`, where they count towards the server's limit.
+CREATE TABLE portraits (
+    id        INTEGER PRIMARY KEY,  -- of the image
+    server    INTEGER NOT NULL,
+    character TEXT NOT NULL,  -- its document's key
+    -- Where a copy is posted, since a webhook's avatar has to be a link.
+    place     INTEGER,
+    message   INTEGER,
+    link      TEXT
+) STRICT;
+CREATE INDEX portraits_by_character ON portraits (server, character);
+
+CREATE TRIGGER erase_with_character AFTER DELETE ON documents WHEN old.kind = 'character' BEGIN
+    DELETE FROM portraits WHERE server = old.server AND character = old.key;
+END;
+
+CREATE TRIGGER erase_with_portrait AFTER DELETE ON portraits BEGIN
+    DELETE FROM images WHERE id = old.id;
+END;
+
+-- Servers that have been copied in by a move, and may not yet be deleted where they came from.
+CREATE TABLE arrivals (
+    server INTEGER PRIMARY KEY,
+    digest BLOB NOT NULL  -- of the rows that were copied
+) STRICT;
+
 -- A seat now names the table that it was taken at. Until now it served any table in its channel,
 -- so it goes to the open one, or else to the latest that its user took part in.
 UPDATE documents AS seat SET body = json_set(body, '$.table', (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.core.audience import EVERYONE, Viewer
 from bot.core.table import Table
-from bot.transcript.edition import Edition, ExportRequest, order_for
+from bot.transcript.edition import Edition, ExportRequest, request_for
 from bot.transcript.formats import Format, file_stem
 from bot.transcript.sessions import span_named
 from rules.names import fold, starting_with
@@ -22,11 +22,11 @@ class Transcript(NamedTuple):
     tables: list[Table]
 
     @property
-    def order(self) -> ExportRequest:
-        return order_for(self.span, self.tables, f"Channel {self.span.channel}")
+    def request(self) -> ExportRequest:
+        return request_for(self.span, self.tables, f"Channel {self.span.channel}")
 
 
-def order_named(
+def request_named(
     snapshot: Snapshot, name: str | None, session: str | None, *, for_gm: bool
 ) -> ExportRequest:
     transcript = _named(_transcripts(snapshot), name)
@@ -34,7 +34,9 @@ def order_named(
         raise Refusal("No table has been open in that channel, so it has no GM's edition.")
     viewer = Viewer(None, frozenset(t.id for t in transcript.tables)) if for_gm else EVERYONE
     return replace(
-        transcript.order, span=span_named(snapshot, transcript.span, viewer, session), viewer=viewer
+        transcript.request,
+        span=span_named(snapshot, transcript.span, viewer, session),
+        viewer=viewer,
     )
 
 
@@ -67,10 +69,10 @@ def _named(transcripts: list[Transcript], name: str | None) -> Transcript:
     fitting = transcripts
     if name is not None:
         wanted = fold(name)
-        fitting = [t for t in transcripts if wanted in (str(t.span.channel), fold(t.order.title))]
-        fitting = fitting or [t for t in transcripts if starting_with(name, [t.order.title])]
+        fitting = [t for t in transcripts if wanted in (str(t.span.channel), fold(t.request.title))]
+        fitting = fitting or [t for t in transcripts if starting_with(name, [t.request.title])]
     if len(fitting) == 1:
         return fitting[0]
     problem = "Say which table, by its name or id:" if fitting else f"No table is called “{name}”:"
-    listing = (f"  {t.span.channel}  {t.order.title}" for t in fitting or transcripts)
+    listing = (f"  {t.span.channel}  {t.request.title}" for t in fitting or transcripts)
     raise Refusal("\n".join([problem, *listing]))

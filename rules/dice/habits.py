@@ -1,0 +1,310 @@
+"""What people type who learnt on another bot, or on none, and how it is spelt here.
+
+Habits are consulted only where the grammar has found a fault, so none can change a valid roll.
+"""
+
+import re
+from typing import NamedTuple
+
+from rules.dice.scanner import Fault, plain_form
+
+LONGEST_LINE = 160  # the patterns look both ways, which would be slow in a longer one
+
+DICE = r"\d*d[\d%f]"  # how any dice begin
+POOL = rf"(?<![\w.])(?P<pool>{DICE}[\w!<>=]*+)"
+PLAIN_POOL = r"(?<![\w.])(?P<pool>\d*d(?:\d++|%))(?![\w!])"
+BONUS = r"(?P<bonus>(?: ?[-+] ?[\w@]++)*+)"
+D20 = rf"(?<![\w.])[12]?d20(?![\w!]){BONUS}"
+AFTER_SUM = r"(?<=[\d%f!)\]])"
+END_OF_ROLL = r"(?= ?(?:[;#]|$))"
+# Several dice and a fixed bonus, with nothing before them: what “drop lowest” must be about.
+ONLY_POOL = r"(?<![^;#])(?P<pool> ?(?:[2-9]|\d\d+)d\d++)(?P<bonus>(?: ?[-+] ?\d++)*+)"
+ADVANTAGE, DISADVANTAGE = "adv(?:antage)?", "dis(?:ad|adv|advantage)?"
+HIGH, LOW = "(?:the )?(?:high(?:est|er)?|best|top)", "(?:the )?(?:low(?:est|er)?|worst|bottom)"
+_OPEN, _CLOSE = r"(?:[\"“'‘$]|\(\$|\*\*|\[\[?)", r"(?>[\"”'’]|\$\)?|\*\*$|\]\]?)"
+_ONE_ROLL = rf"(?=.*{DICE})[-(\dd][^;#]*"
+_TAG = r"(?!adv|dis|explod|twice|high|low|best|worst|and\b)[^\W\d]{3,}"
+_WORDS = r"(?P<words>(?!under |vs\b|versus )[^\W\d][^-+*/;#()\[\]]*?)"
+_SUM = r"(?<![^;#])(?P<sum>[^;#]*?[\d%f!)\]])"
+_TARGET = (
+    rf"{AFTER_SUM}(?: {_WORDS})?? (?:vs\.? )?(?:vs\.?|versus|v\.?|against|under|below|over|above"
+    r"|dc|ac|tn|at|target|difficulty|skill|beats?|needs?):? ?(?P<n>\d+)"
+)
+
+
+class Habit(NamedTuple):
+    """`pattern` is matched against the plain form, and its groups fill in `spelling` as typed."""
+
+    example: str
+    pattern: str
+    spelling: str
+    purpose: str = ""
+
+    def respell(self, fault: Fault) -> str | None:
+        """The whole line as it is spelt here, if this habit touches the fault."""
+        text = fault.text
+        if len(text) > LONGEST_LINE:
+            return None
+        for found in re.finditer(self.pattern, plain_form(text)):
+            if found.start() <= fault.end and found.end() >= fault.start:
+                typed = {name: text[slice(*found.span(name))] for name in found.re.groupindex}
+                line = text[: found.start()] + self.spelling.format(**typed) + text[found.end() :]
+                return " ".join(line.split())
+        return None
+
+
+def _two_d20(example: str, word: str, keep: str) -> Habit:
+    then = r"(?= ?(?:[;#<>=≤≥]|$|vs\b|dc|ac\b))"
+    return Habit(example, rf"{D20},? ?\(?(?:with |w/ ?|at )?{word}\)?{then}", keep + "{bonus}")
+
+
+def _selection(example: str, words: str, select: str) -> Habit:
+    pattern = rf"{ONLY_POOL},? ?(?:{words})(?: ?(?P<n>\d+))?{END_OF_ROLL}"
+    return Habit(example, pattern, "{pool}" + select + "{n}{bonus}")
+
+
+def _sign(example: str, words: str, sign: str) -> Habit:
+    return Habit(example, rf"{AFTER_SUM} (?:{words}) ?(?=\d|d\d)", f" {sign} ")
+
+
+_WRAPPING = (
+    Habit("!roll d20", r"^(?:[/!.?$]?r(?:oll)?(?: |(?=\d*d\d))|dice: ?|an? (?=d\d)|[&🎲] ?)", ""),
+    Habit("“d20”", rf"^{_OPEN}(?P<roll>{DICE}[^\"”'’$\]]*?){_CLOSE}(?![ \]]*[-+*/x])", "{roll}"),
+    Habit("[[d6+1]]*2", r"\[\[(?P<roll>[^\[\]]+)\]\]", "({roll})"),
+    Habit("d20+5 =", rf"{AFTER_SUM} ?(?:=(?: ?\?)?|\?+|\.{{2,}}|…)$", ""),
+)
+
+_SPACING = (
+    Habit("3 d 6", r"^(?:(?P<count>\d+) )?d (?=\d)", "{count}d"),
+    Habit("d20adv", r"(?<=d20)(?=adv|dis)", " "),
+    Habit("1 d20", r"^1 (?=d\d)", "1"),
+    Habit("3d6 < = 12", r"(?P<sign>[<>]) =", "{sign}="),
+    Habit("4d6kh 3", r"(?<=\d[kd][hl]) (?=\d+\b)|(?<=\dk) (?=\d+\b)", ""),
+)
+
+_LABELS = (
+    Habit(
+        "attack: d20",
+        rf"^(?P<label>[^\W\d][\w ]*): ?(?P<roll>{DICE}[^;#]*)$",
+        "{roll} {label}",
+    ),
+    Habit(
+        "(Fireball) 8d6",
+        rf"^\((?P<label>[^\W\d][\w ]*)\) ?(?P<roll>{DICE}[^;#]*)$",
+        "{roll} {label}",
+    ),
+    Habit("d20 // attack", rf"{AFTER_SUM}(?: // ?| -- ?)(?=[^\W\d]{{2}})", " "),
+    Habit(
+        "d8 cut + d6 fire",
+        rf"{AFTER_SUM} (?P<tag>{_TAG}) (?P<more>\+ ?{DICE}[\d+-]*) (?P<last>{_TAG})$",
+        " [{tag}] {more} [{last}]",
+    ),
+    Habit("d8 cut + d6", rf"{AFTER_SUM} (?P<tag>{_TAG}) \+ ?(?={DICE})", " [{tag}] + "),
+)
+
+_OTHER_BOTS = (
+    # Avrae
+    Habit("!rr 3 d20", r"^[/!.]?rr (?P<times>\d+) ", "{times}#"),
+    _two_d20("d20+5 adv", ADVANTAGE, "2d20kh1"),
+    _two_d20("d20+5 dis", DISADVANTAGE, "2d20kl1"),
+    # Dice Maiden leaves a space before each modifier, and counts before it explodes.
+    Habit(
+        "4d6 k3",
+        r"(?<![\w.])(?P<pool>\d+d\d[\w!<>=]*+) (?P<modifier>k[hl]?|d[hl]|t) ?(?P<n>\d\d?)\b",
+        "{pool}{modifier}{n}",
+    ),
+    Habit(
+        "3d6 ie6",
+        rf"{POOL} (?P<modifier>[kd][hl]|ie\d*|ir\d+|r[or]\d+|m[ia]\d+)\b(?! \d)",
+        "{pool}{modifier}",
+    ),
+    Habit("4d6ir2", r"(?<=\d)ir(?=\d)", "rr<="),
+    Habit(
+        "10d10t8ie10",
+        r"(?<=\d)(?P<count>(?:t|cs[<>=]+)\d++)(?P<explode>!|i?e\d*+)(?![\w!<>=])",
+        "{explode}{count}",
+    ),
+    # Foundry
+    Habit("10d10x>=8", r"(?<=\d)x(?=[<>=])", "e"),
+    Habit("10d10x10cs>=8", r"(?<=\d)x(?P<face>\d*)(?=cs|k[hl])", "e{face}"),
+    # Older programs and books
+    Habit("4d6-L", rf"{PLAIN_POOL} ?- ?l(?:ow|owest)?\b(?<!d20-l)(?! \w)", "{pool}dl1"),
+    Habit("4dFudge", r"(?<=df)(?:udge|ate)\b", ""),
+    Habit("d100 <= 45%", r"(?P<roll>d(?:100|%) ?[<>=≤≥]+ ?\d+)%", "{roll}"),
+)
+
+_ENGLISH = (
+    _selection("4d6 drop highest", f"(?:drop|minus|less) {HIGH}", "dh"),
+    _selection("4d6 drop lowest", f"(?:drop|minus|less) {LOW}|drop", "dl"),
+    _selection("4d6 keep 3", rf"(?:keep|take) {HIGH}|{HIGH}(?= \d)|keep", "kh"),
+    _selection("2d20 take the lower", rf"(?:keep|take) {LOW}|{LOW}(?= \d)", "kl"),
+    _sign("d20 plus 5", "plus", "+"),
+    _sign("d20 minus 5", "minus", "-"),
+    _sign("d6 times 5", "times", "*"),
+    _sign("d6 divided by 2", "divided by", "/"),
+    _sign("d20 at least 15", "at least", ">="),
+    _sign("3d6 at most 12", "at most", "<="),
+    _sign("d20 above 15", "over|above|more than|greater than", ">"),
+    _sign("3d6 below 12", "below|less than", "<"),
+    _sign("3d6 against 12", r"v\.?|against", "vs"),
+    Habit(
+        "d20+5 DC 15",
+        rf"(?P<roll>d20(?:k[hl]?1?)?{BONUS}) (?:vs\.? |versus |against )?[da]c:? ?(?=\d)",
+        "{roll} >= ",
+    ),
+    Habit("2d6 8+", rf"{AFTER_SUM} (?P<n>\d+)(?:\+| or (?:more|higher)){END_OF_ROLL}", " >= {n}"),
+    Habit("3d6 12-", rf"{AFTER_SUM} (?P<n>\d+)(?:-| or (?:less|lower)){END_OF_ROLL}", " <= {n}"),
+    Habit("d20, d8", rf"(?P<roll>d[\d%f][^;,|(]*?) ?[,|] ?(?!0)(?={DICE})", "{roll}; "),
+    Habit("d10 twice", rf"^(?P<roll>{_ONE_ROLL}) twice$", "2#{roll}"),
+    Habit("d10 3 times", rf"^(?P<roll>{_ONE_ROLL}) (?P<n>\d+) times$", "{n}#{roll}"),
+)
+
+# These have one sensible meaning. They are rolled, and the reply shows how they were read.
+REWRITES = _WRAPPING + _SPACING + _LABELS + _OTHER_BOTS + _ENGLISH
+
+
+def _either(example: str, pattern: str, purposes: dict[str, str]) -> list[Habit]:
+    return [Habit(example, pattern, spelling, purpose) for spelling, purpose in purposes.items()]
+
+
+def _two_dice(word: str, pattern: str, keep: str) -> list[Habit]:
+    purpose = "to roll two dice"
+    spellings = {
+        f"d20 sneak with {word}": (rf"{D20}(?P<label>.*\b{pattern}\b)", "2d20%s{bonus}{label}"),
+        f"{word}+5": (rf"^{pattern}\b(?: 1?d20)?", "2d20%s"),
+        f"d10 {word}": (rf"(?<!\w)1?(?P<die>d\d+){BONUS} {pattern}$", "2{die}%s{bonus}"),
+    }
+    return [Habit(typed, at, fix % keep, purpose) for typed, (at, fix) in spellings.items()]
+
+
+_DICE = (
+    *_either("6x4d6", r"^(?P<n>\d+)x ?", {"{n}#": "for separate rolls", "{n}*": "to multiply"}),
+    *_either("d66", r"\bd66\b", {"d6*10 + d6": "for tens and units", "1d66": "for 66 sides"}),
+    Habit("1/2d6", r"^(?:1/2|½) ?(?P<die>d\d+)", "{die}/2", "for half of the die"),
+    Habit("1-100", r"^1(?:-| to | )(?P<n>\d+)$", "d{n}", "for a number in that range"),
+    Habit("coin", r"^(?:coin|flip)$", "d2"),
+    Habit("dndstats", r"^(?:dnd)?stats$", "6#4d6kh3", "for six scores"),
+    Habit("3W6", r"(?<![a-z])[wдк](?=\d)|(?<=^\d)t(?=\d)", "d"),  # the die in other languages
+    Habit("ld20", r"^[li](?=d\d)", "1"),
+    Habit("d2O", r"(?<=d\d)o\b", "0"),
+    Habit("3d 6", r"(?<=\dd) (?=\d)", "", "for the sides"),
+)
+
+_KEEPING = (
+    *_either(
+        "+d20", r"^\+(?P<d>d(?:20|%))", {"2{d}kh1": "for the higher of two", "{d}": "for one"}
+    ),
+    *_either(
+        "-d20", r"^-(?P<d>d(?:20|%))", {"2{d}kl1": "for the lower of two", "-1{d}": "for one"}
+    ),
+    *_two_dice("advantage", ADVANTAGE, "kh1"),
+    *_two_dice("disadvantage", DISADVANTAGE, "kl1"),
+    Habit("d20+5 ea", rf"{D20} ea$", "3d20kh1{bonus}", "to roll three dice"),  # Avrae
+    Habit("max(d20, d20)", r"^(?:max)?[({]1?(?P<d>d\d+), ?1?(?P=d)(?:\)$|[)}]kh1?)", "2{d}kh1"),
+    Habit("2d20-L", rf"{PLAIN_POOL} ?- ?l\b", "{pool}dl1", "to drop the lowest"),
+    Habit("2d20-H", rf"{PLAIN_POOL} ?- ?h(?:igh|ighest)?\b", "{pool}dh1", "to drop the highest"),
+    Habit("2d20 best", rf"{ONLY_POOL} {HIGH}$", "{pool}kh1{bonus}", "to keep the highest"),
+    Habit("2d20 worst", rf"{ONLY_POOL} {LOW}$", "{pool}kl1{bonus}", "to keep the lowest"),
+    Habit("2d20h", r"(?<=\d)[hb](?=\d|\b)", "kh", "to keep the highest"),
+    Habit("2d20l", r"(?<=\d)l(?=\d|\b)", "kl", "to keep the lowest"),
+    Habit("4d6 d1", rf"{POOL} d(?P<n>\d)\b", "{pool}d{n}", "to drop dice"),
+)
+
+_MODIFIERS = (
+    *_either(
+        "4d6 r2",
+        rf"{POOL} r(?:eroll )?(?P<n>\d+)s?\b",
+        {"{pool}ro<={n}": "to reroll once", "{pool}rr<={n}": "to keep rerolling"},
+    ),
+    Habit("3d6x", r"(?<=\d)x$", "!", "to explode"),
+    Habit("2d6+1 exploding", rf"{PLAIN_POOL}{BONUS} explod\w+", "{pool}!{bonus}", "to explode"),
+    Habit(
+        "2d20+5 kh1",
+        rf"{POOL}{BONUS} ?(?P<modifier>(?:k[hl]?|d[hl]|e|t)\d+\b|!$)",
+        "{pool}{modifier}{bonus}",
+        "to change the dice",
+    ),
+    Habit("10d6 >> 4", r" ?(?P<sign>[<>])(?P=sign) ?", "cs{sign}=", "to count dice"),  # Rollem
+    Habit("8d6s", r"(?<=\d)(?:s[ad]?|ns)\b", "", "to roll them unsorted"),
+    Habit("d20cs>19", r"(?<=d20)(?:c[sf][<>=]*\d+)+", "", "for the die's own number"),
+    Habit(
+        "6d10t7 f1", r"(?P<hit>(?:t|cs[<>=]+)\d+) ?[fb]\d+\b", "{hit}", "to count successes only"
+    ),
+)
+
+_ARITHMETIC = (
+    Habit("8d6++2", r"(?P<sign>[-+])(?P=sign)(?=\d)", "{sign}", "to apply it once"),
+    Habit("floor(d6/2)", r"^floor\((?P<sum>.+)\)$", "{sum}", "since division rounds down"),
+    Habit(
+        "d6/2 round up",
+        r"^(?:ceil\(|(?=.* up$))(?P<sum>[^/]+?) ?/ ?2(?:\)| round(?:ed)? up)$",
+        "({sum} + 1)/2",
+        "to round up",
+    ),
+    Habit("{3d6+1}", r"\{(?P<sum>[^{},]+)\}", "({sum})"),
+    Habit("7 (2d6)", r"\d+ \((?P<sum>\d+d[^()]+)\)", "{sum}", "to roll what is in the brackets"),
+    Habit("d6*0.5", r"\* ?(?:0?\.5|½)(?!\d)", "/2"),
+    Habit("d6*1.5", r"\* ?1\.5(?!\d)", "*3/2"),
+    Habit("1.5*2d6", r"^1\.5 ?\* ?(?P<sum>\w+)$", "{sum}*3/2"),
+    Habit("d1,000", r"(?<=\d)[, ](?=000\b)", ""),
+    Habit("d6+1 doubled", rf"{_SUM} doubled?$", "({sum})*2", "to double it"),
+    Habit("d6+1 halved", rf"{_SUM} hal(?:f|ved)$", "({sum})/2", "to halve it"),
+    Habit("3d6·2", r"[·•х](?= ?\d)", "*", "to multiply"),
+    Habit("2(d6)", r"(?<=[\d)])\(", "*(", "to multiply"),
+    Habit("3d6 less 2", r"\bless(?= \d)", "-", "to subtract it"),
+)
+
+_WORDS_AMONG_DICE = (
+    *_either(
+        "3d6 skill 12",
+        _TARGET,
+        {" <= {n} {words}": "to roll under it", " >= {n} {words}": "to reach it"},
+    ),
+    Habit(
+        "d10 + str",
+        r"(?P<before>(?:under |vs |[-+*/<>=≤≥] ?))(?=[^\W\d]{2})",
+        "{before}@",
+        "for the score",
+    ),
+    Habit("d20+{strength}", r"@?\{(?P<score>\w+)\}", "@{score}", "for the score"),
+    Habit(
+        "d20 - attack",
+        rf"{AFTER_SUM} ?[-!(] ?(?P<label>[^\W\d]{{3}}[\w ]*)\)?$",
+        " # {label}",
+        "for a label",
+    ),
+    *_either(
+        "2d6 and a d8",
+        rf"{AFTER_SUM}(?: and(?: a)?| &)? (?P<more>{DICE})",
+        {" + {more}": "to add them", "; {more}": "for two rolls"},
+    ),
+    *_either(
+        "2d6 fire d8",
+        rf"{AFTER_SUM} {_WORDS} (?P<more>{DICE})",
+        {" [{words}] + {more}": "to add them", " {words}; {more}": "for two rolls"},
+    ),
+    Habit(
+        "3d6 climb +2",
+        rf"{AFTER_SUM}(?: !)? {_WORDS} ?(?P<more>[-+*/<>=]+ ?\d+)$",
+        " {more} {words}",
+        "to count it",
+    ),
+    Habit(
+        "d8 cut + 2 + d4",
+        rf"{AFTER_SUM} {_WORDS} ?(?=[-+*/] ?[\d@d])",
+        " [{words}] ",
+        "to count it",
+    ),
+    Habit("3d6 (+2)", rf"{AFTER_SUM} \((?P<more>[-+]\d+)\)", " {more}", "to count it"),
+    Habit("d20 5", rf"{AFTER_SUM} (?:and )?(?P<more>\d+\b|@)", " + {more}", "to add it"),
+    Habit("d10+6escape", r"(?P<end>[-+d]\d+)(?=[^\W\d]{3,}\b)", "{end} ", "for a label"),
+    Habit(
+        "climb 3d6",
+        rf"^(?P<label>[^\d/!+-][^\d+-]{{2,}}?):? (?P<roll>{DICE}[^;#]*)$",
+        "{roll} {label}",
+        "with the label last",
+    ),
+)
+
+# These are only offered, the likeliest first. The parser tries each, so it need not be valid.
+GUESSES = _DICE + _KEEPING + _MODIFIERS + _ARITHMETIC + _WORDS_AMONG_DICE
