@@ -21,7 +21,8 @@ from storage.database import Database
 CACHED_BYTES = 8_000_000
 CACHED_LARGE_BYTES = 128_000_000
 LARGE_SERVER = 500_000
-PARSED_BYTES = 8_000_000  # of JSON, which takes several times that once parsed
+# Of JSON, which takes several times that once parsed. A hundred full sheets and a setting fit.
+PARSED_BYTES = 16_000_000
 
 _DOCUMENT_OVERHEAD, _SERVER_OVERHEAD = 400, 2000
 _TAGGED_ON_THE_LOOP = 100_000  # bytes: under a millisecond's work

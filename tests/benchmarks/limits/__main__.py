@@ -25,11 +25,14 @@ LONGEST_HOLD = 0.050
 MOST_GROWTH = 15  # ten, and room for noise and for sorting
 COSTLY = 0.050  # seconds of CPU, under which growth is not looked into
 CPU_FLOOR, MEMORY_FLOOR = 0.002, 200_000  # a smaller cost counts as this much
-SHOWN = 8
+MEASURES = {"loop held": "held", "garbage collection": "collecting", "CPU": "cpu"}
+SHOWN = 6
 
 
 async def sampled(game, size, names):
     samples, pressed = [], set()
+    gc.collect()
+    gc.freeze()  # or the samples gathered so far would lengthen the bot's collections
     async with built(game, size) as server:
         for spec in filter(None, (tour.version(name, game) for name in names)):
             print(f"{game}: /{spec.name}", file=sys.stderr)
@@ -38,14 +41,17 @@ async def sampled(game, size, names):
 
 
 async def weighed(game, size, chosen):
-    """The CPU time and the peak memory of each trial, at one size."""
+    """The CPU time and the peak memory of each trial, at one size.
+
+    Nothing is parsed beforehand, since small sheets would all stay parsed and large ones would not.
+    """
     costs = []
     async with built(game, size) as server:
         for original in chosen:
             trial = trials.resized(server, tour.version(original.call.name, game), original)
-            cpu = min([(await tour.attempt(server, trial))[1].cost.cpu for _ in range(2)])
+            cpu = (await tour.attempt(server, trial, unparsed=True))[1].cost.cpu
             tracemalloc.start()
-            memory = (await tour.attempt(server, trial))[1].cost.memory
+            memory = (await tour.attempt(server, trial, unparsed=True))[1].cost.memory
             tracemalloc.stop()
             costs.append((max(cpu, CPU_FLOOR), max(memory, MEMORY_FLOOR)))
     return costs
@@ -56,15 +62,16 @@ def report_holds(title, samples):
     refused = commands - {sample.command for sample in samples if sample.accepted}
     print(f"\n## {title}\n\n{len(samples):,} requests to {len(commands)} commands and buttons.")
     print(f"Refused every time: {', '.join(sorted(refused)) or 'none'}.")
-    collecting = max(sample.cost.collecting for sample in samples)
-    print(f"The longest garbage collection took {report.milliseconds(collecting)} ms.")
-    for heading, measure in (("Longest holds", "held"), ("Most CPU", "cpu")):
+    for heading, measure in MEASURES.items():
         ranked = sorted(samples, key=lambda sample: getattr(sample.cost, measure))
         worst = sorted({s.command: s for s in ranked}.values(), key=ranked.index, reverse=True)
         report.table(
-            (heading, "Loop held, ms", "CPU, ms"),
+            (f"Worst by {heading}", *(f"{each}, ms" for each in MEASURES)),
             [
-                (f"{s.command}: {s.label}", *map(report.milliseconds, (s.cost.held, s.cost.cpu)))
+                (
+                    f"{s.command}: {s.label}",
+                    *(report.milliseconds(getattr(s.cost, m)) for m in MEASURES.values()),
+                )
                 for s in worst[:SHOWN]
             ],
         )
@@ -99,7 +106,6 @@ def main():
     arguments.add_argument("--server", choices=SERVERS, help="only this server, and no growth")
     options = arguments.parse_args()
     app.load()
-    gc.freeze()
     gc.set_threshold(runtime._NEW_OBJECTS_PER_COLLECTION)
     names, passed = options.commands or list(catalogue()), True
     for game in [options.game] if options.game else GAMES:

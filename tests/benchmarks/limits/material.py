@@ -112,12 +112,17 @@ def setting_file(game, size):
         }
     kit = {"gear": line_of(gear(max(MAX_ITEMS // size.setting - 1, 1)), TEMPLATE_LINE)}
     template = kit | {"stats": line_of(scores(max(100 // size.setting - 1, 1)), TEMPLATE_LINE)}
+
+    def templates(stem, limit, entry):
+        """At a tenth of the size there are as many, since each one's lines are a tenth as long."""
+        return each(stem, limit * min(size.setting, 10), entry)
+
     shared = {
         "name": "The Largest",
         "house_rules": each("Custom", MAX_OFFERS, "r" * 1000),
-        "kits": {"Traveller": {"gear": "Bladeaaa"}} | each("Kit", MAX_OFFERS, kit),
-        "characters": each("Hero", MAX_OFFERS, template),
-        "npcs": {"Thug": template} | each("Foe", MAX_TEMPLATES, template),
+        "kits": {"Traveller": {"gear": "Bladeaaa"}} | templates("Kit", MAX_OFFERS, kit),
+        "characters": templates("Hero", MAX_OFFERS, template),
+        "npcs": {"Thug": template} | templates("Foe", MAX_TEMPLATES, template),
         "random_tables": each("Omens", MAX_TABLES, ", ".join(names("omen", 100))),
     }
     return tomli_w.dumps(own | shared).encode()

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -42,7 +43,7 @@ class Server:
         await self.require(f"/table open system:{self.game}")
         await self.require("/setting import file:setting")
         sheet = material.sheet(self.game, self.size)
-        guards = MAX_FIGHTERS // self.size.crowd - len(PLAYERS) - 1
+        guards = ceil((MAX_FIGHTERS - len(PLAYERS)) / self.size.crowd) - 1
         extras = NPCS // self.size.crowd - guards - 1
         cast = [(user, user.title()) for user in PLAYERS] + [("gm", "Guard")]
         cast += [("gm", f"Guard {number + 1}") for number in range(guards)]
@@ -99,6 +100,13 @@ class Server:
     def note(self, ctx):
         for where, was in ctx.originals.items():
             self._originals.setdefault(where, was and was.body)
+
+    async def unparse(self):
+        """Keep the server in memory, but none of its documents parsed."""
+        state = await self.dispatcher.servers.acquire(self.room.place.server)
+        state.users -= 1
+        state.retire()
+        state.stale = False
 
     async def rewind(self):
         self.room.channel = "table"

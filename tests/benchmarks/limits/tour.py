@@ -19,7 +19,7 @@ class Sample(NamedTuple):
     trial: trials.Trial | None = None
 
 
-async def attempt(server, trial, *, cold=False):
+async def attempt(server, trial, *, cold=False, unparsed=False):
     """The reply and its sample, or None if the way to it is refused in this game."""
     await server.rewind()
     for line in trial.prelude:
@@ -29,6 +29,8 @@ async def attempt(server, trial, *, cold=False):
             return None
     if cold:
         server.dispatcher.servers.forget(server.room.place.server)
+    if unparsed:
+        await server.unparse()
     reply, cost = await server.type(trial.user, trial.call)
     label = f"{trial.label} (cold)" if cold else trial.label
     return reply, Sample(trial.call.name, label, reply.ok, cost, trial)
