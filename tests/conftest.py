@@ -13,19 +13,21 @@ pytest_plugins = ["tests.support.server"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+gc.set_threshold(20_000)
 app.load()
+
+_NO_FSYNC = "PRAGMA synchronous = OFF;"
 
 
 def pytest_collection_finish():
     """As the bot does at its start, so that what has been imported is not scanned for garbage."""
     gc.freeze()
-    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
 def no_waiting_for_the_disk(request, monkeypatch):
     if not request.node.get_closest_marker("durable"):
-        monkeypatch.setattr(files, "DURABLE", f"{files.DURABLE} PRAGMA synchronous = OFF;")
+        monkeypatch.setattr(files, "DURABLE", _NO_FSYNC + files.DURABLE + _NO_FSYNC)
 
 
 @pytest.fixture

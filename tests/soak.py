@@ -16,7 +16,7 @@ from tests.support.loopback.crashes import CONFIG, Crashes
 async def soak(kills, seed, folder):
     async with FakeDiscord() as discord:
         server = discord.server()
-        async with Bot(discord, folder, CONFIG) as bot:
+        async with Bot(discord, folder, CONFIG, cold=True) as bot:
             crashes = Crashes(bot, server, seed)
             await crashes.set_up()
             for kill in range(1, kills + 1):

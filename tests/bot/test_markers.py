@@ -186,6 +186,9 @@ class Prying:
                 await self.attempt(button, taps - 1)
 
     async def complete(self, call, option):
+        if (attempt := (option, call.name, repr(sorted(call.options.items())))) in self._tried:
+            return
+        self._tried.add(attempt)
         request = self.table.room.request(self.user)
         self.read((call, option), await self.table.dispatcher.complete(request, call, option))
 

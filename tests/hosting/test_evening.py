@@ -11,7 +11,7 @@ async def test_an_evening_with_a_restart_in_the_middle(discord, server, tmp_path
     gm, mira, tom = server.person("gm", manages=True), server.person("mira"), server.person("tom")
     stranger = discord.server("Elsewhere").person("stranger", manages=True)
 
-    async with Bot(discord, tmp_path, 'log_level = "debug"') as bot:
+    async with Bot(discord, tmp_path, 'log_level = "debug"', cold=True) as bot:
         await gm.slash("table open", system="3d6")
         for player, name in ((mira, "Mirabel"), (tom, "Tomlin")):
             await player.slash("character create", name=name, scores="Agility 10")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.loopback.process import CHECKOUT
+from tests.support.loopback.forks import CHECKOUT
 
 SCRIPT = ":dice 6 5 4\n/roll 3d6 café\n"
 

@@ -146,6 +146,7 @@ async def test_the_bot_stops_when_its_database_goes_and_says_how_to_go_on(bot, s
     assert "bot.db was moved, deleted or replaced" in last_words
 
     assert "Run `tablescribe restore`" in one_line(await bot.command("run"))
+    bot.cold = True  # so that `restore` has to load the games itself
     assert (await bot.command(*last_words.partition("run: tablescribe")[2].split())).status == 0
     assert bot.query("SELECT action FROM entries") == [(roll.id,)]
 

@@ -50,7 +50,7 @@ def let_disk_stall():
     aiosqlite.Connection.commit = stalling
 
 
-if __name__ == "__main__":
+def launch():
     point_at(int(sys.argv.pop(1)))
     skip_pauses()
     let_disk_stall()
@@ -58,3 +58,7 @@ if __name__ == "__main__":
     from bot.cli import main
 
     main()
+
+
+if __name__ == "__main__":
+    launch()

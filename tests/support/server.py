@@ -2,6 +2,7 @@
 
 import math
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import cache
 
 import discord
 import pytest
@@ -10,11 +11,13 @@ from simcord.backend.models import Overwrite
 from simcord.builders import ChannelHandle
 from simcord.enums import OverwriteType
 
+from bot.core.catalogue import catalogue
 from bot.core.dispatcher import dispatching
 from bot.core.host import Host, Limits
 from bot.core.system_dice import SystemDice
 from bot.discord_ui.chat import platform
 from bot.discord_ui.client import PERMISSIONS, TICK_SECONDS, Client
+from bot.discord_ui.definitions import global_definitions
 from rules.dice.source import ScriptedDice
 from storage import journal
 from storage.database import open_database
@@ -33,22 +36,33 @@ _PLAYERS = discord.Permissions(
 )
 
 
-class SyncingClient(Client):
+@cache
+def _definitions():
+    return global_definitions(catalogue().values(), user_install=True)
+
+
+class RegisteredClient(Client):
+    """Unless it `syncs`, its commands go straight into the backend, which is far quicker."""
+
     async def setup_hook(self):
         await super().setup_hook()
-        await self.registration.sync()
+        if self.server.syncs:
+            await self.registration.sync()
+        else:
+            registered = self.server.env.backend.register_commands(None, _definitions())
+            self.registration._learn(None, registered)
 
 
 class Server:
     """A guild with one channel, #table, and three people: `gm`, `mira` and `tom`."""
 
-    def __init__(self, path, **host_options):
+    def __init__(self, path, *, syncs=False, **host_options):
         self.path = path
+        self.syncs = syncs
         self.host_options = {"limits": Limits(commands_per_minute=10_000), **host_options}
         self._running = AsyncExitStack()
 
-    def populate(self, env):
-        self.env = env
+    def populate(self):
         self.guild = self.add_guild("Home")
         self.channel = self.guild.create_text_channel("table")
         self.gm = self.join("gm", manage_channels=True)
@@ -109,7 +123,8 @@ class Server:
         self.database = await self._running.enter_async_context(open_database(self.path))
         host = Host(self.database, **self.host_options)
         self.dispatcher = await self._running.enter_async_context(dispatching(host))
-        self.client = SyncingClient(self.dispatcher, shard_count=1)
+        self.client = RegisteredClient(self.dispatcher, shard_count=1)
+        self.client.server = self
         return self.client
 
     async def stop(self):
@@ -143,17 +158,17 @@ class Server:
 
 @asynccontextmanager
 async def serving(path, **options):
-    """A `Server` with other settings: those of `Host`."""
+    """A `Server` with other settings: `syncs`, and those of `Host`."""
     simcord_fixes.install()
     platform.REQUESTS_PER_SECOND = math.inf  # simcord has no limit, and its clock jams on a wait
     server = Server(path, **options)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(server.close_database)
         # `simcord.run` must end in the context where it began, which a fixture does not.
-        env = simcord.Env(await server.new_client(), settle_timeout=20)
+        env = server.env = simcord.Env(await server.new_client(), settle_timeout=20)
         await env.start()
         stack.push_async_callback(env.shutdown)
-        server.populate(env)
+        server.populate()
         await env.settle()
         yield server
     env.raise_errors()

@@ -7,6 +7,13 @@ from simcord.interactions import OptionError
 
 from bot.core.catalogue import catalogue
 from bot.discord_ui.definitions import definitions, global_definitions, same_commands
+from tests.support.server import serving
+
+
+@pytest.fixture
+async def server(tmp_path):
+    async with serving(tmp_path / "bot.db", syncs=True) as running:
+        yield running
 
 
 def by_name(*, user_install=True):

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from tests.support.launcher import STALL
 from tests.support.loopback.fake_discord import TOKEN
+from tests.support.loopback.forks import CHECKOUT, Fork
 from tests.support.loopback.waiting import PATIENCE_SECONDS, until
 
-CHECKOUT = Path(__file__).parents[3]
 _READY = "Ready, in "
 _ERROR = re.compile(r"^\S+ \S+ (?:ERROR|CRITICAL) .*|^Traceback .*", re.MULTILINE)
 
@@ -25,14 +25,18 @@ class Finished(NamedTuple):
 
 
 class Bot:
-    """`async with Bot(discord, folder) as bot` runs the bot, and kills it at the end if need be."""
+    """`async with Bot(discord, folder) as bot` runs the bot, and kills it at the end if need be.
 
-    def __init__(self, discord, folder, config="", token=TOKEN):
+    Each process is a fork that has everything imported, unless `cold` asks for a new interpreter.
+    """
+
+    def __init__(self, discord, folder, config="", token=TOKEN, *, cold=False):
         folder.mkdir(parents=True, exist_ok=True)
         self.discord = discord
         self.folder = folder
         self.database = folder / "bot.db"
         self.token = token
+        self.cold = cold
         self.process = None
         self.log = ""
         (folder / "config.toml").write_text(f'database = "bot.db"\n{config}')
@@ -56,7 +60,7 @@ class Bot:
     def errors(self):
         return _ERROR.findall(self.log)
 
-    async def launch(self, stdin=asyncio.subprocess.DEVNULL):
+    async def launch(self, stdin=None):
         """Start `tablescribe run`, without waiting for it to connect."""
         self.process = await self._spawn(["run"], stdin)
         self._listening = asyncio.create_task(self._listen(self.process.stdout))
@@ -88,13 +92,14 @@ class Bot:
 
     async def command(self, *arguments):
         """Run another `tablescribe` command with the same config, to its end."""
-        process = await self._spawn(arguments, asyncio.subprocess.DEVNULL)
+        process = await self._spawn(arguments)
         try:
-            output, _ = await asyncio.wait_for(process.communicate(), PATIENCE_SECONDS)
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                output = await process.stdout.read()
+                return Finished(await process.wait(), output.decode())
         finally:
             if process.returncode is None:
-                process.kill()
-        return Finished(await process.wait(), output.decode())
+                process.send_signal(signal.SIGKILL)
 
     @contextmanager
     def disk_stalled(self):
@@ -109,18 +114,23 @@ class Bot:
         with closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True)) as connection:
             return connection.execute(sql, values).fetchall()
 
-    async def _spawn(self, arguments, stdin):
+    async def _spawn(self, arguments, stdin=None):
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("TABLESCRIBE_")}
-        return await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "tests.support.launcher", str(self.discord.port)),
-            *map(str, arguments),
-            cwd=self.folder,
-            env={**inherited, "DISCORD_TOKEN": self.token, "PYTHONPATH": str(CHECKOUT)},
-            stdin=stdin,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.STDOUT,
-            start_new_session=True,  # with no terminal of its own, a prompt reads `stdin`
-        )
+        env = {**inherited, "DISCORD_TOKEN": self.token, "PYTHONPATH": str(CHECKOUT)}
+        arguments = [str(self.discord.port), *map(str, arguments)]
+        with Path(os.devnull).open() as nothing:
+            stdin = stdin or nothing.fileno()
+            if not self.cold:
+                return await Fork.start(arguments, self.folder, env, stdin)
+            return await asyncio.create_subprocess_exec(
+                *(sys.executable, "-m", "tests.support.launcher", *arguments),
+                cwd=self.folder,
+                env=env,
+                stdin=stdin,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=asyncio.subprocess.STDOUT,
+                start_new_session=True,  # with no terminal of its own, a prompt reads `stdin`
+            )
 
     async def _listen(self, output):
         while chunk := await output.read(65536):
