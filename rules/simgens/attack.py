@@ -19,8 +19,7 @@ from rules.simgens.arms import (
 )
 from rules.simgens.chain import Chain, Stage, Step, hit_chance, roll_chain
 from rules.simgens.competency import Competency, of_skill, require_able
-from rules.simgens.defence import Defence, fending_off
-from rules.simgens.grabs import require_free
+from rules.simgens.defence import Defence, fending_off, require_free
 from rules.simgens.opposed import Opposed
 from rules.simgens.sheet import Fighter, SimgensSheet
 from rules.simgens.switches import Switches
@@ -88,7 +87,7 @@ class Effects:
 
 
 @dataclass(frozen=True, slots=True)
-class Exchange:
+class AttackResult:
     attack: Attack
     answer: Attack  # the defender's own blow, which can land only in a duel
     defence: Defence
@@ -138,7 +137,7 @@ def ready_answer(defender: Fighter, switches: Switches, *, rush: bool = False) -
 
 def resolve_attack(
     attack: Attack, answer: Attack, defence: Defence, switches: Switches, dice: Dice
-) -> Exchange:
+) -> AttackResult:
     """Cover, the defence, the undefended roll, damage and armour, then any breakage."""
     defender = answer.attacker
     guard = fending_off(defender.sheet, defence, attack.circumstances.foes, switches)
@@ -155,7 +154,7 @@ def resolve_attack(
     if guarding:
         at_risk = _guard_at_risk(answer, defence, switches)
         to_defender = _stressed(to_defender, at_risk, guarding.opposing_die == 1, switches, dice)
-    return Exchange(attack, answer, defence, guard, chain, rolls, to_attacker, to_defender)
+    return AttackResult(attack, answer, defence, guard, chain, rolls, to_attacker, to_defender)
 
 
 def _chain(

@@ -14,8 +14,7 @@ from rules.simgens.arms import find_weapon, weapon_in_hand
 from rules.simgens.attack import Attack, Circumstances, prepare_attack
 from rules.simgens.competency import require_able
 from rules.simgens.content import Content
-from rules.simgens.defence import Defence
-from rules.simgens.grabs import require_free
+from rules.simgens.defence import Defence, require_free
 from rules.simgens.magic import prepare_casting
 from rules.simgens.sheet import Fighter
 from rules.simgens.switches import Switches

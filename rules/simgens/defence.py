@@ -1,13 +1,17 @@
-"""The ways to meet an attack, and what each is worth (§5.5)."""
+"""The ways to meet an attack and what each is worth (§5.5), and being held (§6.3)."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
+from rules.dice.source import Dice
+from rules.refusal import Impossible
 from rules.sheet import Status
-from rules.simgens.abilities import COORDINATION, SHIELD_SKILL
+from rules.simgens.abilities import COORDINATION, SHIELD_SKILL, STRENGTH
 from rules.simgens.arms import Arm, weapon_in_hand
 from rules.simgens.competency import Competency, of_ability, of_skill
 from rules.simgens.equipment import speed_class
-from rules.simgens.sheet import SimgensSheet
+from rules.simgens.opposed import Opposed, opposed_roll
+from rules.simgens.sheet import Fighter, SimgensSheet
 from rules.simgens.switches import Switches
 
 PENALTY_PER_FOE = 2
@@ -67,3 +71,29 @@ def fending_off(
         return None
     foes = max(min(foes, foe_limit(sheet, switches)), 1)
     return level.plus("several foes", -PENALTY_PER_FOE * (foes - 1))
+
+
+@dataclass(frozen=True, slots=True)
+class Struggle:
+    """With no `roll`, the holder was in no state to hold on."""
+
+    victim: Fighter
+    holder: Fighter | None
+    roll: Opposed | None
+
+    @property
+    def free(self) -> bool:
+        return self.roll is None or self.roll.success
+
+
+def require_free(fighter: Fighter) -> None:
+    if holder := fighter.sheet.held_by:
+        raise Impossible(f"{fighter.name} is held by {holder}. Break free with /fight escape.")
+
+
+def struggle(victim: Fighter, holder: Fighter | None, switches: Switches, dice: Dice) -> Struggle:
+    """Strength against Strength. That the grip is the holder's Strength is a house rule."""
+    if holder is None or holder.sheet.status_under(switches) is not Status.OK:
+        return Struggle(victim, holder, None)
+    strength, grip = (side.sheet.current(STRENGTH, switches) for side in (victim, holder))
+    return Struggle(victim, holder, opposed_roll(strength, grip, dice))

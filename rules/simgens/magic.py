@@ -141,14 +141,14 @@ class Touched:
 
 
 @dataclass(frozen=True, slots=True)
-class Cast:
+class CastResult:
     casting: Casting
     roll: Opposed
     mishap: bool
     touched: tuple[Touched, ...]
 
 
-def cast(casting: Casting, targets: list[Fighter], switches: Switches, dice: Dice) -> Cast:
+def cast(casting: Casting, targets: list[Fighter], switches: Switches, dice: Dice) -> CastResult:
     spell = casting.spell
     roll = opposed_roll(casting.competency.value, spell.level, dice)
     difficulty = spell.level
@@ -161,7 +161,7 @@ def cast(casting: Casting, targets: list[Fighter], switches: Switches, dice: Dic
             saving = of_ability(target.sheet, spell.save, switches)
             save = opposed_roll(saving.value, difficulty, dice)
         touched.append(Touched(target, spell, save))
-    return Cast(casting, roll, switches.mishaps and roll.very_bad, tuple(touched))
+    return CastResult(casting, roll, switches.mishaps and roll.very_bad, tuple(touched))
 
 
 def unsharpened(sheet: SimgensSheet) -> SimgensSheet:

@@ -1,7 +1,7 @@
 """Playing out a turn. There is no initiative: all begin together, and durations decide (§5.4)."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
@@ -9,10 +9,11 @@ from rules.dice.source import Dice
 from rules.refusal import Refusal
 from rules.sheet import Status
 from rules.simgens.abilities import COORDINATION
-from rules.simgens.attack import Attack, Exchange, ready_answer, resolve_attack
+from rules.simgens.attack import Attack, AttackResult, ready_answer, resolve_attack
+from rules.simgens.board import Turn
 from rules.simgens.content import Content
 from rules.simgens.declarations import TURN_SECONDS, Beat, Declaration, declared_attack
-from rules.simgens.defence import Defence, can_defend, foe_limit, open_defences
+from rules.simgens.defence import Defence, Struggle, can_defend, foe_limit, open_defences, struggle
 from rules.simgens.engagements import (
     Plan,
     cross_weapons,
@@ -21,12 +22,32 @@ from rules.simgens.engagements import (
     plan_for,
     usual_defence,
 )
-from rules.simgens.grabs import Struggle, struggle
-from rules.simgens.magic import Cast, cast, prepare_casting
+from rules.simgens.magic import CastResult, cast, prepare_casting
 from rules.simgens.opposed import quickest_first
 from rules.simgens.sheet import Fighter, SimgensSheet
 from rules.simgens.switches import Switches
-from rules.simgens.turns import Event, Played, Thwarted, Turn
+
+
+@dataclass(frozen=True, slots=True)
+class Thwarted:
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Happening:
+    """A `Beat` as the `result` is a move or a deed, which needs no dice."""
+
+    at: Fraction
+    who: int
+    declared: Declaration
+    result: AttackResult | CastResult | Struggle | Beat | Thwarted
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    happenings: list[Happening]
+    sheets: dict[int, SimgensSheet]
+    following: Turn
 
 
 def play_turn(
@@ -54,7 +75,7 @@ class _Melee:
         self.turn, self.content, self.switches, self.dice = turn, content, switches, dice
         self.fighters = dict(fighters)  # as they were before the present instant
         self.sheets = {who: fighter.sheet for who, fighter in fighters.items()}
-        self.events: list[Event] = []
+        self.happenings: list[Happening] = []
         self.down = {w for w, s in self.sheets.items() if s.status_under(switches) is not Status.OK}
         self.down_already = frozenset(self.down)
         self.plans = {who: self._plan(who) for who in fighters}
@@ -83,7 +104,7 @@ class _Melee:
             stances=self.turn.stances,
             engaged=tuple(dict.fromkeys((*self.turn.engaged, *pairs))),
         )
-        return Played(self.events, self.sheets | released, following)
+        return Played(self.happenings, self.sheets | released, following)
 
     def _standing(self, who: int) -> bool:
         return who not in self.down
@@ -97,7 +118,9 @@ class _Melee:
                     raise Refusal("The target has left the fight.")
                 return plan_for(self.fighters[who], declared, self.content, self.switches)
             except Refusal as refusal:
-                self.events.append(Event(Fraction(0), who, declared, Thwarted(str(refusal))))
+                self.happenings.append(
+                    Happening(Fraction(0), who, declared, Thwarted(str(refusal)))
+                )
         return Plan(Declaration(defence=declared.defence, foes=declared.foes))
 
     def _attack(self, who: int, declared: Declaration) -> Attack:
@@ -118,7 +141,7 @@ class _Melee:
             except Refusal as refusal:
                 plan.beats, result = [], Thwarted(str(refusal))
             if result:
-                self.events.append(Event(beat.at, who, plan.declared, result))
+                self.happenings.append(Happening(beat.at, who, plan.declared, result))
             if split:
                 self._settle()
         self._settle()
@@ -135,7 +158,7 @@ class _Melee:
 
     def _act(
         self, who: int, beat: Beat, fought: set[int]
-    ) -> Exchange | Cast | Struggle | Beat | Thwarted | None:
+    ) -> AttackResult | CastResult | Struggle | Beat | Thwarted | None:
         fighter, declared = self.fighters[who], self.plans[who].declared
         if not self.plans[who].beats or not (self._standing(who) or who in self.down_already):
             return None
@@ -153,7 +176,7 @@ class _Melee:
             return Thwarted(f"{fighter.name} is held fast.")
         return beat
 
-    def _cast(self, caster: Fighter, spell: str, declared: Declaration) -> Cast:
+    def _cast(self, caster: Fighter, spell: str, declared: Declaration) -> CastResult:
         casting = prepare_casting(
             caster, spell, self.content, self.switches, forced=declared.forced
         )
@@ -164,7 +187,7 @@ class _Melee:
             self._change(touched.target.id, touched.applied_to)
         return result
 
-    def _strike(self, who: int, foe: int, beat: Beat, fought: set[int]) -> Exchange | None:
+    def _strike(self, who: int, foe: int, beat: Beat, fought: set[int]) -> AttackResult | None:
         if not self._standing(foe) and foe not in self.down_already:
             return None
         plan, theirs = self.plans[who], self.plans[foe]
@@ -182,10 +205,10 @@ class _Melee:
         else:
             defence, foes = self._defence(attack, who, foe)
             attack = replace(attack, circumstances=attack.circumstances.but(foes=foes))
-        exchange = resolve_attack(attack, answer, defence, self.switches, self.dice)
-        for struck, effects in ((who, exchange.to_attacker), (foe, exchange.to_defender)):
+        result = resolve_attack(attack, answer, defence, self.switches, self.dice)
+        for struck, effects in ((who, result.to_attacker), (foe, result.to_defender)):
             self._change(struck, partial(effects.applied_to, switches=self.switches))
-        return exchange
+        return result
 
     def _can_duel(self, who: int) -> bool:
         try:

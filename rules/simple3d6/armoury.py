@@ -7,8 +7,7 @@ last three lasers as Master weapons. Contact, Long and Very Long reach 1, 2 and 
 from functools import cache
 from typing import Any
 
-from rules.simple3d6.gear import Armour, Gear, Weapon
-from rules.simple3d6.technology import Technology
+from rules.simple3d6.gear import Armour, Gear, Technology, Weapon
 
 _Figures = dict[str, Any]
 

@@ -10,10 +10,9 @@ from rules.simple3d6.armoury import UNARMED_BLOWS
 from rules.simple3d6.checks import Attempt, attempt, darkness, forbid, range_penalty
 from rules.simple3d6.circumstances import TOTAL_COVER, Circumstances
 from rules.simple3d6.content import Content
+from rules.simple3d6.defence import Blow
 from rules.simple3d6.gear import HANDS, Gear, Size, Weapon
-from rules.simple3d6.harm import Blow
-from rules.simple3d6.movement import Gait, pace
-from rules.simple3d6.rounds import Turn, no_action, no_reaction, unable
+from rules.simple3d6.rounds import Gait, Turn, no_action, no_reaction, pace, unable
 from rules.simple3d6.sheet import Sheet3d6
 from rules.simple3d6.switches import Switches
 

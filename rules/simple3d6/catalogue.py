@@ -7,8 +7,7 @@ from rules.names import Named, exact, fold, pick
 from rules.sheet import derived
 from rules.simple3d6.armoury import NATURAL_WEAPONS, UNARMED_BLOWS, book_gear
 from rules.simple3d6.content import Content, overlaid
-from rules.simple3d6.gear import Gear
-from rules.simple3d6.technology import Technology, price_at
+from rules.simple3d6.gear import Gear, Technology, price_at
 
 _ALSO_CALLED = {
     "mail": "Steel Mail",

@@ -8,7 +8,7 @@ from typing import Any
 from rules.names import fold, listed, pick
 from rules.refusal import Refusal
 from rules.score_line import read_list
-from rules.simple3d6.movement import Gait
+from rules.simple3d6.rounds import Gait
 
 TOTAL_COVER = 3
 

@@ -6,7 +6,7 @@ from rules.names import exact
 from rules.sheet import Modifier
 from rules.simple3d6.checks import Attempt, forbid
 from rules.simple3d6.damage import DamageDice
-from rules.simple3d6.harm import Blow
+from rules.simple3d6.defence import Blow
 from rules.simple3d6.powers import Effect, Impact, Power
 from rules.simple3d6.rounds import Turn, no_action, unable
 from rules.simple3d6.sheet import Sheet3d6

@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import Field
 
 from rules.sheet import Record
+from rules.simple3d6.gear import Technology
 from rules.simple3d6.scores import OPTIONAL_CHARACTERISTICS
-from rules.simple3d6.technology import Technology
 
 
 class Switches(Record):

@@ -1,20 +1,24 @@
-"""/character copy: bringing a character from another server."""
+"""/character copy and hand-over: a character from another server, or for another player."""
 
 import asyncio
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from bot.commands.character.files import NewName, arrive, packed_up
+from bot.commands.character.files import NewName, arrive, kept_by_user, packed_up
+from bot.core import roster, seating
 from bot.core.character import AnyCharacter, Character
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply, Suggestion, menus_of
-from bot.core.text import md
+from bot.core.request import Member
+from bot.core.text import lines, md, small
+from bot.services import name_options
 from bot.services.game import GAMES
 from rules.names import exact, starting_with
 from rules.refusal import Refusal
 from storage import documents
+from storage.journal import Kind
 
 
 async def _elsewhere(ctx: Context, typed: str) -> dict[str, AnyCharacter]:
@@ -66,3 +70,37 @@ class CopyCharacter(Command):
         ]
         asks = md("Who is coming? The copy and the original go their own ways afterwards.")
         return Reply(asks, menus=menus_of("Yours, on other servers", choices), private=True)
+
+
+@command("character hand-over", examples=["/character hand-over to:sam who:Guard"])
+class HandOverCharacter(Command):
+    """Give your character, or as GM an NPC, to another player for good."""
+
+    to: Annotated[Member, Option("Their new player")]
+    who: name_options.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = roster.find(ctx, self.who)
+        # Someone has to be able to rehome the character of a player who has left.
+        if character.is_npc or not ctx.actor.manages_server:
+            character = kept_by_user(ctx, self.who, "hand over")
+        if character.owner == self.to.id:
+            raise Refusal(f"{character.name} is {self.to.name}'s already.")
+        was_here = roster.is_present(ctx, character)
+        roster.free_name(ctx, character.name, character.id)
+        # Only an owner can choose to pass notes on, and an NPC's are the GM's secrets.
+        notes = character.notes if character.owner == ctx.actor.id else ""
+        given = ctx.save(
+            character.but(owner=self.to.id, table=None, opened=False, offstage=False, notes=notes)
+        )
+        if was_here:
+            seating.sit(ctx, given, activate=False, player=self.to)
+        news = md("{} hands **{}** over to {}.", ctx.actor, given, self.to)
+        reply = ctx.announce(news, kind=Kind.NOTICE, who=given)
+        reply.pings = [self.to.id]
+        if character.is_npc and character.notes:
+            left = md("Your notes did not go with it. They said:\n{}", character.notes)
+            reply.then = [Reply(left, private=True)]
+        elif character.notes != notes:
+            reply.text = lines(reply.text, small("The last player's private notes are cleared."))
+        return reply

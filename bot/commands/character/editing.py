@@ -1,7 +1,8 @@
-"""/character edit: scores, notes and portrait, typed or through a form."""
+"""/sheet, and /character edit: scores, notes and portrait, typed or through a form."""
 
+from collections.abc import Mapping
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from bot.core import portraits, roster
 from bot.core.character import MAX_NOTES, MAX_PORTRAIT_URL, AnyCharacter
@@ -23,6 +24,21 @@ from storage.journal import Audience
 _CLEAR = "none"
 
 Picture = Annotated[File | None, Option("A portrait to upload", picture=portraits.SIDE)]
+
+
+@command("sheet", examples=["/sheet", "/sheet who:Guard"])
+class ShowSheet(Command):
+    """See a character sheet, and roll or edit from it."""
+
+    who: name_options.Anyone = None
+    show: Annotated[bool, Option("Show it to the whole table")] = False
+
+    @classmethod
+    def answers_privately(cls, given: Mapping[str, Any]) -> bool:
+        return not given.get("show")
+
+    def run(self, ctx: Context) -> Reply:
+        return sheet_reply(ctx, roster.find(ctx, self.who), public=self.show)
 
 
 @command("character edit", examples=['/character edit scores:"Strength 7" who:Guard'])

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Base64Bytes, Field, create_model
 
-from bot.commands.sheet import ShowSheet
+from bot.commands.character.editing import ShowSheet
 from bot.core import pictures, portraits, roster, running
 from bot.core.character import MAX_NOTES, MAX_PORTRAIT_URL, AnyCharacter
 from bot.core.command import Command, command

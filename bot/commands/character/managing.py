@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.commands.sheet import ShowSheet
+from bot.commands.character.editing import ShowSheet
 from bot.core import roster, seating
 from bot.core.audience import hidden
 from bot.core.character import AnyCharacter
@@ -20,7 +20,7 @@ from bot.services.characters import audience_for, what_players_know
 from bot.services.fights import fight_here
 from bot.services.game import GAMES
 from bot.services.health import health
-from bot.services.settings.kits import kit_menus
+from bot.services.settings.templates import kit_menus
 from bot.services.sheet_card import sheet_reply
 from rules.names import Name
 from rules.refusal import Refusal

@@ -1,9 +1,9 @@
 """/gm party: everyone at the table on one card."""
 
+from bot.commands.character.editing import ShowSheet
 from bot.commands.gm.notes import Note
 from bot.commands.gm.requests import RequestRolls, party_checks
 from bot.commands.gm.secrets import Secrets
-from bot.commands.sheet import ShowSheet
 from bot.core import roster, seating
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Command, command
@@ -11,7 +11,7 @@ from bot.core.context import Context
 from bot.core.reply import Button, Card, Pressed, Reply, Section, menus_of
 from bot.core.text import lines
 from bot.services import exchanges
-from bot.services.summaries import at_a_glance
+from bot.services.sheet_card import at_a_glance
 
 LISTED_NPCS = 50
 _LISTED_WAITS = 25

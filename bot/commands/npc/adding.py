@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from bot.commands.character.editing import ShowSheet
 from bot.commands.fight import JoinFight, StartFight
-from bot.commands.sheet import ShowSheet
 from bot.core import roster
 from bot.core.character import AnyCharacter, Character
 from bot.core.command import Access, Command, command
@@ -14,14 +14,14 @@ from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import dotted, lines, md, names_of, small
-from bot.services import links, numbering
-from bot.services.characters import what_players_know
+from bot.services import links
+from bot.services.characters import numbered, what_players_know
 from bot.services.fights import fight_here
 from bot.services.game import GAMES
 from bot.services.health import with_health_data
 from bot.services.settings.records import setting_here
 from bot.services.settings.templates import sheet_from, with_gear
-from bot.services.summaries import as_understood
+from bot.services.sheet_card import as_understood
 from rules.names import Name, exact, pick
 from rules.refusal import Refusal
 from rules.sheet import Sheet, Status
@@ -132,7 +132,7 @@ class AddNpc(Command):
         else:
             sheet = GAMES[ctx.open_table().system].sheets.npc(ctx, self.stats, self.gear)
         name = listed_as or self.name
-        names = numbering.numbered(ctx, name, self.count) if model or self.count > 1 else [name]
+        names = numbered(ctx, name, self.count) if model or self.count > 1 else [name]
         source = templates.get(model or "")
         npcs = add_npcs(ctx, names, sheet, source.about if source else "", offstage=self.offstage)
         return added_reply(ctx, npcs, model)

@@ -13,7 +13,8 @@ from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply
 from bot.core.tags import Tag
 from bot.core.text import md, names_of
-from bot.services import links, name_options, numbering
+from bot.services import links, name_options
+from bot.services.characters import bands
 from bot.services.fights import fight_here, pending_attacks
 from rules.names import fold, pick
 from rules.refusal import Refusal
@@ -31,7 +32,7 @@ def _several_npcs(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered
 def _npcs_named(ctx: Context, names: str) -> list[Tag]:
     """`Guard` stands for every guard, on stage or off."""
     typed, npcs = read_names(names), {npc.name: npc for npc in roster.npcs(ctx)}
-    meant = numbering.bands(npcs.values()) | {npc.ref: [npc] for npc in npcs.values()}
+    meant = bands(npcs.values()) | {npc.ref: [npc] for npc in npcs.values()}
     hint = "/gm party lists your NPCs."
     found = (meant.get(fold(name)) or [npcs[pick(name, npcs, "NPC", hint)]] for name in typed)
     return list(dict.fromkeys(npc for band in found for npc in band))

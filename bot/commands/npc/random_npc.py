@@ -19,7 +19,8 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import md
-from bot.services import numbering, random_tables
+from bot.services import random_tables
+from bot.services.characters import numbered
 from bot.services.game import GAMES
 from rules.dice.intervals import draw, read_intervals
 from rules.names import MAX_NAME, Name, exact
@@ -74,7 +75,7 @@ class RandomNpc(Command):
             sheet = sheet_like(ctx, model, "", self.gear)
         else:
             sheet = sheets.npc(ctx, sheets.random_scores(ctx), self.gear)
-        free = numbering.numbered(ctx, name[:MAX_NAME], 1)
+        free = numbered(ctx, name[:MAX_NAME], 1)
         [npc] = add_npcs(ctx, free, sheet, description, offstage=self.offstage)
         reply = added_reply(ctx, [npc], model)
         others = [button for button in reply.buttons if button.tone is not Tone.MAIN]

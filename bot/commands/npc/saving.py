@@ -15,7 +15,7 @@ from bot.services.game import GAMES
 from bot.services.settings import lists
 from bot.services.settings.records import NpcTemplate
 from bot.services.settings.templates import sheet_from
-from bot.services.summaries import GIFTS
+from bot.services.sheet_card import GIFTS
 from bot.services.toml_files import validated
 from rules.names import Name, exact, fold
 from rules.refusal import Refusal

@@ -11,7 +11,7 @@ from bot.core.text import lines, md, small
 from bot.services import name_options
 from bot.services.approval import ask_gm, needs_approval
 from bot.services.settings import lists
-from bot.services.settings.figures import read_figures
+from bot.services.settings.lists import read_figures
 from bot.services.settings.templates import prove_all
 from bot.services.toml_files import fields_of, written
 from rules.names import Name, exact, pick

@@ -2,20 +2,20 @@
 
 from itertools import islice
 
+from bot.commands.character.editing import ShowSheet
 from bot.commands.character.managing import CreateCharacter, UseCharacter
-from bot.commands.sheet import ShowSheet
 from bot.core import invocation, roster, seating
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.reply import Blank, Button, Card, Form, Reply, Section, Tone, menus_of
 from bot.core.table import Seat
 from bot.core.text import Text, bold, dotted, join, lines, md, small, text
-from bot.services import links, numbering
+from bot.services import links
+from bot.services.characters import in_band, numbered
 from bot.services.game import GAMES
 from bot.services.settings import shipped
-from bot.services.settings.kits import Outfitted
 from bot.services.settings.records import Template, setting_here
-from bot.services.settings.templates import sheet_from
+from bot.services.settings.templates import Outfitted, sheet_from
 from bot.services.table_rules import content
 from rules.refusal import Refusal
 from rules.sheet import Record
@@ -39,7 +39,7 @@ def ready_made(ctx: Context) -> tuple[dict[str, Template], Record]:
 
 def _played(ctx: Context, name: str) -> bool:
     """Whether someone here is playing this ready-made character."""
-    return bool(numbering.in_band(name, [pc.name for pc in roster.party_tags(ctx)]))
+    return bool(in_band(name, [pc.name for pc in roster.party_tags(ctx)]))
 
 
 def _players(ctx: Context, seats: list[Seat]) -> Text:
@@ -95,13 +95,13 @@ class Take(Command):
         if template is None:
             raise Refusal("That character is no longer on offer. /table show has those that are.")
         own = {pc.name: pc for pc in roster.owned(ctx) if pc.system == game.id}
-        if again := numbering.in_band(self.name, own):
+        if again := in_band(self.name, own):
             character = roster.by_id(ctx, own[again[0]].id)
             seating.sit(ctx, character)
         elif _played(ctx, self.name) and not self.twin:
             return _taken(ctx, self.name)
         else:
-            [name] = numbering.numbered(ctx, self.name, 1)
+            [name] = numbered(ctx, self.name, 1)
             character = roster.add(ctx, name, game.id, sheet_from(ctx, template, source))
             ctx.save(Outfitted(character=character.id))
         news = md("{} is playing **{}**", ctx.actor, character)

@@ -11,9 +11,9 @@ from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Reply
 from bot.core.text import lines, md, small
-from bot.games.simgens import attack_options, blows, tracker, wording
-from bot.games.simgens.board import in_fight
-from bot.games.simgens.here import GAME, Person, fighter, here
+from bot.games.simgens import attack_options, attack_report, tracker, wording
+from bot.games.simgens.lookup import GAME, Person, fighter, here
+from bot.games.simgens.turns import in_fight
 from bot.services.checks import AttackOptions
 from bot.services.fights import PendingAttack, await_defence
 from bot.services.health import with_health_data
@@ -94,13 +94,13 @@ class AttackCommand(AttackOptions):
             defender.is_npc and switches.npcs_answer and not around.undefended
         ):
             return _resolve(ctx, attack, attacker, defender, choices[0])
-        story = blows.heading(attack, attacker, defender)
+        story = attack_report.heading(attack, attacker, defender)
         ctx.record(story, kind=Kind.CHANGE, who=attacker)
         if not hidden(defender):
             story = lines(
-                story, small(blows.defence_notes(defender, choices, around.foes, switches))
+                story, small(attack_report.defence_notes(defender, choices, around.foes, switches))
             )
-        labels = {choice.value: blows.DEFENCES[choice] for choice in choices}
+        labels = {choice.value: attack_report.DEFENCES[choice] for choice in choices}
         swing = Swing(arm=attack.arm, circumstances=around, forced=self.force)
         return await_defence(ctx, attacker, defender, story, labels, swing)
 
@@ -146,32 +146,32 @@ def _resolve(
     """An attack that was `answered` has an entry already, so this one is the defender's."""
     switches = here.switches(ctx)
     answer = ready_answer(fighter(defender), switches)
-    exchange = resolve_attack(attack, answer, defence, switches, ctx.dice)
+    result = resolve_attack(attack, answer, defence, switches, ctx.dice)
     outnumbered, limit = None, foe_limit(defender.sheet, switches)
-    if exchange.guard and attack.circumstances.foes > limit:
+    if result.guard and attack.circumstances.foes > limit:
         advice = md("{} can fend off only {}. The rest attack with defense:none.", defender, limit)
         outnumbered = veiled(defender, small(advice))
-    attacker = here.store(ctx, attacker, exchange.to_attacker.applied_to(attacker.sheet, switches))
-    defender = here.store(ctx, defender, exchange.to_defender.applied_to(defender.sheet, switches))
-    struck = ((defender, exchange.to_defender), (attacker, exchange.to_attacker))
+    attacker = here.store(ctx, attacker, result.to_attacker.applied_to(attacker.sheet, switches))
+    defender = here.store(ctx, defender, result.to_defender.applied_to(defender.sheet, switches))
+    struck = ((defender, result.to_defender), (attacker, result.to_attacker))
     hurt = [person for person, effects in struck if effects.wounds]
     reply = Reply(
         lines(
-            blows.report(exchange, attacker, defender),
+            attack_report.report(result, attacker, defender),
             wording.toll(hurt),
-            small(blows.working(exchange, attacker, defender)),
+            small(attack_report.working(result, attacker, defender)),
             outnumbered,
         ),
         data={
-            "damage": exchange.to_defender.wounds,
-            "hit": exchange.to_defender.damage is not None,
-            "counter_damage": exchange.to_attacker.wounds,
+            "damage": result.to_defender.wounds,
+            "hit": result.to_defender.damage is not None,
+            "counter_damage": result.to_attacker.wounds,
         },
-        buttons=blows.first_aid(hurt),
-        then=wording.asides(ctx, [exchange]),
+        buttons=attack_report.first_aid(hurt),
+        then=wording.asides(ctx, [result]),
     )
-    (reply.gm_data if hidden(attacker, defender) else reply.data)["chance"] = str(exchange.chance)
-    brief = blows.outcome(exchange)
+    (reply.gm_data if hidden(attacker, defender) else reply.data)["chance"] = str(result.chance)
+    brief = attack_report.outcome(result)
     return ctx.announce(
         with_health_data(reply, defender), who=defender if answered else attacker, brief=brief
     )

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from bot.core.context import Context
 from bot.core.options import Offered, Option
-from bot.games.simgens.here import Person, here
+from bot.games.simgens.lookup import Person, here
 from bot.services import name_options
 from rules.names import fold, pick
 from rules.refusal import Refusal

@@ -13,8 +13,8 @@ from bot.core.document import Document
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.text import Text, bold, counted, dotted, lines, md, percent, small
-from bot.games.simgens import clock, wording
-from bot.games.simgens.here import GAME
+from bot.games.simgens import downtime, wording
+from bot.games.simgens.lookup import GAME
 from rules.dice.intervals import chance_of, draw, read_intervals
 from rules.names import Name, pick
 from rules.refusal import Refusal
@@ -94,7 +94,7 @@ class Clash(Command):
         field = _stored(ctx).battle
         one, other = (pick(name, field.forces, "force") for name in (self.side, self.against))
         field, roll = battle.clash(field, one, other, ctx.dice)
-        clock.elapse(ctx, MINUTES_PER_CLASH)
+        downtime.elapse(ctx, MINUTES_PER_CLASH)
         title = md("**{}** against **{}**", one, other)
         result = bold(
             f"A loss for {other if roll.success else one}" if roll.margin else "Neither gives way"

@@ -10,16 +10,16 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import MENU_LENGTH, Blank, Button, Card, Form, Reply, menus_of
 from bot.core.text import Text, bold, dotted, join, lines, md, small, text
-from bot.games.simgens import card, tracker, wording
-from bot.games.simgens.board import in_fight
-from bot.games.simgens.here import GAME, Person, fighter, here
+from bot.games.simgens import gear, sheet_card, tracker, wording
+from bot.games.simgens.lookup import GAME, Person, fighter, here
+from bot.games.simgens.turns import in_fight
 from bot.services import name_options
 from bot.services.characters import named
 from bot.services.fights import refuse_from_afar
 from rules.refusal import Refusal
 from rules.simgens import magic
 from rules.simgens.declarations import Declaration
-from rules.simgens.magic import Cast, Touched
+from rules.simgens.magic import CastResult, Touched
 from rules.simgens.opposed import success_chance
 
 
@@ -27,7 +27,7 @@ def _castable(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
     return magic.castable(here.acting(ctx, name_options.given_character(ctx, given).ref).sheet)
 
 
-def report(ctx: Context, cast: Cast, people: Mapping[int, Person]) -> Text:
+def report(ctx: Context, cast: CastResult, people: Mapping[int, Person]) -> Text:
     """`people` holds the caster and every target."""
     roll, caster = cast.roll, people[cast.casting.caster.id]
     odds = wording.chance(success_chance(roll.competency, roll.difficulty), caster)
@@ -41,7 +41,7 @@ def report(ctx: Context, cast: Cast, people: Mapping[int, Person]) -> Text:
     )
 
 
-def summary(ctx: Context, cast: Cast, people: Mapping[int, Person]) -> Text:
+def summary(ctx: Context, cast: CastResult, people: Mapping[int, Person]) -> Text:
     """As part of a turn: what came of it, with the dice in small print."""
     caster = people[cast.casting.caster.id]
     saves = [
@@ -56,16 +56,16 @@ def summary(ctx: Context, cast: Cast, people: Mapping[int, Person]) -> Text:
     )
 
 
-def outcome(cast: Cast) -> Text:
+def outcome(cast: CastResult) -> Text:
     return md("{}{}", _title(cast), "" if cast.roll.success else ", in vain")
 
 
-def _title(cast: Cast) -> Text:
+def _title(cast: CastResult) -> Text:
     casting = cast.casting
     return md("**{}** {} {}", casting.caster, "uses" if casting.item else "casts", casting.name)
 
 
-def _verdict(ctx: Context, cast: Cast, caster: Person) -> Text:
+def _verdict(ctx: Context, cast: CastResult, caster: Person) -> Text:
     mishap = veiled(caster, md("**Mishap!** The GM says what goes wrong")) if cast.mishap else None
     return dotted(wording.verdict(cast.roll, here.switches(ctx).but(draws=False), caster), mishap)
 
@@ -135,7 +135,7 @@ class CastSpell(Command):
         left = (
             None
             if casting.item
-            else veiled(caster, card.casting_left(people[caster.id].sheet, switches))
+            else veiled(caster, sheet_card.casting_left(people[caster.id].sheet, switches))
         )
         reply = Reply(
             lines(
@@ -163,7 +163,7 @@ class ListSpells(Command):
         if not (castable := magic.castable(sheet)):
             raise Refusal(f"{person.name} has no magic. Start with /magic learn.")
         items = [
-            dotted(bold(it.name), card.describe(sheet, it))
+            dotted(bold(it.name), gear.describe(sheet, it))
             for it in sheet.items
             if it.figures.spell
         ]
@@ -171,8 +171,8 @@ class ListSpells(Command):
         return Reply(
             card=Card(
                 f"{person.name}'s magic",
-                lines(card.spells(sheet), *items),
-                footer=card.casting_left(sheet, here.switches(ctx)),
+                lines(sheet_card.spells(sheet), *items),
+                footer=sheet_card.casting_left(sheet, here.switches(ctx)),
             ),
             menus=menus_of("Cast", casts),
             private=True,

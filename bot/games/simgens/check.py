@@ -15,7 +15,7 @@ from bot.core.reply import Button, Reply, Suggestion
 from bot.core.text import bold, dotted, join, lines, md, small, text
 from bot.games.simgens import wording
 from bot.games.simgens.half_secret import await_ruling
-from bot.games.simgens.here import GAME, Person, here
+from bot.games.simgens.lookup import GAME, Person, here
 from bot.services import name_options
 from bot.services.checks import CheckOptions, rollable
 from rules.names import exact, fold, pick

@@ -1,7 +1,7 @@
 """SIMGENS as the shared commands see it."""
 
-from bot.games.simgens import attack, board, card, guide, scores, tracker
-from bot.games.simgens.here import GAME, here
+from bot.games.simgens import attack, creation, gear, guide, sheet_card, tracker, turns
+from bot.games.simgens.lookup import GAME, here
 from bot.games.simgens.topics import TOPICS
 from bot.services.game import FightHooks, Game, GearHooks, SheetHooks
 from rules.simgens.arms import equip
@@ -20,27 +20,27 @@ SIMGENS = Game(
     content=Content,
     topics=TOPICS,
     sheets=SheetHooks(
-        create=scores.create,
+        create=creation.create,
         guide=guide.guide,
-        npc=scores.npc,
-        random_scores=scores.random_scores,
-        edit=scores.edit,
-        score_line=card.score_line,
-        sections=card.sections,
-        checks=card.checks,
+        npc=creation.npc,
+        random_scores=creation.random_scores,
+        edit=creation.edit,
+        score_line=sheet_card.score_line,
+        sections=sheet_card.sections,
+        checks=sheet_card.checks,
     ),
     gear=GearHooks(
         currency=("VP", "VP"),
         catalogue=lambda ctx: here.content(ctx).all_goods(),
-        make=scores.make_gear,
-        describe=card.describe,
+        make=gear.make_gear,
+        describe=gear.describe,
         equip=equip,
-        burden=card.burden,
+        burden=gear.burden,
     ),
     fights=FightHooks(
-        reorder=board.reorder,
+        reorder=turns.reorder,
         tracker=lambda ctx, _fight: tracker.show(ctx),
-        finish=board.finish,
+        finish=turns.finish,
         defend=attack.defend,
     ),
 )

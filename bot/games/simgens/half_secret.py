@@ -11,7 +11,7 @@ from bot.core.context import Context
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.text import Text, bold, dotted, gm_only, lines, markdown, md, small
 from bot.games.simgens import wording
-from bot.games.simgens.here import GAME, Person
+from bot.games.simgens.lookup import GAME, Person
 from bot.services import exchanges
 from rules.refusal import Refusal
 from rules.simgens.opposed import Opposed

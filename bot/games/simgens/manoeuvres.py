@@ -10,8 +10,8 @@ from bot.core.options import Offered, Option
 from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, join, lines, md, names_of, small
 from bot.games.simgens import tracker, wording
-from bot.games.simgens.board import Board, in_fight, save_turn
-from bot.games.simgens.here import GAME, Person, fighter, here
+from bot.games.simgens.lookup import GAME, Person, fighter, here
+from bot.games.simgens.turns import Board, in_fight, save_turn
 from bot.services import name_options
 from bot.services.characters import named
 from bot.services.health import health, with_health_data
@@ -21,7 +21,7 @@ from rules.simgens.abilities import COORDINATION
 from rules.simgens.competency import find_competency, require_able
 from rules.simgens.creation import average_sheet
 from rules.simgens.declarations import Declaration
-from rules.simgens.grabs import Struggle, require_free, struggle
+from rules.simgens.defence import Struggle, require_free, struggle
 from rules.simgens.journeys import chase
 from rules.simgens.opposed import quickest_first
 

@@ -10,8 +10,8 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply, Suggestion
 from bot.core.text import bold, dotted, join, lines, md
-from bot.games.simgens import scores
-from bot.games.simgens.here import GAME, Party, about, here, party
+from bot.games.simgens import gear
+from bot.games.simgens.lookup import GAME, Party, about, here, party
 from bot.services import name_options
 from bot.services.approval import ask_gm, needs_approval
 from bot.services.characters import audience_for
@@ -50,7 +50,7 @@ class Buy(Command):
     def run(self, ctx: Context) -> Reply:
         buyer, content = here.acting(ctx, self.who), here.content(ctx)
         typed = self._meant(content)
-        item = scores.make_gear(ctx, buyer.sheet, typed).but(quantity=self.quantity)
+        item = gear.make_gear(ctx, buyer.sheet, typed).but(quantity=self.quantity)
         if item.figures.natural:
             raise Refusal(f"{item.name} cannot be bought. A GM gives it with /gear add.")
         each = wealth.price_of(item.figures, buyer.sheet, here.switches(ctx), self.markup)

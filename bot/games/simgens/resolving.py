@@ -1,25 +1,27 @@
 """/fight resolve: ask the defenders who have a choice, then play out the turn (§5.4)."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Annotated
 
 from bot.core import roster
+from bot.core.audience import veiled
 from bot.core.call import Call
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Button, Pressed, Reply, Tone
-from bot.core.text import bold, dotted, lines, md, small
-from bot.games.simgens import blows, casting, tracker, wording
-from bot.games.simgens.board import Board, save_turn
-from bot.games.simgens.here import GAME, fighter, here
-from bot.games.simgens.turn_story import story
+from bot.core.text import Text, bold, counted, dotted, lines, md, own_words, small
+from bot.games.simgens import attack_report, casting, manoeuvres, tracker, wording
+from bot.games.simgens.lookup import GAME, Person, fighter, here
+from bot.games.simgens.turns import Board, save_turn
 from rules.names import listed
 from rules.refusal import Impossible, Refusal
-from rules.simgens.attack import Exchange
-from rules.simgens.defence import Defence
-from rules.simgens.magic import Cast
-from rules.simgens.melee import play_turn
+from rules.simgens.attack import AttackResult
+from rules.simgens.declarations import Beat
+from rules.simgens.defence import Defence, Struggle
+from rules.simgens.magic import CastResult
+from rules.simgens.melee import Happening, Thwarted, play_turn
 
 
 @command("fight resolve", game=GAME, access=Access.GM, examples=["/fight resolve force:true"])
@@ -79,10 +81,16 @@ def _ask_defenders(board: Board, split: bool) -> Reply:
     for defender, attacks, choices in board.unanswered:
         foes = listed([f"{attack.attacker.name}'s {attack.arm.name}" for attack in attacks])
         asked.append(md("**{}**, how do you answer {}?", defender, foes))
-        asked.append(small(blows.defence_notes(defender, choices, len(attacks), board.switches)))
+        asked.append(
+            small(attack_report.defence_notes(defender, choices, len(attacks), board.switches))
+        )
     offered = dict.fromkeys(choice for threat in board.unanswered for choice in threat.choices)
     answers = [
-        Button(blows.DEFENCES[choice], Answer(defense=choice, turn=number, split=split), Tone.MAIN)
+        Button(
+            attack_report.DEFENCES[choice],
+            Answer(defense=choice, turn=number, split=split),
+            Tone.MAIN,
+        )
         for choice in offered
     ]
     return Reply(
@@ -102,19 +110,24 @@ def _play(ctx: Context, board: Board, split: bool) -> Reply:
         here.store(ctx, person, played.sheets[who])
     save_turn(ctx, played.following)
 
-    title, results = bold(f"Turn {turn.number}"), [event.result for event in played.events]
+    title, results = (
+        bold(f"Turn {turn.number}"),
+        [happening.result for happening in played.happenings],
+    )
     hurt = [p for who, p in after.items() if p.sheet.wounds != before[who].sheet.wounds]
     busy = [md("**{}** is not done yet.", after[who]) for who in played.following.declared]
-    told = lines(story(ctx, played.events, after), *busy) or "Nothing happens."
+    told = lines(story(ctx, played.happenings, after), *busy) or "Nothing happens."
     outcomes = [
-        blows.outcome(result) if isinstance(result, Exchange) else casting.outcome(result)
+        attack_report.outcome(result)
+        if isinstance(result, AttackResult)
+        else casting.outcome(result)
         for result in results
-        if isinstance(result, Exchange | Cast)
+        if isinstance(result, AttackResult | CastResult)
     ]
     reply = Reply(
         lines(title, told, wording.toll(hurt)), pressed=Pressed.RETIRE, data={"turn": turn.number}
     )
-    reply.buttons = [*blows.first_aid(hurt), *_removals(results)]
+    reply.buttons = [*attack_report.first_aid(hurt), *_removals(results)]
     reply = ctx.announce(reply, brief=dotted(title, *outcomes))
     reply.then = [*wording.asides(ctx, results), tracker.show(ctx)]
     return reply
@@ -125,9 +138,40 @@ def _removals(results: Sequence[object]) -> list[Button]:
     victims = [
         f"#{touched.target.id}"
         for result in results
-        if isinstance(result, Cast)
+        if isinstance(result, CastResult)
         for touched in result.touched
         if touched.save and not (touched.saved or touched.spell.damage)
     ]
     leave = Call("fight leave", {"names": ", ".join(victims)})
     return [Button("GM: Take out the spellbound", leave, once=True)] if victims else []
+
+
+def story(ctx: Context, happenings: list[Happening], people: dict[int, Person]) -> Text:
+    return lines(
+        *(
+            lines(
+                md("*{}*", f"After {wording.seconds(at)}" if at else "At once"),
+                *(_told(ctx, happening, people) for happening in together),
+            )
+            for at, together in groupby(happenings, key=lambda happening: happening.at)
+        )
+    )
+
+
+def _told(ctx: Context, happening: Happening, people: dict[int, Person]) -> Text:
+    person = people[happening.who]
+    match happening.result:
+        case AttackResult() as exchange:
+            return attack_report.summary(exchange, person, people[exchange.answer.attacker.id])
+        case CastResult() as cast:
+            return casting.summary(ctx, cast, people)
+        case Struggle() as struggle:
+            return manoeuvres.struggle_line(
+                struggle, person, people.get(struggle.holder.id) if struggle.holder else None
+            )
+        case Thwarted(reason):
+            return dotted(md("**{}** cannot go through with it", person), veiled(person, reason))
+        case Beat(kind="move"):
+            return md("**{}** moves {}.", person, counted(happening.declared.move, "square"))
+        case _:
+            return md("**{}**: {}", person, own_words(person, happening.declared.deed))

@@ -11,8 +11,8 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Button, Form, Reply
 from bot.core.text import Text, lines, md, small
-from bot.games.simgens import card
-from bot.games.simgens.here import GAME, Person, fighter, here
+from bot.games.simgens import wording
+from bot.games.simgens.lookup import GAME, Person, fighter, here
 from bot.services import name_options
 from bot.services.approval import ask_gm, needs_approval
 from bot.services.characters import audience_for
@@ -144,7 +144,7 @@ class Learn(SpellOptions):
         student = here.acting(ctx, self.who)
         name, spell = self.designed(ctx, student)
         sheet = magic.learn(fighter(student), name, spell, forced=self.force)
-        described = md("**{}** ({})", name, card.spell_line(spell))
+        described = md("**{}** ({})", name, wording.spell_line(spell))
         if needs_approval(ctx) and (self.invented or spell.level > student.sheet.spell_levels):
             wish = md("**{}** would like to learn {}.", student, described)
             if self.priced > spell.level:

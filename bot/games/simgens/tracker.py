@@ -1,19 +1,29 @@
-"""The turn's card: what everyone has declared, and who has yet to (§5.4)."""
+"""The turn's card, which shows what everyone has declared, and declaring (§5.4)."""
 
+from abc import abstractmethod
+from collections import Counter
 from collections.abc import Sequence
+from typing import Annotated
 
+from pydantic import Field
+
+from bot.core import roster
 from bot.core.audience import veiled
 from bot.core.call import Call
+from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
-from bot.core.reply import Button, Card, Menu, Pressed, Reply, Section, Tone, menus_of
+from bot.core.options import Option
+from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Section, Tone, menus_of
 from bot.core.text import Text, bold, counted, dotted, join, lines, md, names_of, own_words, text
-from bot.games.simgens import blows, wording
-from bot.games.simgens.board import Board, save_turn
-from bot.games.simgens.here import Person
+from bot.games.simgens import attack_options, attack_report, wording
+from bot.games.simgens.lookup import GAME, Person, here
+from bot.games.simgens.turns import Board, in_fight, save_turn
+from bot.services import name_options
+from bot.services.characters import named
 from bot.services.health import health
 from rules.refusal import Refusal
 from rules.simgens.arms import weapon_in_hand
-from rules.simgens.declarations import TURN_SECONDS, Declaration, turns_for
+from rules.simgens.declarations import MAX_DEED, TURN_SECONDS, Declaration, turns_for
 from rules.simgens.defence import Defence
 from rules.simgens.magic import castable
 from storage.journal import Kind
@@ -24,6 +34,7 @@ _STANCES = {
     Defence.EVADE: "With Coordination",
     Defence.SHIELD: "With the Shield skill",
 }
+Fighters = Annotated[str | None, Option("Who, or several", name_options.several, bare="yourself")]
 
 
 def declare(ctx: Context, declarations: Sequence[tuple[Person, Declaration]]) -> Reply:
@@ -53,7 +64,7 @@ def take_stance(
 ) -> None:
     stances = board.turn.stances | {person.id: defence for person in people}
     save_turn(ctx, board.turn.but(stances=stances), called=called)
-    chosen = md("{} will defend: {}", names_of(people), blows.DEFENCES[defence].lower())
+    chosen = md("{} will defend: {}", names_of(people), attack_report.DEFENCES[defence].lower())
     ctx.record(chosen, kind=Kind.NOTICE, who=people[0] if len(people) == 1 else None)
 
 
@@ -69,7 +80,7 @@ def _intention(board: Board, person: Person, declared: Declaration) -> Text:
 
     victims = join(", ", map(name, declared.affects))
     weapon = declared.weapon or _weapon_of_several(person, declared)
-    manner = [weapon and f"with {weapon}", *blows.notes(declared.circumstances)]
+    manner = [weapon and f"with {weapon}", *attack_report.notes(declared.circumstances)]
     parts = (
         declared.escape and "break free",
         declared.move and f"move {counted(declared.move, 'square')}",
@@ -164,3 +175,152 @@ def _buttons(board: Board) -> list[Button]:
         (True, Button("GM: End fight", Call("fight end", {}), Tone.BAD)),
     )
     return [button for useful, button in offers if useful]
+
+
+class ForFighters(Command):
+    """A command for one fighter or several. A GM who names nobody is asked who."""
+
+    who: Fighters = None
+    all_npcs: bool = False
+
+    @abstractmethod
+    def apply(self, ctx: Context, board: Board, people: list[Person]) -> Reply: ...
+
+    def run(self, ctx: Context) -> Reply:
+        board = Board(ctx)
+        able = board.able.values()
+        if self.all_npcs:
+            ctx.require_gm("declare for the NPCs")
+            people = [person for person in able if person.is_npc]
+        elif self.who:
+            chosen = [here.acting(ctx, person.ref) for person in named(ctx, self.who)]
+            people = [person for person in chosen if person.id in board.able or len(chosen) == 1]
+        elif ctx.is_gm and roster.active(ctx) is None:
+            return self._ask_who(sorted(able, key=lambda person: not person.is_npc))
+        else:
+            people = [here.acting(ctx, None)]
+        if not people:
+            raise Refusal("None of them can act this turn.")
+        return self.apply(ctx, board, people)
+
+    def _ask_who(self, people: list[Person]) -> Reply:
+        each = [Button(p.name, self.but(who=p.ref)) for p in people]
+        return Reply(
+            text("Who does that?"),
+            buttons=[Button("All NPCs", self.but(all_npcs=True), Tone.MAIN)],
+            menus=menus_of("One fighter", each),
+            private=True,
+        )
+
+
+@command(
+    "fight declare",
+    game=GAME,
+    access=Access.TABLE,
+    examples=["/fight declare target:Mira who:Guard", '/fight declare do:"bar the door" who:Mira'],
+)
+class Declare(ForFighters):
+    """Say what you do this turn. With no options, you stand and defend."""
+
+    target: Annotated[str | None, Option("Who you attack", name_options.at_hand)] = None
+    weapon: attack_options.WeaponName = None
+    move: Annotated[int, Option("Squares to move first"), Field(ge=0, le=999)] = 0
+    do: Annotated[str, Option("Anything else, in your words"), Field(max_length=MAX_DEED)] = ""
+    seconds: Annotated[float, Option("How long that takes"), Field(ge=0, le=3600)] = TURN_SECONDS
+    defense: Annotated[Defence | None, Option("How you meet attacks")] = None
+    foes: Annotated[int | None, Option("The most you will fend off"), Field(ge=1, le=99)] = None
+    range: attack_options.Range = None
+    cover: attack_options.Cover = 0
+    circumstances: attack_options.Flags = None
+    force: Force = False
+
+    def apply(self, ctx: Context, board: Board, people: list[Person]) -> Reply:
+        return declare(ctx, [(p, self._declaration(ctx, p)) for p in people])
+
+    def _declaration(self, ctx: Context, person: Person) -> Declaration:
+        _require_shield(person, self.defense)
+        declared = Declaration(
+            move=self.move,
+            deed=" ".join(self.do.split()),
+            seconds=self.seconds,
+            defence=self.defense,
+            foes=self.foes,
+            forced=self.force,
+        )
+        if self.target is None:
+            if self.weapon or self.range or self.cover or self.circumstances:
+                raise Refusal("Say who is attacked, with the “target” option.")
+            return declared
+        foe = here.target(ctx, self.target)
+        if foe.id == person.id:
+            raise Refusal(f"{person.name} cannot be on both sides. Name another target.")
+        if not in_fight(ctx, foe):
+            raise Refusal(f"{foe.name} is not in the fight. The GM adds them with /fight join.")
+        arm = attack_options.read_arm(ctx, person, self.weapon, bool(self.range), self.force)
+        around = attack_options.read_circumstances(
+            arm, self.range, self.circumstances, cover=self.cover
+        )
+        return declared.but(target=foe.id, weapon=self.weapon and arm.name, circumstances=around)
+
+
+def _require_shield(person: Person, defence: Defence | None) -> None:
+    if defence is Defence.SHIELD and person.sheet.shield is None:
+        raise Refusal(f"{person.name} has no shield in hand. Choose another defence.")
+
+
+@command("fight-again", game=GAME, access=Access.TABLE, typed=False)
+class Again(ForFighters):
+    """Declare the same as last turn."""
+
+    def apply(self, ctx: Context, board: Board, people: list[Person]) -> Reply:
+        again = [(p, board.orders[p.id] if self.all_npcs else board.repeat(p)) for p in people]
+        return declare(ctx, again)
+
+
+@command("fight-stance", game=GAME, access=Access.TABLE, typed=False)
+class Stance(ForFighters):
+    """Choose a defence, which stands until it is changed. It is not a declaration."""
+
+    defense: Defence
+
+    def apply(self, ctx: Context, board: Board, people: list[Person]) -> Reply:
+        for person in people:
+            _require_shield(person, self.defense)
+        take_stance(ctx, board, people, self.defense)
+        return redrawn(ctx)
+
+
+@command("fight-other", game=GAME, access=Access.TABLE, typed=False, private=True)
+class SomethingElse(Command):
+    """Open a form for moving, or for anything but a plain attack."""
+
+    def run(self, ctx: Context) -> Reply:
+        blanks = [
+            Blank("move", "Squares to move", hint="3 fill a turn", required=False),
+            Blank("do", "Something to do", hint="bar the door", required=False),
+            Blank("seconds", "Seconds that it takes", hint=str(TURN_SECONDS), required=False),
+            Blank("target", "Then attack, if there is time", required=False),
+        ]
+        if ctx.is_gm:
+            blanks.insert(0, Blank("who", "Who", hint="Guard"))
+        return Reply(form=Form("This turn", Call("fight declare", {}), blanks), private=True)
+
+
+@command("fight-engage", game=GAME, access=Access.GM, typed=False)
+class Engage(Command):
+    """Set each NPC that has nothing to do on the player character with the fewest attackers."""
+
+    def run(self, ctx: Context) -> Reply:
+        board = Board(ctx)
+        orders = board.orders
+        party = [who for who, person in board.standing.items() if not person.is_npc]
+        idle = [npc for who, npc in board.able.items() if npc.is_npc and orders[who].idle]
+        if not (party and idle):
+            raise Refusal("No NPC is idle." if party else "No player character is left standing.")
+        attackers = Counter(declared.target for declared in orders.values())
+        declarations = []
+        for npc in idle:
+            foe = min(party, key=attackers.__getitem__)
+            attackers[foe] += 1
+            declarations.append((npc, Declaration(target=foe)))
+        return declare(ctx, declarations)

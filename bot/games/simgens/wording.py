@@ -7,14 +7,15 @@ from bot.core.audience import hidden, veiled
 from bot.core.context import Context
 from bot.core.reply import Reply
 from bot.core.text import NOTHING, Text, bold, dotted, gm_only, join, lines, md, signed, text
-from bot.games.simgens.here import Person, here
+from bot.games.simgens.lookup import Person, here
 from bot.services import checks
 from bot.services.health import health
-from rules.simgens.attack import Exchange
+from rules.simgens.attack import AttackResult
 from rules.simgens.competency import Competency
 from rules.simgens.equipment import POUNDS_PER_KILO
-from rules.simgens.magic import Cast
+from rules.simgens.magic import CastResult
 from rules.simgens.opposed import Opposed, judge
+from rules.simgens.spells import Spell
 from rules.simgens.switches import Switches
 
 
@@ -78,9 +79,9 @@ def asides(ctx: Context, results: Iterable[object]) -> list[Reply]:
     """A private word with the GM about what befell an NPC and was kept from the players."""
     told = []
     for result in results:
-        if isinstance(result, Cast) and result.mishap:
+        if isinstance(result, CastResult) and result.mishap:
             told.append((result.casting.caster, f"has a mishap with {result.casting.name}"))
-        elif isinstance(result, Exchange):
+        elif isinstance(result, AttackResult):
             sides = (result.attack, result.to_attacker), (result.answer, result.to_defender)
             told += [
                 (attack.attacker, f"has damaged their {strain.item}")
@@ -90,3 +91,16 @@ def asides(ctx: Context, results: Iterable[object]) -> list[Reply]:
             ]
     news = [md("**{}** {}.", who, what) for who, what in told if hidden(here.by_id(ctx, who.id))]
     return [Reply(lines(*news), private=True)] if news and ctx.is_gm else []
+
+
+def spell_line(spell: Spell) -> str:
+    saving = "halves" if spell.on_save == "halve" else "cancels"
+    parts = (
+        f"level {spell.level}",
+        spell.damage and f"{spell.damage} damage",
+        spell.heals and f"heals {spell.heals}",
+        spell.sharpens and f"+{spell.sharpens} to a weapon",
+        spell.save and f"{spell.save} save {saving}",
+        spell.effect,
+    )
+    return ", ".join(part for part in parts if part)

@@ -9,9 +9,9 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Form, Reply
 from bot.core.text import Text, join, lines, md, names_of, small
-from bot.games.simple3d6 import blows, gear, rounds, working
+from bot.games.simple3d6 import defending, gear, turns, wording
 from bot.games.simple3d6.check import Difficulty, Spaces, difficulty_of
-from bot.games.simple3d6.here import GAME, Person, here, in_play
+from bot.games.simple3d6.lookup import GAME, Person, here, in_play
 from bot.services import name_options
 from bot.services.characters import named
 from bot.services.checks import HIT, AttackOptions
@@ -25,11 +25,11 @@ from rules.simple3d6.checks import forbid
 from rules.simple3d6.circumstances import CHOICES, Circumstances, read_circumstances
 from rules.simple3d6.defence import Defence
 from rules.simple3d6.gear import Gear
-from rules.simple3d6.movement import pace
+from rules.simple3d6.rounds import pace
 
 
 def _weapons(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return [item.name for item in hands.usable(rounds.fighter(ctx, given.get("who")).sheet)]
+    return [item.name for item in hands.usable(turns.fighter(ctx, given.get("who")).sheet)]
 
 
 def _circumstances(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
@@ -73,7 +73,7 @@ class MakeAttack(AttackOptions):
     follows_up: bool = False  # the second of two weapons, which has no third
 
     def run(self, ctx: Context) -> Reply:
-        attacker = in_play(ctx, rounds.fighter(ctx, self.who))
+        attacker = in_play(ctx, turns.fighter(ctx, self.who))
         given = read_circumstances(self.circumstances)
         weapon = self._weapon(ctx, attacker, given)
         targets = targets_of(ctx, self.target, weapon.weapon.area if weapon.weapon else 1)
@@ -82,27 +82,27 @@ class MakeAttack(AttackOptions):
             weapon,
             self.range,
             given,
-            pace(targets[0].sheet, given.target_gait or rounds.turn_of(ctx, targets[0]).gait),
-            rounds.turn_of(ctx, attacker),
+            pace(targets[0].sheet, given.target_gait or turns.turn_of(ctx, targets[0]).gait),
+            turns.turn_of(ctx, attacker),
         )
         self._vet(ctx, attacker, targets, attack)
         launched = launch(attack, here.switches(ctx), force=self.force)
-        blows.vet_defence(ctx, targets, launched.blow, self.defense, self.force)
+        defending.vet_defence(ctx, targets, launched.blow, self.defense, self.force)
         check = launched.to_hit.modified(difficulty_of(self.difficulty)).roll(ctx.dice)
         attacker = here.store(ctx, attacker, launched.attacker)
-        rounds.keep_turn(ctx, attacker, launched.turn)
-        deed, roll = _deed(attacker, targets, attack), working.rolled(attacker, check, HIT)
+        turns.keep_turn(ctx, attacker, launched.turn)
+        deed, roll = _deed(attacker, targets, attack), wording.rolled(attacker, check, HIT)
         story = lines(md("{} · {}: {}", deed, weapon.name, roll), _cost(launched, given))
         second = self._second(attacker, launched.turn.off_hand)
         if not check.success:
             astray = small("The GM says where it lands.") if launched.blow.area > 1 else None
             missed = md("{}, and misses", deed)
-            return blows.missed(ctx, attacker, lines(story, astray), missed, second)
-        lessons = tuple(working.lessons_from(attacker, check))
-        hit = blows.Hit(blow=launched.blow, lessons=lessons, second=second)
+            return defending.missed(ctx, attacker, lines(story, astray), missed, second)
+        lessons = tuple(wording.lessons_from(attacker, check))
+        hit = defending.Hit(blow=launched.blow, lessons=lessons, second=second)
         # The attacker may stand in their own blast, and their sheet has just changed.
         targets = [here.by_id(ctx, target.id) for target in targets]
-        return blows.land(ctx, attacker, targets, hit, story, self.defense, self.force)
+        return defending.land(ctx, attacker, targets, hit, story, self.defense, self.force)
 
     def _second(self, attacker: Person, off_hand: str | None) -> Call | None:
         if off_hand is None or self.follows_up:
@@ -112,7 +112,7 @@ class MakeAttack(AttackOptions):
 
     def _weapon(self, ctx: Context, attacker: Person, given: Circumstances) -> Gear:
         usable = hands.usable(attacker.sheet)
-        typed = self.weapon or rounds.turn_of(ctx, attacker).off_hand
+        typed = self.weapon or turns.turn_of(ctx, attacker).off_hand
         if typed is None:
             return likeliest(attacker.sheet, self.range, given)
         carried = starting_with(typed, [w.name for w in usable]) or answering_to(typed, usable)
@@ -128,8 +128,8 @@ class MakeAttack(AttackOptions):
         reasons = []
         if not given.reaction:
             advice = "A ready weapon can be fired now with the circumstance “reaction”."
-            reasons += rounds.out_of_turn(ctx, attacker, "" if attack.melee else advice)
-        elif rounds.has_the_turn(ctx, attacker):
+            reasons += turns.out_of_turn(ctx, attacker, "" if attack.melee else advice)
+        elif turns.has_the_turn(ctx, attacker):
             reasons.append("A reaction answers someone else's move. On your own turn, just shoot.")
         if area == 1 and targets[0].id == attacker.id:
             reasons.append(f"{attacker.name} is the attacker. Name someone else as the target.")

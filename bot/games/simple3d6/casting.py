@@ -10,10 +10,10 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import MENU_LENGTH, Blank, Button, Card, Form, Reply, menus_of
 from bot.core.text import Text, bold, counted, dotted, lines, md, names_of, small
-from bot.games.simple3d6 import blows, rounds, spellbook, working
+from bot.games.simple3d6 import defending, spellbook, turns, wording
 from bot.games.simple3d6.attack import ChosenDefence, targets_of
 from bot.games.simple3d6.check import Difficulty, Spaces, difficulty_of
-from bot.games.simple3d6.here import GAME, Person, here, in_play
+from bot.games.simple3d6.lookup import GAME, Person, here, in_play
 from bot.games.simple3d6.tracker import turn_buttons
 from bot.services import name_options
 from bot.services.fights import refuse_from_afar
@@ -41,37 +41,37 @@ class Cast(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        caster = in_play(ctx, rounds.fighter(ctx, self.who))
+        caster = in_play(ctx, turns.fighter(ctx, self.who))
         refuse_from_afar(ctx, caster)
         name = spellbook.known_power(caster, self.spell)
         power = magic.known(caster.sheet)[name]
         targets = self._targets(ctx, caster, name, power)
-        forbid(rounds.out_of_turn(ctx, caster), self.force)
-        turn, distance = rounds.turn_of(ctx, caster), self.range or 0
+        forbid(turns.out_of_turn(ctx, caster), self.force)
+        turn, distance = turns.turn_of(ctx, caster), self.range or 0
         sheet, turn = magic.invoke(
             caster.sheet, turn, name, len(targets), distance, force=self.force
         )
         attempt, difficulty = magic.casting(sheet, name), difficulty_of(self.difficulty)
         check = attempt.modified(difficulty).roll(ctx.dice) if attempt else None
         caster = here.store(ctx, caster, sheet)
-        rounds.keep_turn(ctx, caster, turn)
+        turns.keep_turn(ctx, caster, turn)
         targets = [here.by_id(ctx, target.id) for target in targets]
         on = md(" on {}", names_of(targets)) if self.target else ""
         deed = md("**{}** {} {}{}", caster, "casts" if check else "uses", name, on)
         story = _story(caster, deed, check)
         # A spell is no skill, so what it teaches is Magic.
-        lessons = [(pupil, "Magic") for pupil, _ in working.lessons_from(caster, check)]
+        lessons = [(pupil, "Magic") for pupil, _ in wording.lessons_from(caster, check)]
         if check and not check.success:
-            reply = blows.missed(ctx, caster, story, md("{}, and fails", deed))
+            reply = defending.missed(ctx, caster, story, md("{}, and fails", deed))
         elif power.impact is Impact.DAMAGE:
             blow = magic.blow(sheet, name, power)
-            hit = blows.Hit(blow=blow, lessons=tuple(lessons))
-            reply = blows.land(ctx, caster, targets, hit, story, self.defense, self.force)
+            hit = defending.Hit(blow=blow, lessons=tuple(lessons))
+            reply = defending.land(ctx, caster, targets, hit, story, self.defense, self.force)
         else:
             reply = Reply(lines(story, *_take_effect(ctx, caster, targets, name, power)))
-            reply.buttons = [*turn_buttons(ctx, caster), *working.award_buttons(lessons)]
+            reply.buttons = [*turn_buttons(ctx, caster), *wording.award_buttons(lessons)]
             reply = ctx.announce(reply, who=caster, brief=deed)
-        return working.with_check_data(reply, caster, check) if check else reply
+        return wording.with_check_data(reply, caster, check) if check else reply
 
     def _targets(self, ctx: Context, caster: Person, name: str, power: Power) -> list[Person]:
         harms = power.impact is Impact.DAMAGE
@@ -82,7 +82,7 @@ class Cast(Command):
         targets = targets_of(ctx, self.target, power.area) if self.target else [caster]
         if harms:
             blow = magic.blow(caster.sheet, name, power)
-            blows.vet_defence(ctx, targets, blow, self.defense, self.force)
+            defending.vet_defence(ctx, targets, blow, self.defense, self.force)
         elif self.defense:
             raise Refusal(f"{name} does no damage, so there is no defence against it.")
         if power.impact is Impact.HEALING:
@@ -98,7 +98,7 @@ def _story(caster: Person, deed: Text, check: Check | None) -> Text:
     if check is None:
         return deed
     left = small(f"{counted(caster.sheet.magic_points, 'magic point')} left")
-    return lines(md("{}: {}", deed, working.rolled(caster, check)), veiled(caster, left))
+    return lines(md("{}: {}", deed, wording.rolled(caster, check)), veiled(caster, left))
 
 
 def _take_effect(
@@ -107,7 +107,7 @@ def _take_effect(
     told = [small(power.description)]
     if power.impact is Impact.HEALING:
         roll = magic.potency(caster.sheet, power).roll(ctx.dice)
-        told.append(md("Heals {}", veiled(caster, working.damage_rolled(roll), bold(roll.total))))
+        told.append(md("Heals {}", veiled(caster, wording.damage_rolled(roll), bold(roll.total))))
         targets = [here.store(ctx, t, t.sheet.healed(roll.total)) for t in targets]
         told += [dotted(bold(target), health(target, bar=False)) for target in targets]
     if effect := magic.lingering(caster.sheet, name, power):
@@ -132,7 +132,7 @@ class ListPowers(Command):
     who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
-        character = rounds.fighter(ctx, self.who)
+        character = turns.fighter(ctx, self.who)
         sheet, known = character.sheet, magic.known(character.sheet)
         described = [spellbook.summary(n, p, innate=n in sheet.powers) for n, p in known.items()]
         casts = [Button(name, Aim(spell=name, who=character.ref)) for name in known]

@@ -10,9 +10,9 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply, Suggestion
 from bot.core.text import Text, lines, md, signed
-from bot.games.simple3d6 import working
-from bot.games.simple3d6.here import GAME, Person, here, in_play
-from bot.games.simple3d6.rounds import turn_of
+from bot.games.simple3d6 import wording
+from bot.games.simple3d6.lookup import GAME, Person, here, in_play
+from bot.games.simple3d6.turns import turn_of
 from bot.services import name_options
 from bot.services.checks import CheckOptions, verdict
 from rules.names import fold, starting_with
@@ -91,9 +91,9 @@ class RollCheck(CheckOptions):
         if self.against:
             return self._spotting(ctx, character, here.target(ctx, self.against), own)
         check = self._hampered(ctx, sheet, own).roll(ctx.dice)
-        reply = working.with_check_data(Reply(_line(character, check)), character, check)
+        reply = wording.with_check_data(Reply(_line(character, check)), character, check)
         brief = md("**{}** · {}: {}", character, name, verdict(check.success))
-        return self._announce(ctx, character, reply, brief, working.lessons_from(character, check))
+        return self._announce(ctx, character, reply, brief, wording.lessons_from(character, check))
 
     def _hampered(self, ctx: Context, sheet: Sheet3d6, roll: Attempt) -> Attempt:
         roll = roll.modified(Modifier("range", checks.range_penalty(self.range or 0)))
@@ -120,10 +120,10 @@ class RollCheck(CheckOptions):
         looked = _line(watcher, result.watch) if result.watch else None
         reply = Reply(lines(_line(hider, result.sneak), looked, brief))
         if made := result.watch if watching else result.sneak:
-            working.with_check_data(reply, character, made)
+            wording.with_check_data(reply, character, made)
         reply.data["success"] = result.seen == watching
-        lessons = working.lessons_from(hider, result.sneak)
-        lessons += working.lessons_from(watcher, result.watch)
+        lessons = wording.lessons_from(hider, result.sneak)
+        lessons += wording.lessons_from(watcher, result.watch)
         return self._announce(ctx, character, reply, brief, lessons)
 
     def _announce(
@@ -132,12 +132,12 @@ class RollCheck(CheckOptions):
         character: Person,
         reply: Reply,
         brief: Text,
-        lessons: list[working.Lesson] | None = None,
+        lessons: list[wording.Lesson] | None = None,
     ) -> Reply:
         if lessons and (ctx.is_gm or self.visibility is Audience.PUBLIC):
-            reply.buttons = working.award_buttons(lessons)
+            reply.buttons = wording.award_buttons(lessons)
         return ctx.announce(reply, audience=self.visibility, who=character, brief=brief)
 
 
 def _line(character: Person, check: Check) -> Text:
-    return md("**{}** · {}: {}", character, check.attempt.name, working.rolled(character, check))
+    return md("**{}** · {}: {}", character, check.attempt.name, wording.rolled(character, check))

@@ -2,7 +2,7 @@
 
 from bot.core.context import Context
 from bot.games.simple3d6.gear import outfit
-from bot.games.simple3d6.here import Person, here
+from bot.games.simple3d6.lookup import Person, here
 from bot.services.approval import needs_approval
 from rules.names import fold
 from rules.refusal import Refusal

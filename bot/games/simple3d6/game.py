@@ -1,7 +1,7 @@
 """The Simple 3d6 System's entry in the registry of games."""
 
-from bot.games.simple3d6 import blows, check, creation, gear, guide, rounds, sheet_card, tracker
-from bot.games.simple3d6.here import GAME
+from bot.games.simple3d6 import check, creation, defending, gear, guide, sheet_card, tracker, turns
+from bot.games.simple3d6.lookup import GAME
 from bot.games.simple3d6.topics import TOPICS
 from bot.services.game import FightHooks, Game, GearHooks, SheetHooks
 from rules.simple3d6.content import Content
@@ -37,9 +37,9 @@ SIMPLE_3D6 = Game(
         burden=gear.burden,
     ),
     fights=FightHooks(
-        reorder=rounds.reorder,
+        reorder=turns.reorder,
         tracker=tracker.tracker,
-        finish=rounds.finish,
-        defend=blows.defend,
+        finish=turns.finish,
+        defend=defending.defend,
     ),
 )

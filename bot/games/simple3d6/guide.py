@@ -6,8 +6,8 @@ from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.reply import Blank, Button, Card, Form, Pressed, Reply, Tone, menus_of
 from bot.core.text import NOTHING, Text, bold, counted, dotted, join, lines, md
-from bot.games.simple3d6 import sheet_card, working
-from bot.games.simple3d6.here import Person, here
+from bot.games.simple3d6 import sheet_card, wording
+from bot.games.simple3d6.lookup import Person, here
 from bot.services.approval import needs_approval
 from bot.services.sheet_card import sheet_reply
 from rules.names import listed, pick
@@ -187,7 +187,7 @@ class RollOptional(Step):
         if not names:
             raise Refusal("Those have been rolled already.")
         sheet, faces = creation.roll_optional(character.sheet, names, ctx.dice)
-        rolls = [md("{} {} = **{}**", n, working.added(f), sum(f)) for n, f in faces.items()]
+        rolls = [md("{} {} = **{}**", n, wording.added(f), sum(f)) for n, f in faces.items()]
         return self.advance(ctx, character, sheet, join(", ", rolls))
 
 

@@ -10,8 +10,8 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Pressed, Reply, menus_of
 from bot.core.text import Text, counted, dotted, lines, md
-from bot.games.simple3d6.here import GAME, Person, here
-from bot.games.simple3d6.working import Lesson
+from bot.games.simple3d6.lookup import GAME, Person, here
+from bot.games.simple3d6.wording import Lesson
 from bot.services import name_options
 from bot.services.approval import ask_gm, needs_approval
 from bot.services.characters import audience_for

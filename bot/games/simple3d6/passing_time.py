@@ -11,8 +11,8 @@ from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Reply
 from bot.core.text import Text, counted, lines, md
-from bot.games.simple3d6.here import GAME, Person, here
-from bot.games.simple3d6.rounds import pass_rounds
+from bot.games.simple3d6.lookup import GAME, Person, here
+from bot.games.simple3d6.turns import pass_rounds
 from bot.services import name_options
 from bot.services.approval import ask_gm, needs_approval
 from rules.refusal import Refusal

@@ -7,14 +7,13 @@ from bot.core.reply import Section
 from bot.core.text import Text, block, bold, counted, dotted, join, lines, md
 from bot.games.simple3d6.check import attempt
 from bot.games.simple3d6.gear import burden, describe
-from bot.games.simple3d6.here import Person, here
+from bot.games.simple3d6.lookup import Person, here
 from bot.services.gear import money, some
 from rules.names import listed
 from rules.simple3d6 import creation, hands
 from rules.simple3d6.defence import Defence, defence_attempt
 from rules.simple3d6.gear import Gear
-from rules.simple3d6.movement import Gait, pace
-from rules.simple3d6.rounds import Turn
+from rules.simple3d6.rounds import Gait, Turn, pace
 from rules.simple3d6.scores import CHARACTERISTICS, TYPICAL_SCORE, Trait
 from rules.simple3d6.sheet import Creation, Sheet3d6
 

@@ -9,9 +9,9 @@ from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
 from bot.core.reply import Button, Card, Menu, Pressed, Reply, Tone, menus_of
 from bot.core.text import Text, bold, dotted, lines, md
-from bot.games.simple3d6 import rounds
-from bot.games.simple3d6.here import GAME, Person
-from bot.games.simple3d6.rounds import Round
+from bot.games.simple3d6 import turns
+from bot.games.simple3d6.lookup import GAME, Person
+from bot.games.simple3d6.turns import Round
 from bot.services import fights
 from bot.services.fights import Fight
 from bot.services.health import health
@@ -20,7 +20,7 @@ from rules.sheet import Status
 from rules.simple3d6 import hands, magic
 from rules.simple3d6.attack import Attack
 from rules.simple3d6.checks import forbid
-from rules.simple3d6.movement import Gait
+from rules.simple3d6.rounds import Gait
 from rules.simple3d6.scores import Trait
 from storage.journal import Kind
 
@@ -35,7 +35,7 @@ MOVING = {
 
 def tracker(ctx: Context, _fight: Fight | None = None) -> Reply:
     now = _round(ctx)
-    order = rounds.in_order(ctx, now)
+    order = turns.in_order(ctx, now)
     decided = "One side has nobody left standing." if _decided(order) else None
     body = lines(*(_line(now, character) for character in order), decided)
     card = Card(f"Round {now.number}", body, tone=Tone.MAIN)
@@ -62,13 +62,13 @@ def tracker(ctx: Context, _fight: Fight | None = None) -> Reply:
 
 def turn_buttons(ctx: Context, character: Person) -> list[Button]:
     """What someone whose turn it is may want next, for the foot of a result."""
-    now = rounds.round_with(ctx, character)
+    now = turns.round_with(ctx, character)
     return [_end_turn(now, on_card=False)] if now and now.current == character.id else []
 
 
 def _round(ctx: Context) -> Round:
     fights.current_fight(ctx)
-    now = rounds.round_here(ctx)
+    now = turns.round_here(ctx)
     assert now is not None  # it is made with the fight
     return now
 
@@ -150,12 +150,12 @@ class NextTurn(Command):
         now = _round(ctx)
         if self.ending not in ("", now.moment):
             raise Refusal("That turn is over already. /fight show posts the card again.")
-        current = next((c for c in rounds.in_order(ctx, now) if c.id == now.current), None)
+        current = next((c for c in turns.in_order(ctx, now) if c.id == now.current), None)
         if not ctx.is_gm and not (current and roster.controls(ctx, current)):
             raise Refusal("Only the GM, or the player whose turn it is, can end the turn.")
         if any(attack.attacker == now.current for attack in fights.pending_attacks(ctx)):
             forbid(["This turn's attack has yet to be answered."], self.force)
-        after, news = rounds.advance(ctx, now)
+        after, news = turns.advance(ctx, now)
         ctx.save(after)
         reply = tracker(ctx)
         reply.text = lines(*news, reply.text)

@@ -3,9 +3,12 @@
 from typing import Any
 
 from bot.core.context import Context
+from bot.core.document import Document
+from bot.core.reply import Button, Menu, menus_of
+from bot.services import links
 from bot.services.game import GAMES
 from bot.services.settings.records import Kit, Template, setting_here
-from bot.services.summaries import GIFTS
+from bot.services.sheet_card import GIFTS
 from bot.services.table_rules import content
 from rules import inventory
 from rules.names import Named, fold, pick
@@ -71,3 +74,24 @@ def _fault_in(refusal: Refusal) -> str:
     if isinstance(refusal, Misspelt):
         return f"{refusal} Look at “{refusal.text[refusal.start : refusal.end][:60]}”."
     return str(refusal)
+
+
+class Outfitted(Document):
+    """That a character has had their starting gear."""
+
+    kind = "outfitted"
+
+    character: int
+
+    @property
+    def key(self) -> int:
+        return self.character
+
+
+def kit_menus(ctx: Context, who: str | None = None) -> list[Menu]:
+    kits = setting_here(ctx).kits.items()
+    choices = [
+        Button(name, links.TakeKit(name=name, who=who), note=kit.about or kit.gear)
+        for name, kit in kits
+    ]
+    return menus_of("Take a starting kit", choices)

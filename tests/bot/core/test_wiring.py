@@ -3,7 +3,7 @@
 import pytest
 
 from bot import app
-from bot.commands.sheet import ShowSheet
+from bot.commands.character.editing import ShowSheet
 from bot.core.call import Link
 from bot.core.reply import Blank, Form
 from rules.sheet import Item

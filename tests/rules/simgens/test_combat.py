@@ -9,9 +9,8 @@ from rules.simgens.arms import Arm, Damage, damage_to, find_weapon, weapon_in_ha
 from rules.simgens.attack import Circumstances, prepare_attack, ready_answer, resolve_attack
 from rules.simgens.chain import Chain, Step, hit_chance, roll_chain
 from rules.simgens.content import Content
-from rules.simgens.defence import Defence, fending_off, foe_limit, open_defences
+from rules.simgens.defence import Defence, fending_off, foe_limit, open_defences, struggle
 from rules.simgens.equipment import Weapon
-from rules.simgens.grabs import struggle
 from rules.simgens.presets import WEAPONS
 from rules.simgens.switches import AS_PRINTED, Switches
 

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 from rules.dice.source import ScriptedDice
 from rules.refusal import Impossible
-from rules.simgens.attack import Circumstances, Exchange
+from rules.simgens.attack import AttackResult, Circumstances
+from rules.simgens.board import Turn
 from rules.simgens.content import Content
 from rules.simgens.declarations import Declaration, timeline, turns_for
 from rules.simgens.defence import Defence
 from rules.simgens.melee import play_turn
 from rules.simgens.sheet import Fighter
 from rules.simgens.switches import AS_PRINTED, Switches
-from rules.simgens.turns import Turn
 
 MISS = [2, 10]
 
@@ -49,22 +49,22 @@ def test_what_fits_in_a_turn(fighter):
 def test_a_thrown_dagger_lands_while_the_runner_runs(fighter):
     throw = {"target": 1, "circumstances": Circumstances(distance=20)}
     played = play([fighter(), fighter(gear="dagger")], {1: {"move": 3}, 2: throw}, MISS * 2)
-    assert [(float(event.at), event.who) for event in played.events] == [(1.5, 2), (3, 1), (3, 2)]
+    assert [(float(each.at), each.who) for each in played.happenings] == [(1.5, 2), (3, 1), (3, 2)]
 
 
 def test_a_long_action_lands_in_a_later_turn(fighter):
     both = [fighter(gear="pole arm"), fighter()]
     first = play(both, {1: {"target": 2}}, [])
-    assert (first.events, first.following.declared[1].turns_spent) == ([], 1)
+    assert (first.happenings, first.following.declared[1].turns_spent) == ([], 1)
     second = play_turn(first.following, both, Content(), AS_PRINTED, ScriptedDice(MISS))
-    assert [event.at for event in second.events] == [3]
+    assert [each.at for each in second.happenings] == [3]
     assert second.following.declared == {}
 
 
 def test_two_swords_make_one_contest(fighter):
     both = [fighter("Sword 5", "sword"), fighter("Sword 5", "sword")]
     played = play(both, {1: {"target": 2}, 2: {"target": 1}}, [2, 9, 1])
-    assert [event.result.defence for event in played.events] == ["duel"]
+    assert [each.result.defence for each in played.happenings] == ["duel"]
     assert [sheet.wounds for sheet in played.sheets.values()] == [4, 0]
 
 
@@ -80,7 +80,7 @@ def test_simultaneous_blows_both_land_unless_split(fighter):
 def test_a_fallen_fighters_action_is_lost(fighter):
     both = [fighter("Firearm 9", "firearm"), fighter(gear="pole arm")]
     played = play(both, {1: {"target": 2}, 2: {"target": 1}}, [10, 2, 10, 2])
-    assert len(played.events) == 1
+    assert len(played.happenings) == 1
     assert played.following.declared == {}
 
 
@@ -88,28 +88,28 @@ def test_the_outnumbered_duel_one_fend_off_some_and_suffer_the_rest(fighter):
     crowd = [fighter("Coordination 4", "sword"), *(fighter(gear="sword") for _ in range(4))]
     declared = {1: {"target": 2}} | {who: {"target": 1} for who in range(2, 6)}
     played = play(crowd, declared, [5, 5, *MISS * 3])
-    assert [event.result.defence for event in played.events] == ["duel", "evade", "evade", "none"]
-    assert played.events[1].result.guard.value == 2
+    assert [each.result.defence for each in played.happenings] == ["duel", "evade", "evade", "none"]
+    assert played.happenings[1].result.guard.value == 2
 
 
 def test_a_defender_may_face_fewer_foes_or_stand_and_parry(fighter):
     crowd = [fighter(gear="sword") for _ in range(3)]
     attacks = {2: {"target": 1}, 3: {"target": 1}}
     played = play(crowd, {1: {"foes": 1}} | attacks, MISS * 2)
-    assert [event.result.defence for event in played.events] == ["evade", "none"]
+    assert [each.result.defence for each in played.happenings] == ["evade", "none"]
     played = play(crowd, {1: {"defence": "parry"}} | attacks, MISS * 2)
-    assert [event.result.defence for event in played.events] == ["parry", "evade"]
-    assert played.events[1].result.guard.value == 5
+    assert [each.result.defence for each in played.happenings] == ["parry", "evade"]
+    assert played.happenings[1].result.guard.value == 5
 
 
 def test_reach_strikes_first_only_on_closing(fighter):
     both, rules = [fighter(gear="sword"), fighter(gear="pole arm")], Switches(reach=True)
     declared = {1: {"target": 2}, 2: {"target": 1}}
     played = play(both, declared, MISS * 2, rules)
-    assert [(event.at, event.who) for event in played.events] == [(0, 2), (3, 1)]
-    assert played.events[0].result.attack.difficulty[0].amount == 1
+    assert [(each.at, each.who) for each in played.happenings] == [(0, 2), (3, 1)]
+    assert played.happenings[0].result.attack.difficulty[0].amount == 1
     later = play(both, declared, MISS, rules, engaged=played.following.engaged)
-    assert [event.who for event in later.events] == [1]
+    assert [each.who for each in later.happenings] == [1]
 
 
 def test_the_surprised_lose_a_turn(fighter):
@@ -118,7 +118,7 @@ def test_the_surprised_lose_a_turn(fighter):
         {1: {"target": 2}, 2: {"target": 1}},
     )
     played = play(both, declared, MISS, surprised=(2,), unaware=True)
-    assert [(event.who, event.result.defence) for event in played.events] == [(1, "none")]
+    assert [(each.who, each.result.defence) for each in played.happenings] == [(1, "none")]
     assert played.following.surprised == ()
 
 
@@ -151,12 +151,12 @@ def test_any_turn_keeps_time_and_accounts_for_every_wound(sheet, plans, data):
     split = data.draw(st.booleans())
     played = play_turn(Turn(declared=declared), crowd, Content(), rules, dice, split=split)
 
-    moments = [event.at for event in played.events]
+    moments = [each.at for each in played.happenings]
     assert moments == sorted(moments)
     assert all(0 <= at <= 3 for at in moments)
     wounds = Counter()
-    for event in played.events:
-        if isinstance(event.result, Exchange):
-            wounds[event.who] += event.result.to_attacker.wounds
-            wounds[event.declared.target] += event.result.to_defender.wounds
+    for each in played.happenings:
+        if isinstance(each.result, AttackResult):
+            wounds[each.who] += each.result.to_attacker.wounds
+            wounds[each.declared.target] += each.result.to_defender.wounds
     assert all(after.wounds == wounds[who] for who, after in played.sheets.items())

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from rules.simple3d6.armoury import book_gear
 from rules.simple3d6.catalogue import asking_price, listed_price, look_up, on_offer
 from rules.simple3d6.content import Content
-from rules.simple3d6.technology import Technology
+from rules.simple3d6.gear import Technology
 from tests.rules.simple3d6.figures import BOOK, gear
 
 WEAPONS = """\

@@ -8,7 +8,7 @@ from rules.sheet import Status
 from rules.simple3d6 import creation, experience
 from rules.simple3d6.content import Content, Race
 from rules.simple3d6.editing import as_line, set_line, spend_line
-from rules.simple3d6.movement import Gait, forward, pace
+from rules.simple3d6.rounds import Gait, forward, pace
 from rules.simple3d6.scores import CHARACTERISTICS, SKILLS, Trait
 from rules.simple3d6.sheet import Sheet3d6
 from tests.rules.simple3d6.figures import BOOK, USUAL, someone

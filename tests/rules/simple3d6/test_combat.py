@@ -14,13 +14,12 @@ from rules.simple3d6.defence import (
     defend,
     fitting,
     hindrances,
+    protection,
     require_fitting,
     suffer,
 )
 from rules.simple3d6.gear import Armour, Gear
-from rules.simple3d6.harm import protection
-from rules.simple3d6.movement import Gait
-from rules.simple3d6.rounds import Turn
+from rules.simple3d6.rounds import Gait, Turn
 from tests.rules.simple3d6.figures import USUAL, blow_of, someone, strike
 
 DAMAGE = {

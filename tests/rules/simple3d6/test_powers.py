@@ -3,7 +3,7 @@ from pydantic import ValidationError
 
 from rules.refusal import Impossible
 from rules.simple3d6 import magic
-from rules.simple3d6.harm import protection
+from rules.simple3d6.defence import protection
 from rules.simple3d6.powers import Power
 from rules.simple3d6.rounds import Turn
 from tests.rules.simple3d6.figures import USUAL, blow_of, someone

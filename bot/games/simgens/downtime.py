@@ -6,18 +6,24 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.core import roster
-from bot.core.command import Access, Command, command
+from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
 from bot.core.document import Document
 from bot.core.options import Option
 from bot.core.reply import Button, Reply
 from bot.core.text import Text, counted, dotted, join, lines, md, names_of, small
-from bot.games.simgens.here import GAME, Party, about, here, party
+from bot.games.simgens import wording
+from bot.games.simgens.lookup import GAME, Party, about, here, party
+from bot.services import name_options
 from bot.services.approval import ask_gm, needs_approval
-from bot.services.health import health
+from bot.services.health import health, with_health_data
 from rules.refusal import Refusal
+from rules.sheet import Status
 from rules.simgens import journeys, magic, recovery
+from rules.simgens.abilities import MEDICINE
+from rules.simgens.competency import find_competency, require_able
 from rules.simgens.journeys import KILOMETRES_PER_MILE, MINUTES_PER_DAY, Clock, PartOfDay
+from rules.simgens.opposed import opposed_roll, success_chance
 
 MAX_DAYS = 36_500
 _MOST_HALF_DAYS = 60
@@ -188,3 +194,47 @@ class Rest(Command):
             title = dotted(title, advance(ctx, waking))
         note = small("Fed, rested and ready to cast. Two days of complete rest heal a wound.")
         return ctx.announce(lines(title, *told, note), brief=title)
+
+
+@command("time treat", game=GAME, examples=["/time treat Guard who:Mira"])
+class Treat(Command):
+    """Use Medicine to save someone who is dying, or to speed their healing."""
+
+    patient: Annotated[str, Option("Who is treated", name_options.at_hand)]
+    difficulty: Annotated[int, Option("5 if left out"), Field(ge=0, le=99)] = (
+        recovery.MEDICINE_DIFFICULTY
+    )
+    who: name_options.Who = None
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        healer, patient = here.acting(ctx, self.who), here.target(ctx, self.patient)
+        switches, status = here.switches(ctx), patient.sheet.status
+        if not self.force:
+            require_able(healer.sheet, healer.name, switches)
+        if status is Status.DEAD or not patient.sheet.wounds:
+            raise Refusal(f"{patient.name} is {'dead' if status is Status.DEAD else 'unhurt'}.")
+        if patient.sheet.tended and status is not Status.DYING:
+            raise Refusal(f"{patient.name} has been treated already, and needs only /time rest.")
+        skill = find_competency(healer.sheet, MEDICINE, here.content(ctx), switches)
+        roll = opposed_roll(skill.value, self.difficulty, ctx.dice)
+        result = "is no better"
+        if roll.success:
+            patient = here.store(ctx, patient, recovery.treated(patient.sheet))
+            result = "is out of danger" if status is Status.DYING else "will heal twice as fast"
+        title, outcome = (
+            md("**{}** treats **{}**", healer, patient),
+            md("{} {}.", patient, result),
+        )
+        rolled = dotted(
+            md("{}: {}", title, wording.versus(roll, healer, None)),
+            wording.verdict(roll, switches.but(draws=False), healer),
+            wording.chance(success_chance(skill.value, self.difficulty), healer),
+        )
+        reply = Reply(
+            lines(rolled, outcome, small(wording.working(healer, skill))),
+            data={"success": roll.success, "margin": roll.margin},
+        )
+        return ctx.announce(
+            with_health_data(reply, patient), who=healer, brief=dotted(title, outcome)
+        )

@@ -11,16 +11,15 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply
 from bot.core.text import Text, counted, dotted, md
-from bot.games.simple3d6 import rounds
-from bot.games.simple3d6.here import GAME, Person, here
+from bot.games.simple3d6 import turns
+from bot.games.simple3d6.lookup import GAME, Person, here
 from bot.games.simple3d6.tracker import turn_buttons
 from bot.services import name_options
 from rules.names import pick
 from rules.refusal import Refusal
-from rules.simple3d6 import rounds as turns
 from rules.simple3d6.checks import forbid
 from rules.simple3d6.gear import MAX_SPACES
-from rules.simple3d6.movement import Gait, forward, pace
+from rules.simple3d6.rounds import Gait, forward, move, pace, ready, unable
 
 _VERBS = {
     Gait.STAND: "stands still",
@@ -51,15 +50,13 @@ class Move(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        character = rounds.fighter(ctx, self.who)
+        character = turns.fighter(ctx, self.who)
         if self.climb and not self.how.airborne:
             raise Refusal("Climbing and diving are for flight. On a wall, use /check climb.")
-        forbid(rounds.out_of_turn(ctx, character), self.force)
-        turn = turns.move(
-            character.sheet, rounds.turn_of(ctx, character), self.how, force=self.force
-        )
+        forbid(turns.out_of_turn(ctx, character), self.force)
+        turn = move(character.sheet, turns.turn_of(ctx, character), self.how, force=self.force)
         spaces = forward(pace(character.sheet, self.how), self.climb)
-        rounds.keep_turn(ctx, character, turn)
+        turns.keep_turn(ctx, character, turn)
         height = f"{'climbing' if self.climb > 0 else 'diving'} {abs(self.climb)}"
         news = dotted(
             md("**{}** {}", character, _VERBS[self.how]),
@@ -76,17 +73,17 @@ class Mount(Command):
     who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
-        character = rounds.fighter(ctx, self.who)
+        character = turns.fighter(ctx, self.who)
         mounts = not character.sheet.mounted
         if mounts:
-            forbid(turns.unable(character.sheet), force=ctx.is_gm)
+            forbid(unable(character.sheet), force=ctx.is_gm)
         character = here.store(ctx, character, character.sheet.but(mounted=mounts))
         news = md("**{}** {}.", character, "mounts up" if mounts else "dismounts")
         return _report(ctx, character, news)
 
 
 def _unready(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return rounds.turn_of(ctx, rounds.fighter(ctx, given.get("who"))).unready
+    return turns.turn_of(ctx, turns.fighter(ctx, given.get("who"))).unready
 
 
 @command("fight ready", game=GAME, access=Access.TABLE, examples=["/fight ready"])
@@ -100,16 +97,16 @@ class Ready(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        character = rounds.fighter(ctx, self.who)
-        turn = rounds.turn_of(ctx, character)
+        character = turns.fighter(ctx, self.who)
+        turn = turns.turn_of(ctx, character)
         if not turn.unready:
             raise Refusal(f"{character.name} has nothing that needs readying.")
         name = (
             pick(self.weapon, turn.unready, "unready weapon") if self.weapon else min(turn.unready)
         )
-        forbid(rounds.out_of_turn(ctx, character), self.force)
-        turn = turns.ready(character.sheet, turn, name, force=self.force)
-        rounds.keep_turn(ctx, character, turn)
+        forbid(turns.out_of_turn(ctx, character), self.force)
+        turn = ready(character.sheet, turn, name, force=self.force)
+        turns.keep_turn(ctx, character, turn)
         if left := turn.unready.get(name):
             more = counted(left, "more action")
             return _report(ctx, character, md("**{}** loads the {}: {}.", character, name, more))

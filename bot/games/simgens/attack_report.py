@@ -7,11 +7,11 @@ from bot.core.call import Call
 from bot.core.reply import Button
 from bot.core.text import NOTHING, Text, bold, dotted, join, lines, md, signed, small, text
 from bot.games.simgens import wording
-from bot.games.simgens.here import Person, fighter
+from bot.games.simgens.lookup import Person, fighter
 from bot.services import checks
 from rules.sheet import Status
 from rules.simgens.arms import Damage
-from rules.simgens.attack import Attack, Circumstances, Effects, Exchange, ready_answer
+from rules.simgens.attack import Attack, AttackResult, Circumstances, Effects, ready_answer
 from rules.simgens.chain import Stage
 from rules.simgens.defence import Defence, fending_off
 from rules.simgens.switches import Switches
@@ -63,43 +63,43 @@ def defence_notes(defender: Person, choices: list[Defence], foes: int, switches:
     return dotted(*worth)
 
 
-def report(exchange: Exchange, attacker: Person, defender: Person) -> Text:
+def report(result: AttackResult, attacker: Person, defender: Person) -> Text:
     """One attack on its own, with a line for each roll."""
-    odds = wording.chance(exchange.chance, attacker, defender)
-    rolls = [_roll(exchange, stage, attacker, defender) for stage in exchange.rolls]
+    odds = wording.chance(result.chance, attacker, defender)
+    rolls = [_roll(result, stage, attacker, defender) for stage in result.rolls]
     return lines(
-        dotted(_title(exchange, attacker, defender), odds),
+        dotted(_title(result, attacker, defender), odds),
         *(dotted(roll.dice, roll.result) for roll in rolls),
-        _aftermath(exchange, attacker, defender),
+        _aftermath(result, attacker, defender),
     )
 
 
-def summary(exchange: Exchange, attacker: Person, defender: Person) -> Text:
+def summary(result: AttackResult, attacker: Person, defender: Person) -> Text:
     """One attack among a turn's many: how it ended, with the dice in small print."""
-    rolls = [_roll(exchange, stage, attacker, defender) for stage in exchange.rolls]
-    result = rolls[-1].result
-    if "counter" in exchange.rolls:
-        result = md("**{}** strikes back · {}", defender, result)
+    rolls = [_roll(result, stage, attacker, defender) for stage in result.rolls]
+    ending = rolls[-1].result
+    if "counter" in result.rolls:
+        ending = md("**{}** strikes back · {}", defender, ending)
     return lines(
-        dotted(_title(exchange, attacker, defender), result),
+        dotted(_title(result, attacker, defender), ending),
         small(dotted(*(roll.dice for roll in rolls))),
-        _aftermath(exchange, attacker, defender),
+        _aftermath(result, attacker, defender),
     )
 
 
-def _title(exchange: Exchange, attacker: Person, defender: Person) -> Text:
-    title = heading(exchange.attack, attacker, defender)
-    if exchange.defence.crosses_weapons:
-        return md("{} against {}", title, exchange.answer.arm.name)
-    return dotted(title, "undefended" if exchange.defence is Defence.NONE else None)
+def _title(result: AttackResult, attacker: Person, defender: Person) -> Text:
+    title = heading(result.attack, attacker, defender)
+    if result.defence.crosses_weapons:
+        return md("{} against {}", title, result.answer.arm.name)
+    return dotted(title, "undefended" if result.defence is Defence.NONE else None)
 
 
-def outcome(exchange: Exchange) -> Text:
+def outcome(result: AttackResult) -> Text:
     """The attack in a sentence."""
-    attacker, defender = exchange.attack.attacker, exchange.answer.attacker
-    if wounds := exchange.to_defender.wounds:
+    attacker, defender = result.attack.attacker, result.answer.attacker
+    if wounds := result.to_defender.wounds:
         return md("**{}** hits **{}** for {}", attacker, defender, wounds)
-    if wounds := exchange.to_attacker.wounds:
+    if wounds := result.to_attacker.wounds:
         return md("**{}** hits back at **{}** for {}", defender, attacker, wounds)
     return md("**{}** attacks **{}** and does no harm", attacker, defender)
 
@@ -114,23 +114,23 @@ class _Roll(NamedTuple):
     result: Text
 
 
-def _roll(exchange: Exchange, stage: Stage, attacker: Person, defender: Person) -> _Roll:
-    roll = exchange.rolls[stage]
+def _roll(result: AttackResult, stage: Stage, attacker: Person, defender: Person) -> _Roll:
+    roll = result.rolls[stage]
     if stage == "duel":
         winner = attacker if roll.margin > 0 else defender
-        strikes = "blow" in exchange.rolls or "counter" in exchange.rolls
-        result = md("{} {}", winner, "wins" if strikes else "turns it aside")
+        strikes = "blow" in result.rolls or "counter" in result.rolls
+        won = md("{} {}", winner, "wins" if strikes else "turns it aside")
         dice = md("Duel: {}", wording.versus(roll, attacker, defender))
-        return _Roll(dice, result if roll.margin else text("neither gets through"))
+        return _Roll(dice, won if roll.margin else text("neither gets through"))
     if stage == "blow":
         dice = md("Blow: {}", wording.versus(roll, attacker, attacker))
-        return _Roll(dice, _harm(exchange.to_defender.damage, defender))
+        return _Roll(dice, _harm(result.to_defender.damage, defender))
     if stage == "counter":
         dice = md("{}'s blow: {}", defender, wording.versus(roll, defender, defender))
-        return _Roll(dice, _harm(exchange.to_attacker.damage, attacker))
+        return _Roll(dice, _harm(result.to_attacker.damage, attacker))
     label, passed, stopped = _STAGES[stage]
     sides = wording.versus(roll, attacker, None if stage == "cover" else defender)
-    foes = exchange.attack.circumstances.foes
+    foes = result.attack.circumstances.foes
     crowd = veiled(defender, f" ({foes} foes)") if foes > 1 and stage != "cover" else ""
     dice = md("{}{}: {}", label, crowd, sides)
     return _Roll(dice, text(passed) if roll.success else bold(stopped))
@@ -148,10 +148,10 @@ def _harm(damage: Damage | None, victim: Person) -> Text:
     return md("{} · **{}**{}", checks.verdict(True, damage.margin, checks.HIT), dealt, absorbed)
 
 
-def _aftermath(exchange: Exchange, attacker: Person, defender: Person) -> Text:
+def _aftermath(result: AttackResult, attacker: Person, defender: Person) -> Text:
     return lines(
-        *_suffered(exchange.to_defender, defender, attacker),
-        *_suffered(exchange.to_attacker, attacker, defender),
+        *_suffered(result.to_defender, defender, attacker),
+        *_suffered(result.to_attacker, attacker, defender),
     )
 
 
@@ -174,16 +174,16 @@ def _suffered(effects: Effects, person: Person, foe: Person) -> list[Text]:
     return [held, *strains]
 
 
-def working(exchange: Exchange, attacker: Person, defender: Person) -> Text:
-    first, *others = exchange.attack.difficulty
+def working(result: AttackResult, attacker: Person, defender: Person) -> Text:
+    first, *others = result.attack.difficulty
     steps = [md("{} difficulty {}", first.reason, first.amount)]
     steps += [text(f"{signed(step.amount)} {step.reason}") for step in others]
-    if damage := exchange.to_defender.damage:
+    if damage := result.to_defender.damage:
         figures = damage.arm.figures
         steps.append(text(f"deadliness {figures.deadliness}" if figures.damage is None else ""))
         steps.append(text(f"{signed(damage.arm.bonus)} damage" if damage.arm.bonus else ""))
     return dotted(
-        wording.working(attacker, exchange.attack.competency),
-        wording.working(defender, exchange.guard) if exchange.guard else None,
-        veiled(attacker, join(", ", steps)) if "blow" in exchange.rolls else None,
+        wording.working(attacker, result.attack.competency),
+        wording.working(defender, result.guard) if result.guard else None,
+        veiled(attacker, join(", ", steps)) if "blow" in result.rolls else None,
     )

@@ -11,12 +11,11 @@ from bot.core.audience import hidden, veiled
 from bot.core.context import Context
 from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, gm_only, lines, md
-from bot.games.simple3d6.here import Person, here
-from bot.games.simple3d6.working import damage_rolled
+from bot.games.simple3d6.lookup import Person, here
+from bot.games.simple3d6.wording import damage_rolled
 from bot.services.health import health, with_health_data
 from rules.simple3d6.damage import DamageRoll
-from rules.simple3d6.defence import Injury, suffer
-from rules.simple3d6.harm import Blow
+from rules.simple3d6.defence import Blow, Injury, suffer
 
 
 @dataclass(frozen=True, slots=True)

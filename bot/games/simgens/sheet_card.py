@@ -3,8 +3,9 @@
 from bot.core.context import Context
 from bot.core.reply import Section
 from bot.core.text import Text, bold, counted, dotted, join, lines, md, text
-from bot.games.simgens import wording
-from bot.games.simgens.here import Person, here
+from bot.games.simgens.gear import burden, describe, weapon_line
+from bot.games.simgens.lookup import Person, here
+from bot.games.simgens.wording import spell_line
 from bot.services.gear import some
 from rules.sheet import Status
 from rules.simgens import magic, recovery
@@ -13,9 +14,8 @@ from rules.simgens.arms import weapon_competency, weapon_in_hand
 from rules.simgens.competency import of_skill
 from rules.simgens.creation import TRAITS
 from rules.simgens.defence import Defence, fending_off
-from rules.simgens.equipment import Gear, Weapon
+from rules.simgens.equipment import Gear
 from rules.simgens.sheet import SimgensSheet
-from rules.simgens.spells import Spell
 from rules.simgens.switches import Switches
 
 _PLAIN = SimgensSheet.model_fields
@@ -77,19 +77,6 @@ def casting_left(sheet: SimgensSheet, switches: Switches) -> str:
     return f"{magic.budget_left(sheet, switches)} of {whole} left today"
 
 
-def spell_line(spell: Spell) -> str:
-    saving = "halves" if spell.on_save == "halve" else "cancels"
-    parts = (
-        f"level {spell.level}",
-        spell.damage and f"{spell.damage} damage",
-        spell.heals and f"heals {spell.heals}",
-        spell.sharpens and f"+{spell.sharpens} to a weapon",
-        spell.save and f"{spell.save} save {saving}",
-        spell.effect,
-    )
-    return ", ".join(part for part in parts if part)
-
-
 def _fighting(sheet: SimgensSheet, switches: Switches) -> Text:
     arm, worn = weapon_in_hand(sheet), sheet.worn_armour
     level = weapon_competency(sheet, arm, switches, melee=arm.figures.strikes).value
@@ -99,7 +86,7 @@ def _fighting(sheet: SimgensSheet, switches: Switches) -> Text:
         if (guard := fending_off(sheet, defence, 1, switches))
     ]
     return lines(
-        md("{} **+{}** · {}", arm.name, level, _weapon_line(arm.figures)),
+        md("{} **+{}** · {}", arm.name, level, weapon_line(arm.figures)),
         dotted(*guards, f"{worn.name} {describe(sheet, worn)}" if worn else None),
     )
 
@@ -112,42 +99,6 @@ def pack(sheet: SimgensSheet) -> Text:
 def _carried(item: Gear) -> Text:
     name = some(item.quantity, item.name) + " (damaged)" * item.broken
     return bold(name) if item.equipped else text(name)
-
-
-def describe(_sheet: SimgensSheet, item: Gear) -> str:
-    figures = item.figures
-    parts = (
-        item.weapon and _weapon_line(item.weapon),
-        item.sharpened and f"+{item.sharpened} for now",
-        item.armour and f"absorbs {item.armour.absorbs}",
-        figures.shield and "a shield",
-        figures.spell and f"magic, {spell_line(figures.spell)}",
-        figures.single_use and "one use",
-        item.broken and "damaged",
-    )
-    return ", ".join(part for part in parts if part)
-
-
-def _weapon_line(weapon: Weapon) -> str:
-    parts = (
-        wording.seconds(weapon.seconds),
-        f"difficulty {weapon.difficulty}",
-        f"deadliness {weapon.deadliness}" if weapon.damage is None else f"{weapon.damage} damage",
-        weapon.bonus and f"{weapon.bonus:+} damage",
-        weapon.range and f"{weapon.range} {weapon.range_unit}",
-        weapon.grabs and "grabs",
-    )
-    return ", ".join(part for part in parts if part)
-
-
-def burden(ctx: Context, sheet: SimgensSheet) -> Text:
-    switches = here.switches(ctx)
-    load, limit = (
-        wording.weight(w, switches) for w in (sheet.load(switches), sheet.comfortable_load)
-    )
-    pace = f"{wording.seconds(sheet.seconds_per_square(switches))} a square"
-    overloaded = "**overloaded**, " if sheet.overload(switches) else ""
-    return dotted(md("load {} of {}", load, limit), md(overloaded + "{}", pace))
 
 
 def _condition(sheet: SimgensSheet, switches: Switches) -> Text:

@@ -1,17 +1,10 @@
 """Where a turn of combat stands, and what comes of it (§5.4)."""
 
-from dataclasses import dataclass
-from fractions import Fraction
-
 from pydantic import Field
 
 from rules.sheet import Record
-from rules.simgens.attack import Exchange
-from rules.simgens.declarations import Beat, Declaration
+from rules.simgens.declarations import Declaration
 from rules.simgens.defence import Defence
-from rules.simgens.grabs import Struggle
-from rules.simgens.magic import Cast
-from rules.simgens.sheet import SimgensSheet
 
 
 class Turn(Record):
@@ -23,25 +16,3 @@ class Turn(Record):
     surprised: tuple[int, ...] = ()  # these do nothing this turn (§5.3)
     unaware: bool = False  # and do not defend either
     engaged: tuple[tuple[int, int], ...] = ()  # pairs who have already closed
-
-
-@dataclass(frozen=True, slots=True)
-class Thwarted:
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
-class Event:
-    """A `Beat` as the `result` is a move or a deed, which needs no dice."""
-
-    at: Fraction
-    who: int
-    declared: Declaration
-    result: Exchange | Cast | Struggle | Beat | Thwarted
-
-
-@dataclass(frozen=True, slots=True)
-class Played:
-    events: list[Event]
-    sheets: dict[int, SimgensSheet]
-    following: Turn

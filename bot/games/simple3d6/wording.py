@@ -11,7 +11,7 @@ from bot.core.audience import hidden, veiled
 from bot.core.call import Call
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import Text, bold, dotted, join, md, signed, text
-from bot.games.simple3d6.here import Person
+from bot.games.simple3d6.lookup import Person
 from bot.services.checks import PLAIN, Verdicts, chance_text, verdict
 from rules.simple3d6.checks import Attempt, Check
 from rules.simple3d6.damage import DamageRoll

@@ -7,16 +7,16 @@ from typing import NamedTuple, Self
 
 from bot.core.context import Context
 from bot.core.document import Document
-from bot.games.simgens.here import Person, fighter, here
+from bot.games.simgens.lookup import Person, fighter, here
 from bot.services.fights import Fight, current_fight, fight_here, fighters
 from rules.refusal import Refusal
 from rules.sheet import Status
 from rules.simgens.attack import Attack
+from rules.simgens.board import Turn
 from rules.simgens.declarations import Beat, Declaration, timeline
 from rules.simgens.defence import Defence
 from rules.simgens.engagements import defences_in_turn, plan_for
 from rules.simgens.magic import unsharpened
-from rules.simgens.turns import Turn
 
 
 class Turns(Document):

@@ -2,14 +2,12 @@
 
 from bot.core.context import Context
 from bot.core.text import Text, dotted, md
-from bot.games.simgens.here import Person, here
+from bot.games.simgens.lookup import Person, here
 from rules import inventory
 from rules.names import exact
 from rules.refusal import Impossible
 from rules.score_line import read_scores
 from rules.simgens import creation
-from rules.simgens.arms import as_acquired
-from rules.simgens.equipment import Gear
 from rules.simgens.gear_line import read_gear, split_gear
 from rules.simgens.sheet import SimgensSheet
 from rules.simgens.switches import Switches
@@ -77,7 +75,3 @@ def random_scores(ctx: Context) -> str:
     """Each ability is the mean of two d10, so that most people are near average."""
     names = creation.average_sheet(here.content(ctx), here.switches(ctx)).abilities
     return ", ".join(f"{name} {sum(ctx.dice.pool(2, 10)) // 2}" for name in names)
-
-
-def make_gear(ctx: Context, sheet: SimgensSheet, typed: str) -> Gear:
-    return as_acquired(sheet, read_gear(typed, here.content(ctx), here.switches(ctx)))

@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 from bot.core.audience import hidden
 from bot.core.call import Call
 from bot.core.character import Character
+from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.reply import Button, Reply, Tone
+from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.text import Text, dotted, join, lines, md, names_of, percent, small
-from bot.games.simple3d6 import rounds, working
-from bot.games.simple3d6.here import Person, here, in_play
+from bot.games.simple3d6 import turns, wording
+from bot.games.simple3d6.attack_report import inflict, with_wound_data
+from bot.games.simple3d6.lookup import Person, here, in_play
 from bot.games.simple3d6.tracker import turn_buttons
-from bot.games.simple3d6.wounds import inflict, with_wound_data
 from bot.services import fights
 from bot.services.fights import PendingAttack
 from rules.refusal import Refusal
 from rules.sheet import Record
 from rules.simple3d6 import defence
 from rules.simple3d6.checks import Check, forbid
-from rules.simple3d6.defence import Defence
-from rules.simple3d6.harm import Blow
+from rules.simple3d6.defence import Blow, Defence
 
 ANSWER_FOR_NPCS = "3d6-answer-for-npcs"
 
@@ -30,7 +30,7 @@ class Hit(Record):
 
     blow: Blow
     caught: tuple[int, ...] = ()
-    lessons: tuple[working.Lesson, ...] = ()
+    lessons: tuple[wording.Lesson, ...] = ()
     second: Call | None = None  # the same attack with the other of two weapons
 
 
@@ -46,7 +46,7 @@ class _Answer:
 
     def line(self, check: Check) -> Text:
         done = "Dodged" if self.choice is Defence.DODGE else "Parried"
-        roll = working.rolled(self.target, check, (done, "Failure"))
+        roll = wording.rolled(self.target, check, (done, "Failure"))
         return md("**{}** · {}: {}", self.target, self.choice.capitalize(), roll)
 
 
@@ -60,7 +60,7 @@ def vet_defence(
         raise Refusal("The target chooses their own defence. Leave “defense” out.")
     defence.require_fitting(blow, choice)
     if choice is not Defence.NONE and len(targets) == 1:
-        reasons = defence.hindrances(targets[0].sheet, rounds.turn_of(ctx, targets[0]), blow)
+        reasons = defence.hindrances(targets[0].sheet, turns.turn_of(ctx, targets[0]), blow)
         forbid((f"{targets[0].name} cannot {choice}. {reason}" for reason in reasons), force)
 
 
@@ -103,7 +103,7 @@ def land(
 def defend(ctx: Context, attack: PendingAttack, choice: str) -> Reply:
     target, blow = here.by_id(ctx, attack.defender), Hit.model_validate(attack.details).blow
     if choice != Defence.NONE:
-        for reason in defence.hindrances(target.sheet, rounds.turn_of(ctx, target), blow):
+        for reason in defence.hindrances(target.sheet, turns.turn_of(ctx, target), blow):
             raise Refusal(f"{reason} Choose “Take it”.")
     return resume(ctx, [attack], Defence(choice))
 
@@ -126,7 +126,7 @@ def resume(ctx: Context, attacks: Sequence[PendingAttack], choice: Defence) -> R
 def _decided(
     ctx: Context, target: Person, blow: Blow, choice: Defence | None, force: bool
 ) -> Defence | None:
-    hindered = any(defence.hindrances(target.sheet, rounds.turn_of(ctx, target), blow))
+    hindered = any(defence.hindrances(target.sheet, turns.turn_of(ctx, target), blow))
     if hindered and not (choice and force):
         return Defence.NONE
     parries = target.is_npc and defence.fitting(blow) is Defence.PARRY
@@ -134,7 +134,7 @@ def _decided(
 
 
 def _ask(ctx: Context, attacker: Person, target: Person, hit: Hit, story: Text) -> Reply:
-    choice, turn = defence.fitting(hit.blow), rounds.turn_of(ctx, target)
+    choice, turn = defence.fitting(hit.blow), turns.turn_of(ctx, target)
     switches, dark = here.switches(ctx), hit.blow.in_darkness
     chance = defence.defence_attempt(target.sheet, turn, choice, switches, dark=dark).chance
     odds = dotted(
@@ -164,9 +164,9 @@ def _ask_for_all(ctx: Context, npcs: Sequence[Person], first: Reply) -> Reply:
 
 
 def _answer(ctx: Context, target: Person, blow: Blow, choice: Defence) -> _Answer:
-    turn, switches = rounds.turn_of(ctx, target), here.switches(ctx)
+    turn, switches = turns.turn_of(ctx, target), here.switches(ctx)
     check, turn = defence.defend(target.sheet, turn, blow, choice, switches, ctx.dice)
-    rounds.keep_turn(ctx, target, turn)
+    turns.keep_turn(ctx, target, turn)
     return _Answer(in_play(ctx, target), choice, check)
 
 
@@ -186,7 +186,7 @@ def _settle(
         target = answer.target
         if answer.check:
             told.append(answer.line(answer.check))
-            lessons += working.lessons_from(answer.target, answer.check)
+            lessons += wording.lessons_from(answer.target, answer.check)
         if defence.escapes(blow, answer.succeeded):
             briefs.append(md("**{}** dodges", target))
             continue
@@ -205,7 +205,7 @@ def _settle(
         with_wound_data(reply, wounds)
     reply.text = lines(*told)
     steps = _next_steps(ctx, attacker, hit.second) if last else []
-    reply.buttons = [*steps, *working.award_buttons(lessons)]
+    reply.buttons = [*steps, *wording.award_buttons(lessons)]
     brief = md("**{}**'s {}: {}", attacker, blow.name, join(", ", briefs or ["on target"]))
     who = attacker if story or len(answers) > 1 else answers[0].target
     return ctx.announce(reply, who=who, brief=brief), hit.but(lessons=(), caught=tuple(caught))
@@ -217,3 +217,31 @@ def _next_steps(ctx: Context, attacker: Person, second: Call | None) -> list[But
         return ending
     again = Button(f"Second attack: {second.options['weapon']}", second, Tone.MAIN)
     return [again, *(replace(button, tone=Tone.PLAIN) for button in ending)]
+
+
+@command(ANSWER_FOR_NPCS, access=Access.GM, typed=False)
+class AnswerForNpcs(Command):
+    """Give every NPC in a blast the same defence, or with none given, ask for each."""
+
+    action: int
+    defense: Defence | None = None
+
+    def run(self, ctx: Context) -> Reply:
+        attacks = [
+            attack
+            for attack in fights.pending_attacks(ctx)
+            if attack.action == self.action
+            and (defender := ctx.get(Character, attack.defender))
+            and defender.is_npc
+        ]
+        if not attacks:
+            raise Refusal(fights.NO_LONGER_PENDING)
+        if self.defense is None:
+            reply = attacks[0].prompt(ctx)
+            reply.then = [attack.prompt(ctx) for attack in attacks[1:]]
+        else:
+            for attack in attacks:
+                ctx.delete(attack)
+            reply = resume(ctx, attacks, self.defense)
+        reply.pressed = Pressed.RETIRE
+        return reply

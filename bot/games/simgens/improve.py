@@ -10,9 +10,9 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply, menus_of
 from bot.core.text import Text, bold, counted, dotted, lines, md, small
-from bot.games.simgens import clock, wording
-from bot.games.simgens.here import GAME, Party, Person, about, here, party
-from bot.games.simgens.scores import spending_rules
+from bot.games.simgens import downtime, wording
+from bot.games.simgens.creation import spending_rules
+from bot.games.simgens.lookup import GAME, Party, Person, about, here, party
 from bot.services import name_options
 from bot.services.approval import ask_gm, needs_approval
 from bot.services.characters import audience_for
@@ -150,7 +150,7 @@ class LearnSkill(Command):
         str, Option("Swimming 2, or Juggling 1 (Coordination)", _unlearned, open_ended=True)
     ]
     fee: TrainersFee = None
-    days: Annotated[clock.Days, Option("Days of training")] = 0
+    days: Annotated[downtime.Days, Option("Days of training")] = 0
     who: name_options.Who = None
     force: Force = False
 
@@ -182,7 +182,7 @@ class LearnSkill(Command):
         news = md("**{}** learns {} {}", person, learned, how)
         here.store(ctx, person, sheet)
         if self.days and ctx.table:
-            news = dotted(news, clock.elapse(ctx, self.days * MINUTES_PER_DAY))
+            news = dotted(news, downtime.elapse(ctx, self.days * MINUTES_PER_DAY))
         return ctx.announce(news, who=person, audience=audience_for(person))
 
     def _with_points(self, ctx: Context, person: Person, line: str) -> SimgensSheet:

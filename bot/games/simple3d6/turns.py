@@ -5,7 +5,7 @@ from bot.core.character import Character
 from bot.core.context import Context
 from bot.core.document import Document
 from bot.core.text import Text, md
-from bot.games.simple3d6.here import Person, here
+from bot.games.simple3d6.lookup import Person, here
 from bot.services import fights
 from bot.services.fights import Fight
 from rules.sheet import Status

@@ -1,4 +1,4 @@
-"""Weapons and armour of a table's own devising (§4.2, §5.6)."""
+"""This game's gear: how an item reads, its price, and arms of a table's own (§4.1-4.2, §5.6)."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -9,14 +9,18 @@ from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option, bounds_in
 from bot.core.reply import Reply
-from bot.games.simgens.here import GAME, here
+from bot.core.text import Text, dotted, md
+from bot.games.simgens import wording
+from bot.games.simgens.lookup import GAME, here
+from bot.games.simgens.wording import spell_line
 from bot.services import name_options
 from bot.services.gear import grant, in_catalogue
 from rules.names import Name
 from rules.refusal import Refusal
 from rules.simgens.arms import as_acquired
-from rules.simgens.equipment import Armour, Goods, Weapon
-from rules.simgens.gear_line import design_gear
+from rules.simgens.equipment import Armour, Gear, Goods, Weapon
+from rules.simgens.gear_line import design_gear, read_gear
+from rules.simgens.sheet import SimgensSheet
 
 
 def _skills(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
@@ -89,3 +93,43 @@ class MakeArmour(Design):
 
     def run(self, ctx: Context) -> Reply:
         return self.give(ctx, Armour, "the armour a rating")
+
+
+def make_gear(ctx: Context, sheet: SimgensSheet, typed: str) -> Gear:
+    return as_acquired(sheet, read_gear(typed, here.content(ctx), here.switches(ctx)))
+
+
+def describe(_sheet: SimgensSheet, item: Gear) -> str:
+    figures = item.figures
+    parts = (
+        item.weapon and weapon_line(item.weapon),
+        item.sharpened and f"+{item.sharpened} for now",
+        item.armour and f"absorbs {item.armour.absorbs}",
+        figures.shield and "a shield",
+        figures.spell and f"magic, {spell_line(figures.spell)}",
+        figures.single_use and "one use",
+        item.broken and "damaged",
+    )
+    return ", ".join(part for part in parts if part)
+
+
+def weapon_line(weapon: Weapon) -> str:
+    parts = (
+        wording.seconds(weapon.seconds),
+        f"difficulty {weapon.difficulty}",
+        f"deadliness {weapon.deadliness}" if weapon.damage is None else f"{weapon.damage} damage",
+        weapon.bonus and f"{weapon.bonus:+} damage",
+        weapon.range and f"{weapon.range} {weapon.range_unit}",
+        weapon.grabs and "grabs",
+    )
+    return ", ".join(part for part in parts if part)
+
+
+def burden(ctx: Context, sheet: SimgensSheet) -> Text:
+    switches = here.switches(ctx)
+    load, limit = (
+        wording.weight(w, switches) for w in (sheet.load(switches), sheet.comfortable_load)
+    )
+    pace = f"{wording.seconds(sheet.seconds_per_square(switches))} a square"
+    overloaded = "**overloaded**, " if sheet.overload(switches) else ""
+    return dotted(md("load {} of {}", load, limit), md(overloaded + "{}", pace))
