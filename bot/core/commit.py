@@ -24,7 +24,7 @@ def apply(ctx: Context) -> list[Write]:
     if (ctx.edits or ctx.entries) and _overtaken(ctx):
         raise Refusal("Something changed while I was working on that. Please try again.")
     if not ctx.entries and all(it and it.kind == Seat.kind for it in ctx.edits.values()):
-        return ctx.writes  # only to look at your character is not to bring it to a table
+        return ctx.writes  # a command that only reads a character must not seat it
     quota.require_room(ctx)
     edits = []
     if ctx.edits:

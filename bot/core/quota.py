@@ -15,7 +15,7 @@ from storage import usage
 from storage.journal import Kind
 
 _SHEETS_AND_SETTINGS = ("character", "content", "setting", "random-tables")
-_ORDINARY_GROWTH = 4000  # bytes: play goes on, with its wounds and its finds
+_ORDINARY_GROWTH = 4000  # bytes that a command may always add, so that wounds and loot still work
 _WAYS_OUT = (
     "A GM can export old sessions and remove them with /transcript delete, or whoever hosts me"
     " can raise the limit."
@@ -51,7 +51,11 @@ async def recount(ctx: Context) -> None:
 
 def require_room(ctx: Context) -> None:
     """Refuse a finished command that would pass a limit."""
-    if is_full(ctx) and any(e.kind != Kind.GAP for e in ctx.entries) and not _winds_down(ctx):
+    if (
+        is_full(ctx)
+        and any(e.kind != Kind.GAP for e in ctx.entries)
+        and not _frees_space_or_stops(ctx)
+    ):
         raise Refusal(f"{_cause(ctx)}, so that was not done. Nothing is deleted. {_WAYS_OUT}")
     if ctx.edits:
         _require_room_for_sheets(ctx)
@@ -109,7 +113,7 @@ def _cause(ctx: Context) -> str:
     return f"{who} storage limit of {limit:,} MB"
 
 
-def _winds_down(ctx: Context) -> bool:
+def _frees_space_or_stops(ctx: Context) -> bool:
     """Whether a command deletes something, stops a recording, or changes who could do either."""
     if any(entry.dice for entry in ctx.entries):
         return False

@@ -20,13 +20,13 @@ class Recording(Document):
 
     channel: int
     opened: int | None = None  # None while no table is open
-    reached: int | None = None  # how far a GM has reached back, in the channel itself
+    reached: int | None = None  # the earliest message that `/session start since:` took in
     paused: int | None = None
     pauses: tuple[tuple[int, int], ...] = ()  # those that are over
     # History has been read up to here. None if Discord is withholding what people write.
     cursor: int | None = None
-    owed: int | None = None  # where a reach back has yet to be read from, whatever the cursor
-    threads_owed: int | None = None  # the same for threads, which may have been archived unread
+    owed: int | None = None  # history must be read again from here, because of such a command
+    threads_owed: int | None = None  # archived threads have been read only up to here
     unheard: int | None = None  # since when the bot has been unable to see the channel
     gaps: tuple[tuple[int, int], ...] = ()  # the (session, action) of each mark left by that
 

@@ -143,7 +143,7 @@ def find_tag(ctx: Context, who: str | None, near: Named[Tag] | None = None) -> T
 
 
 def controlled(ctx: Context, who: str | None) -> AnyCharacter:
-    """A character that this user may act for and change. To use your own is to bring it here."""
+    """A character that this user may act for and change. Their own is seated here if need be."""
     character = find(ctx, who)
     if not controls(ctx, character):
         if ctx.is_gm:
@@ -206,7 +206,7 @@ def free_name(ctx: Context, name: str, character_id: int | None = None) -> str:
 
 
 def require_free(ctx: Context, wanted: Mapping[str, int | None]) -> None:
-    """Refuse if any of these folded names is in use, but for by the character that wants it."""
+    """Refuse if any of these folded names is in use, except by the character that wants it."""
     for other in ctx.tags():
         same = wanted.get(other.folded, other.id) != other.id
         if same and (not other.is_npc or is_present(ctx, other)):

@@ -1,4 +1,4 @@
-"""A character who sits at an open table answers to its GM wherever a command is typed."""
+"""A command that changes a seated character runs at its table, wherever it is typed."""
 
 from bot.core import roster, seating
 from bot.core.context import Context, Visit

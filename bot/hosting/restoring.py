@@ -1,4 +1,4 @@
-"""A restore takes the game back, but not what people have since asked to be left out of it."""
+"""Restoring a backup, and applying again the opt-outs, erasures and deletions made since."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -60,7 +60,7 @@ def _first_read(paths: Sequence[Path], read: Callable[[Path], T]) -> tuple[Path 
 
 async def _amend(path: Path, choices: dict[int, Documents], removals: Removals) -> None:
     async with open_database(path) as database, dispatching(Host(database)) as dispatcher:
-        # The host's clock plays no part: all of this follows straight on from the backup.
+        # Timed just after the backup's last action, since the host's clock may be wrong.
         moment = max(await journal.latest_actions(database, 1), default=0) + 1
         perform = partial(_perform, dispatcher, moment)
         for server, later in choices.items():
@@ -107,7 +107,7 @@ async def _delete(session: DeletedSession, ctx: Context) -> Reply:
 
 
 async def _mark_gaps(ctx: Context) -> Reply:
-    """With no cursor, chat is heard from the next start on, and none is read from history."""
+    """Mark a gap at each open table. With no cursor, the lost stretch is never read back."""
     for record in ctx.every(Recording):
         if record.opened is not None:
             ctx.save(record.but(cursor=None, owed=None))

@@ -9,8 +9,8 @@ from rules.names import MAX_NAME, fold, pick
 from rules.refusal import Unclear
 
 WORD = notation(r"[^\W0-9][\w'’]*")
+WORD_END = re.compile(r"(?<=\S)(?!\w)")
 
-_WORD_END = re.compile(r"(?<=\S)(?!\w)")
 # A full name needs no @, so that the 3d6 book's “3d6 under Agility - 3” can be typed as it stands.
 _SCORE_HINT = re.compile(
     r"[@{]|(?:under|vs|versus|[<>=≤≥]).*[^\W\d]{2}|[-+*/]\s*[^\W\d]{2}", re.DOTALL
@@ -34,7 +34,7 @@ class ScoreReader:
             return None
         start = self._scanner.position
         ahead = self._scanner.text[start : start + MAX_NAME + 1]
-        for end in reversed([found.end() for found in _WORD_END.finditer(ahead)]):
+        for end in reversed([found.end() for found in WORD_END.finditer(ahead)]):
             for typed in (ahead[:end], ahead[:end].replace("_", " ")):
                 if name := self.names.get(fold(typed)):
                     return name, start + end

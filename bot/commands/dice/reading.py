@@ -18,14 +18,13 @@ from rules.dice.echo import formula
 from rules.dice.limits import MAX_LENGTH, MAX_REPEATS, TOO_MANY_ROLLS, check_size
 from rules.dice.parser import parse
 from rules.dice.scanner import plain_form
-from rules.dice.scores import may_name_a_score
+from rules.dice.scores import WORD_END, may_name_a_score
 from rules.names import MAX_NAME, Name, exact, listed, resembling
 from rules.refusal import Misspelt, Refusal, Unclear
 
 MAX_SAVED = 50
-
-_WORD_END = re.compile(r"(?<=\S)(?!\w)")
 WITHOUT_A_GAME = "d20"
+
 _MULTIPLIES = re.compile(r"[*/(]|\bx|times [\dd]|divided")
 
 
@@ -59,7 +58,7 @@ def saved_rolls(ctx: Context, character: AnyCharacter | None) -> dict[str, str]:
 
 def named_in(typed: str, names: Iterable[str]) -> tuple[str, str] | None:
     """The longest name that `typed` begins with, and what follows it."""
-    for end in reversed([found.end() for found in _WORD_END.finditer(typed[: MAX_NAME + 1])]):
+    for end in reversed([found.end() for found in WORD_END.finditer(typed[: MAX_NAME + 1])]):
         if name := exact(typed[:end], names):
             return name, typed[end:]
     return None

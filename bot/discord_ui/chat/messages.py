@@ -46,7 +46,7 @@ def message_of(
     words = "\n".join(filter(None, (typed, *_other_texts(message))))
     names = {user.id: user.display_name for user in message.mentions}
     files = message.attachments + [a for s in message.message_snapshots for a in s.attachments]
-    # A name that says so is already part of what was stored.
+    # Flagging a spoiler is an edit. Files named as one are left out, so stored digests still match.
     flagged = "".join(
         str(a.id) for a in files if a.flags.spoiler and not a.filename.startswith("SPOILER_")
     )

@@ -56,7 +56,7 @@ class History:
         perform = partial(self._perform, server, record.channel)
         reads_chat = self._dispatcher.host.reads_chat
         if (record.cursor is None) == reads_chat:
-            await perform(_follow_intent)
+            await perform(_reset_cursor)
         try:
             channel = await self._find(server, record.channel)
         except ChannelGone:
@@ -92,7 +92,7 @@ class History:
             try:
                 pages += await self._compare(place, expected)
             except ChannelGone:
-                await self._platform.fetch(server, table)  # raises if that has gone, and keeps all
+                await self._platform.fetch(server, table)  # if the table went too, keep its chat
                 await self._store.erase_thread(place)
             except RequestDenied:
                 continue  # one thread need not hold up the others
@@ -118,7 +118,7 @@ class History:
     async def _read(
         self, channel: Channel, cursor: int, in_threads: int, live: Container[int], afresh: bool
     ) -> int:
-        """Record from those two points on, and return how far all is dealt with."""
+        """Record from `cursor`, and in threads from `in_threads`. Returns the new cursor."""
         began = snowflake_at(self._platform.now())
         threads = await self._platform.threads(channel, in_threads, afresh=afresh)
         starts = [
@@ -142,7 +142,7 @@ class History:
 
     async def _record(self, batch: Sequence[Message]) -> None:
         if batch:
-            await self._store.add_history(batch)
+            await self._store.sync(batch, add=True)
             await self._store.save_pictures(batch)
 
     async def _in_order(
@@ -173,7 +173,7 @@ class History:
             pages += 1
             if found := [message for message in page if message.id in expected]:
                 missing -= {message.id for message in found}
-                await self._store.edit(found)
+                await self._store.sync(found, add=False)
                 await self._store.save_pictures(found)  # any that a crash left unsaved
             unread = unread[bisect(unread, page[-1].id) :] if len(page) == PAGE else []
         # History also comes to an end when Discord starts withholding it, so absence is no proof.
@@ -182,8 +182,8 @@ class History:
         return pages
 
 
-def _follow_intent(ctx: Context) -> Reply:
-    """Nothing is ever read from a time without a cursor, as when content was being withheld."""
+def _reset_cursor(ctx: Context) -> Reply:
+    """Start the cursor now, or drop it if content is withheld. Nothing earlier is read."""
     cursor = snowflake_at(ctx.request.now) if ctx.host.reads_chat else None
     ctx.save(recording.here(ctx).but(cursor=cursor, threads_owed=None, unheard=None, gaps=()))
     return Reply()

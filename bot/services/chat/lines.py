@@ -11,7 +11,8 @@ from bot.core.character import AnyCharacter, Character
 from bot.core.context import Context, Credit
 from bot.core.document import Document
 from bot.core.text import markdown, printable, text
-from bot.services.chat.consent import Suspects, may_record, trace_proxy
+from bot.services.chat.consent import may_record
+from bot.services.chat.proxies import Suspects, trace_proxy
 from storage import journal, messages
 from storage.journal import Entry, Kind
 

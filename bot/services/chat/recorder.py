@@ -25,8 +25,8 @@ from bot.services.chat.store import Store
 from storage import sessions
 from storage.sessions import Ended
 
-_CHAT_PATIENCE_SECONDS = 2  # that a new message waits for the ones before it to be read
-_COMMAND_PATIENCE_SECONDS = 240  # that one of these commands waits for the record to be whole
+_CHAT_PATIENCE_SECONDS = 2  # how long a new message waits for earlier ones to be read
+_COMMAND_PATIENCE_SECONDS = 240  # how long these commands wait for catching up
 _EXPORT, _CLOSE = "transcript export", "table close"
 
 Change = Callable[[], Awaitable[object]]
@@ -70,7 +70,7 @@ class Recorder:
                 if record is None or not record.opened:
                     return reply
                 reply = await self._add(message, record, rolls=rolls)
-            if failures or not reply.ok:  # so history will be read for it
+            if failures or not reply.ok:  # the next retry reads it from history
                 for table in filter(None, (place.channel, place.parent)):
                     self.backlog.at(place.server, table).stuck = True
         finally:
@@ -119,7 +119,7 @@ class Recorder:
             await self._catch_up_and_post(server, channel)
 
     async def before_command(self, request: Request, call: Call) -> None:
-        """Closing must not lose what was missed, nor an export show what has been deleted."""
+        """Catch up first, or closing would lose missed chat and an export show deleted chat."""
         if call.name in (_EXPORT, _CLOSE):
             await self._wait_for(
                 self._bring_up_to_date(request.place, call), _COMMAND_PATIENCE_SECONDS
@@ -129,7 +129,7 @@ class Recorder:
         """Note what `follow_up` has to do, and remind a GM whose table cannot be heard."""
         if (record := ctx.get(Recording, ctx.channel)) is None:
             return
-        if record.opened == ctx.request.id:  # so nothing can have been missed
+        if record.opened == ctx.request.id:  # a table that has just opened has missed nothing
             self.backlog.at(ctx.server, ctx.channel).caught_up = not record.unheard
         if ctx.edits and _needs_attention(ctx, record):
             self._touched.setdefault(ctx.server, set()).add(ctx.channel)
@@ -170,12 +170,12 @@ class Recorder:
         return await self._store.add(message, then)
 
     async def _edit(self, message: Message) -> None:
-        if await self._store.edit([message]):
+        if await self._store.sync([message], add=False):
             return
-        # It has overtaken its message. But an edit does not bring in one that was passed over.
+        # An edit can arrive before its message. One from before the cursor was left out on purpose.
         record = await self.backlog.recording_at(message.place)
         if record and record.opened and message.id > (record.cursor or message.id):
-            await self._store.add_history([message])
+            await self._store.sync([message], add=True)
 
     async def _erase(self, place: Place, ids: Collection[int]) -> None:
         record = await self.backlog.recording_at(place)

@@ -13,11 +13,10 @@ from bot.core.dispatcher import Dispatcher
 from bot.core.host import MEGABYTE
 from bot.core.reply import Reply
 from bot.core.request import Actor, Place, Request
-from bot.core.running import Handler
 from bot.services.chat import lines
-from bot.services.chat.consent import Originals, Suspects
 from bot.services.chat.lines import Line
 from bot.services.chat.platform import Attachment, Message, Origin
+from bot.services.chat.proxies import Originals, Suspects
 from bot.transcript.line import PICTURE_TYPES
 from storage import images, journal, messages
 from storage.errors import StorageError
@@ -28,6 +27,8 @@ from storage.messages import Known
 _UNKNOWN_WRITER = Actor(0, "")
 _DOWNLOADS_AT_ONCE = 2
 _ERASED_AT_ONCE = 20  # lines to a commit, since each may have pictures
+
+Then = Callable[[Context], Reply]
 
 
 class Store:
@@ -40,7 +41,7 @@ class Store:
         self._turns = WeakValueDictionary[int, asyncio.Lock]()
         self._downloading = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
 
-    async def add(self, message: Message, then: Callable[[Context], Reply]) -> Reply:
+    async def add(self, message: Message, then: Then) -> Reply:
         """Record a message that has just arrived. If it is new, `then` runs in its transaction."""
         async with self._turn(message.place):
             known = await self._known([message])
@@ -48,23 +49,20 @@ class Store:
                 return await self._revise(message, known[message.id])
             return await self._record(message, known, then)
 
-    async def add_history(self, found: Sequence[Message]) -> None:
-        """Record messages that were missed, oldest first, in one commit. No dice are rolled."""
+    async def sync(self, found: Sequence[Message], *, add: bool) -> bool:
+        """Apply edits, and with `add` record what is new, in one commit and with no dice rolled.
+
+        Returns whether any of the messages was known.
+        """
         async with self._turn(found[0].place):
             known = await self._known(found)
             work = [
                 self._revise(m, known[m.id]) if m.id in known else self._record(m, known)
                 for m in found
+                if add or m.id in known
             ]
             require(*await asyncio.gather(*work))
-
-    async def edit(self, found: Sequence[Message]) -> bool:
-        """Bring recorded messages up to date. Returns whether any of them was known."""
-        async with self._turn(found[0].place):
-            known = await self._known(found)
-            work = [self._revise(m, known[m.id]) for m in found if m.id in known]
-            require(*await asyncio.gather(*work))
-            return bool(work)
+            return any(message.id in known for message in found)
 
     async def erase(self, place: Place, ids: Collection[int], *, bar: bool = False) -> None:
         """Erase deleted messages. With `bar`, unknown ones cannot be recorded later either."""
@@ -120,7 +118,7 @@ class Store:
         return await messages.known(self._database, found[0].place.server, ids)
 
     async def _record(
-        self, message: Message, known: dict[int, Known], then: Handler = lambda _ctx: Reply()
+        self, message: Message, known: dict[int, Known], then: Then = lambda _ctx: Reply()
     ) -> Reply:
         author, suspects, answered = message.author, None, known.get(message.reply_to or 0)
         if message.origin is Origin.PROXY:
@@ -132,11 +130,11 @@ class Store:
         line = _line_of(message, answered.action if answered else message.reply_to, suspects)
         seen = Known(message.id, message.place.server, message.place.channel)
 
-        def record(ctx: Context) -> Any:
+        def record(ctx: Context) -> Reply:
             if lines.record(ctx, line):
                 ctx.write(messages.remember(_as_recorded(seen, message)))
             elif "[[" in message.typed or (suspects and recording.covers_request(ctx)):
-                # So that a repeat does not roll again, or pass now that its original is forgotten.
+                # A repeat must not roll again, nor be judged after its original is forgotten.
                 ctx.write(messages.remember(seen))
             return then(ctx)
 

@@ -89,5 +89,5 @@ def _erase_documents(ctx: Context, user: int, ids: set[int]) -> None:
         elif left != document:
             ctx.save(left)
     ctx.save(consent)
-    if personas.digests:  # like their id, these keep what was erased from being recorded again
+    if personas.digests:  # kept, so that their erased proxy posts are not recorded again
         ctx.save(personas)

@@ -37,7 +37,7 @@ class Redactor:
         if by_proxy and self._personas.include(entry.speaker or ""):
             return None
         if owns_it and entry.kind in (Kind.CHANGE, Kind.NOTICE) and not entry.dice:
-            return None  # their character's sheet, a line at a time
+            return None  # such entries would spell out their character's sheet
         entry = self._plain(entry) if entry.events == events.PLAIN else self._referring(entry)
         if owns_it:
             entry = entry._replace(speaker=None, owner=None, character=None)
