@@ -94,3 +94,10 @@ async def test_declared_words_are_erased(table):
     await table(ERASE.format("mira"))
     assert b"marzipan" not in b"".join(file.read_bytes() for file in table.path.parent.iterdir())
     assert (await table("/undo")).text.startswith("Undone: Guard")
+
+
+async def test_a_label_is_erased_whoever_the_roll_was_for(table):
+    await table("/table open 3d6\n/npc add Guard\n/roll d6 marzipan who:Guard")
+    await table(ERASE.format("gm"))
+    assert "Guard" in (await table.entries())[-1].events
+    assert b"marzipan" not in b"".join(file.read_bytes() for file in table.path.parent.iterdir())

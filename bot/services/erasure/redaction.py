@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Set
+from dataclasses import replace
 
 from bot.core import events
 from bot.core.document import KINDS
@@ -63,11 +64,14 @@ class Redactor:
         return body if left == document else left.model_dump_json()
 
     def _referring(self, entry: Entry) -> Entry:
+        left = events.loaded(entry.events, self._ids)
+        if entry.user == self._user:  # a label is its writer's, whoever the roll was for
+            left = [replace(e, words="") if isinstance(e, events.Rolled) else e for e in left]
         return entry._replace(
             text=erased(entry.text, self._ids),
             gm_text=entry.gm_text and erased(entry.gm_text, self._ids),
             brief=entry.brief and erased(entry.brief, self._ids),
-            events=entry.events and events.dumped(events.loaded(entry.events, self._ids)),
+            events=entry.events and events.dumped(left),
         )
 
     def _plain(self, entry: Entry) -> Entry:
