@@ -1,14 +1,16 @@
 """The games that the bot runs, and loading them with every command and kind of document."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
+from inspect import isabstract
 from pkgutil import walk_packages
 from typing import Any
 
 from bot import commands
 from bot.core.call import Link
-from bot.core.command import DECLARED, GROUPS, Command
+from bot.core.command import DECLARED, GROUPS, Command, Options, Spec
 from bot.core.document import KINDS, Document
 from bot.core.ruleset import RULESETS
 from bot.games.simgens.game import SIMGENS
@@ -31,13 +33,32 @@ def load() -> None:
     for document in _subclasses(Document, declaring="kind"):
         if KINDS.setdefault(document.kind, document) is not document:
             raise TypeError(f"two kinds of document are called {document.kind}")
-    order = [None, *RULESETS]
-    specs = (command.spec for command in _subclasses(Command, declaring="spec"))
-    for spec in sorted(specs, key=lambda spec: order.index(spec.game)):
-        if DECLARED.setdefault(spec.name, {}).setdefault(spec.game, spec) is not spec:
-            raise TypeError(f"/{spec.name} is declared twice")
+    for declared in [command.spec for command in _subclasses(Command, declaring="spec")]:
+        for spec in versions_of(declared, GAMES):
+            if DECLARED.setdefault(spec.name, {}).setdefault(spec.game, spec) is not spec:
+                raise TypeError(f"/{spec.name} is declared twice")
     for link in _subclasses(Link, declaring="calls"):
         check_link(link)
+
+
+def versions_of(spec: Spec, games: Iterable[Game[Any]]) -> Iterator[Spec]:
+    """A command as each game has it. One that needs a hook is no part of a game without it."""
+    if spec.needs is None:
+        yield spec
+        return
+    for game in games:
+        hook = getattr(game, spec.needs)
+        if isinstance(hook, type) and issubclass(hook, Options):
+            hook.calls = spec.name
+            body = {"__doc__": spec.model.__doc__, "__module__": hook.__module__}
+            model: Any = type(hook.__name__, (hook, spec.model), body)
+            if isabstract(model):
+                raise TypeError(f"{hook.__name__} lacks {min(model.__abstractmethods__)}")
+            examples = hook.examples or spec.examples
+            model.spec = replace(spec, model=model, game=game.id, examples=examples)
+            yield model.spec
+        elif hook:
+            yield replace(spec, game=game.id)
 
 
 def check_link(link: type[Link]) -> None:

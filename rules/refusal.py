@@ -1,6 +1,6 @@
 """The errors that players are meant to read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 
 class Refusal(Exception):
@@ -67,3 +67,10 @@ class Misspelt(Refusal):
             self.typed,
             self.corrections,
         )
+
+
+def forbid(reasons: Iterable[str], force: bool) -> None:
+    """Refuse with the first reason that the rules give, unless a GM is forcing the action."""
+    if not force:
+        for reason in reasons:
+            raise Impossible(reason)

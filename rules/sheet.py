@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import wraps
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -75,10 +75,29 @@ class Item(Record):
     equipped: bool = False
 
 
+class Spellbook(NamedTuple):
+    """Spells and innate powers by name, each with its game's own figures."""
+
+    spells: Mapping[str, Record] = {}
+    powers: Mapping[str, Record] = {}
+
+    @property
+    def known(self) -> dict[str, Record]:
+        return {**self.spells, **self.powers}
+
+
+class HasSpells(Record):
+    """A sheet, or what a setting adds to a game. Without magic its spellbook is empty."""
+
+    @property
+    def spellbook(self) -> Spellbook:
+        return Spellbook()
+
+
 ItemT = TypeVar("ItemT", bound=Item, covariant=True)
 
 
-class Sheet(Record, Generic[ItemT]):
+class Sheet(HasSpells, Generic[ItemT]):
     """A character's numbers in one game."""
 
     wounds: int = Field(default=0, ge=0, le=MAX_WOUNDS)
@@ -111,6 +130,15 @@ class Sheet(Record, Generic[ItemT]):
     def under(self, switches: Mapping[str, Any]) -> Self:
         """The sheet as it is read at a table, if its switches bear on status or scores."""
         return self
+
+    def knowing(self, more: Spellbook) -> Self:
+        return self
+
+    def fall_since(self, before: "Sheet[Item]") -> str:
+        """The condition that wounds have put the character in, if it is a new one."""
+        return (
+            self.condition if self.wounds > before.wounds and self.status != before.status else ""
+        )
 
     def hurt(self, damage: int) -> Self:
         return self.but(wounds=min(self.wounds + damage, MAX_WOUNDS))

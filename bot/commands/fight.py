@@ -1,4 +1,4 @@
-"""/fight: who is in it, and answering an attack. The order of play is each game's own."""
+"""/fight and /attack: who is fighting, and who answers. The order of play is each game's own."""
 
 from collections.abc import Mapping
 from itertools import islice
@@ -13,7 +13,7 @@ from bot.core.options import Offered, Option
 from bot.core.reply import Pressed, Reply
 from bot.core.text import Text, md, names_of
 from bot.services import exchanges, name_options
-from bot.services.characters import named
+from bot.services.characters import fighter, named
 from bot.services.fights import (
     MAX_FIGHTERS,
     NO_LONGER_PENDING,
@@ -24,15 +24,13 @@ from bot.services.fights import (
     fighters,
     made_with,
     pending_attacks,
+    vet_chosen_defence,
 )
-from bot.services.game import GAMES, FightHooks
+from bot.services.game import GAMES, table_game
+from bot.services.hooks import Attacking
 from rules.names import pick
 from rules.refusal import Refusal
 from rules.sheet import Status
-
-
-def _hooks(ctx: Context) -> FightHooks:
-    return GAMES[ctx.open_table().system].fights
 
 
 def _enrol(
@@ -40,10 +38,10 @@ def _enrol(
 ) -> Reply:
     if len(characters) > MAX_FIGHTERS:
         raise Refusal(f"A fight can hold {MAX_FIGHTERS}. Name fewer fighters.")
-    fight = ctx.save(fight.but(fighters=tuple(character.id for character in characters)))
-    _hooks(ctx).reorder(ctx, fight)
+    ctx.save(fight.but(fighters=tuple(character.id for character in characters)))
+    table_game(ctx).fights.reorder(ctx)
     ctx.record(news, events=events)
-    return _hooks(ctx).tracker(ctx, fight)
+    return table_game(ctx).fights.tracker(ctx)
 
 
 @command("fight start", access=Access.GM, examples=["/fight start", "/fight start Guard"])
@@ -86,7 +84,7 @@ class JoinFight(Command):
         if not joining:
             raise Refusal("They are in the fight already.")
         news = md("Joining the fight: {}.", names_of(joining))
-        return _enrol(ctx, fight, fighters(ctx, fight) + joining, news, Entered(joining))
+        return _enrol(ctx, fight, fighters(ctx) + joining, news, Entered(joining))
 
 
 @command("fight leave", access=Access.TABLE, examples=["/fight leave Guard"])
@@ -101,13 +99,13 @@ class LeaveFight(Command):
         if not leaving:
             raise Refusal("They are not in the fight.")
         gone = {character.id for character in leaving}
-        staying = [character for character in fighters(ctx, fight) if character.id not in gone]
+        staying = [character for character in fighters(ctx) if character.id not in gone]
         return _enrol(ctx, fight, staying, md("Leaving the fight: {}.", names_of(leaving)))
 
 
 def _own(ctx: Context, names: str | None) -> list[AnyCharacter]:
     refs = [character.ref for character in named(ctx, names)] if names else [None]
-    return [roster.acting(ctx, ref, GAMES[ctx.open_table().system].sheet) for ref in refs]
+    return [roster.acting(ctx, ref, table_game(ctx).sheet) for ref in refs]
 
 
 @command("fight show", access=Access.TABLE, examples=["/fight show"])
@@ -115,7 +113,7 @@ class ShowFight(Command):
     """Post the fight's card again."""
 
     def run(self, ctx: Context) -> Reply:
-        reply = _hooks(ctx).tracker(ctx, current_fight(ctx))
+        reply = table_game(ctx).fights.tracker(ctx)
         reply.pings = ()
         return reply
 
@@ -126,12 +124,21 @@ class EndFight(Command):
 
     def run(self, ctx: Context) -> Reply:
         fight = current_fight(ctx)
-        _hooks(ctx).finish(ctx, fight)
+        table_game(ctx).fights.finish(ctx)
         for document in (fight, *pending_attacks(ctx)):
             ctx.delete(document)
         return ctx.announce(
             Reply(md("The fight is over."), pressed=Pressed.RETIRE), events=[Fighting("ends")]
         )
+
+
+@command("attack", needs="attack", access=Access.TABLE, examples=["/attack Guard"])
+class Attack(Attacking, Command):
+    """Attack someone. A player answers with a tap, unless the GM gives the defence."""
+
+    def run(self, ctx: Context) -> Reply:
+        vet_chosen_defence(ctx, self.defense)
+        return self.attack(ctx, fighter(ctx, self.who))
 
 
 def _awaiting(ctx: Context, who: str | None) -> PendingAttack:
@@ -152,7 +159,9 @@ def _defences(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
     return _awaiting(ctx, given.get("who")).defences
 
 
-@command("fight defend", access=Access.TABLE, examples=["/fight defend defense:none"])
+@command(
+    "fight defend", needs="defend", access=Access.TABLE, examples=["/fight defend defense:none"]
+)
 class Defend(Command):
     """Answer an attack, as its buttons do."""
 
@@ -168,7 +177,9 @@ class Defend(Command):
             raise Refusal(f"Only {answers} can answer that attack.")
         ctx.delete(attack)
         choice = pick(self.defense, attack.defences, "defence")
-        reply = GAMES[defender.system].fights.defend(ctx, attack, choice)
+        resolve = GAMES[defender.system].defend
+        assert resolve is not None
+        reply = resolve(ctx, attack, choice)
         if reply.pressed is Pressed.KEEP:
             reply.pressed = Pressed.RETIRE
         return reply

@@ -1,4 +1,4 @@
-"""/gear: carrying, giving and paying, in any game. Each game adds buying and its own figures."""
+"""/gear: carrying, giving and paying, in any game. Each game adds its own figures and prices."""
 
 from typing import Annotated
 
@@ -10,25 +10,27 @@ from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.events import Gave
 from bot.core.options import Option
-from bot.core.reply import Button, Card, Reply, menus_of
+from bot.core.reply import Blank, Button, Card, Form, Reply, menus_of
 from bot.core.text import bold, dotted, lines, md
 from bot.services import name_options
-from bot.services.approval import ask_gm, needs_approval
+from bot.services.approval import require_approval
+from bot.services.characters import announce_change
 from bot.services.game import GAMES
 from bot.services.gear import (
     Carried,
     Quantity,
-    announce_change,
     grant,
     in_catalogue,
     in_pack,
     money,
     offer_to_equip,
+    receive,
     some,
 )
+from bot.services.hooks import Buying, Designing
 from rules import inventory
-from rules.names import Name
-from rules.refusal import Refusal
+from rules.names import MAX_CANDIDATES, Name, listed, suggest
+from rules.refusal import Refusal, Unclear
 from rules.sheet import MAX_MONEY
 
 
@@ -80,7 +82,48 @@ class AddGear(Command):
         character = roster.controlled(ctx, self.who)
         count, name = inventory.split_quantity(self.item)
         item = GAMES[character.system].gear.make(ctx, character.sheet, name)
-        return grant(ctx, self, character, item.but(quantity=count * self.quantity))
+        return grant(ctx, character, item.but(quantity=count * self.quantity))
+
+
+@command("gear buy", needs="buy", examples=["/gear buy rope"])
+class Buy(Buying, Command):
+    """Buy something. At a table, the GM approves what is not on the list at that price."""
+
+    def run(self, ctx: Context) -> Reply:
+        buyer = roster.controlled(ctx, self.who)
+        gear, (count, name) = GAMES[buyer.system].gear, inventory.split_quantity(self.item)
+        item = gear.make(ctx, buyer.sheet, name).but(quantity=count * self.quantity)
+        price = self.quote(ctx, buyer, item)
+        known = (price and price.listed) or gear.describe(buyer.sheet, item) or "(" in name
+        # A near miss is queried, unless a price shows that something unlisted is wanted.
+        if self.price is None and not known and (close := suggest(name, gear.catalogue(ctx))):
+            close = [self.item.replace(name, each) for each in close[:MAX_CANDIDATES]]
+            question = f"Did you mean {listed(close, 'or')}? For anything else, give its price."
+            raise Unclear(question, self.item, close)
+        if price is None:
+            blank = Blank("price", "The usual price of one", hint="It is on no price list")
+            return Reply(form=Form(item.name, self, [blank]), private=True)
+        cost = price.each * item.quantity
+        sheet = inventory.paid(buyer.sheet, cost, force=self.force)
+        deal = f"{some(item.quantity, item.name)} for {money(buyer, cost)}{price.remark}"
+        if not price.listed:
+            require_approval(ctx, md("**{}** would like to buy {}.", buyer, deal), who=buyer.ref)
+        news = md("**{}** buys {}, and has {}.", buyer, deal, money(buyer, sheet.money))
+        return receive(ctx, buyer.but(sheet=sheet), price.item, news)
+
+
+@command("gear weapon", needs="weapon")
+class MakeWeapon(Designing, Command):
+    """Make up a weapon, and give it to a character."""
+
+    def run(self, ctx: Context) -> Reply:
+        owner = roster.controlled(ctx, self.who)
+        return grant(ctx, owner, self.design(ctx, owner))
+
+
+@command("gear armour", needs="armour")
+class MakeArmour(MakeWeapon):
+    """Make up an armour, and give it to a character."""
 
 
 @command("gear drop", examples=["/gear drop rope"])
@@ -96,7 +139,7 @@ class DropGear(Command):
         item = inventory.carried(character.sheet, self.item)
         sheet = inventory.without(character.sheet, item, self.quantity)
         news = md("**{}** parts with {}.", character, some(self.quantity, item.name))
-        return announce_change(ctx, character.but(sheet=sheet), news)
+        return announce_change(ctx, character, sheet, news)
 
 
 @command("gear equip", examples=["/gear equip sword"])
@@ -118,7 +161,7 @@ class Equip(Command):
             state = "put away" if self.away else "equipped"
             return Reply(md("{} is {} already.", item.name, state), private=True)
         news = md("**{}** {} {}.", character, "puts away" if self.away else "equips", item.name)
-        return announce_change(ctx, character.but(sheet=sheet), news)
+        return announce_change(ctx, character, sheet, news)
 
 
 @command("gear give", examples=["/gear give to:Guard item:rope", "/gear give to:Guard money:2"])
@@ -169,10 +212,11 @@ class Money(Command):
         if not self.amount:
             raise Refusal("Give an amount to gain, or with a minus sign to spend.")
         amount = money(character, abs(self.amount))
-        if self.amount > 0 and needs_approval(ctx):
-            wish = md("**{}** would like: {}.", character, amount)
-            return ask_gm(ctx, wish, Money(amount=self.amount, who=character.ref))
+        if self.amount > 0:
+            require_approval(
+                ctx, md("**{}** would like: {}.", character, amount), who=character.ref
+            )
         sheet = inventory.paid(character.sheet, -self.amount)
         verb, left = "gains" if self.amount > 0 else "spends", money(character, sheet.money)
         news = md("**{}** {} {}, and has {}.", character, verb, amount, left)
-        return announce_change(ctx, character.but(sheet=sheet), news)
+        return announce_change(ctx, character, sheet, news)

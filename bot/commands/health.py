@@ -1,4 +1,4 @@
-"""/damage and /heal, and how health reads everywhere."""
+"""/damage and /heal."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -16,9 +16,9 @@ from bot.core.reply import Reply
 from bot.core.seating import Someone
 from bot.core.text import Text, dotted, md
 from bot.services import name_options
-from bot.services.approval import ask_gm, needs_approval
+from bot.services.approval import require_approval
 from bot.services.fights import fight_here
-from bot.services.health import fall, health, with_health_data
+from bot.services.results import health, with_health_data
 from rules.refusal import Refusal
 from rules.sheet import MAX_WOUNDS
 from storage.journal import Audience
@@ -34,10 +34,8 @@ class Damage(Command):
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
         hurt = character.but(sheet=character.sheet.hurt(self.amount))
-        state = fall(character, hurt)
-        return _changed(
-            ctx, hurt, md("**{}** takes **{}** damage", hurt, self.amount), Hurt(hurt, state)
-        )
+        news = md("**{}** takes **{}** damage", hurt, self.amount)
+        return _changed(ctx, hurt, news, Hurt(hurt, hurt.sheet.fall_since(character.sheet)))
 
 
 def _is_companion(ctx: Context, character: Someone) -> bool:
@@ -64,10 +62,9 @@ class Heal(Command):
         if not character.sheet.wounds:
             raise Refusal(f"{character.name} has no wounds to heal.")
         own_affair = character.owner == ctx.actor.id and not (ctx.visit or fight_here(ctx))
-        if needs_approval(ctx) and not own_affair:
-            asks = "{} would heal **{}** by **{}**."
-            wish = md(asks, ctx.actor, character, self.amount)
-            return ask_gm(ctx, wish, Heal(who=character.ref, amount=self.amount))
+        if not own_affair:
+            wish = md("{} would heal **{}** by **{}**.", ctx.actor, character, self.amount)
+            require_approval(ctx, wish, who=character.ref)
         healed = character.but(sheet=character.sheet.healed(self.amount))
         amount = character.sheet.wounds - healed.sheet.wounds
         news = veiled(healed, md("heals **{}**", amount), "is healed")

@@ -13,7 +13,7 @@ from bot.core.reply import Button, Card, Reply, Section, menus_of
 from bot.core.text import NOTHING, Text, bold, dotted, lines, md, shortened, small, text
 from bot.services import exchanges, transcripts
 from bot.services.fights import fight_here
-from bot.services.health import health
+from bot.services.results import health
 from bot.transcript import jobs, markup
 from bot.transcript.edition import visible
 from rules.refusal import Refusal

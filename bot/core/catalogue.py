@@ -16,6 +16,9 @@ class Listing:
     parameters: dict[str, Parameter]  # required ones first, as Discord insists
     versions: Sequence[Spec]
 
+    def is_part_of(self, game: str) -> bool:
+        return any(spec.game in (None, game) for spec in self.versions)
+
     @property
     def anywhere(self) -> bool:
         return all(spec.access is Access.ANYWHERE for spec in self.versions)

@@ -7,7 +7,7 @@ from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator
 from bot.core.document import Document
 from bot.core.ruleset import RULESETS
 from rules.names import Name
-from rules.sheet import Sheet
+from rules.sheet import Item, Sheet
 
 MAX_NOTES = 2000
 MAX_PORTRAIT_URL = 1000
@@ -50,4 +50,4 @@ class Character(Document, Generic[SheetT]):
         return self.owner is None
 
 
-AnyCharacter: TypeAlias = Character[Any]
+AnyCharacter: TypeAlias = Character[Sheet[Item]]

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from functools import cached_property
 from inspect import getdoc
@@ -10,8 +10,9 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 from bot.core.call import Action
 from bot.core.context import Context
-from bot.core.options import Option, Parameter, parameters_of
+from bot.core.options import Bounds, Option, Parameter, bounds_of, kind_of, parameters_of
 from bot.core.reply import Reply
+from rules.sheet import Record
 from storage.journal import Audience
 
 Visibility = Annotated[Audience, Option("Secret: you and the GM see it. Blind: only the GM does")]
@@ -27,7 +28,15 @@ class Access(IntEnum):
     GM = auto()  # of the open table
 
 
-class Command(Action):
+class Options(Action):
+    """A command's options without its flow. A game's hook for a shared command is one of these."""
+
+    examples: ClassVar[Sequence[str]] = ()  # of a hook, in place of the shared command's
+    # A record that checks the options named after its fields, so that its limits can be shown.
+    limited_by: ClassVar[type[Record]] = Record
+
+
+class Command(Options):
     """Fields are the options, the docstring's first line is the description, and `run` acts.
 
     A plain `run` sees and changes its server with nothing else in between. An `async` one may
@@ -51,6 +60,7 @@ class Spec:
     name: str
     access: Access
     game: str | None
+    needs: str | None
     typed: bool
     private: bool
     examples: Sequence[str]
@@ -61,7 +71,12 @@ class Spec:
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        return parameters_of(self.model.model_fields)
+        found = parameters_of(self.model.model_fields)
+        for name, field in self.model.limited_by.model_fields.items():
+            option = found.get(name)
+            if option and option.bounds == Bounds() and option.kind is kind_of(field.annotation)[0]:
+                found[name] = replace(option, bounds=bounds_of(field))
+        return dict(sorted(found.items(), key=lambda option: option[0] == "force"))
 
 
 # `bot.app` fills these: each command by name and game, and what each first word stands for.
@@ -76,18 +91,20 @@ def command(
     *,
     access: Access = Access.SERVER,
     game: str | None = None,
+    needs: str | None = None,
     typed: bool = True,
     private: bool = False,
     examples: Sequence[str] = (),
 ) -> Callable[[type[C]], type[C]]:
     """Declare a command. `examples` are whole lines, as typed in the terminal.
 
-    Each `game` may declare its own version of a name; the character or the table picks one.
+    It belongs to one `game`, or to those that give the hook that it `needs`, or else to all.
+    A hook that is a class of `Options` lends the command its options and methods in that game.
     With `typed=False` only a button or a form reaches it. A `private` one always answers so.
     """
 
     def declare(model: type[C]) -> type[C]:
-        model.spec = Spec(model, name, access, game, typed, private, examples)
+        model.spec = Spec(model, name, access, game, needs, typed, private, examples)
         model.calls = name
         return model
 

@@ -1,7 +1,8 @@
 """Events: what happened in the story, as typed data. An entry stores them beside its working.
 
 Their names and fields are part of the database format. An event holds only what everyone who can
-see its entry may know, so never a hidden figure. Speech and bookkeeping have no event.
+see its entry may know, so never a hidden figure. Each is recorded once, when its outcome is
+settled. Speech and bookkeeping have no event.
 """
 
 from collections.abc import Container, Iterable, Sequence
@@ -11,6 +12,11 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 import orjson
 
 from bot.core.references import NOBODY, Named
+
+BlowResult = Literal["hit", "missed", "dodged", "parried", "blocked", "absorbed", "grabbed"]
+Manner = Literal["struck", "unarmed", "shot", "thrown", "spell", "countered"]
+Movement = Literal["walk", "run", "fly", "mount", "dismount"]
+Spent = Literal["waiting", "resting", "travelling", "training", "fighting"]
 
 
 class Ref(NamedTuple):
@@ -36,12 +42,16 @@ class Rolled:
 
 @dataclass(frozen=True)
 class Tried:
-    """A check. `outcome` is `success`, `failure` or `draw`, or the name of a table's own band."""
+    """A roll `against` a rival, a holder, a quarry or a patient. `what` is a check's score.
+
+    `outcome` is `success`, `failure` or `draw`, or the name of a table's own band.
+    """
 
     who: Named
     what: str
     outcome: str
     against: Named | None = None
+    aim: Literal["check", "escape", "chase", "treat"] = "check"
 
 
 @dataclass(frozen=True)
@@ -51,8 +61,8 @@ class Attacked:
     who: Named
     target: Named
     weapon: str
-    result: Literal["hit", "missed", "dodged", "parried", "blocked", "absorbed", "grabbed"]
-    manner: Literal["struck", "unarmed", "shot", "thrown", "spell", "countered"] = "struck"
+    result: BlowResult
+    manner: Manner = "struck"
     state: str = ""
 
 
@@ -65,6 +75,7 @@ class Cast:
     success: bool
     targets: Sequence[Named] = ()
     item: bool = False
+    resisted_by: Sequence[Named] = ()
 
 
 @dataclass(frozen=True)
@@ -95,6 +106,12 @@ class Acted:
 
 
 @dataclass(frozen=True)
+class Moved:
+    who: Named
+    how: Movement = "walk"
+
+
+@dataclass(frozen=True)
 class Entered:
     cast: Sequence[Named]
 
@@ -105,19 +122,24 @@ class Fighting:
 
     phase: Literal["begins", "turn", "ends"]
     cast: Sequence[Named] = ()
+    number: int = 0  # of the turn
 
 
 @dataclass(frozen=True)
 class TimePassed:
-    minutes: int
-    spent: Literal["waiting", "resting", "travelling"] = "waiting"
+    seconds: int
+    spent: Spent = "waiting"
+    cast: Sequence[Named] = ()  # who spent it so, if the entry says
 
 
-Event: TypeAlias = (
-    Plain | Rolled | Tried | Attacked | Cast | Hurt | Healed | Gave | Acted | Entered | Fighting
-) | TimePassed
+Deed: TypeAlias = Rolled | Tried | Attacked | Cast | Gave | Acted | Moved
+Event: TypeAlias = Plain | Deed | Hurt | Healed | Entered | Fighting | TimePassed
 TYPES: dict[str, type[Event]] = {event.__name__: event for event in get_args(Event)}
 PLAIN = '[{"type":"Plain"}]'  # as migration 0006 left it
+
+
+def outcome_of(success: bool) -> str:
+    return "success" if success else "failure"
 
 
 def dumped(events: Iterable[Event]) -> str:

@@ -1,7 +1,7 @@
 """From a name and raw options to a validated command that this user may run."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -19,7 +19,24 @@ from rules.names import pick
 from rules.refusal import Malformed, Refusal
 
 
-def prepare(ctx: Context, call: Call) -> Command:
+class Diverted(Exception):
+    """Stops a plain `run` that has changed nothing yet, for `instead` to answer in its place."""
+
+    def __init__(self, instead: Callable[[Context, Command], Reply]) -> None:
+        self.instead = instead
+
+
+class Invocation(NamedTuple):
+    command: Command
+
+    def run(self, ctx: Context) -> Reply | Awaitable[Reply]:
+        try:
+            return self.command.run(ctx)
+        except Diverted as diverted:
+            return diverted.instead(ctx, self.command)
+
+
+def prepare(ctx: Context, call: Call) -> Invocation:
     spec = version_for(ctx, call)
     authorise(ctx, spec)
     ctx.spend_on_text(*(value for value in call.options.values() if isinstance(value, str)))
@@ -31,7 +48,7 @@ def prepare(ctx: Context, call: Call) -> Command:
         raise (Malformed if wired_wrong else Refusal)(explain(error)) from error
     if "force" in options and getattr(command, "force", False):
         ctx.require_gm("force an action")
-    return command
+    return Invocation(command)
 
 
 def run_now(ctx: Context, action: Action | Call) -> Reply:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from rules.sheet import Record, Sheet
+from rules.sheet import HasSpells, Record, Sheet
 
 S = TypeVar("S", bound=Sheet[Any])
 
@@ -13,8 +13,8 @@ class Ruleset(Generic[S]):
     id: str
     title: str
     sheet: type[S]
-    switches: type[Record]
-    content: type[Record]  # what a setting may add
+    switches: type[Record] = Record
+    content: type[HasSpells] = HasSpells  # what a setting may add
 
 
 RULESETS: dict[str, Ruleset[Any]] = {}  # by id; `bot.app` fills it

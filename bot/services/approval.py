@@ -4,9 +4,13 @@ A character who sits at an open table answers to its GM wherever a command is ty
 changes the sheet from another channel is run again as a visit to that table.
 """
 
+from functools import partial
+from typing import Any
+
 from bot.core.call import Call
 from bot.core.command import Command
 from bot.core.context import Context
+from bot.core.invocation import Diverted
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import Text, md
 from bot.services import exchanges, links
@@ -40,13 +44,19 @@ def needs_approval(ctx: Context) -> bool:
     return ctx.table is not None and not ctx.is_gm
 
 
-def ask_gm(ctx: Context, wish: Text, command: Command) -> Reply:
-    """Put `wish` to the GM. `command` runs as them, so it must name its character by `ref`."""
-    table = ctx.open_table()
+def require_approval(ctx: Context, wish: Text, **pinned: Any) -> None:
+    """Stop a player's command here, and put `wish` to the GM. Approved, it runs again as them.
+
+    `pinned` are the options that must mean the same then. `who`, as a `ref`, is always one.
+    """
+    if needs_approval(ctx):
+        raise Diverted(partial(_propose, wish, pinned))
+
+
+def _propose(wish: Text, pinned: dict[str, Any], ctx: Context, command: Command) -> Reply:
+    if "who" in command.spec.parameters and "who" not in pinned:
+        raise TypeError(f"/{command.calls} must say whom its proposal is for")
     ctx.record(wish, kind=Kind.NOTICE)
-    return exchanges.begin(
-        ctx,
-        Proposal(
-            id=ctx.next_id(), table=table.id, user=ctx.actor.id, wish=wish, call=command.call()
-        ),
-    )
+    call, table = command.but(**pinned).call(), ctx.open_table().id
+    proposal = Proposal(id=ctx.next_id(), table=table, user=ctx.actor.id, wish=wish, call=call)
+    return exchanges.begin(ctx, proposal)

@@ -2,17 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.core import roster
 from bot.core.audience import hidden
 from bot.core.character import AnyCharacter
 from bot.core.context import Context
+from bot.core.events import Event
+from bot.core.reply import Reply
 from bot.core.tags import Tag
-from bot.services.game import GAMES
+from bot.core.text import Text
+from bot.services.game import table_game
 from rules.names import MAX_NAME, fold
 from rules.refusal import Refusal
 from rules.score_line import MAX_LISTED, read_names
+from rules.sheet import Item, Sheet
 from storage.journal import Audience
 
 _ROOM_FOR_NUMBER = 6
@@ -22,6 +26,19 @@ _NUMBER = re.compile(r" [0-9]{1,4}$")
 def audience_for(character: AnyCharacter) -> Audience:
     """Who hears of housekeeping on a sheet. A GM prepares NPCs out of the players' sight."""
     return Audience.BLIND if character.offstage or hidden(character) else Audience.PUBLIC
+
+
+def announce_change(
+    ctx: Context,
+    character: AnyCharacter,
+    sheet: Sheet[Item],
+    news: Reply | Text,
+    brief: Text | None = None,
+    events: Sequence[Event] = (),
+) -> Reply:
+    """Store a character's new sheet, and tell those who may hear of it."""
+    who, audience = ctx.save(character.but(sheet=sheet)), audience_for(character)
+    return ctx.announce(news, who=who, audience=audience, brief=brief, events=events)
 
 
 def what_players_know(npc: AnyCharacter) -> str:
@@ -35,7 +52,7 @@ def named(ctx: Context, names: str) -> list[AnyCharacter]:
 
     It takes in those offstage only if no guard is on stage.
     """
-    sheet, typed = GAMES[ctx.open_table().system].sheet, read_names(names)
+    sheet, typed = table_game(ctx).sheet, read_names(names)
     banded, near = bands(roster.npcs(ctx)), roster.at_hand(ctx)
     found: dict[Tag, None] = {}
     for name in typed:
@@ -44,6 +61,24 @@ def named(ctx: Context, names: str) -> list[AnyCharacter]:
     if len(found) > MAX_LISTED:
         raise Refusal(f"That names {len(found):,} characters. Name at most {MAX_LISTED} at once.")
     return [roster.target(ctx, character.ref, sheet) for character in found]
+
+
+def party(ctx: Context, names: str | None) -> list[AnyCharacter]:
+    """Those named, or else every player's character; away from a table, the user's own."""
+    if ctx.table is None or (ctx.visit and not names):
+        own: Sequence[str | None] = read_names(names or "") or (None,)
+        chosen = [roster.controlled(ctx, name) for name in own]
+    elif not (chosen := named(ctx, names) if names else roster.party(ctx)):
+        raise Refusal("No player has a character here yet. Say who with the “who” option.")
+    return list({character.id: character for character in chosen}.values())
+
+
+def fighter(ctx: Context, who: str | None) -> AnyCharacter:
+    """`roster.controlled`, but a GM who plays nobody need not name the NPC whose turn it is."""
+    if not who and ctx.is_gm and roster.active_tag(ctx) is None:
+        current = ctx.tag(table_game(ctx).fights.on_turn(ctx) or 0)
+        who = current.ref if current and current.is_npc else None
+    return roster.controlled(ctx, who or None)
 
 
 def in_band(name: str, names: Iterable[str]) -> list[str]:

@@ -1,35 +1,31 @@
 """What fights share in any game: who is in one, and an attack that awaits its defence."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from pydantic import Field
 
 from bot.core.character import AnyCharacter, Character
 from bot.core.context import Context
-from bot.core.document import Document
 from bot.core.reply import Button, Reply, Tone
+from bot.core.seating import Someone
 from bot.core.text import Text, bold, lines, md
 from bot.services import exchanges, links
+from bot.services.table_document import TableDocument
 from rules.refusal import Refusal
-from rules.sheet import Record
+from rules.sheet import Record, Status
 
 MAX_FIGHTERS = 60
 NO_LONGER_PENDING = "That attack has been answered or called off already."
 
 
-class Fight(Document):
+class Fight(TableDocument):
     """The roster. Each game keeps its own order of play in a document of its own."""
 
     kind = "fight"
 
     id: int
-    table: int
     fighters: tuple[int, ...] = Field(max_length=MAX_FIGHTERS)
-
-    @property
-    def key(self) -> int:
-        return self.table
 
 
 class PendingAttack(exchanges.Exchange):
@@ -68,7 +64,12 @@ class PendingAttack(exchanges.Exchange):
 
 
 def fight_here(ctx: Context) -> Fight | None:
-    return ctx.get(Fight, ctx.table.id) if ctx.table else None
+    return Fight.here(ctx)
+
+
+def in_fight(ctx: Context, *characters: Someone) -> bool:
+    fight = fight_here(ctx)
+    return fight is not None and all(each.id in fight.fighters for each in characters)
 
 
 def current_fight(ctx: Context) -> Fight:
@@ -80,13 +81,25 @@ def current_fight(ctx: Context) -> Fight:
 
 def refuse_from_afar(ctx: Context, character: AnyCharacter) -> None:
     """A fighter's actions are taken at the table, where the fight's card and buttons are."""
-    if ctx.visit and (fight := fight_here(ctx)) and character.id in fight.fighters:
+    if ctx.visit and in_fight(ctx, character):
         raise Refusal(f"{character.name} is in a fight at {ctx.open_table().name}. Do that there.")
 
 
-def fighters(ctx: Context, fight: Fight) -> list[AnyCharacter]:
+def fighters(ctx: Context) -> list[AnyCharacter]:
     """Those in the fight who have not since been deleted."""
-    return [c for fighter in fight.fighters if (c := ctx.get(Character, fighter))]
+    return [c for fighter in current_fight(ctx).fighters if (c := ctx.get(Character, fighter))]
+
+
+def decided_notice(everyone: Collection[AnyCharacter]) -> str | None:
+    """What a fight's card says once the players, or the NPCs, are all down."""
+    standing = {each.is_npc for each in everyone if each.sheet.status is Status.OK}
+    decided = standing < {each.is_npc for each in everyone}
+    return "One side has nobody left standing." if decided else None
+
+
+def vet_chosen_defence(ctx: Context, defence: str | None) -> None:
+    if defence and not ctx.is_gm:
+        raise Refusal("The target chooses their own defence. Leave “defense” out.")
 
 
 def pending_attacks(ctx: Context) -> list[PendingAttack]:

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
 from bot.core import roster
-from bot.core.character import Character
+from bot.core.character import AnyCharacter, Character
+from bot.core.command import Options
 from bot.core.context import Context
-from bot.core.reply import Reply, Section
+from bot.core.reply import Card, Reply, Section
 from bot.core.ruleset import RULESETS, Ruleset
-from bot.core.text import Text
-from bot.services.fights import Fight, PendingAttack
+from bot.core.text import NOTHING, Text, bold, dotted, lines
+from bot.services.fights import PendingAttack, fighters
+from bot.services.results import health
+from rules.clock import Clock
+from rules.inventory import with_changed
 from rules.sheet import Item, Sheet
 
 S = TypeVar("S", bound=Sheet[Any])
@@ -20,12 +24,8 @@ S = TypeVar("S", bound=Sheet[Any])
 class SheetHooks(Generic[S]):
     # A new PC, playable at once, from a typed line of scores if there is one.
     create: Callable[[Context, str | None], S]
-    # The current step of guided creation, or None once it is over.
-    guide: Callable[[Context, Character[S]], Reply | None]
     # An NPC from a line of scores and a list of gear, which is in hand or worn.
     npc: Callable[[Context, str, str], S]
-    # A line of scores for a random NPC, rolled with `ctx.dice`.
-    random_scores: Callable[[Context], str]
     # The sheet with a typed line of scores applied. It refuses what this user may not change.
     edit: Callable[[Context, Character[S], str], S]
     # The sheet's scores as a line that `edit` and `npc` accept.
@@ -33,32 +33,67 @@ class SheetHooks(Generic[S]):
     # The body of the sheet card, below the health bar.
     sections: Callable[[Context, Character[S]], Sequence[Section]]
     # What `/check` can roll, most useful first, each with a short note such as its score.
-    checks: Callable[[Context, S], Mapping[str, str]]
+    checks: Callable[[Context, S], Mapping[str, str]] = lambda _ctx, _sheet: {}
+    # The current step of guided creation, or None once it is over.
+    guide: Callable[[Context, Character[S]], Reply | None] = lambda _ctx, _character: None
+    # A line of scores for a random NPC, rolled with `ctx.dice`.
+    random_scores: Callable[[Context], str] = lambda _ctx: ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class GearHooks(Generic[S]):
-    currency: tuple[str, str]  # as it follows 1, and any other number
-    catalogue: Callable[[Context], Iterable[str]]
+    currency: tuple[str, str] = ("coin", "coins")  # as it follows 1, and any other number
+    catalogue: Callable[[Context], Iterable[str]] = lambda _ctx: ()
     # The item that a name means: one from the catalogue, or else a plain thing.
-    make: Callable[[Context, S, str], Item]
+    make: Callable[[Context, S, str], Item] = lambda _ctx, _sheet, name: Item(name=name)
     # An item's figures, in a few words.
-    describe: Callable[[S, Any], str]
+    describe: Callable[[S, Any], str] = lambda _sheet, _item: ""
     # The sheet with one of its items in hand or worn, and whatever that displaces put away.
-    equip: Callable[[S, Any], S]
+    equip: Callable[[S, Any], S] = lambda sheet, it: with_changed(sheet, it.but(equipped=True))
     # What the gear does to its carrier, in a line.
-    burden: Callable[[Context, S], Text]
+    burden: Callable[[Context, S], Text] = lambda _ctx, _sheet: NOTHING
+
+
+def _roll_call(ctx: Context) -> Reply:
+    everyone = (dotted(bold(each), health(each, bar=False)) for each in fighters(ctx))
+    return Reply(card=Card("The fight", lines(*everyone)))
 
 
 @dataclass(frozen=True, kw_only=True)
 class FightHooks:
     # Called once a fight has started or its roster has changed.
-    reorder: Callable[[Context, Fight], None]
-    tracker: Callable[[Context, Fight], Reply]
-    # Deletes whatever the game stored about the fight.
-    finish: Callable[[Context, Fight], None]
-    # Resolves an attack once its defence has been chosen.
-    defend: Callable[[Context, PendingAttack, str], Reply]
+    reorder: Callable[[Context], None] = lambda _ctx: None
+    tracker: Callable[[Context], Reply] = _roll_call
+    # Deletes whatever the game stored about the fight, as it ends.
+    finish: Callable[[Context], None] = lambda _ctx: None
+    # The id of the character whose turn it is, where turns have an order.
+    on_turn: Callable[[Context], int | None] = lambda _ctx: None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimeHooks(Generic[S]):
+    round_seconds: int = 6
+    # The sheet once the clock has gone from one time to another, and what has worn off it.
+    elapse: Callable[[S, Clock, Clock], tuple[S, Sequence[str]]] = lambda sheet, *_: (sheet, ())
+    # The sheet after a night's rest, and then so many whole days of it.
+    rest: Callable[[S, int], S] = lambda sheet, _days: sheet
+    rest_note: str = ""  # what a rest does
+
+
+class Aiming(NamedTuple):
+    harms: bool
+    # One character, all who are in an area, or any number of them, even none.
+    takes: Literal["one", "area", "any"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MagicHooks(Generic[S]):
+    # Each thing that can be cast, by name, with a line that describes it.
+    castable: Callable[[S], Mapping[str, Text]]
+    # How much casting is left, as a number and in words.
+    left: Callable[[Context, S], tuple[int, str]]
+    aiming: Callable[[S, str], Aiming]
+    forget: Callable[[S, str], S]
 
 
 @dataclass(frozen=True)
@@ -76,11 +111,25 @@ class Topic:
 class Game(Ruleset[S]):
     package: str  # where its commands and its `settings` folder are
     standard_roll: str
-    topics: Sequence[Topic]
     sheets: SheetHooks[S]
-    gear: GearHooks[S]
-    fights: FightHooks
+    topics: Sequence[Topic] = ()
     groups: Mapping[str, str] = field(default_factory=dict)  # first words that only it uses
+    gear: GearHooks[S] = field(default_factory=GearHooks)
+    fights: FightHooks = field(default_factory=FightHooks)
+    time: TimeHooks[S] = field(default_factory=TimeHooks)
+
+    # Without one of these, the commands that need it are no part of the game.
+    magic: MagicHooks[S] | None = None
+    # Resolves an attack once its defence has been chosen.
+    defend: Callable[[Context, PendingAttack, str], Reply] | None = None
+    # Each is a subclass of its class in `bot.services.hooks`.
+    check: type[Options] | None = None
+    attack: type[Options] | None = None
+    buy: type[Options] | None = None
+    weapon: type[Options] | None = None
+    armour: type[Options] | None = None
+    cast: type[Options] | None = None
+    learn: type[Options] | None = None
 
 
 GAMES = cast("dict[str, Game[Any]]", RULESETS)
@@ -88,3 +137,14 @@ GAMES = cast("dict[str, Game[Any]]", RULESETS)
 
 def game_for(ctx: Context, given: Mapping[str, Any]) -> Game[Any]:
     return GAMES[roster.ruleset_for(ctx, given).id]
+
+
+def table_game(ctx: Context) -> Game[Any]:
+    return GAMES[ctx.open_table().system]
+
+
+def magic_of(character: AnyCharacter) -> MagicHooks[Any]:
+    """For a command that needs magic, and so runs only in a game that has it."""
+    magic = GAMES[character.system].magic
+    assert magic is not None
+    return magic

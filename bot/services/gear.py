@@ -6,14 +6,13 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from bot.core.character import AnyCharacter
-from bot.core.command import Command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply
 from bot.core.text import Text, counted, md
 from bot.services import links, name_options
-from bot.services.approval import ask_gm, needs_approval
-from bot.services.characters import audience_for
+from bot.services.approval import require_approval
+from bot.services.characters import announce_change
 from bot.services.game import GAMES, game_for
 from rules import inventory
 from rules.sheet import MAX_QUANTITY, Item
@@ -44,9 +43,9 @@ def money(character: AnyCharacter, amount: int) -> str:
 def receive(ctx: Context, character: AnyCharacter, item: Item, news: Text) -> Reply:
     """Store `character` with `item` added and announce it, with a button to put it to use."""
     sheet, held = inventory.with_item(character.sheet, item)
-    reply = announce_change(ctx, character.but(sheet=sheet), news)
-    reply.buttons = offer_to_equip(character, held)
-    return reply
+    return announce_change(
+        ctx, character, sheet, Reply(news, buttons=offer_to_equip(character, held))
+    )
 
 
 def offer_to_equip(character: AnyCharacter, held: Item) -> list[Button]:
@@ -54,16 +53,10 @@ def offer_to_equip(character: AnyCharacter, held: Item) -> list[Button]:
     return [Button("Equip", links.Equip(item=held.name, who=character.ref))] if idle else []
 
 
-def grant(ctx: Context, asked: Command, character: AnyCharacter, item: Item) -> Reply:
-    """Give `item` for nothing. From a player, the command `asked` goes to the GM first."""
+def grant(ctx: Context, character: AnyCharacter, item: Item) -> Reply:
+    """Give `item` for nothing. A player needs the GM's approval."""
     thing = some(item.quantity, item.name)
     if figures := GAMES[character.system].gear.describe(character.sheet, item):
         thing = f"{thing} ({figures})"
-    if needs_approval(ctx):
-        wish = md("**{}** would like: {}.", character, thing)
-        return ask_gm(ctx, wish, asked.but(who=character.ref))
+    require_approval(ctx, md("**{}** would like: {}.", character, thing), who=character.ref)
     return receive(ctx, character, item, md("**{}** gains {}.", character, thing))
-
-
-def announce_change(ctx: Context, character: AnyCharacter, news: Text) -> Reply:
-    return ctx.announce(news, who=ctx.save(character), audience=audience_for(character))

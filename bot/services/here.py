@@ -1,12 +1,15 @@
 """A game's view of the table, typed as its own: its characters, its switches and its setting."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from bot.core import roster
-from bot.core.character import Character
+from bot.core.character import AnyCharacter, Character
 from bot.core.context import Context
-from bot.services import table_rules
+from bot.services import characters, table_rules
+from bot.services.name_options import given_character
+from rules.refusal import Refusal
 from rules.sheet import Record, Sheet
 
 SheetT = TypeVar("SheetT", bound=Sheet[Any])
@@ -38,6 +41,29 @@ class Here(Generic[SheetT, SwitchesT, ContentT]):
 
     def by_id(self, ctx: Context, character_id: int) -> Character[SheetT]:
         return roster.playing(roster.by_id(ctx, character_id), self.sheet_model)
+
+    def own(self, some: Iterable[AnyCharacter]) -> list[Character[SheetT]]:
+        return [roster.playing(character, self.sheet_model) for character in some]
+
+    def fighter(self, ctx: Context, who: str | None) -> Character[SheetT]:
+        """As `acting`, or for a GM who names nobody, the NPC whose turn it is."""
+        return roster.playing(characters.fighter(ctx, who), self.sheet_model)
+
+    def opponent(self, ctx: Context, character: AnyCharacter, who: str) -> Character[SheetT]:
+        other = self.target(ctx, who)
+        if other.id == character.id:
+            raise Refusal(f"{character.name} cannot be on both sides. Name someone else.")
+        return other
+
+    def named(self, ctx: Context, names: str) -> list[Character[SheetT]]:
+        return self.own(characters.named(ctx, names))
+
+    def party(self, ctx: Context, names: str | None) -> list[Character[SheetT]]:
+        return self.own(characters.party(ctx, names))
+
+    def given(self, ctx: Context, given: Mapping[str, Any]) -> SheetT:
+        """For autocomplete: the sheet to draw on."""
+        return roster.playing(given_character(ctx, given), self.sheet_model).sheet
 
     def store(self, ctx: Context, character: Character[SheetT], sheet: SheetT) -> Character[SheetT]:
         return character if sheet == character.sheet else ctx.save(character.but(sheet=sheet))

@@ -1,4 +1,4 @@
-"""Commands that buttons call from a layer that cannot import them, or that each game declares."""
+"""Commands that buttons call from a layer that cannot import them."""
 
 from bot.core.call import Link
 
@@ -45,6 +45,29 @@ class ListGear(Link, to="gear list"):
 class Equip(Link, to="gear equip"):
     item: str
     who: str
+
+
+class CastSpell(Link, to="magic cast"):
+    spell: str
+    who: str
+    target: str | None = None
+
+
+class AimSpell(Link, to="magic-aim"):
+    spell: str
+    who: str
+
+
+class ListMagic(Link, to="magic list"):
+    who: str | None = None
+
+
+class LeaveFight(Link, to="fight leave"):
+    names: str
+
+
+class EndFight(Link, to="fight end"):
+    pass
 
 
 class AddNpc(Link, to="npc add"):

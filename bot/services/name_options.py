@@ -9,6 +9,7 @@ from bot.core.character import AnyCharacter
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Suggestion
+from bot.services.characters import fighter
 from bot.services.game import GAMES, Game, game_for
 from rules.names import fold, pick, starting_with
 from rules.refusal import MissingOption, Refusal
@@ -65,10 +66,11 @@ def game_here(ctx: Context, system: str | None) -> Game[Any]:
 
 def given_character(ctx: Context, given: Mapping[str, Any]) -> AnyCharacter:
     """For autocomplete: whose sheet to draw on. Only a sheet that the user controls is read."""
-    return roster.controlled(ctx, str(given.get("who") or "").strip() or None)
+    return fighter(ctx, str(given.get("who") or "").strip())
 
 
 Who = Annotated[str | None, Option("Which character; yours if left out", controllable)]
 Controlled = Annotated[str, Option("Which character", controllable)]
 Anyone = Annotated[str | None, Option("Which character; yours if left out", at_hand)]
 System = Annotated[str | None, Option("Which game; the table's if left out", systems)]
+Party = Annotated[str | None, Option("Who; the whole party if left out", several)]

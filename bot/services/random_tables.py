@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.core.context import Context
-from bot.core.document import Document
+from bot.services.table_document import TableDocument
 from rules.dice.intervals import RandomTable
 from rules.names import fold
 from rules.refusal import Refusal
@@ -11,20 +11,15 @@ from rules.refusal import Refusal
 MAX_TABLES = 75
 
 
-class RandomTables(Document):
+class RandomTables(TableDocument):
     kind = "random-tables"
 
-    table: int
     tables: tuple[RandomTable, ...] = ()
-
-    @property
-    def key(self) -> int:
-        return self.table
 
 
 def saved(ctx: Context) -> dict[str, RandomTable]:
     """The open table's random tables by name, for one of its GMs. Anyone else has none."""
-    stored = ctx.get(RandomTables, ctx.table.id) if ctx.table and ctx.is_gm else None
+    stored = RandomTables.here(ctx) if ctx.is_gm else None
     return {each.name: each for each in stored.tables} if stored else {}
 
 

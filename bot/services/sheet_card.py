@@ -1,21 +1,22 @@
 """Characters as they are shown: a sheet's card with its controls, or a few lines each."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import groupby
 
 from bot.core import roster
 from bot.core.audience import EVERYONE, sees_numbers
 from bot.core.character import AnyCharacter
 from bot.core.context import Context
-from bot.core.reply import Button, Card, Reply, Section, Tone, menus_of
-from bot.core.text import Text, bold, dotted, lines, text
+from bot.core.reply import Button, Card, Pressed, Reply, Section, Tone, menus_of
+from bot.core.text import Text, bold, dotted, lines, md, text
 from bot.services import links
-from bot.services.game import GAMES
+from bot.services.game import GAMES, table_game
 from bot.services.gear import some
-from bot.services.health import health, with_health_data
+from bot.services.results import health, with_health_data
 from rules.sheet import Status
+from storage.journal import Kind
 
-GIFTS = ("spells", "powers")  # a game's sheet has one or both
 _AT_A_GLANCE = 20  # scores, spells or things in hand; the sheet has the rest
 
 
@@ -39,6 +40,14 @@ def sheet_reply(ctx: Context, character: AnyCharacter, *, public: bool = False) 
         if character.notes and not public:
             card.sections.append(Section("Notes", text(character.notes)))
     return reply
+
+
+def finish_creation(ctx: Context, character: AnyCharacter) -> Reply:
+    """Record a finished character's scores, and show its sheet in place of the guide."""
+    ready = md("**{}** is ready to play", character)
+    scores = GAMES[character.system].sheets.score_line(character.sheet)
+    ctx.record(dotted(ready, scores), kind=Kind.NOTICE, who=character, brief=ready)
+    return replace(sheet_reply(ctx, character), pressed=Pressed.REPLACE)
 
 
 def _add_controls(ctx: Context, character: AnyCharacter, reply: Reply) -> None:
@@ -98,7 +107,7 @@ def as_understood(ctx: Context, alike: list[AnyCharacter]) -> Text:
 
 
 def _average(ctx: Context) -> dict[str, int]:
-    return dict(GAMES[ctx.open_table().system].sheets.npc(ctx, "", "").current_scores())
+    return dict(table_game(ctx).sheets.npc(ctx, "", "").current_scores())
 
 
 def _heading(character: AnyCharacter) -> Text:
@@ -108,8 +117,8 @@ def _heading(character: AnyCharacter) -> Text:
 def _scores(character: AnyCharacter, average: dict[str, int], most: int | None = None) -> Text:
     scores = character.sheet.current_scores().items()
     unusual = [f"{name} {score}" for name, score in scores if score != average.get(name, 0)]
-    gifts = [name for part in GIFTS for name in getattr(character.sheet, part, ())]
-    return dotted(_first(unusual, most) or "Average scores", _first(gifts, most))
+    magic = _first(list(character.sheet.spellbook.known), most)
+    return dotted(_first(unusual, most) or "Average scores", magic)
 
 
 def _first(names: list[str], most: int | None) -> str:

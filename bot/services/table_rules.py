@@ -5,18 +5,17 @@ from typing import Any, TypeVar
 from pydantic import SerializeAsAny, ValidationInfo, field_validator
 
 from bot.core.context import Context
-from bot.core.document import Document
 from bot.core.text import Text, md
 from bot.services.game import GAMES, Game
+from bot.services.table_document import TableDocument
 from rules.sheet import Record
 
 R = TypeVar("R", bound=Record)
 
 
-class TableContent(Document):
+class TableContent(TableDocument):
     kind = "content"
 
-    table: int
     system: str
     content: SerializeAsAny[Record]
 
@@ -24,10 +23,6 @@ class TableContent(Document):
     @classmethod
     def _of_its_game(cls, content: object, _handler: object, info: ValidationInfo) -> object:
         return GAMES[info.data["system"]].content.model_validate(content)
-
-    @property
-    def key(self) -> int:
-        return self.table
 
 
 def switches(ctx: Context, model: type[R]) -> R:
@@ -39,7 +34,7 @@ def switches(ctx: Context, model: type[R]) -> R:
 
 def content(ctx: Context, model: type[R]) -> R:
     """What this table's setting adds to a game, if anything."""
-    stored = ctx.get(TableContent, ctx.table.id) if ctx.table else None
+    stored = TableContent.here(ctx)
     return stored.content if stored and isinstance(stored.content, model) else model()
 
 

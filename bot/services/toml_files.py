@@ -66,8 +66,13 @@ def game_of(data: Mapping[str, Any], otherwise: Game[Any] | None = None) -> Game
 
 def validated(model: type[M], data: Mapping[str, Any]) -> M:
     """A record from a file's data. The case and spelling of its keys do not count."""
+    return checked(model, _respelt(model, data, ()))
+
+
+def checked(model: type[M], data: Any) -> M:
+    """A record, or a refusal that says what is wrong with its data."""
     try:
-        return model.model_validate(_respelt(model, data, ()))
+        return model.model_validate(data)
     except ValidationError as error:
         raise Refusal(explain(error)) from error
 

@@ -8,11 +8,11 @@ from rules.names import exact, pick
 from rules.refusal import Impossible
 from rules.sheet import Modifier
 from rules.simgens.abilities import COORDINATION, STRENGTH
-from rules.simgens.competency import Competency, of_skill
+from rules.simgens.competency import Competency, Unable, of_skill
 from rules.simgens.content import Content
 from rules.simgens.equipment import Gear, Weapon
 from rules.simgens.presets import FIST
-from rules.simgens.sheet import SimgensSheet
+from rules.simgens.sheet import Fighter, SimgensSheet
 from rules.simgens.switches import Switches
 
 _RANGE_BANDS = (Modifier("short range", 0), Modifier("medium range", 2), Modifier("long range", 4))
@@ -62,15 +62,23 @@ def find_weapon(
         alike = (n for n, it in carried.items() if it.weapon and listed in (n, it.weapon.skill))
         if listed == BARE_HANDS.name or not (typed := next(alike, "")):
             if listed != BARE_HANDS.name and not forced:
-                raise Impossible(f"{owner} has no {listed.lower()}.")
+                raise Unable(owner, f"has no {listed.lower()}.")
             return Arm(listed, figures)
     hint = "Give it figures with /gear add, as in club (as sword)."
     name = pick(typed, [*carried, BARE_HANDS.name], "weapon", hint)
     if name not in carried:
         return BARE_HANDS
     if carried[name].broken and not forced:
-        raise Impossible(f"{owner}'s {name} is damaged. Mend it with /gear repair.")
+        raise Unable(owner, f"has a damaged {name}. Mend it with /gear repair.")
     return _arm(carried[name]) or BARE_HANDS
+
+
+def chosen_arm(
+    fighter: Fighter, weapon: str | None, content: Content, *, ranged: bool, forced: bool
+) -> Arm:
+    if weapon:
+        return find_weapon(fighter.sheet, fighter.name, weapon, content, forced=forced)
+    return weapon_in_hand(fighter.sheet, melee=False if ranged else None)
 
 
 def weapon_competency(

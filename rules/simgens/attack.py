@@ -1,13 +1,11 @@
 """One attack from start to finish, and what it does to both fighters (§5.5-5.7, §6.3)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from pydantic import Field
-
 from rules.dice.source import Dice
-from rules.names import Name
-from rules.sheet import Modifier, Record
+from rules.sheet import Modifier
 from rules.simgens.abilities import ARMOUR_SKILL, COORDINATION, SHIELD_SKILL
 from rules.simgens.arms import (
     Arm,
@@ -18,8 +16,9 @@ from rules.simgens.arms import (
     weapon_in_hand,
 )
 from rules.simgens.chain import Chain, Stage, Step, hit_chance, roll_chain
+from rules.simgens.circumstances import Circumstances
 from rules.simgens.competency import Competency, of_skill, require_able
-from rules.simgens.defence import Defence, fending_off, require_free
+from rules.simgens.defence import Defence, can_defend, fending_off, open_defences, require_free
 from rules.simgens.opposed import Opposed
 from rules.simgens.sheet import Fighter, SimgensSheet
 from rules.simgens.switches import Switches
@@ -27,25 +26,6 @@ from rules.simgens.upkeep import Strain, strain
 
 _DEFENCES: tuple[Stage, ...] = ("duel", "evade", "shield")
 _AtRisk = tuple[str, Competency] | None  # an item, and its owner's competency with it
-
-
-class Circumstances(Record):
-    distance: float | None = Field(default=None, ge=0)  # in the weapon's own unit
-    cover: int = Field(default=0, ge=0, le=999)
-    foes: int = Field(default=1, ge=1, le=999)
-    modifier: int = Field(default=0, ge=-999, le=999)
-    like: Name | None = None  # the familiar weapon whose skill stands in, at half
-    unfamiliar: bool = False
-    unaware: bool = False
-    rear: bool = False
-    rush: bool = False
-    grab: bool = False
-    hard: bool = False
-    parry: bool = False  # on winning a duel, the attacker does no harm
-
-    @property
-    def undefended(self) -> bool:
-        return self.unaware or self.rear
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +48,7 @@ class Effects:
     """What an exchange does to one fighter, kept apart so that simultaneous ones add up."""
 
     damage: Damage | None = None
-    held_by: str | None = None
+    held_by: int | None = None
     used: tuple[str, ...] = ()
     strains: tuple[Strain, ...] = ()
 
@@ -111,7 +91,7 @@ def prepare_attack(
     forced: bool = False,
 ) -> Attack:
     if not forced:
-        require_able(attacker.sheet, attacker.name, switches)
+        require_able(attacker, switches)
         require_free(attacker)
     weapon, distance = arm.figures, circumstances.distance
     familiar = arm
@@ -127,6 +107,32 @@ def prepare_attack(
         difficulty.append(range_band(arm, distance, forced=forced))
     competency = competency.plus("modifier", circumstances.modifier)
     return Attack(attacker, arm, circumstances, competency, tuple(difficulty))
+
+
+def defences_against(
+    attack: Attack, defender: SimgensSheet, switches: Switches, *, ruled: bool
+) -> list[Defence]:
+    """The usual choice first (§5.5). Until a GM has `ruled` it undefended, it may yet be met."""
+    choices = open_defences(attack.attacker.sheet, attack.arm, attack.melee, defender, switches)
+    if attack.circumstances.undefended:
+        return [Defence.NONE, *([] if ruled else choices[:-1])]
+    return choices
+
+
+def hindrances(
+    attack: Attack, defender: Fighter, defence: Defence, switches: Switches
+) -> Iterator[str]:
+    """Why a defence cannot be made (§5.5). Whether weapons are alike is left to whoever asks."""
+    if defence is Defence.NONE:
+        return
+    if not can_defend(defender.sheet, switches):
+        yield f"{defender.name} is in no state to defend. Use defense:none."
+    if attack.circumstances.undefended:
+        yield "An attack from behind or by surprise is undefended. Use defense:none."
+    if defence is Defence.SHIELD and defender.sheet.shield is None:
+        yield f"{defender.name} has no shield in hand. Use defense:evade."
+    if defence.crosses_weapons and not attack.melee:
+        yield "A missile cannot be met with a weapon. Use evade or shield."
 
 
 def ready_answer(defender: Fighter, switches: Switches, *, rush: bool = False) -> Attack:
@@ -184,7 +190,7 @@ def _struck(victim: Fighter, attack: Attack, blow: Opposed | None) -> Effects:
     grabs = attack.melee and (attack.arm.figures.grabs or attack.circumstances.grab)
     armour = victim.sheet.worn_armour
     used = (armour.name,) if armour and not armour.figures.natural else ()
-    return Effects(damage, attack.attacker.name if grabs else None, used)
+    return Effects(damage, attack.attacker.id if grabs else None, used)
 
 
 def _attacker_ones(chain: Chain, rolls: dict[Stage, Opposed]) -> int:

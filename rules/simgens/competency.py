@@ -5,14 +5,32 @@ from dataclasses import dataclass, replace
 
 from rules.names import exact, listed, pick, resembling, starting_with, tidy
 from rules.refusal import Impossible, Refusal, Unclear
+from rules.score_line import MAX_SCORE
 from rules.sheet import Modifier, Status
-from rules.simgens.abilities import ABILITIES, DND_NAMES, SKILL_SYNONYMS
+from rules.simgens.abilities import (
+    ABILITIES,
+    AVERAGE,
+    DND_NAMES,
+    NOTICING,
+    OBSTACLES,
+    SKILL_SYNONYMS,
+    STEALTH,
+)
 from rules.simgens.content import Content
 from rules.simgens.presets import OTHER_NAMES
-from rules.simgens.sheet import SimgensSheet
+from rules.simgens.sheet import Fighter, SimgensSheet
 from rules.simgens.switches import Switches
 
+ROUTINE = "routine"
 _WITH_ABILITY = re.compile(r"(?P<skill>[^()]*[^()\s])\s*\((?P<ability>[^()]+)\)")
+
+
+class Unable(Impossible):
+    """What stops a character. `predicate` says it without their name, for the record of a turn."""
+
+    def __init__(self, name: str, predicate: str) -> None:
+        super().__init__(f"{name} {predicate}")
+        self.predicate = predicate
 
 
 class UnpairedSkill(Refusal):
@@ -145,7 +163,38 @@ def routine_needs_roll(competency: Competency, switches: Switches) -> bool:
     return switches.routine_rolls and score <= 2
 
 
-def require_able(sheet: SimgensSheet, name: str, switches: Switches) -> None:
+def read_difficulty(typed: str | None) -> int | None:
+    """A number, or one of the obstacles of §3.5. None is a routine action (§3.4)."""
+    if typed is None:
+        return AVERAGE
+    if typed.isdecimal() and len(typed) <= len(str(MAX_SCORE)):
+        return int(typed)
+    hint = "Give a number from 1 (very easy) to 10. To oppose a character, use “against”."
+    return OBSTACLES.get(pick(typed, [*OBSTACLES, ROUTINE], "difficulty", hint))
+
+
+def usual_opposition(attempt: Competency, content: Content) -> str | None:
+    """Stealth and Noticing meet each other (§3.5). Anything else meets itself."""
+    usual = common_skill(attempt.name, content)
+    return {STEALTH: NOTICING, NOTICING: STEALTH}.get(usual[0] if usual else "")
+
+
+def same_score(sheet: SimgensSheet, like: Competency, switches: Switches) -> Competency:
+    """Someone else's competency, as this sheet has it."""
+    if like.skill is None:
+        return of_ability(sheet, like.ability, switches)
+    return replace(of_skill(sheet, like.name, like.ability, switches), name=like.name)
+
+
+def require_able(fighter: Fighter, switches: Switches) -> None:
     """§5.7."""
-    if (status := sheet.status_under(switches)) is not Status.OK:
-        raise Impossible(f"{name} is {status} and cannot act.")
+    if (status := fighter.sheet.status_under(switches)) is not Status.OK:
+        raise Unable(fighter.name, f"is {status} and cannot act.")
+
+
+def require_can_try(fighter: Fighter, attempt: Competency, content: Content) -> None:
+    """The incapacitated are awake, so may roll a check (§5.7). Some skills take training (§3.4)."""
+    if (status := fighter.sheet.status) not in (Status.OK, Status.INCAPACITATED):
+        raise Unable(fighter.name, f"is {status} and cannot act.")
+    if attempt.skill == 0 and exact(attempt.name, content.trained_only):
+        raise Impossible(f"{attempt.name} cannot be attempted untrained in this setting.")

@@ -7,7 +7,7 @@ from typing import Self, TypeVar
 from pydantic import Field, model_validator
 
 from rules.names import Name, Named, exact, fold, listed
-from rules.sheet import Record, derived
+from rules.sheet import HasSpells, Spellbook, derived
 from rules.simgens import presets
 from rules.simgens.abilities import (
     ABILITIES,
@@ -29,7 +29,7 @@ _SCORE_NAME = re.compile(r"[^\W\d_][^\d,;:=()+]*")
 Entry = TypeVar("Entry")
 
 
-class Content(Record):
+class Content(HasSpells):
     """Each table is keyed by name: `[skills] Piloting = "Coordination"`, `[weapons.Blaster]`."""
 
     abilities: tuple[Name, ...] = Field(default=(), max_length=MAX_ADDED_ABILITIES)
@@ -68,6 +68,10 @@ class Content(Record):
                     "digits, brackets or commas; a weapon can name another with `skill`"
                 )
         return self
+
+    @property
+    def spellbook(self) -> Spellbook:
+        return Spellbook(self.spells)
 
     @derived
     def weapon_skills(self) -> dict[str, str]:

@@ -10,8 +10,9 @@ from pydantic import Field
 from rules.names import Name
 from rules.refusal import Impossible
 from rules.sheet import Record
-from rules.simgens.arms import find_weapon, weapon_in_hand
-from rules.simgens.attack import Attack, Circumstances, prepare_attack
+from rules.simgens.arms import chosen_arm
+from rules.simgens.attack import Attack, prepare_attack
+from rules.simgens.circumstances import Circumstances
 from rules.simgens.competency import require_able
 from rules.simgens.content import Content
 from rules.simgens.defence import Defence, require_free
@@ -72,11 +73,8 @@ def turns_for(seconds: Fraction) -> int:
 def declared_attack(
     fighter: Fighter, declared: Declaration, content: Content, switches: Switches
 ) -> Attack:
-    sheet, forced = fighter.sheet, declared.forced
-    if declared.weapon:
-        arm = find_weapon(sheet, fighter.name, declared.weapon, content, forced=forced)
-    else:
-        arm = weapon_in_hand(sheet, melee=False if declared.circumstances.distance else None)
+    ranged, forced = bool(declared.circumstances.distance), declared.forced
+    arm = chosen_arm(fighter, declared.weapon, content, ranged=ranged, forced=forced)
     return prepare_attack(fighter, arm, declared.circumstances, switches, forced=forced)
 
 
@@ -86,7 +84,7 @@ def timeline(
     """Several things that fit in three seconds, or one that does not. Anything else is refused."""
     sheet, beats, forced = fighter.sheet, list[Beat](), declared.forced
     if not (forced or declared.idle):
-        require_able(sheet, fighter.name, switches)
+        require_able(fighter, switches)
 
     def after(seconds: Fraction) -> Fraction:
         return seconds + (beats[-1].at if beats else 0)

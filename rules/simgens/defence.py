@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rules.dice.source import Dice
-from rules.refusal import Impossible
+from rules.names import fold, pick
+from rules.refusal import Refusal
 from rules.sheet import Status
 from rules.simgens.abilities import COORDINATION, SHIELD_SKILL, STRENGTH
 from rules.simgens.arms import Arm, weapon_in_hand
-from rules.simgens.competency import Competency, of_ability, of_skill
+from rules.simgens.competency import Competency, Unable, of_ability, of_skill
 from rules.simgens.equipment import speed_class
 from rules.simgens.opposed import Opposed, opposed_roll
 from rules.simgens.sheet import Fighter, SimgensSheet
@@ -31,6 +32,16 @@ class Defence(StrEnum):
 
 def can_defend(sheet: SimgensSheet, switches: Switches) -> bool:
     return sheet.status_under(switches) is Status.OK and sheet.held_by is None
+
+
+def require_shield(defender: Fighter, defence: Defence | None) -> None:
+    if defence is Defence.SHIELD and defender.sheet.shield is None:
+        raise Refusal(f"{defender.name} has no shield in hand. Choose another defence.")
+
+
+def read_defence(typed: str) -> Defence:
+    also = {"dodge": Defence.EVADE, "block": Defence.SHIELD, "take it": Defence.NONE}
+    return also.get(fold(typed)) or Defence(pick(typed, Defence, "defence"))
 
 
 def foe_limit(sheet: SimgensSheet, switches: Switches) -> int:
@@ -87,8 +98,12 @@ class Struggle:
 
 
 def require_free(fighter: Fighter) -> None:
-    if holder := fighter.sheet.held_by:
-        raise Impossible(f"{fighter.name} is held by {holder}. Break free with /fight escape.")
+    if fighter.sheet.held_by:
+        raise Unable(fighter.name, "is held fast. Break free with /fight escape.")
+
+
+def holds(holder_id: int, holder_name: str, victim: SimgensSheet) -> bool:
+    return victim.held_by in (holder_id, holder_name)
 
 
 def struggle(victim: Fighter, holder: Fighter | None, switches: Switches, dice: Dice) -> Struggle:

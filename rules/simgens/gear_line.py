@@ -5,12 +5,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from rules import inventory
 from rules.names import exact, fold, listed, pick
 from rules.refusal import Refusal
 from rules.score_line import read_things
+from rules.sheet import Spellbook
 from rules.simgens.competency import skill_title
 from rules.simgens.content import Content
 from rules.simgens.equipment import POUNDS_PER_KILO, Armour, Gear, Goods, Weapon
+from rules.simgens.sheet import SimgensSheet
 from rules.simgens.switches import Switches
 
 _GEAR = re.compile(r"(?P<name>[^()]+?)\s*(?:\((?P<figures>[^()]*)\))?")
@@ -36,6 +39,26 @@ _UNITS = {
     "range": ("ft", "feet", "yd", "yards"),
     "seconds": ("s",),
 }
+
+
+def outfit(sheet: SimgensSheet, line: str, content: Content, switches: Switches) -> SimgensSheet:
+    """An NPC with its arms in use, and with any of the setting's spells that the line names."""
+    items = []
+    for typed in split_gear(line, content):
+        if (spell := exact(typed, content.all_spells())) and not content.listed_as(typed):
+            sheet = sheet.knowing(Spellbook({spell: content.spells[spell]}))
+            continue
+        quantity, name = inventory.split_quantity(typed)
+        item = read_gear(name, content, switches, creature=True)
+        in_use = bool(item.weapon or item.armour or item.figures.shield)
+        items.append(item.but(quantity=quantity, equipped=in_use))
+    return inventory.with_items(sheet, items)[0]
+
+
+def is_listed(item: Gear, content: Content, switches: Switches) -> bool:
+    """Whether it is a listed thing with the list's own figures, and so has a known worth (§4.1)."""
+    model = content.listed_as(item.name)
+    return model is not None and item.figures == read_gear(model, content, switches).figures
 
 
 def split_gear(line: str, content: Content) -> list[str]:

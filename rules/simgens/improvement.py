@@ -1,7 +1,8 @@
 """Improving scores after an adventure (§3.6)."""
 
+from collections.abc import Iterator
+
 from rules.dice.source import Dice
-from rules.refusal import Impossible
 from rules.simgens.abilities import HUMAN_BEST, tier_bonus
 from rules.simgens.opposed import Opposed, opposed_roll
 from rules.simgens.sheet import SimgensSheet
@@ -19,11 +20,15 @@ def own_score(sheet: SimgensSheet, name: str) -> int:
     return sheet.abilities[name] if name in sheet.abilities else sheet.skills[name].score
 
 
-def require_untried(sheet: SimgensSheet, names: list[str]) -> None:
-    """Each score has one try in each adventure."""
+def obstacles(
+    sheet: SimgensSheet, names: list[str], switches: Switches, *, trained: bool
+) -> Iterator[str]:
+    """Each score has one try in each adventure, and at some tables that takes a trainer (§3.6)."""
+    if switches.training and not trained:
+        yield "At this table improving takes a trainer. Give their fee, even if 0."
     for name in names:
         if name in sheet.improvement_tried:
-            raise Impossible(f"{name} has had its try. It gets another after /improve adventure.")
+            yield f"{name} has had its try. It gets another after /improve adventure."
 
 
 def improve(

@@ -1,4 +1,4 @@
-"""The day's clock, travel and pursuit (§5.1-5.3)."""
+"""Travel and pursuit (§5.1-5.3)."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,50 +6,17 @@ from fractions import Fraction
 from math import ceil
 from typing import Literal
 
-from pydantic import Field
-
+from rules.clock import MINUTES_PER_DAY
 from rules.dice.source import Dice
-from rules.sheet import Record
 from rules.simgens.competency import of_ability
 from rules.simgens.opposed import Opposed, opposed_roll
 from rules.simgens.sheet import SimgensSheet
 from rules.simgens.switches import Switches
 
-MINUTES_PER_DAY = 24 * 60
 WALKING_MPH = 4
 TROTTING_MPH = 9
 KILOMETRES_PER_MILE = Fraction(8, 5)
 MOVING_SHARE = Fraction(3, 4)  # one hour in four is spent resting
-
-PartOfDay = Literal["morning", "afternoon", "evening", "night"]
-PARTS_OF_DAY: dict[PartOfDay, int] = {"morning": 6, "afternoon": 12, "evening": 18, "night": 22}
-_DAWN = PARTS_OF_DAY["morning"] * 60
-
-
-class Clock(Record):
-    """A day runs from one morning to the next, so that a night is not split in two."""
-
-    minutes: int = Field(default=0, ge=0)  # since the first morning
-
-    @property
-    def day(self) -> int:
-        return self.minutes // MINUTES_PER_DAY + 1
-
-    @property
-    def time(self) -> tuple[int, int]:
-        return divmod((self.minutes + _DAWN) % MINUTES_PER_DAY, 60)
-
-    @property
-    def part(self) -> PartOfDay:
-        begun = [part for part, hour in PARTS_OF_DAY.items() if hour <= self.time[0]]
-        return begun[-1] if begun else "night"
-
-    def after(self, minutes: int) -> "Clock":
-        return Clock(minutes=self.minutes + minutes)
-
-    def until(self, part: PartOfDay) -> "Clock":
-        wait = (PARTS_OF_DAY[part] * 60 - _DAWN - self.minutes) % MINUTES_PER_DAY
-        return self.after(wait or MINUTES_PER_DAY)
 
 
 def walking_mph(party: Iterable[SimgensSheet], switches: Switches) -> Fraction:

@@ -1,14 +1,16 @@
 """Learning and casting spells, saving throws and magic items (§3.7, §4.3)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rules import inventory
+from rules.clock import Clock
 from rules.dice.source import Dice
 from rules.names import exact, pick
 from rules.refusal import Impossible, Refusal
 from rules.simgens.abilities import REASONING
 from rules.simgens.arms import weapon_in_hand
-from rules.simgens.competency import Competency, of_ability, of_skill, require_able
+from rules.simgens.competency import Competency, Unable, of_ability, of_skill, require_able
 from rules.simgens.content import Content
 from rules.simgens.equipment import Gear
 from rules.simgens.opposed import Opposed, opposed_roll
@@ -51,13 +53,14 @@ def learn(student: Fighter, name: str, spell: Spell, *, forced: bool = False) ->
 
 
 def forget(sheet: SimgensSheet, name: str) -> SimgensSheet:
+    """A character who is still being made gets its starting levels back (§3.7)."""
     refund = sheet.spells[name].level if sheet.creating else 0
     spells = {known: spell for known, spell in sheet.spells.items() if known != name}
     return sheet.but(spells=spells, spell_levels=sheet.spell_levels + refund)
 
 
 @dataclass(frozen=True, slots=True)
-class Casting:
+class PreparedSpell:
     """A spell that is ready to be rolled for, from memory or from an `item`."""
 
     caster: Fighter
@@ -75,39 +78,39 @@ class Casting:
         return inventory.without(sheet, inventory.carried(sheet, self.item.name), 1)
 
 
-def castable(sheet: SimgensSheet) -> list[str]:
-    return [*sheet.spells, *(item.name for item in sheet.items if item.figures.spell)]
+def castable(sheet: SimgensSheet) -> dict[str, Spell]:
+    """Spells that are known, then magic items (§4.3)."""
+    items = {item.name: item.figures.spell for item in sheet.items if item.figures.spell}
+    return {**sheet.spells, **items, **sheet.spells}
 
 
 def prepare_casting(
     caster: Fighter, typed: str, content: Content, switches: Switches, *, forced: bool = False
-) -> Casting:
+) -> PreparedSpell:
     sheet, own = caster.sheet, castable(caster.sheet)
     if not forced:
-        require_able(sheet, caster.name, switches)
+        require_able(caster, switches)
     listed = None if exact(typed, own) else exact(typed, content.spells)
     if listed and not forced:
-        raise Impossible(f"{caster.name} does not know {listed}. Learn it with /magic learn.")
+        raise Unable(caster.name, f"does not know {listed}. Learn it with /magic learn.")
     if not (listed or own):
-        raise Refusal(f"{caster.name} knows no spells. See /magic learn.")
-    name = listed or pick(typed, own, f"spell of {caster.name}'s")
+        raise Refusal("They know no spells. See /magic learn.")
+    name = listed or pick(typed, own, "known spell")
     if spell := sheet.spells.get(name) or (content.spells[name] if listed else None):
         if not forced and spell.level > (left := budget_left(sheet, switches)):
-            raise Impossible(
-                f"{name} is level {spell.level} and {caster.name} has {left} left today. "
-                "A new day restores them: /time rest."
-            )
-        return Casting(caster, name, spell, _magic_skill(sheet, spell, switches))
+            short = f"has {left} left today, and {name} is level {spell.level}."
+            raise Unable(caster.name, f"{short} A new day restores them: /time rest.")
+        return PreparedSpell(caster, name, spell, _magic_skill(sheet, spell, switches))
     item, spell = next(
         (it, it.figures.spell) for it in sheet.items if it.name == name and it.figures.spell
     )
     skilled = _magic_skill(sheet, spell, switches)
     if item.figures.ability:
         plain = of_ability(sheet, item.figures.ability, switches)
-        return Casting(caster, name, spell, max(plain, skilled, key=lambda c: c.value), item)
+        return PreparedSpell(caster, name, spell, max(plain, skilled, key=lambda c: c.value), item)
     if not (skilled.skill or forced):
         raise Impossible(f"{name} works only for someone with the {spell.skill} skill.")
-    return Casting(caster, name, spell, skilled, item)
+    return PreparedSpell(caster, name, spell, skilled, item)
 
 
 def _magic_skill(sheet: SimgensSheet, spell: Spell, switches: Switches) -> Competency:
@@ -142,13 +145,15 @@ class Touched:
 
 @dataclass(frozen=True, slots=True)
 class CastResult:
-    casting: Casting
+    casting: PreparedSpell
     roll: Opposed
     mishap: bool
     touched: tuple[Touched, ...]
 
 
-def cast(casting: Casting, targets: list[Fighter], switches: Switches, dice: Dice) -> CastResult:
+def cast(
+    casting: PreparedSpell, targets: Iterable[Fighter], switches: Switches, dice: Dice
+) -> CastResult:
     spell = casting.spell
     roll = opposed_roll(casting.competency.value, spell.level, dice)
     difficulty = spell.level
@@ -170,3 +175,8 @@ def unsharpened(sheet: SimgensSheet) -> SimgensSheet:
 
 def new_day(sheet: SimgensSheet) -> SimgensSheet:
     return unsharpened(sheet).but(levels_cast=0)
+
+
+def after_time(sheet: SimgensSheet, before: Clock, after: Clock) -> tuple[SimgensSheet, list[str]]:
+    """Each morning restores the day's casting (§3.7). Nothing that wears off has a name."""
+    return new_day(sheet) if after.day > before.day else sheet, []

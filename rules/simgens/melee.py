@@ -1,7 +1,7 @@
 """Playing out a turn. There is no initiative: all begin together, and durations decide (§5.4)."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 
@@ -11,9 +11,18 @@ from rules.sheet import Status
 from rules.simgens.abilities import COORDINATION
 from rules.simgens.attack import Attack, AttackResult, ready_answer, resolve_attack
 from rules.simgens.board import Turn
+from rules.simgens.competency import Unable
 from rules.simgens.content import Content
 from rules.simgens.declarations import TURN_SECONDS, Beat, Declaration, declared_attack
-from rules.simgens.defence import Defence, Struggle, can_defend, foe_limit, open_defences, struggle
+from rules.simgens.defence import (
+    Defence,
+    Struggle,
+    can_defend,
+    foe_limit,
+    holds,
+    open_defences,
+    struggle,
+)
 from rules.simgens.engagements import (
     Plan,
     cross_weapons,
@@ -30,7 +39,7 @@ from rules.simgens.switches import Switches
 
 @dataclass(frozen=True, slots=True)
 class Thwarted:
-    reason: str
+    refusal: Refusal
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +50,7 @@ class Happening:
     who: int
     declared: Declaration
     result: AttackResult | CastResult | Struggle | Beat | Thwarted
+    felled: Mapping[int, str] = field(default_factory=dict)  # the new condition of each it touched
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,8 +104,12 @@ class _Melee:
             for who, plan in self.plans.items()
             if plan.beats and plan.beats[-1].at > TURN_SECONDS and self._standing(who)
         }
-        fallen = {f.name for who, f in self.fighters.items() if not self._standing(who)}
-        released = {w: s.but(held_by=None) for w, s in self.sheets.items() if s.held_by in fallen}
+        fallen = [f for who, f in self.fighters.items() if not self._standing(who)]
+        released = {
+            who: sheet.but(held_by=None)
+            for who, sheet in self.sheets.items()
+            if any(holds(f.id, f.name, sheet) for f in fallen)
+        }
         previous = {who: d.but(turns_spent=0) for who, d in self.turn.declared.items()}
         following = Turn(
             number=self.turn.number + 1,
@@ -118,9 +132,7 @@ class _Melee:
                     raise Refusal("The target has left the fight.")
                 return plan_for(self.fighters[who], declared, self.content, self.switches)
             except Refusal as refusal:
-                self.happenings.append(
-                    Happening(Fraction(0), who, declared, Thwarted(str(refusal)))
-                )
+                self.happenings.append(Happening(Fraction(0), who, declared, Thwarted(refusal)))
         return Plan(Declaration(defence=declared.defence, foes=declared.foes))
 
     def _attack(self, who: int, declared: Declaration) -> Attack:
@@ -133,15 +145,18 @@ class _Melee:
             due.sort(key=lambda action: order.index(action[0]))
         fought: set[int] = set()
         for who, beat in due:
-            plan = self.plans[who]
+            plan, before = self.plans[who], dict(self.sheets)
             if beat.kind == "blow" and who in fought:
                 continue
             try:
                 result = self._act(who, beat, fought)
             except Refusal as refusal:
-                plan.beats, result = [], Thwarted(str(refusal))
+                plan.beats, result = [], Thwarted(refusal)
             if result:
-                self.happenings.append(Happening(beat.at, who, plan.declared, result))
+                felled = {
+                    w: s.fall_since(before[w]) for w, s in self.sheets.items() if s is not before[w]
+                }
+                self.happenings.append(Happening(beat.at, who, plan.declared, result, felled))
             if split:
                 self._settle()
         self._settle()
@@ -149,7 +164,7 @@ class _Melee:
     def _settle(self) -> None:
         for who, sheet in self.sheets.items():
             if sheet is not self.fighters[who].sheet:
-                self.fighters[who] = replace(self.fighters[who], sheet=sheet)
+                self.fighters[who] = self.fighters[who].but(sheet=sheet)
                 able = sheet.status_under(self.switches) is Status.OK
                 (self.down.discard if able else self.down.add)(who)
 
@@ -167,13 +182,13 @@ class _Melee:
         if beat.kind == "spell" and declared.spell:
             return self._cast(fighter, declared.spell, declared)
         if beat.kind == "escape":
-            holders = (f for f in self.fighters.values() if f.name == fighter.sheet.held_by)
+            holders = (f for f in self.fighters.values() if holds(f.id, f.name, fighter.sheet))
             attempt = struggle(fighter, next(holders, None), self.switches, self.dice)
             if attempt.free:
                 self._change(who, lambda sheet: sheet.but(held_by=None))
             return attempt
         if beat.kind == "move" and fighter.sheet.held_by and not declared.forced:
-            return Thwarted(f"{fighter.name} is held fast.")
+            return Thwarted(Unable(fighter.name, "is held fast."))
         return beat
 
     def _cast(self, caster: Fighter, spell: str, declared: Declaration) -> CastResult:

@@ -1,15 +1,14 @@
 """A character's scores, and how wounds, hardship and load wear them down (§3, §5.1-5.2, §5.7)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Protocol, Self, TypeVar
 
 from pydantic import Field, model_validator
 
 from rules.names import Name, Named, exact, fold
 from rules.score_line import MAX_SCORE
-from rules.sheet import Modifier, Record, Sheet, Status, derived
+from rules.sheet import Modifier, Record, Sheet, Spellbook, Status, derived
 from rules.simgens.abilities import (
     ABILITIES,
     AVERAGE,
@@ -62,7 +61,7 @@ class SimgensSheet(Sheet[Gear]):
 
     hardship: Count = 0
     levels_cast: Count = 0  # today
-    held_by: Name | None = None
+    held_by: int | Name | None = None  # the holder's id; database format 5 kept their name
     stable: bool = False
     tended: bool = False
     rested_a_day: bool = False
@@ -164,6 +163,13 @@ class SimgensSheet(Sheet[Gear]):
         sharpened = any(item.get("sharpened") for item in stored.get("items", ()))
         return sharpened or any(map(stored.get, ("wounds", "hardship", "levels_cast", "dead")))
 
+    @property
+    def spellbook(self) -> Spellbook:
+        return Spellbook(self.spells)
+
+    def knowing(self, more: Spellbook) -> Self:
+        return self.but(spells={**self.spells, **more.spells})
+
     def hurt(self, damage: int) -> Self:
         return super().hurt(damage).but(stable=False, tended=False) if damage else self
 
@@ -213,10 +219,18 @@ class SimgensSheet(Sheet[Gear]):
         return self.but(skills=self.skills | {name: self.skills[name].but(score=score)})
 
 
-@dataclass(frozen=True, slots=True)
-class Fighter:
+class Fighter(Protocol):
     """A sheet and whose it is, for rules that involve several characters."""
 
-    name: str
-    sheet: SimgensSheet
-    id: int = 0
+    @property
+    def id(self) -> int: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def sheet(self) -> SimgensSheet: ...
+    @property
+    def is_npc(self) -> bool: ...
+    def but(self, **changes: Any) -> Self: ...
+
+
+F = TypeVar("F", bound=Fighter)

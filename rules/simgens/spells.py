@@ -24,6 +24,11 @@ class Spell(Record):
     heals: int = Field(default=0, ge=0, le=999)
     sharpens: int = Field(default=0, ge=0, le=99)  # added to a weapon's damage for a while
 
+    @property
+    def helps(self) -> bool:
+        """Whether it is for the caster, if nobody else is named."""
+        return bool(self.heals or self.sharpens) and not self.damage
+
 
 def price(*, disables: int = 0, kills: int = 0, wards: int = 0, save: bool = False) -> int:
     """A spell's level (§3.7). It may pass 10, since a cap would make further victims free."""

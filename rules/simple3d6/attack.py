@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from rules.names import exact
+from rules.refusal import forbid
 from rules.sheet import Modifier
 from rules.simple3d6 import hands
 from rules.simple3d6.armoury import UNARMED_BLOWS
-from rules.simple3d6.checks import Attempt, attempt, darkness, forbid, range_penalty
+from rules.simple3d6.checks import Attempt, attempt, darkness, range_penalty
 from rules.simple3d6.circumstances import TOTAL_COVER, Circumstances
 from rules.simple3d6.content import Content
 from rules.simple3d6.defence import Blow
@@ -31,6 +32,8 @@ class Attack:
     circumstances: Circumstances = field(default_factory=Circumstances)
     target_pace: int = 0
     turn: Turn = field(default_factory=Turn)
+    targets: int = 1
+    on_own_turn: bool = False  # in a fight
 
     @property
     def weapon(self) -> Weapon:
@@ -50,6 +53,10 @@ class Attack:
             return True
         asked = self.circumstances.thrown or self.circumstances.aim or self.circumstances.reaction
         return not asked and (self.distance or 0) <= self.weapon.reach
+
+    @property
+    def thrown(self) -> bool:
+        return not self.melee and self.weapon.range_per_strength == 1
 
     @property
     def is_off_hand(self) -> bool:
@@ -91,6 +98,7 @@ def launch(attack: Attack, switches: Switches, *, force: bool = False) -> Launch
         area=attack.weapon.area,
         technology=attack.weapon.technology,
         unarmed=bool(exact(attack.gear.name, UNARMED_BLOWS)) and not hands.natural_weapons(sheet),
+        thrown=attack.thrown,
         ignores_armour=attack.circumstances.ignore_armour,
         in_darkness=attack.circumstances.darkness,
     )
@@ -121,7 +129,11 @@ def _modifiers(attack: Attack, sheet: Sheet3d6, switches: Switches) -> Iterator[
 def _obstacles(attack: Attack, sheet: Sheet3d6) -> Iterator[str]:
     given, name = attack.circumstances, attack.gear.name
     yield from unable(sheet)
+    if attack.targets > attack.weapon.area**2:
+        yield f"The blast has room for {attack.weapon.area**2}, not {attack.targets}."
     if given.reaction:
+        if attack.on_own_turn:
+            yield "A reaction answers someone else's move. On your own turn, just shoot."
         yield from no_reaction(attack.turn)
         if attack.gear not in hands.held(attack.attacker):
             yield f"A reaction shot takes a weapon that is already in hand, and the {name} is not."

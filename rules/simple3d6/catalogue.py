@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from rules.names import Named, exact, fold, pick
+from rules.refusal import forbid
 from rules.sheet import derived
 from rules.simple3d6.armoury import NATURAL_WEAPONS, UNARMED_BLOWS, book_gear
 from rules.simple3d6.content import Content, overlaid
@@ -105,6 +106,19 @@ def listed_price(gear: Gear, content: Content) -> int | None:
     name = exact(gear.name, content.prices)
     named = [name] if name else [each for each in content.prices if answering_to(each, [gear])]
     return content.prices[named[0]] if named else None
+
+
+def as_sold(gear: Gear, level: Technology, *, force: bool = False) -> Gear:
+    """Technology: gear of the next level is transitional. Anything later is not to be had."""
+    figures = gear.figures
+    if figures is None or figures.technology.rank <= level.rank:
+        return gear
+    if figures.technology.rank > level.rank + 1 and not figures.transitional:
+        forbid(
+            [f"{gear.name} is {figures.technology} technology, and this table is {level}."], force
+        )
+    early = figures.but(transitional=True)
+    return gear.but(weapon=early) if gear.weapon else gear.but(armour=early)
 
 
 def asking_price(gear: Gear, price: int, level: Technology) -> int:

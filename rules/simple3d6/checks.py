@@ -1,6 +1,5 @@
 """Resolution: 3d6, equal to or under a target."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -8,7 +7,7 @@ from functools import cache
 from rules.dice.enumeration import chance
 from rules.dice.source import Dice
 from rules.names import exact, fold, listed, pick
-from rules.refusal import Impossible, Refusal, Unclear
+from rules.refusal import Refusal, Unclear
 from rules.score_line import MAX_SCORE
 from rules.sheet import Modifier
 from rules.simple3d6.content import Content
@@ -194,10 +193,3 @@ def spot(sneak: Attempt, watch: Attempt, dice: Dice) -> Spotting:
     """Spotting. The book gives Sneak no part in it, so by house rule the hider must pass first."""
     hiding = sneak.roll(dice)
     return Spotting(hiding, watch.roll(dice) if hiding.success else None)
-
-
-def forbid(reasons: Iterable[str], force: bool) -> None:
-    """Refuse with the first reason that the rules give, unless a GM is forcing the action."""
-    if not force:
-        for reason in reasons:
-            raise Impossible(reason)

@@ -5,7 +5,7 @@ from typing import Annotated, Self, TypeVar
 from pydantic import AfterValidator, Field, model_validator
 
 from rules.names import Name, Named, exact, fold, listed
-from rules.sheet import MAX_MONEY, Record, derived
+from rules.sheet import MAX_MONEY, HasSpells, Record, Spellbook, derived
 from rules.simple3d6.gear import Armour, Weapon
 from rules.simple3d6.powers import Power
 from rules.simple3d6.scores import (
@@ -46,7 +46,7 @@ class Race(Record):
         return dict.fromkeys(CHARACTERISTICS, self.base) | self.bases
 
 
-class Content(Record):
+class Content(HasSpells):
     """`characteristics` are extra ones, rolled on 3d6. `skills` maps each to its characteristic."""
 
     characteristics: tuple[Name, ...] = Field(default=(), max_length=MAX_EXTRA_CHARACTERISTICS)
@@ -75,6 +75,10 @@ class Content(Record):
             if power.skill and not exact(power.skill, self.all_skills()):
                 raise ValueError(f"{name} changes {power.skill}, which is not a skill")
         return self
+
+    @property
+    def spellbook(self) -> Spellbook:
+        return Spellbook(self.spells, self.powers)
 
     @derived
     def all_characteristics(self) -> tuple[str, ...]:

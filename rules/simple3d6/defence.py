@@ -29,6 +29,7 @@ class Blow(Record):
     area: int = 1
     technology: Technology | None = None
     unarmed: bool = False
+    thrown: bool = False
     ignores_armour: bool = False
     in_darkness: bool = False
 
@@ -81,6 +82,17 @@ def hindrances(target: Sheet3d6, turn: Turn, blow: Blow) -> Iterator[str]:
         yield from no_reaction(turn)
         if blow.area > 1 and target.speed <= blow.area // 2:
             yield "The edge of the blast is too far away to reach."
+
+
+def foregone(
+    target: Sheet3d6, turn: Turn, blow: Blow, switches: Switches, *, npc: bool
+) -> Defence | None:
+    """Parrying and Dodging: the defence, if there is no choice to be asked for."""
+    if any(hindrances(target, turn, blow)):
+        return Defence.NONE
+    return (
+        Defence.PARRY if npc and switches.npc_parries and fitting(blow) is Defence.PARRY else None
+    )
 
 
 def defence_attempt(

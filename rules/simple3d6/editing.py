@@ -63,6 +63,16 @@ def set_line(sheet: Sheet3d6, line: str, content: Content) -> Sheet3d6:
     return sheet
 
 
+def only_noted(before: Sheet3d6, after: Sheet3d6) -> bool:
+    """Skills: whether nothing has changed but specialities, which cost nothing."""
+    return _figures(before) == _figures(after)
+
+
+def _figures(sheet: Sheet3d6) -> object:
+    skills = {name: (s.level, s.characteristic) for name, s in sheet.skills.items() if s.level}
+    return sheet.but(skills={}, traits=()), set(sheet.traits), skills, set(sheet.current_scores())
+
+
 def as_line(sheet: Sheet3d6) -> str:
     """The scores as they would be typed."""
     if sheet.object_size:

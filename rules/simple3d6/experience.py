@@ -1,8 +1,8 @@
 """Experience: earning points, spending them, and characters who start as veterans."""
 
-from rules.refusal import Refusal
+from rules.refusal import Refusal, forbid
 from rules.score_line import MAX_SCORE
-from rules.simple3d6.checks import forbid, skill_of
+from rules.simple3d6.checks import skill_of
 from rules.simple3d6.content import Content
 from rules.simple3d6.sheet import MAX_EXPERIENCE, Career, Sheet3d6
 

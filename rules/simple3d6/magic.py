@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
+from rules.clock import Clock
 from rules.names import exact
-from rules.sheet import Modifier
-from rules.simple3d6.checks import Attempt, forbid
+from rules.refusal import Refusal, forbid
+from rules.sheet import Modifier, Spellbook, Status
+from rules.simple3d6.checks import Attempt
+from rules.simple3d6.creation import pay_for_power
 from rules.simple3d6.damage import DamageDice
 from rules.simple3d6.defence import Blow
 from rules.simple3d6.powers import Effect, Impact, Power
-from rules.simple3d6.rounds import Turn, no_action, unable
+from rules.simple3d6.rounds import ROUND_SECONDS, Turn, no_action, unable
 from rules.simple3d6.sheet import Sheet3d6
 
 TOUCH = 1
@@ -30,6 +33,33 @@ def lacking(sheet: Sheet3d6, name: str, power: Power, *, innate: bool) -> Iterat
             f"{name} takes {needed}, which this character lacks. Once the GM turns it on with "
             "/table rule, /character edit rolls it."
         )
+
+
+def learn(
+    sheet: Sheet3d6, name: str, power: Power, *, innate: bool, free: bool, force: bool = False
+) -> Sheet3d6:
+    """Powers: an innate one takes a new character's points. A finished one must have it `free`."""
+    if had := exact(name, known(sheet)):
+        raise Refusal(f"This character has {had} already. /magic forget removes it.")
+    forbid(lacking(sheet, name, power, innate=innate), force)
+    if not innate:
+        return sheet.knowing(Spellbook(spells={name: power}))
+    if sheet.creation:
+        sheet = pay_for_power(sheet, power.cost)
+    elif not free:
+        late = "An innate power is bought with a new character's points, and this one is made."
+        forbid([late], force)
+    return sheet.knowing(Spellbook(powers={name: power}))
+
+
+def forget(sheet: Sheet3d6, name: str) -> Sheet3d6:
+    """Powers: an innate one's points come back, until the character is in play."""
+    if sheet.creation and not sheet.creation.in_play and name in sheet.powers:
+        sheet = pay_for_power(sheet, -sheet.powers[name].cost)
+    return sheet.but(
+        spells={each: spell for each, spell in sheet.spells.items() if each != name},
+        powers={each: power for each, power in sheet.powers.items() if each != name},
+    )
 
 
 def casting(sheet: Sheet3d6, name: str) -> Attempt | None:
@@ -66,6 +96,11 @@ def _obstacles(
         yield f"{name} {limit}. Move closer."
     if targets > power.area**2:
         yield f"{name} has room for {power.area**2} in its area, not {targets}."
+
+
+def past_healing(power: Power, target: Sheet3d6) -> bool:
+    """Powers: healing is a minor effect, so it does not raise the dead."""
+    return power.impact is Impact.HEALING and target.status is Status.DEAD
 
 
 def potency(sheet: Sheet3d6, power: Power) -> DamageDice:
@@ -105,6 +140,13 @@ def after_rounds(sheet: Sheet3d6, rounds: int) -> Sheet3d6:
     return sheet.but(effects=tuple(lasting))
 
 
-def rested(sheet: Sheet3d6) -> Sheet3d6:
-    """By house rule, a rest brings back every magic point."""
+def after_time(sheet: Sheet3d6, before: Clock, after: Clock) -> tuple[Sheet3d6, list[str]]:
+    """Powers: the sheet once so much time has passed, and the effects that have run out."""
+    later = after_rounds(sheet, after.seconds_since(before) // ROUND_SECONDS)
+    lasting = {effect.name for effect in later.effects}
+    return later, [effect.name for effect in sheet.effects if effect.name not in lasting]
+
+
+def rested(sheet: Sheet3d6, _days: int = 0) -> Sheet3d6:
+    """By house rule, a rest of any length brings back every magic point."""
     return sheet.but(magic_spent=0)

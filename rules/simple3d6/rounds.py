@@ -1,17 +1,20 @@
 """Action Sequence and Running: the order of turns, and what each fighter does with theirs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Self
 
 from pydantic import Field
 
+from rules.dice.source import Dice
 from rules.names import Name
-from rules.refusal import Impossible
+from rules.refusal import Impossible, forbid
 from rules.sheet import Record, Status
-from rules.simple3d6.checks import forbid
 from rules.simple3d6.scores import Term, Trait
 from rules.simple3d6.sheet import Sheet3d6
 
+ROUND_SECONDS = 6
 CLIMBING_COST = 2
+_LOTS = 100
 
 
 class Gait(Term):
@@ -69,6 +72,54 @@ class Turn(Record):
         return self.but(parries=0)
 
 
+class Round(Record):
+    """`lots` settle ties. Everyone draws one, since drawing only for a tie would reveal it."""
+
+    number: int = 1
+    current: int | None = None
+    done: tuple[int, ...] = ()
+    lots: dict[int, int] = Field(default={})
+    turns: dict[int, Turn] = Field(default={})
+
+    def with_turn(self, who: int, turn: Turn) -> Self:
+        return self.but(turns=self.turns | {who: turn})
+
+    def among(self, sheets: Mapping[int, Sheet3d6], dice: Dice) -> Self:
+        """With these in the fight, and nobody else. An object takes no turns."""
+        ids = [who for who, sheet in sheets.items() if not sheet.object_size]
+        return self.but(
+            lots={who: self.lots.get(who) or dice.roll(_LOTS) for who in ids},
+            turns={who: self.turns.get(who, Turn()) for who in ids},
+        )
+
+    def order(self, sheets: Mapping[int, Sheet3d6]) -> list[int]:
+        """Action Sequence: by `precedence`, and then by house rule the lots."""
+        ids = [who for who in sheets if who in self.lots]
+        return sorted(ids, key=lambda who: (precedence(sheets[who]), self.lots[who]), reverse=True)
+
+    def advanced(self, sheets: Mapping[int, Sheet3d6]) -> tuple[Self, list[int]]:
+        """Action Sequence: the next turn, and those passed over for spending theirs on a reaction.
+
+        Whoever is down has no turn.
+        """
+        now, passed_over = self, list[int]()
+        standing = [who for who in self.order(sheets) if sheets[who].status is Status.OK]
+        while standing:
+            if now.current is not None:
+                now = now.but(done=(*now.done, now.current), current=None)
+            following = next((who for who in standing if who not in now.done), None)
+            if following is None:
+                turns = {who: turn.in_new_round() for who, turn in now.turns.items()}
+                now = now.but(number=now.number + 1, done=(), turns=turns)
+                continue
+            turn = now.turns[following]
+            now = now.with_turn(following, turn.begun()).but(current=following)
+            if not turn.owes_turn:
+                return now, passed_over
+            passed_over.append(following)
+        return now.but(current=None), passed_over
+
+
 def precedence(sheet: Sheet3d6) -> tuple[int, int, int]:
     """Highest first: Speed after armour, then Agility, then by house rule Perception."""
     return sheet.speed, sheet.score("Agility"), sheet.score("Perception")
@@ -80,6 +131,13 @@ def unable(sheet: Sheet3d6) -> Iterator[str]:
         yield "An object cannot act."
     elif sheet.status is not Status.OK:
         yield f"Someone who is {sheet.status} cannot do that."
+
+
+def unable_to_roll(sheet: Sheet3d6, score: str) -> Iterator[str]:
+    """Damage: someone who is down can still resist poison, and Luck is for cheating death."""
+    resists = score in sheet.characteristics and sheet.status is not Status.DEAD
+    if sheet.object_size or not (resists or score == "Luck"):
+        yield from unable(sheet)
 
 
 def no_action(turn: Turn) -> Iterator[str]:

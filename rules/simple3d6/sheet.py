@@ -6,7 +6,7 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from rules.names import Name, exact, fold, listed
-from rules.sheet import Record, Sheet, Status
+from rules.sheet import Record, Sheet, Spellbook, Status
 from rules.simple3d6.gear import Armour, Gear
 from rules.simple3d6.powers import Effect, Power
 from rules.simple3d6.scores import CHARACTERISTICS, SKILLS, TYPICAL_SCORE, Score, Trait
@@ -153,6 +153,15 @@ class Sheet3d6(Sheet[Gear]):
     @classmethod
     def is_affected(cls, stored: Mapping[str, Any]) -> bool:
         return any(map(stored.get, ("wounds", "magic_spent", "effects")))
+
+    @property
+    def spellbook(self) -> Spellbook:
+        return Spellbook(self.spells, self.powers)
+
+    def knowing(self, more: Spellbook) -> Self:
+        return self.but(
+            spells={**self.spells, **more.spells}, powers={**self.powers, **more.powers}
+        )
 
     def hurt(self, damage: int) -> Self:
         return super().hurt(damage).in_play()

@@ -17,9 +17,9 @@ from bot.core.text import Text, bold, dotted, lines, md, small
 from bot.core.visits import BelongsAt, table_of
 from bot.services import name_options
 from bot.services.characters import audience_for, what_players_know
-from bot.services.fights import fight_here
+from bot.services.fights import in_fight
 from bot.services.game import GAMES
-from bot.services.health import health
+from bot.services.results import health
 from bot.services.settings.templates import kit_menus
 from bot.services.sheet_card import sheet_reply
 from rules.names import Name
@@ -91,7 +91,7 @@ class LeaveTable(Command):
             if table := table_of(ctx, pc):
                 raise BelongsAt(table)
             raise Refusal(f"{pc.name} is not at any open table.")
-        if (fight := fight_here(ctx)) and pc.id in fight.fighters:
+        if in_fight(ctx, pc):
             raise Refusal(f"{pc.name} is in a fight. Use /fight leave at the table first.")
         seating.leave(ctx, pc)
         news = md("**{}** leaves the table.", pc)

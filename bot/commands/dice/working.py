@@ -12,7 +12,7 @@ from bot.core.audience import hidden
 from bot.core.character import AnyCharacter
 from bot.core.references import unclaimed
 from bot.core.text import clipped, escape
-from bot.services.checks import verdict
+from bot.services.results import verdict
 from rules.dice import echo
 from rules.dice.echo import formula
 from rules.dice.limits import MAX_LENGTH

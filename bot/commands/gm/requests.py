@@ -18,7 +18,7 @@ from bot.core.system_dice import SystemDice
 from bot.core.text import bold, dotted, gm_only, join, lines, md
 from bot.services import exchanges, links, name_options
 from bot.services.characters import named
-from bot.services.game import GAMES
+from bot.services.game import table_game
 from rules.dice.source import RecordingDice
 from rules.names import exact, fold, starting_with
 from rules.refusal import Impossible, Refusal, Unclear
@@ -30,7 +30,7 @@ MAX_ASKED = MENU_LENGTH - 1  # the menu also has a line for them all
 
 def party_checks(ctx: Context) -> list[str]:
     """What the party can be asked for: first whatever is near the top of anyone's sheet."""
-    checks = GAMES[ctx.open_table().system].sheets.checks
+    checks = table_game(ctx).sheets.checks
     sheets = [checks(ctx, pc.sheet) for pc in roster.party(ctx)[:MAX_ASKED]]
     return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*sheets)))))
 

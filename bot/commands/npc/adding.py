@@ -17,8 +17,8 @@ from bot.core.text import dotted, lines, md, names_of, small
 from bot.services import links
 from bot.services.characters import numbered, what_players_know
 from bot.services.fights import fight_here
-from bot.services.game import GAMES
-from bot.services.health import with_health_data
+from bot.services.game import GAMES, table_game
+from bot.services.results import with_health_data
 from bot.services.settings.records import setting_here
 from bot.services.settings.templates import sheet_from, with_gear
 from bot.services.sheet_card import as_understood
@@ -74,7 +74,7 @@ def sheet_like(ctx: Context, name: str, stats: str, gear: str) -> Sheet[Any]:
 def add_npcs(
     ctx: Context, names: list[str], sheet: Sheet[Any], notes: str, *, offstage: bool
 ) -> list[AnyCharacter]:
-    game = GAMES[ctx.open_table().system]
+    game = table_game(ctx)
     npcs: list[AnyCharacter] = [
         roster.add(ctx, name, game.id, sheet, npc=True, notes=notes, offstage=offstage)
         for name in names
@@ -130,7 +130,7 @@ class AddNpc(Command):
         if model:
             sheet = sheet_like(ctx, model, self.stats, self.gear)
         else:
-            sheet = GAMES[ctx.open_table().system].sheets.npc(ctx, self.stats, self.gear)
+            sheet = table_game(ctx).sheets.npc(ctx, self.stats, self.gear)
         name = listed_as or self.name
         names = numbered(ctx, name, self.count) if model or self.count > 1 else [name]
         source = templates.get(model or "")

@@ -15,7 +15,7 @@ from bot.core.tags import Tag
 from bot.core.text import md, names_of
 from bot.services import links, name_options
 from bot.services.characters import bands
-from bot.services.fights import fight_here, pending_attacks
+from bot.services.fights import fight_here, in_fight, pending_attacks
 from rules.names import fold, pick
 from rules.refusal import Refusal
 from rules.score_line import read_names
@@ -117,8 +117,7 @@ class RemoveNpcs(Command):
         going = _fallen(ctx, npcs) if self.fallen else npcs
         if not going:
             raise Refusal("None of them has fallen.")
-        fight = fight_here(ctx)
-        if leaving := [npc.ref for npc in going if fight and npc.id in fight.fighters]:
+        if leaving := [npc.ref for npc in going if in_fight(ctx, npc)]:
             invocation.run_now(ctx, LeaveFight(names=", ".join(leaving)))
         for npc in going:
             ctx.delete(npc)

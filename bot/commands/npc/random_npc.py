@@ -21,7 +21,7 @@ from bot.core.reply import Button, Reply, Tone
 from bot.core.text import md
 from bot.services import random_tables
 from bot.services.characters import numbered
-from bot.services.game import GAMES
+from bot.services.game import table_game
 from rules.dice.intervals import draw, read_intervals
 from rules.names import MAX_NAME, Name, exact
 from rules.refusal import Refusal
@@ -69,7 +69,7 @@ class RandomNpc(Command):
         age = _age(ctx, _drawn(ctx, self.age, "Ages", _AGES))
         description = f"{sex}, {age}, {_drawn(ctx, self.looks, 'Looks', _LOOKS)}"
         name = self.name or _drawn(ctx, None, names, "") or _drawn(ctx, None, "Names", "Stranger")
-        sheets = GAMES[ctx.open_table().system].sheets
+        sheets = table_game(ctx).sheets
         model = self.template and model_named(ctx, self.template)
         if model:
             sheet = sheet_like(ctx, model, "", self.gear)

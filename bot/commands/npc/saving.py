@@ -15,7 +15,6 @@ from bot.services.game import GAMES
 from bot.services.settings import lists
 from bot.services.settings.records import NpcTemplate
 from bot.services.settings.templates import sheet_from
-from bot.services.sheet_card import GIFTS
 from bot.services.toml_files import validated
 from rules.names import Name, exact, fold
 from rules.refusal import Refusal
@@ -59,12 +58,12 @@ def _template_of(ctx: Context, npc: AnyCharacter) -> NpcTemplate:
     game, sheet = GAMES[npc.system], npc.sheet
     content = table_rules.content(ctx, game.content)
     gear = (f"{i.quantity} {i.name}" if i.quantity > 1 else i.name for i in sheet.items)
-    gifts = {
-        part: [name for name in getattr(sheet, part, ()) if exact(name, getattr(content, part, ()))]
-        for part in GIFTS
-    }
+    spells, powers = (
+        [name for name in own if exact(name, listed)]
+        for own, listed in zip(sheet.spellbook, content.spellbook, strict=True)
+    )
     parts = {"stats": game.sheets.score_line(sheet), "gear": list(gear), "money": sheet.money}
-    return validated(NpcTemplate, {"about": npc.notes, **parts, **gifts})
+    return validated(NpcTemplate, {"about": npc.notes, "spells": spells, "powers": powers, **parts})
 
 
 def _not_carried(original: Sheet[Any], made: Sheet[Any]) -> list[str]:
@@ -76,4 +75,4 @@ def _not_carried(original: Sheet[Any], made: Sheet[Any]) -> list[str]:
 
 def _figures(sheet: Sheet[Any]) -> dict[str, Any]:
     items = {item.name: item.but(name="", equipped=False) for item in sheet.items}
-    return items | {name: it for part in GIFTS for name, it in getattr(sheet, part, {}).items()}
+    return items | sheet.spellbook.known

@@ -9,7 +9,7 @@ from bot.core.options import Offered, Option
 from bot.core.reply import Reply
 from bot.core.text import lines, md, small
 from bot.services import name_options
-from bot.services.approval import ask_gm, needs_approval
+from bot.services.approval import require_approval
 from bot.services.settings import lists
 from bot.services.settings.lists import read_figures
 from bot.services.settings.templates import prove_all
@@ -73,9 +73,8 @@ class AddEntry(Command):
         line = md("{}: {}", lists.title(kind), lists.line(name, lists.by_name(changed).get(name)))
         if old:
             line = lines(line, small(md("It was: {}", lists.line(name, old))))
-        if needs_approval(ctx):
-            wish = "proposes a change to" if name in entries else "proposes, for"
-            return ask_gm(ctx, md("{} {} the setting's {}", ctx.actor, wish, line), self)
+        wish = "proposes a change to" if name in entries else "proposes, for"
+        require_approval(ctx, md("{} {} the setting's {}", ctx.actor, wish, line))
         lists.store(ctx, kind, entries | {name: entry}, name)
         verb = "Changed in" if name in entries else "Added to"
         news = md("{} the setting's {}", verb, line)

@@ -12,7 +12,7 @@ from bot.core.options import Option
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.request import File
 from bot.core.text import lines, md
-from bot.services.game import GAMES, Game
+from bot.services.game import GAMES, Game, table_game
 from bot.services.settings import shipped
 from bot.services.settings.adoption import adopt, file_data, with_additions
 from bot.services.settings.records import Added, SettingFile, read_setting, setting_here
@@ -66,7 +66,7 @@ class UseSetting(Command):
     confirmed: bool = False
 
     def run(self, ctx: Context) -> Reply:
-        game = GAMES[ctx.open_table().system]
+        game = table_game(ctx)
         if self.name:
             file, current = shipped.named(game, self.name), setting_here(ctx).name
             if current is None or self.confirmed:

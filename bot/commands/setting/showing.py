@@ -13,9 +13,9 @@ from bot.core.options import Offered, Option
 from bot.core.reply import Button, Card, Pressed, Reply, Section, menus_of
 from bot.core.text import Text, dotted, join, lines, md
 from bot.services import links, name_options, random_tables
-from bot.services.approval import ask_gm, needs_approval
-from bot.services.characters import audience_for
-from bot.services.game import GAMES
+from bot.services.approval import require_approval
+from bot.services.characters import announce_change
+from bot.services.game import table_game
 from bot.services.gear import money
 from bot.services.settings import lists
 from bot.services.settings.records import setting_here
@@ -82,14 +82,13 @@ class TakeKit(Command):
     def run(self, ctx: Context) -> Reply:
         kits = setting_here(ctx).kits
         name = pick(self.name, kits, "kit", "/setting show lists them.")
-        character = roster.acting(ctx, self.who, GAMES[ctx.open_table().system].sheet)
-        if needs_approval(ctx) and ctx.get(Outfitted, character.id):
+        character = roster.acting(ctx, self.who, table_game(ctx).sheet)
+        if ctx.get(Outfitted, character.id):
             wish = md("**{}** has starting gear, and would like the {} kit too.", character, name)
-            return ask_gm(ctx, wish, TakeKit(name=name, who=character.ref))
+            require_approval(ctx, wish, name=name, who=character.ref)
         kit = kits[name]
         ctx.save(Outfitted(character=character.id))
         sheet = with_gear(ctx, character.sheet, kit.gear, displace=False)
-        ctx.save(character.but(sheet=sheet.but(money=sheet.money + kit.money)))
         gains = join(", ", [kit.gear, money(character, kit.money) if kit.money else None])
         news = md("**{}** takes the {} kit: {}.", character, name, gains or "nothing")
-        return ctx.announce(news, who=character, audience=audience_for(character))
+        return announce_change(ctx, character, sheet.but(money=sheet.money + kit.money), news)

@@ -84,7 +84,7 @@ def _forum_note(ctx: Context) -> Text | None:
 
 
 def _start_in(ctx: Context, setting: SettingFile) -> None:
-    current = ctx.get(Setting, ctx.open_table().id)
+    current = Setting.here(ctx)
     if current is None:
         ctx.record(adopt(ctx, setting, {}), kind=Kind.NOTICE)
     elif current.name != setting.name:

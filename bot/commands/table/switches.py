@@ -3,16 +3,14 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import ValidationError
-
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option, kind_of
 from bot.core.reply import Button, Card, Pressed, Reply, menus_of
 from bot.core.text import lines, md
-from bot.core.validation import explain
-from bot.services.game import GAMES, Game
+from bot.services.game import Game, table_game
 from bot.services.table_rules import spoken_name, switch_line, value_here
+from bot.services.toml_files import checked
 from rules.names import listed, pick
 from rules.refusal import Refusal
 from storage.journal import Kind
@@ -31,11 +29,11 @@ def _choices(game: Game[Any], switch: str) -> tuple[str, ...]:
 
 
 def _rule_names(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
-    return map(spoken_name, GAMES[ctx.open_table().system].switches.model_fields)
+    return map(spoken_name, table_game(ctx).switches.model_fields)
 
 
 def _rule_values(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    game = GAMES[ctx.open_table().system]
+    game = table_game(ctx)
     return _choices(game, _switch_named(game, str(given.get("name", ""))))
 
 
@@ -47,7 +45,7 @@ class Rule(Command):
     value: Annotated[str | None, Option("What to set it to", _rule_values, open_ended=True)] = None
 
     def run(self, ctx: Context) -> Reply:
-        game = GAMES[ctx.open_table().system]
+        game = table_game(ctx)
         if self.name is None:
             if self.value is not None:
                 raise Refusal("Say which rule with the “name” option.")
@@ -69,11 +67,7 @@ def _parsed(game: Game[Any], current: Mapping[str, object], switch: str, typed: 
     choices = _choices(game, switch)
     if choices and choices != _ON_OFF:
         typed = pick(typed, choices, "choice", f"Choose {listed(choices, 'or')}.")
-    try:
-        changed = game.switches.model_validate({**current, switch: typed})
-    except ValidationError as error:
-        raise Refusal(explain(error)) from error
-    return changed.model_dump(mode="json")[switch]
+    return checked(game.switches, {**current, switch: typed}).model_dump(mode="json")[switch]
 
 
 def _all_switches(ctx: Context, game: Game[Any]) -> Reply:

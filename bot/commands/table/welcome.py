@@ -12,25 +12,25 @@ from bot.core.table import Seat
 from bot.core.text import Text, bold, dotted, join, lines, md, small, text
 from bot.services import links
 from bot.services.characters import in_band, numbered
-from bot.services.game import GAMES
+from bot.services.game import GAMES, table_game
 from bot.services.settings import shipped
 from bot.services.settings.records import Template, setting_here
 from bot.services.settings.templates import Outfitted, sheet_from
 from bot.services.table_rules import content
 from rules.refusal import Refusal
-from rules.sheet import Record
+from rules.sheet import HasSpells
 from storage.journal import Kind
 
 _QUICK_CHECKS = 4
 _ONE_ROW = 5
 
 
-def ready_made(ctx: Context) -> tuple[dict[str, Template], Record]:
+def ready_made(ctx: Context) -> tuple[dict[str, Template], HasSpells]:
     """The characters on offer, and the content that their spells come from.
 
     A table with no setting borrows those of its game's first shipped one.
     """
-    setting, game = setting_here(ctx), GAMES[ctx.open_table().system]
+    setting, game = setting_here(ctx), table_game(ctx)
     starter = next(iter(shipped.settings_of(game.id).values()), None)
     if setting.characters or setting.name or starter is None:
         return setting.characters, content(ctx, game.content)
@@ -91,7 +91,7 @@ class Take(Command):
 
     def run(self, ctx: Context) -> Reply:
         characters, source = ready_made(ctx)
-        template, game = characters.get(self.name), GAMES[ctx.open_table().system]
+        template, game = characters.get(self.name), table_game(ctx)
         if template is None:
             raise Refusal("That character is no longer on offer. /table show has those that are.")
         own = {pc.name: pc for pc in roster.owned(ctx) if pc.system == game.id}
@@ -152,7 +152,7 @@ class Bring(Command):
     """Offer the characters that this user already has for this game."""
 
     def run(self, ctx: Context) -> Reply:
-        game = GAMES[ctx.open_table().system]
+        game = table_game(ctx)
         own = [pc for pc in roster.owned(ctx) if pc.system == game.id]
         if not own:
             raise Refusal(

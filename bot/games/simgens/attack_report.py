@@ -1,18 +1,21 @@
 """How an attack reads: a line for each roll, and then what it did."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.core.audience import veiled
-from bot.core.call import Call
+from bot.core.events import Attacked, BlowResult, Event, Manner
 from bot.core.reply import Button
 from bot.core.text import NOTHING, Text, bold, dotted, join, lines, md, signed, small, text
 from bot.games.simgens import wording
-from bot.games.simgens.lookup import Person, fighter
-from bot.services import checks
+from bot.games.simgens.downtime import Treat
+from bot.games.simgens.lookup import Person
+from bot.services.results import HIT, verdict
 from rules.sheet import Status
 from rules.simgens.arms import Damage
-from rules.simgens.attack import Attack, AttackResult, Circumstances, Effects, ready_answer
+from rules.simgens.attack import Attack, AttackResult, Effects, ready_answer
 from rules.simgens.chain import Stage
+from rules.simgens.circumstances import Circumstances
 from rules.simgens.defence import Defence, fending_off
 from rules.simgens.switches import Switches
 
@@ -23,6 +26,7 @@ DEFENCES = {
     Defence.SHIELD: "Shield",
     Defence.NONE: "Take it",
 }
+_STOPPED: dict[Stage, BlowResult] = {"evade": "dodged", "shield": "blocked", "duel": "parried"}
 _STAGES = {
     "cover": ("Cover", "clear", "stopped by the cover"),
     "evade": ("Evasion", "gets through", "evaded"),
@@ -58,7 +62,7 @@ def defence_notes(defender: Person, choices: list[Defence], foes: int, switches:
         if level := fending_off(defender.sheet, choice, foes, switches):
             worth.append(f"{DEFENCES[choice]} +{level.value}")
         elif choice is Defence.DUEL:
-            level = ready_answer(fighter(defender), switches).competency.as_named_skill(switches)
+            level = ready_answer(defender, switches).competency.as_named_skill(switches)
             worth.append(f"Duel +{level.value} strikes back if you win; Parry does not")
     return dotted(*worth)
 
@@ -104,9 +108,31 @@ def outcome(result: AttackResult) -> Text:
     return md("**{}** attacks **{}** and does no harm", attacker, defender)
 
 
+def events(result: AttackResult, felled: Mapping[int, str]) -> list[Event]:
+    """The attack, and then any blow that its defender struck back."""
+    attack, answer = result.attack, result.answer
+    attacker, defender, figures = attack.attacker, answer.attacker, attack.arm.figures
+    manner: Manner = "unarmed" if figures.soft and figures.natural else "struck"
+    if not attack.melee:
+        manner = "thrown" if figures.thrown else "shot"
+    last = [stage for stage in result.rolls if stage != "counter"][-1]
+    came = _STOPPED.get(last) or _landed(result.to_defender)
+    first = Attacked(attacker, defender, attack.arm.name, came, manner, felled.get(defender.id, ""))
+    if "counter" not in result.rolls:
+        return [first]
+    came, state = _landed(result.to_attacker), felled.get(attacker.id, "")
+    return [first, Attacked(defender, attacker, answer.arm.name, came, "countered", state)]
+
+
+def _landed(effects: Effects) -> BlowResult:
+    if effects.held_by:
+        return "grabbed"
+    return "hit" if effects.wounds else "absorbed" if effects.damage else "missed"
+
+
 def first_aid(hurt: list[Person]) -> list[Button]:
     dying = [p for p in hurt if p.sheet.status is Status.DYING and not p.is_npc]
-    return [Button(f"Treat {p.name}", Call("time treat", {"patient": p.ref})) for p in dying[:20]]
+    return [Button(f"Treat {p.name}", Treat(patient=p.ref)) for p in dying[:20]]
 
 
 class _Roll(NamedTuple):
@@ -145,7 +171,7 @@ def _harm(damage: Damage | None, victim: Person) -> Text:
     if damage.armour and not damage.dealt:
         dealt, sums = "stopped by armour", f"{damage.before_armour} − {damage.armour}"
     absorbed = veiled(victim, f" ({sums})") if damage.armour else ""
-    return md("{} · **{}**{}", checks.verdict(True, damage.margin, checks.HIT), dealt, absorbed)
+    return md("{} · **{}**{}", verdict(True, damage.margin, HIT), dealt, absorbed)
 
 
 def _aftermath(result: AttackResult, attacker: Person, defender: Person) -> Text:

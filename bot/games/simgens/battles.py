@@ -6,15 +6,15 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from bot.core import invocation
-from bot.core.call import Call
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.document import Document
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.text import Text, bold, counted, dotted, lines, md, percent, small
-from bot.games.simgens import downtime, wording
+from bot.games.simgens import wording
 from bot.games.simgens.lookup import GAME
+from bot.services import clock, links
+from bot.services.table_document import TableDocument
 from rules.dice.intervals import chance_of, draw, read_intervals
 from rules.names import Name, pick
 from rules.refusal import Refusal
@@ -23,19 +23,14 @@ from rules.simgens import battle
 from rules.simgens.battle import MINUTES_PER_CLASH, Battle
 
 
-class TableBattle(Document):
+class TableBattle(TableDocument):
     kind = "simgens-battle"
 
-    table: int
     battle: Battle
-
-    @property
-    def key(self) -> int:
-        return self.table
 
 
 def _stored(ctx: Context) -> TableBattle:
-    stored = ctx.get(TableBattle, ctx.open_table().id)
+    stored = TableBattle.here(ctx)
     if stored is None:
         raise Refusal("No battle is under way. The GM starts one with /battle force.")
     return stored
@@ -72,7 +67,7 @@ class SetForce(Command):
     ]
 
     def run(self, ctx: Context) -> Reply:
-        stored = ctx.get(TableBattle, ctx.open_table().id)
+        stored = TableBattle.here(ctx)
         field = (stored.battle if stored else Battle()).with_force(self.name, self.strength)
         reply = Reply(md("On the field: {}", _saved(ctx, field)))
         standing = [name for name, force in field.forces.items() if force.strength]
@@ -94,7 +89,7 @@ class Clash(Command):
         field = _stored(ctx).battle
         one, other = (pick(name, field.forces, "force") for name in (self.side, self.against))
         field, roll = battle.clash(field, one, other, ctx.dice)
-        downtime.elapse(ctx, MINUTES_PER_CLASH)
+        passed = clock.advance(ctx, clock.now(ctx).after(minutes=MINUTES_PER_CLASH), "fighting")
         title = md("**{}** against **{}**", one, other)
         result = bold(
             f"A loss for {other if roll.success else one}" if roll.margin else "Neither gives way"
@@ -103,6 +98,7 @@ class Clash(Command):
             lines(
                 dotted(md("{}: {}", title, wording.versus(roll, None, None)), result),
                 _saved(ctx, field),
+                passed.worn_off,
                 small(f"{counted(field.minutes, 'minute')} of fighting"),
             ),
             data={"strengths": {name: force.strength for name, force in field.forces.items()}},
@@ -111,7 +107,7 @@ class Clash(Command):
             reply.buttons = [
                 Button("Fight on", Clash(side=one, against=other), Tone.MAIN, once=True)
             ]
-        return ctx.announce(reply, brief=dotted(title, result))
+        return ctx.announce(reply, brief=dotted(title, result), events=[passed.event])
 
 
 @command(
@@ -199,6 +195,4 @@ class AddRegiment(Command):
 
     def run(self, ctx: Context) -> Reply:
         stats = f"{self.stats}, Troops {self.troops}"
-        return invocation.run_now(
-            ctx, Call("npc add", {"name": self.name, "stats": stats, "gear": self.gear})
-        )
+        return invocation.run_now(ctx, links.AddNpc(name=self.name, stats=stats, gear=self.gear))

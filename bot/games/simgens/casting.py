@@ -1,30 +1,26 @@
-"""/magic cast and /magic list (§3.7, §4.3)."""
+"""Casting a spell, and how that reads (§3.7, §4.3)."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
-from bot.core import roster
-from bot.core.audience import hidden, veiled
-from bot.core.command import Command, Force, command
+from bot.core.audience import veiled
 from bot.core.context import Context
-from bot.core.options import Offered, Option
-from bot.core.reply import MENU_LENGTH, Blank, Button, Card, Form, Reply, menus_of
+from bot.core.events import Cast, Event, Healed, Hurt
+from bot.core.options import Option
+from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, join, lines, md, small, text
 from bot.games.simgens import gear, sheet_card, tracker, wording
-from bot.games.simgens.lookup import GAME, Person, fighter, here
-from bot.games.simgens.turns import in_fight
-from bot.services import name_options
-from bot.services.characters import named
-from bot.services.fights import refuse_from_afar
+from bot.games.simgens.lookup import Person, here
+from bot.services.fights import in_fight
+from bot.services.game import Aiming, MagicHooks
+from bot.services.hooks import Casting
+from bot.services.results import data_about, health_of_each
 from rules.refusal import Refusal
 from rules.simgens import magic
 from rules.simgens.declarations import Declaration
 from rules.simgens.magic import CastResult, Touched
 from rules.simgens.opposed import success_chance
-
-
-def _castable(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return magic.castable(here.acting(ctx, name_options.given_character(ctx, given).ref).sheet)
+from rules.simgens.sheet import SimgensSheet
 
 
 def report(ctx: Context, cast: CastResult, people: Mapping[int, Person]) -> Text:
@@ -60,6 +56,18 @@ def outcome(cast: CastResult) -> Text:
     return md("{}{}", _title(cast), "" if cast.roll.success else ", in vain")
 
 
+def events(cast: CastResult, felled: Mapping[int, str]) -> list[Event]:
+    caster, item = cast.casting.caster, cast.casting.item is not None
+    targets, saved = [t.target for t in cast.touched], [t.target for t in cast.touched if t.saved]
+    told: list[Event] = [Cast(caster, cast.casting.name, cast.roll.success, targets, item, saved)]
+    for touched in cast.touched:
+        if touched.share(touched.spell.damage):
+            told.append(Hurt(touched.target, felled.get(touched.target.id, "")))
+        if touched.share(touched.spell.heals):
+            told.append(Healed(touched.target, caster))
+    return told
+
+
 def _title(cast: CastResult) -> Text:
     casting = cast.casting
     return md("**{}** {} {}", casting.caster, "uses" if casting.item else "casts", casting.name)
@@ -67,7 +75,7 @@ def _title(cast: CastResult) -> Text:
 
 def _verdict(ctx: Context, cast: CastResult, caster: Person) -> Text:
     mishap = veiled(caster, md("**Mishap!** The GM says what goes wrong")) if cast.mishap else None
-    return dotted(wording.verdict(cast.roll, here.switches(ctx).but(draws=False), caster), mishap)
+    return dotted(wording.judgement(cast.roll, here.switches(ctx).but(draws=False), caster), mishap)
 
 
 def _save(touched: Touched, people: Mapping[int, Person], caster: Person) -> Text | None:
@@ -95,29 +103,21 @@ def _effect(touched: Touched) -> Text:
     return md("saves, {}", dealt or ("half affected" if spell.on_save == "halve" else "unaffected"))
 
 
-@command("magic cast", game=GAME, examples=["/magic cast Sleep target:Guard"])
-class CastSpell(Command):
-    """Cast a spell, or use a magic item."""
-
-    spell: Annotated[str, Option("Which spell or item", _castable)]
-    target: Annotated[str | None, Option("On whom", name_options.several)] = None
-    who: name_options.Who = None
+class CastHook(Casting):
     now: Annotated[bool, Option("In a fight: cast at once, outside the turn")] = False
-    force: Force = False
 
-    def run(self, ctx: Context) -> Reply:
-        caster, switches = here.acting(ctx, self.who), here.switches(ctx)
-        refuse_from_afar(ctx, caster)
+    def cast(self, ctx: Context, caster: Person) -> Reply:
+        switches = here.switches(ctx)
         casting = magic.prepare_casting(
-            fighter(caster), self.spell, here.content(ctx), switches, forced=self.force
+            caster, self.spell, here.content(ctx), switches, forced=self.force
         )
         spell = casting.spell
         if self.target:
-            targets = named(ctx, self.target) if ctx.table else [here.target(ctx, self.target)]
+            targets = here.named(ctx, self.target) if ctx.table else [here.target(ctx, self.target)]
         else:
-            targets = [caster] if (spell.heals or spell.sharpens) and not spell.damage else []
+            targets = [caster] if spell.helps else []
         fighting = not self.now and in_fight(ctx, caster, *targets)
-        only_heals = spell.heals and not (spell.damage or spell.sharpens)
+        only_heals = spell.helps and not spell.sharpens
         if only_heals and not (self.target or fighting or caster.sheet.wounds):
             raise Refusal(f"{caster.name} is unhurt. Say who is healed, with the “target” option.")
         if fighting:
@@ -125,84 +125,45 @@ class CastSpell(Command):
             declared = Declaration(spell=casting.name, affects=affects, forced=self.force)
             return tracker.declare(ctx, [(caster, declared)])
 
-        cast = magic.cast(casting, [*map(fighter, targets)], switches, ctx.dice)
+        cast = magic.cast(casting, targets, switches, ctx.dice)
         people = {person.id: person for person in targets}
         people[caster.id] = here.store(ctx, caster, casting.paid_for(caster.sheet))
         for touched in cast.touched:
             target = people[touched.target.id]
             people[target.id] = here.store(ctx, target, touched.applied_to(target.sheet))
         changed = [people[t.id] for t in targets if people[t.id].sheet.wounds != t.sheet.wounds]
-        left = (
-            None
-            if casting.item
-            else veiled(caster, sheet_card.casting_left(people[caster.id].sheet, switches))
-        )
+        left = "" if casting.item else sheet_card.casting_left(people[caster.id].sheet, switches)
         reply = Reply(
             lines(
                 report(ctx, cast, people),
-                wording.toll(changed),
-                small(dotted(wording.working(caster, casting.competency), left)),
+                health_of_each(changed),
+                small(dotted(wording.working(caster, casting.competency), veiled(caster, left))),
             ),
             data={"success": cast.roll.success, "margin": cast.roll.margin},
             then=wording.asides(ctx, [cast]),
         )
         odds = success_chance(cast.roll.competency, cast.roll.difficulty)
-        (reply.gm_data if hidden(caster) else reply.data)["chance"] = str(odds)
-        return ctx.announce(reply, who=caster, brief=outcome(cast))
+        data_about(reply, caster)["chance"] = str(odds)
+        told = events(cast, wording.felled(targets, changed))
+        return ctx.announce(reply, who=caster, brief=outcome(cast), events=told)
 
 
-@command("magic list", game=GAME, private=True, examples=["/magic list"])
-class ListSpells(Command):
-    """See a character's spells and magic items, and cast from the list."""
-
-    who: name_options.Who = None
-
-    def run(self, ctx: Context) -> Reply:
-        person = here.acting(ctx, self.who)
-        sheet = person.sheet
-        if not (castable := magic.castable(sheet)):
-            raise Refusal(f"{person.name} has no magic. Start with /magic learn.")
-        items = [
-            dotted(bold(it.name), gear.describe(sheet, it))
-            for it in sheet.items
-            if it.figures.spell
-        ]
-        casts = [Button(name, Aim(spell=name, who=person.ref)) for name in castable]
-        return Reply(
-            card=Card(
-                f"{person.name}'s magic",
-                lines(sheet_card.spells(sheet), *items),
-                footer=sheet_card.casting_left(sheet, here.switches(ctx)),
-            ),
-            menus=menus_of("Cast", casts),
-            private=True,
-        )
+def _castable(sheet: SimgensSheet) -> dict[str, Text]:
+    items = {item.name: gear.describe(sheet, item) for item in sheet.items}
+    return {
+        name: dotted(bold(name), wording.spell_line(spell) if name in sheet.spells else items[name])
+        for name, spell in magic.castable(sheet).items()
+    }
 
 
-@command("magic-aim", game=GAME, typed=False, private=True)
-class Aim(Command):
-    """Offer the targets of a spell."""
+def _left(ctx: Context, sheet: SimgensSheet) -> tuple[int, str]:
+    switches = here.switches(ctx)
+    return magic.budget_left(sheet, switches), sheet_card.casting_left(sheet, switches)
 
-    spell: str
-    who: str
-    several: bool = False
 
-    def run(self, ctx: Context) -> Reply:
-        if self.several:
-            blank = Blank("target", "On whom", hint="Mira, Tom; or Guard for every Guard")
-            casts = CastSpell(spell=self.spell, who=self.who)
-            return Reply(form=Form("Several targets", casts, [blank]), private=True)
-        names = list(roster.at_hand(ctx))[: 3 * MENU_LENGTH]
-        targets = [
-            Button(name, CastSpell(spell=self.spell, target=name, who=self.who), once=True)
-            for name in names
-        ]
-        return Reply(
-            md("Cast **{}** on whom?", self.spell),
-            buttons=[
-                Button("No target", CastSpell(spell=self.spell, who=self.who), once=True),
-                Button("Name several", self.but(several=True)),
-            ],
-            menus=menus_of("Target", targets),
-            private=True,
-        )
+def _aiming(sheet: SimgensSheet, name: str) -> Aiming:
+    spell = magic.castable(sheet)[name]
+    return Aiming(harms=bool(spell.damage or spell.save), takes="any")
+
+
+MAGIC_HOOKS = MagicHooks(castable=_castable, left=_left, aiming=_aiming, forget=magic.forget)

@@ -2,40 +2,40 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field, model_validator
 
-from bot.core.audience import hidden, sees_numbers
-from bot.core.command import Force, command
+from bot.core.audience import sees_numbers
+from bot.core.command import Force
 from bot.core.context import Context
+from bot.core.events import Tried
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply, Suggestion
 from bot.core.text import bold, dotted, join, lines, md, small, text
 from bot.games.simgens import wording
 from bot.games.simgens.half_secret import await_ruling
-from bot.games.simgens.lookup import GAME, Person, here
+from bot.games.simgens.lookup import Person, here
 from bot.services import name_options
-from bot.services.checks import CheckOptions, rollable
-from rules.names import exact, fold, pick
-from rules.refusal import Impossible, Refusal
-from rules.score_line import MAX_SCORE
-from rules.sheet import Status
-from rules.simgens.abilities import AVERAGE, NOTICING, OBSTACLES, STEALTH
+from bot.services.hooks import Checked, Checking, rollable
+from bot.services.results import data_about
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.simgens.abilities import AVERAGE, OBSTACLES
 from rules.simgens.competency import (
+    ROUTINE,
     Competency,
     UnpairedSkill,
-    common_skill,
     find_competency,
-    of_ability,
-    of_skill,
+    read_difficulty,
+    require_can_try,
     routine_needs_roll,
+    same_score,
+    usual_opposition,
 )
 from rules.simgens.opposed import judge, opposed_roll, success_chance
-from storage.journal import Audience, Kind
+from storage.journal import Audience
 
-_ROUTINE = "routine"
 _VERY_EASY = 1
 _SCALE = {1: "very easy", AVERAGE: "the default", 10: "nearly impossible untrained"}
 # No score's name has a digit, so one after it is a modifier or a difficulty.
@@ -44,33 +44,17 @@ _SHORTHAND = re.compile(
     r"(?: (?:vs\.? )?(?P<difficulty>[0-9]+)| vs\.? (?P<against>.+))?",
     re.IGNORECASE,
 )
-_COUNTERS = {STEALTH: NOTICING, NOTICING: STEALTH}  # surprise (§3.5)
 
 
 def _difficulties(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
     labels = {str(n): f"{n} · {_SCALE[n]}" if n in _SCALE else str(n) for n in range(1, 11)}
     labels |= {name: f"{name} · {level}" for name, level in OBSTACLES.items()}
-    labels[_ROUTINE] = "routine · a sure thing"
+    labels[ROUTINE] = "routine · a sure thing"
     return [Suggestion(label, value) for value, label in labels.items() if fold(typed) in value]
 
 
-def read_difficulty(typed: str | None) -> int | None:
-    """None is a routine action."""
-    if typed is None:
-        return AVERAGE
-    if typed.isdecimal() and len(typed) <= len(str(MAX_SCORE)):
-        return int(typed)
-    hint = "Give a number from 1 (very easy) to 10. To oppose a character, use “against”."
-    return OBSTACLES.get(pick(typed, [*OBSTACLES, _ROUTINE], "difficulty", hint))
-
-
-@command(
-    "check",
-    game=GAME,
-    examples=["/check Strength who:Guard difficulty:4", "/check Stealth who:Mira against:Guard"],
-)
-class Check(CheckOptions):
-    """Roll a skill or ability, and see the working and the chance."""
+class CheckHook(Checking):
+    examples = ("/check Strength who:Guard difficulty:4", "/check Stealth who:Mira against:Guard")
 
     difficulty: Annotated[
         str | None, Option("How hard, from 1 to 10; 5 if left out", _difficulties, open_ended=True)
@@ -95,8 +79,8 @@ class Check(CheckOptions):
             raise Refusal(f"“{twice[0]}” is given twice. Put only a name in “what”.")
         return given | parts
 
-    def run(self, ctx: Context) -> Reply:
-        person, switches = here.acting(ctx, self.who), here.switches(ctx)
+    def roll(self, ctx: Context, person: Person) -> Checked | Reply:
+        switches = here.switches(ctx)
         try:
             mine = self._competency(ctx, person)
         except UnpairedSkill as unpaired:
@@ -107,14 +91,15 @@ class Check(CheckOptions):
         if rival and theirs:
             title = md("{} against **{}**'s {}", title, rival, theirs.name)
         if difficulty is None and not routine_needs_roll(mine, switches):
-            sure = Reply(md("{}: routine, so no roll · **Success**", title), data={"success": True})
-            return ctx.announce(sure, kind=Kind.ROLL, who=person, audience=self.visibility)
+            sure = md("{}: routine, so no roll · **Success**", title)
+            reply = Reply(sure, data={"success": True})
+            return Checked(reply, sure, Tried(person, mine.name, "success"))
 
         roll = opposed_roll(mine.value, _VERY_EASY if difficulty is None else difficulty, ctx.dice)
         odds = success_chance(roll.competency, roll.difficulty, switches.draws)
         people = [person, rival] if rival else [person]
-        verdict = wording.verdict(roll, switches, person)
-        result = dotted(wording.versus(roll, person, rival), verdict, wording.chance(odds, *people))
+        judged = wording.judgement(roll, switches, person)
+        result = dotted(wording.versus(roll, person, rival), judged, wording.chance(odds, *people))
         notes = [
             None if rival or self.difficulty else f"No difficulty was given, so it is {AVERAGE}",
             wording.working(person, mine),
@@ -122,35 +107,32 @@ class Check(CheckOptions):
         ]
         outcome = judge(roll, switches).outcome
         if self.half_secret:
-            return await_ruling(
-                ctx, person, rival, title, roll, outcome, lines(result, small(dotted(*notes)))
-            )
+            truth = lines(result, small(dotted(*notes)))
+            return await_ruling(ctx, person, rival, mine.name, title, roll, outcome, truth)
         reply = Reply(
             lines(md("{}: {}", title, result), small(join(" · ", notes))),
             data={"success": outcome == "success", "margin": roll.margin},
         )
-        (reply.gm_data if hidden(*people) else reply.data)["chance"] = str(odds)
+        data_about(reply, *people)["chance"] = str(odds)
         brief = md("{}: {}", title, bold(outcome.title()))
-        return ctx.announce(reply, who=person, audience=self.visibility, brief=brief)
+        return Checked(reply, brief, Tried(person, mine.name, outcome, rival))
 
     def _competency(self, ctx: Context, person: Person) -> Competency:
         if self.half_secret and self.visibility is not Audience.PUBLIC:
             raise Refusal(
                 "A half-secret roll shows the player's die to all. Leave out “visibility”."
             )
-        content, status = here.content(ctx), person.sheet.status
-        if status not in (Status.OK, Status.INCAPACITATED) and not self.force:
-            raise Impossible(f"{person.name} is {status} and cannot act.")
+        content = here.content(ctx)
         mine = find_competency(person.sheet, self.what, content, here.switches(ctx))
-        if mine.skill == 0 and exact(mine.name, content.trained_only) and not self.force:
-            raise Impossible(f"{mine.name} cannot be attempted untrained in this setting.")
+        if not self.force:
+            require_can_try(person, mine, content)
         if self.unfamiliar and mine.skill is None:
             raise Refusal(f"“unfamiliar” halves a skill, and {mine.name} is an ability.")
         return (mine.halved() if self.unfamiliar else mine).plus("modifier", self.modifier)
 
     def _ask_for_ability(self, unpaired: UnpairedSkill) -> Reply:
         buttons = [
-            Button(name, self.model_copy(update={"what": f"{unpaired.skill} ({name})"}), once=True)
+            Button(name, self.but(what=f"{unpaired.skill} ({name})"), once=True)
             for name in unpaired.abilities
         ]
         question = f"{unpaired.skill} is not on the sheet, so it is tried untrained. {unpaired}"
@@ -165,20 +147,10 @@ class Check(CheckOptions):
             return None, None
         if self.difficulty:
             raise Refusal("Give a difficulty or an opponent, not both.")
-        rival, content, switches = (
-            here.target(ctx, self.against),
-            here.content(ctx),
-            here.switches(ctx),
-        )
-        if rival.id == person.id:
-            raise Refusal(f"{person.name} cannot be on both sides. Name someone else in “against”.")
-        usual = common_skill(mine.name, content)
-        typed = self.against_what or _COUNTERS.get(usual[0] if usual else "")
+        content, switches = here.content(ctx), here.switches(ctx)
+        rival = here.opponent(ctx, person, self.against)
+        typed = self.against_what or usual_opposition(mine, content)
         # A player's words are looked up on their own sheet, so no slip reveals an NPC's skills.
         reference = rival.sheet if sees_numbers(ctx.viewer, rival) else person.sheet
         named = find_competency(reference, typed, content, switches) if typed else mine
-        if named.skill is None:
-            return rival, of_ability(rival.sheet, named.ability, switches)
-        return rival, replace(
-            of_skill(rival.sheet, named.name, named.ability, switches), name=named.name
-        )
+        return rival, same_score(rival.sheet, named, switches)

@@ -3,12 +3,10 @@
 from bot.core.context import Context
 from bot.core.text import Text, dotted, md
 from bot.games.simgens.lookup import Person, here
-from rules import inventory
-from rules.names import exact
 from rules.refusal import Impossible
 from rules.score_line import read_scores
 from rules.simgens import creation
-from rules.simgens.gear_line import read_gear, split_gear
+from rules.simgens.gear_line import outfit
 from rules.simgens.sheet import SimgensSheet
 from rules.simgens.switches import Switches
 
@@ -59,16 +57,7 @@ def edit(ctx: Context, person: Person, line: str) -> SimgensSheet:
 def npc(ctx: Context, scores: str, gear: str) -> SimgensSheet:
     content, switches = here.content(ctx), here.switches(ctx)
     sheet = creation.assign(creation.average_sheet(content, switches), read_scores(scores), content)
-    items = []
-    for typed in split_gear(gear, content):
-        if (spell := exact(typed, content.all_spells())) and not content.listed_as(typed):
-            sheet = sheet.but(spells=sheet.spells | {spell: content.spells[spell]})
-            continue
-        quantity, name = inventory.split_quantity(typed)
-        item = read_gear(name, content, switches, creature=True)
-        in_use = bool(item.weapon or item.armour or item.figures.shield)
-        items.append(item.but(quantity=quantity, equipped=in_use))
-    return inventory.with_items(sheet, items)[0]
+    return outfit(sheet, gear, content, switches)
 
 
 def random_scores(ctx: Context) -> str:

@@ -3,7 +3,6 @@
 from typing import Literal
 
 from bot.core import invocation
-from bot.core.call import Call
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.refusals import refused
@@ -11,16 +10,18 @@ from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Sect
 from bot.core.text import Text, counted, dotted, lines, md
 from bot.games.simgens import sheet_card, wording
 from bot.games.simgens.creation import edit
+from bot.games.simgens.gear import BuyHook
 from bot.games.simgens.lookup import GAME, Person, here
-from bot.services.approval import ask_gm, needs_approval
-from bot.services.sheet_card import sheet_reply
+from bot.games.simgens.spellbook import InventSpell, LearnHook
+from bot.services.approval import needs_approval, require_approval
+from bot.services.sheet_card import finish_creation
 from rules.names import exact
 from rules.refusal import Refusal
 from rules.score_line import read_scores
 from rules.simgens import creation, wealth
 from rules.simgens.abilities import HUMAN_BEST, skill_label
 from rules.simgens.competency import common_skill
-from storage.journal import Audience, Kind
+from storage.journal import Audience
 
 Step = Literal["abilities", "skills", "gear"]
 
@@ -29,20 +30,13 @@ def guide(ctx: Context, person: Person) -> Reply | None:
     sheet = person.sheet
     if not sheet.creating:
         return None
-    return page(
-        ctx,
-        person,
-        "abilities" if sheet.ability_points else "skills" if sheet.skill_points else "gear",
-    )
+    later: Step = "skills" if sheet.skill_points else "gear"
+    return page(ctx, person, "abilities" if sheet.ability_points else later)
 
 
 def page(ctx: Context, person: Person, step: Step) -> Reply:
     reply = {"abilities": _abilities, "skills": _skills, "gear": _gear}[step](ctx, person)
-    finish = Button(
-        "Finish",
-        Call("build-finish", {"who": person.ref}),
-        Tone.GOOD if step == "gear" else Tone.PLAIN,
-    )
+    finish = Button("Finish", Finish(who=person.ref), Tone.GOOD if step == "gear" else Tone.PLAIN)
     reply.buttons = [*reply.buttons, finish]
     reply.private, reply.pressed = True, Pressed.REPLACE
     reply.data = {pool: getattr(person.sheet, pool) for pool in ("ability_points", "skill_points")}
@@ -52,10 +46,6 @@ def page(ctx: Context, person: Person, step: Step) -> Reply:
 def step_card(person: Person, step: str, body: Text, *sections: Section) -> Card:
     footer = "You can play already. /character edit brings this back until you finish."
     return Card(f"{person.name} · {step}", body, [s for s in sections if s.body], footer, Tone.MAIN)
-
-
-def _build(who: str, step: Step, **change: str) -> Call:
-    return Call("build", {"who": who, "step": step, **change})
 
 
 def _abilities(ctx: Context, person: Person) -> Reply:
@@ -69,19 +59,19 @@ def _abilities(ctx: Context, person: Person) -> Reply:
         md("*Fitness is also how much damage you can take.*"),
     )
     raises = [
-        Button(f"+ {name}", _build(who, "abilities", scores=f"{name} +1"))
+        Button(f"+ {name}", Build(who=who, step="abilities", scores=f"{name} +1"))
         for name in sheet.abilities
     ]
     lowers = [
-        Button(f"− {name}", _build(who, "abilities", scores=f"{name} -1"))
+        Button(f"− {name}", Build(who=who, step="abilities", scores=f"{name} -1"))
         for name in sheet.abilities
     ]
     return Reply(
         card=step_card(person, "abilities (1 of 3)", body),
         buttons=[
             *raises,
-            Button("Type them", Call("build-form", {"who": who, "step": "abilities"})),
-            Button("Next: skills", _build(who, "skills"), Tone.MAIN),
+            Button("Type them", TypeScores(who=who, step="abilities")),
+            Button("Next: skills", Build(who=who, step="skills"), Tone.MAIN),
         ],
         menus=[Menu("Lower an ability", lowers)],
     )
@@ -101,15 +91,14 @@ def _skills(ctx: Context, person: Person) -> Reply:
     notes = {name: f"now {skill.score}" for name, skill in sheet.skills.items()}
     notes |= {name: ability for name, ability in common.items() if not sheet.skill_name(name)}
     choices = [
-        Button(name, Call("build-level", {"who": who, "skill": name}), note=note)
-        for name, note in notes.items()
+        Button(name, PickLevel(who=who, skill=name), note=note) for name, note in notes.items()
     ]
     return Reply(
         card=step_card(person, "skills (2 of 3)", body),
         buttons=[
-            Button("Back", _build(who, "abilities")),
-            Button("Type them", Call("build-form", {"who": who, "step": "skills"})),
-            Button("Next: gear", _build(who, "gear"), Tone.MAIN),
+            Button("Back", Build(who=who, step="abilities")),
+            Button("Type them", TypeScores(who=who, step="skills")),
+            Button("Next: gear", Build(who=who, step="gear"), Tone.MAIN),
         ],
         menus=menus_of("Choose a skill", choices),
     )
@@ -123,12 +112,12 @@ def _gear(ctx: Context, person: Person) -> Reply:
         if not goods.natural
     }
     wares = [
-        Button(name, _build(who, "gear", buy=name), note=f"{price} VP")
+        Button(name, Build(who=who, step="gear", buy=name), note=f"{price} VP")
         for name, price in prices.items()
         if price <= sheet.money
     ]
     within_reach = [
-        Button(name, _build(who, "gear", learn=name), note=wording.spell_line(spell))
+        Button(name, Build(who=who, step="gear", learn=name), note=wording.spell_line(spell))
         for name, spell in content.spells.items()
         if sheet.skill_name(spell.skill) and not exact(name, sheet.spells)
     ]
@@ -137,9 +126,9 @@ def _gear(ctx: Context, person: Person) -> Reply:
         sheet_card.pack(sheet),
         md("*For anything dearer, ask the GM with /gear add.*"),
     )
-    buttons = [Button("Back", _build(who, "skills"))]
+    buttons = [Button("Back", Build(who=who, step="skills"))]
     if sheet.skill_name("Magic"):
-        buttons.append(Button("Invent a spell", Call("invent-spell", {"who": who})))
+        buttons.append(Button("Invent a spell", InventSpell(who=who)))
     sections = (
         Section("Spells", sheet_card.spells(sheet)),
         Section("To spend", sheet_card.points_left(sheet)),
@@ -172,9 +161,9 @@ class Build(Command):
     def run(self, ctx: Context) -> Reply:
         person, asked = _unfinished(ctx, self.who), []
         if self.buy:
-            invocation.run_now(ctx, Call("gear buy", {"item": self.buy, "who": self.who}))
+            invocation.run_now(ctx, BuyHook(item=self.buy, who=self.who))
         elif self.learn:
-            invocation.run_now(ctx, Call("magic learn", {"spell": self.learn, "who": self.who}))
+            invocation.run_now(ctx, LearnHook(name=self.learn, who=self.who))
         elif self.scores.strip():
             try:
                 asked = self._spend(ctx, person)
@@ -199,8 +188,7 @@ class Build(Command):
             n for n in sheet.skills if n not in person.sheet.skills and not common_skill(n, content)
         ]
         if invented and switches.vet_skills and needs_approval(ctx):
-            wish = md("**{}** would like these scores: {}.", person, self.scores)
-            return [ask_gm(ctx, wish, GrantScores(who=person.ref, scores=self.scores))]
+            return [invocation.run_now(ctx, GrantScores(who=person.ref, scores=self.scores))]
         # Only the finished sheet belongs in the players' transcript, not each tap on the way.
         changed = md("**{}** · {}", person, " ".join(self.scores.split()))
         ctx.record(changed, who=here.store(ctx, person, sheet), audience=Audience.SECRET)
@@ -216,6 +204,8 @@ class GrantScores(Command):
 
     def run(self, ctx: Context) -> Reply:
         person = here.acting(ctx, self.who)
+        wish = md("**{}** would like these scores: {}.", person, self.scores)
+        require_approval(ctx, wish, who=person.ref)
         here.store(ctx, person, edit(ctx, person, self.scores))
         return ctx.announce(md("**{}** · {}", person, self.scores), who=person)
 
@@ -277,14 +267,4 @@ class Finish(Command):
 
     def run(self, ctx: Context) -> Reply:
         person = _unfinished(ctx, self.who)
-        person = here.store(ctx, person, person.sheet.but(creating=False))
-        ready = md("**{}** is ready to play", person)
-        ctx.record(
-            dotted(ready, sheet_card.score_line(person.sheet)),
-            kind=Kind.NOTICE,
-            who=person,
-            brief=ready,
-        )
-        reply = sheet_reply(ctx, person)
-        reply.pressed = Pressed.REPLACE
-        return reply
+        return finish_creation(ctx, here.store(ctx, person, person.sheet.but(creating=False)))

@@ -8,6 +8,7 @@ from typing import Literal
 
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
+from bot.core.events import Tried
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.text import Text, bold, dotted, gm_only, lines, markdown, md, small
 from bot.games.simgens import wording
@@ -23,7 +24,10 @@ Outcome = Literal["success", "draw", "failure"]
 class HalfSecretRoll(exchanges.Exchange):
     kind = "half-secret"
 
-    speaker: str
+    character: int | None = None
+    rival: int | None = None
+    what: str = ""
+    speaker: str = ""  # a roll of database format 5 has this name in place of those three
     title: Text
     attempt: Text  # the player's side, and no more
     truth: Text  # both sides, and what the dice said
@@ -51,6 +55,7 @@ def await_ruling(
     ctx: Context,
     person: Person,
     rival: Person | None,
+    what: str,
     title: Text,
     roll: Opposed,
     outcome: Outcome,
@@ -66,7 +71,9 @@ def await_ruling(
     waiting = HalfSecretRoll(
         id=ctx.next_id(),
         table=ctx.table.id,
-        speaker=person.name,
+        character=person.id,
+        rival=rival.id if rival else None,
+        what=what,
         title=title,
         attempt=attempt,
         truth=truth,
@@ -108,6 +115,9 @@ class Rule(Command):
             "as rolled" if outcome == roll.outcome else f"overruled: the dice gave a {roll.outcome}"
         )
         brief = md("{}: {}", roll.title, bold(outcome.title()))
-        ctx.record(dotted(ruling, gm_only(how)), kind=Kind.ROLL, who=roll.speaker, brief=brief)
+        person, rival = (ctx.tag(each or 0) for each in (roll.character, roll.rival))
+        told = [Tried(person, roll.what, outcome, rival)] if person else []
+        entry = dotted(ruling, gm_only(how))
+        ctx.record(entry, kind=Kind.ROLL, who=roll.speaker or None, brief=brief, events=told)
         shown = markdown(ruling.shown)
         return Reply(shown, pressed=Pressed.RETIRE, data={"success": outcome == "success"})

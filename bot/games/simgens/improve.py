@@ -10,20 +10,20 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply, menus_of
 from bot.core.text import Text, bold, counted, dotted, lines, md, small
-from bot.games.simgens import downtime, wording
+from bot.games.simgens import wording
 from bot.games.simgens.creation import spending_rules
-from bot.games.simgens.lookup import GAME, Party, Person, about, here, party
-from bot.services import name_options
-from bot.services.approval import ask_gm, needs_approval
-from bot.services.characters import audience_for
+from bot.games.simgens.lookup import GAME, Person, here
+from bot.games.simgens.wording import about
+from bot.services import clock, name_options
+from bot.services.approval import require_approval
+from bot.services.characters import announce_change, audience_for
 from bot.services.gear import money
 from rules import inventory
 from rules.names import listed, pick
-from rules.refusal import Impossible, Refusal
+from rules.refusal import Impossible, Refusal, forbid
 from rules.score_line import read_list, read_scores
 from rules.sheet import MAX_MONEY
 from rules.simgens import creation, improvement, upkeep
-from rules.simgens.journeys import MINUTES_PER_DAY
 from rules.simgens.opposed import success_chance
 from rules.simgens.sheet import SimgensSheet
 
@@ -35,12 +35,12 @@ def _scores(sheet: SimgensSheet) -> list[str]:
 
 
 def _own_scores(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
-    sheet = here.acting(ctx, name_options.given_character(ctx, given).ref).sheet
+    sheet = here.given(ctx, given)
     return name_options.list_suggestions(typed, _scores(sheet))
 
 
 def _unlearned(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    sheet = here.acting(ctx, name_options.given_character(ctx, given).ref).sheet
+    sheet = here.given(ctx, given)
     return [name for name in here.content(ctx).common_skills() if not sheet.skill_name(name)]
 
 
@@ -49,10 +49,10 @@ class EndAdventure(Command):
     """End an adventure: roll for wear, award points, and choose scores to improve."""
 
     points: Annotated[int, Option("Points each, for new skills"), Field(ge=0, le=999)] = 0
-    who: Party = None
+    who: name_options.Party = None
 
     def run(self, ctx: Context) -> Reply:
-        people, told = party(ctx, self.who), []
+        people, told = here.party(ctx, self.who), []
         for person in people:
             sheet = improvement.close_adventure(person.sheet, self.points)
             if here.switches(ctx).wear:
@@ -116,14 +116,11 @@ class Improve(Command):
         ]
         if not (chosen := list(dict.fromkeys(chosen))):
             raise Refusal("Name the skills or abilities, with commas between.")
-        if switches.training and self.fee is None and not self.force:
-            raise Impossible("At this table improving takes a trainer. Give their fee, even if 0.")
-        if not self.force:
-            improvement.require_untried(sheet, chosen)
+        trained = self.fee is not None
+        forbid(improvement.obstacles(sheet, chosen, switches, trained=trained), self.force)
         paying = md(", paying a trainer {}", money(person, self.fee)) if self.fee else ""
-        if needs_approval(ctx):
-            wish = md("**{}** would like to improve {}{}.", person, listed(chosen), paying)
-            return ask_gm(ctx, wish, self.but(who=person.ref))
+        wish = md("**{}** would like to improve {}{}.", person, listed(chosen), paying)
+        require_approval(ctx, wish, who=person.ref)
         told, raised = [], []
         for name in chosen:
             sheet, roll = improvement.improve(sheet, name, switches, ctx.dice)
@@ -132,14 +129,9 @@ class Improve(Command):
             odds = wording.chance(success_chance(roll.competency, roll.difficulty))
             told.append(dotted(md("{}: {}", name, wording.versus(roll, None, None)), result, odds))
             raised += [name] * roll.success
-        reply = Reply(
-            lines(md("**{}** tries to improve{}", person, paying), *told),
-            data={"raised": raised},
-        )
+        tries = lines(md("**{}** tries to improve{}", person, paying), *told)
         brief = md("**{}** improves {}", person, listed(raised) or "nothing")
-        return ctx.announce(
-            reply, who=here.store(ctx, person, sheet), audience=audience_for(person), brief=brief
-        )
+        return announce_change(ctx, person, sheet, Reply(tries, data={"raised": raised}), brief)
 
 
 @command("improve learn", game=GAME, examples=['/improve learn "Swimming 1" fee:0 days:7 who:Mira'])
@@ -150,7 +142,7 @@ class LearnSkill(Command):
         str, Option("Swimming 2, or Juggling 1 (Coordination)", _unlearned, open_ended=True)
     ]
     fee: TrainersFee = None
-    days: Annotated[downtime.Days, Option("Days of training")] = 0
+    days: Annotated[clock.Days, Option("Days of training")] = 0
     who: name_options.Who = None
     force: Force = False
 
@@ -171,19 +163,18 @@ class LearnSkill(Command):
             how = md("with {}", counted(sum(skill.score for skill in new.values()), "point"))
         else:
             sheet = inventory.paid(sheet, self.fee or 0, force=self.force)
-            how = md(
-                "from a trainer, for {} and {}",
-                money(person, self.fee or 0),
-                counted(self.days, "day"),
-            )
-            if needs_approval(ctx):
-                wish = md("**{}** would like to learn {} {}.", person, learned, how)
-                return ask_gm(ctx, wish, self.but(who=person.ref))
+            fee, days = money(person, self.fee or 0), counted(self.days, "day")
+            how = md("from a trainer, for {} and {}", fee, days)
+            wish = md("**{}** would like to learn {} {}.", person, learned, how)
+            require_approval(ctx, wish, who=person.ref)
         news = md("**{}** learns {} {}", person, learned, how)
+        if not (self.days and ctx.table):
+            return announce_change(ctx, person, sheet, news)
         here.store(ctx, person, sheet)
-        if self.days and ctx.table:
-            news = dotted(news, downtime.elapse(ctx, self.days * MINUTES_PER_DAY))
-        return ctx.announce(news, who=person, audience=audience_for(person))
+        to = clock.now(ctx).after(days=self.days)
+        reading, worn_off, event = clock.advance(ctx, to, "training", [person])
+        news = lines(dotted(news, reading), worn_off)
+        return ctx.announce(news, who=person, audience=audience_for(person), events=[event])
 
     def _with_points(self, ctx: Context, person: Person, line: str) -> SimgensSheet:
         switches = spending_rules(ctx)

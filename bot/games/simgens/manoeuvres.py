@@ -1,22 +1,22 @@
 """The rest of a fight: ambush, pursuit, breaking free, who is first, and death (§5.3-5.7, §6.3)."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from bot.core import roster
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
+from bot.core.events import Hurt, Tried, outcome_of
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, join, lines, md, names_of, small
 from bot.games.simgens import tracker, wording
-from bot.games.simgens.lookup import GAME, Person, fighter, here
-from bot.games.simgens.turns import Board, in_fight, save_turn
+from bot.games.simgens.lookup import GAME, Person, here, holder_of
+from bot.games.simgens.turns import board_here, save_turn
 from bot.services import name_options
-from bot.services.characters import named
-from bot.services.health import health, with_health_data
+from bot.services.fights import in_fight
+from bot.services.results import health, with_health_data
 from rules.refusal import Refusal
-from rules.sheet import Status
+from rules.simgens import recovery
 from rules.simgens.abilities import COORDINATION
 from rules.simgens.competency import find_competency, require_able
 from rules.simgens.creation import average_sheet
@@ -24,6 +24,12 @@ from rules.simgens.declarations import Declaration
 from rules.simgens.defence import Struggle, require_free, struggle
 from rules.simgens.journeys import chase
 from rules.simgens.opposed import quickest_first
+
+_CHASES = {
+    "caught": ("Caught", "success"),
+    "escaped": ("Gets away", "failure"),
+    "level": ("Neither tires yet", "draw"),
+}
 
 
 def _scores(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
@@ -44,14 +50,12 @@ class Surprise(Command):
     aware: Annotated[bool, Option("They see it coming, and so can defend")] = False
 
     def run(self, ctx: Context) -> Reply:
-        turn, victims = Board(ctx).turn, named(ctx, self.who)
+        turn, victims = board_here(ctx).turn, here.named(ctx, self.who)
         if not victims:
             raise Refusal("Name who is caught out, with commas between.")
         if absent := [victim for victim in victims if not in_fight(ctx, victim)]:
             raise Refusal(f"{absent[0].name} is not in the fight. Use /fight join.")
-        surprised = tuple(victim.id for victim in victims)
-        declared = {who: d for who, d in turn.declared.items() if who not in surprised}
-        save_turn(ctx, turn.but(surprised=surprised, unaware=not self.aware, declared=declared))
+        save_turn(ctx, turn.surprising([victim.id for victim in victims], aware=self.aware))
         how = "off balance" if self.aware else "unawares"
         ctx.record(md("Caught {}, and losing this turn: {}.", how, names_of(victims)))
         return tracker.redrawn(ctx)
@@ -63,6 +67,11 @@ def struggle_line(attempt: Struggle, victim: Person, holder: Person | None) -> T
     sides = wording.versus(attempt.roll, victim, holder)
     result = "Breaks free" if attempt.free else "Still held"
     return md("**{}** struggles with **{}**: {} · **{}**", victim, holder, sides, result)
+
+
+def struggle_event(attempt: Struggle) -> Tried:
+    holder = attempt.holder if attempt.roll else None
+    return Tried(attempt.victim, "", outcome_of(attempt.free), holder, "escape")
 
 
 @command("fight escape", game=GAME, access=Access.TABLE, examples=["/fight escape"])
@@ -79,15 +88,15 @@ class Escape(Command):
         if in_fight(ctx, victim):
             return tracker.declare(ctx, [(victim, Declaration(escape=True, forced=self.force))])
         if not self.force:
-            require_able(victim.sheet, victim.name, switches)
-        holders = [each for each in roster.present(ctx) if each.name == victim.sheet.held_by]
-        holder = next(roster.with_sheets(ctx, holders), None)
-        attempt = struggle(fighter(victim), fighter(holder) if holder else None, switches, ctx.dice)
+            require_able(victim, switches)
+        tag = holder_of(ctx, victim)
+        holder = here.by_id(ctx, tag.id) if tag else None
+        attempt = struggle(victim, holder, switches, ctx.dice)
         if attempt.free:
             here.store(ctx, victim, victim.sheet.but(held_by=None))
         reply = Reply(struggle_line(attempt, victim, holder), data={"success": attempt.free})
         brief = md("**{}** {}", victim, "breaks free" if attempt.free else "is still held")
-        return ctx.announce(reply, who=victim, brief=brief)
+        return ctx.announce(reply, who=victim, brief=brief, events=[struggle_event(attempt)])
 
 
 @command("fight chase", game=GAME, access=Access.TABLE, examples=["/fight chase Guard who:Mira"])
@@ -100,28 +109,22 @@ class Pursue(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        pursuer, quarry = here.acting(ctx, self.who), here.target(ctx, self.target)
-        if pursuer.id == quarry.id:
-            raise Refusal(f"{pursuer.name} cannot be on both sides. Name another target.")
-        switches = here.switches(ctx)
+        pursuer, switches = here.acting(ctx, self.who), here.switches(ctx)
+        quarry = here.opponent(ctx, pursuer, self.target)
         for runner in () if self.force else (pursuer, quarry):
-            require_able(runner.sheet, runner.name, switches)
-            require_free(fighter(runner))
+            require_able(runner, switches)
+            require_free(runner)
         result = chase(pursuer.sheet, quarry.sheet, self.what, switches, ctx.dice)
         title = md("**{}** chases **{}**", pursuer, quarry)
-        outcome = bold(
-            {"caught": "Caught", "escaped": "Gets away", "level": "Neither tires yet"}[
-                result.outcome
-            ]
+        words, outcome = _CHASES[result.outcome]
+        how = md("{} is faster", pursuer if result.outcome == "caught" else quarry)
+        if result.roll:
+            how = wording.versus(result.roll, pursuer, quarry)
+        reply = Reply(
+            dotted(md("{}: {}", title, how), bold(words)), data={"outcome": result.outcome}
         )
-        faster = pursuer if result.outcome == "caught" else quarry
-        how = (
-            wording.versus(result.roll, pursuer, quarry)
-            if result.roll
-            else md("{} is faster", faster)
-        )
-        reply = Reply(dotted(md("{}: {}", title, how), outcome), data={"outcome": result.outcome})
-        return ctx.announce(reply, who=pursuer, brief=dotted(title, outcome))
+        chased = Tried(pursuer, "", outcome, quarry, "chase")
+        return ctx.announce(reply, who=pursuer, brief=dotted(title, bold(words)), events=[chased])
 
 
 @command("fight first", game=GAME, access=Access.GM, examples=['/fight first "Mira, Guard"'])
@@ -132,7 +135,7 @@ class First(Command):
     what: Score = COORDINATION
 
     def run(self, ctx: Context) -> Reply:
-        people = {person.id: person for person in named(ctx, self.who)}
+        people = {person.id: person for person in here.named(ctx, self.who)}
         if len(people) < 2:
             raise Refusal("Name two or more, with commas between.")
         content, switches = here.content(ctx), here.switches(ctx)
@@ -159,20 +162,12 @@ class Fate(Command):
     """Rule that someone is dead, out of danger, alive after all, or let go."""
 
     who: name_options.Controlled
-    state: Annotated[Literal["dead", "stable", "alive", "released"], Option("What becomes of them")]
+    state: Annotated[recovery.Fate, Option("What becomes of them")]
 
     def run(self, ctx: Context) -> Reply:
         person = here.acting(ctx, self.who)
-        sheet = person.sheet
-        applies, changed = {
-            "dead": (sheet.status is not Status.DEAD, sheet.but(dead=True)),
-            "stable": (sheet.status is Status.DYING, sheet.but(stable=True)),
-            "alive": (sheet.dead, sheet.but(dead=False, stable=True)),
-            "released": (sheet.held_by is not None, sheet.but(held_by=None)),
-        }[self.state]
-        if not applies:
-            raise Refusal(f"That would change nothing for {person.name}.")
-        person = here.store(ctx, person, changed)
+        person = here.store(ctx, person, recovery.ruled(person, self.state))
         news = md("**{}** is {}", person, self.state)
         reply = Reply(news if self.state == "dead" else dotted(news, health(person)))
-        return ctx.announce(with_health_data(reply, person), who=person, brief=news)
+        died = [Hurt(person, person.sheet.condition)] if self.state == "dead" else []
+        return ctx.announce(with_health_data(reply, person), who=person, brief=news, events=died)

@@ -1,76 +1,28 @@
-"""Buying, selling, treasure and repairs, all in value points (§4.1-4.2, §4.4)."""
+"""Selling, stock, treasure and repairs, all in value points (§4.1-4.2, §4.4)."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
-from bot.core.options import Offered, Option
-from bot.core.reply import Button, Reply, Suggestion
+from bot.core.options import Option
+from bot.core.reply import Button, Reply
 from bot.core.text import bold, dotted, join, lines, md
-from bot.games.simgens import gear
-from bot.games.simgens.lookup import GAME, Party, about, here, party
+from bot.games.simgens.gear import BuyHook, Markup, Wanted
+from bot.games.simgens.lookup import GAME, here
+from bot.games.simgens.wording import about
 from bot.services import name_options
-from bot.services.approval import ask_gm, needs_approval
-from bot.services.characters import audience_for
-from bot.services.gear import Carried, Quantity, money, receive, some
+from bot.services.approval import require_approval
+from bot.services.characters import announce_change
+from bot.services.gear import Carried, Quantity, money, some
 from rules import inventory
-from rules.names import MAX_CANDIDATES, Name, listed, suggest
-from rules.refusal import Refusal, Unclear
+from rules.refusal import Refusal
 from rules.sheet import MAX_MONEY
 from rules.simgens import upkeep, wealth
-from rules.simgens.content import Content
 from rules.simgens.gear_line import read_gear
 
-
-def _price_list(ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
-    goods = {name: it for name, it in here.content(ctx).all_goods().items() if not it.natural}
-    prices = {name: wealth.value_points(goods[name].worth) for name in suggest(typed, goods)}
-    return [Suggestion(f"{name} · {price:,} VP", name) for name, price in prices.items()]
-
-
-Wanted = Annotated[Name, Option("From the list, or anything else", _price_list, open_ended=True)]
-Markup = Annotated[int, Option("Per cent added to the price"), Field(ge=0, le=100_000)]
 Fee = Annotated[int, Option("Per cent lost on the deal"), Field(ge=0, le=100)]
-
-
-@command("gear buy", game=GAME, examples=["/gear buy rope"])
-class Buy(Command):
-    """Buy something."""
-
-    item: Wanted
-    quantity: Quantity = 1
-    price: Annotated[int | None, Option("The price of one"), Field(ge=0, le=MAX_MONEY)] = None
-    markup: Markup = 0
-    who: name_options.Who = None
-    force: Force = False
-
-    def run(self, ctx: Context) -> Reply:
-        buyer, content = here.acting(ctx, self.who), here.content(ctx)
-        typed = self._meant(content)
-        item = gear.make_gear(ctx, buyer.sheet, typed).but(quantity=self.quantity)
-        if item.figures.natural:
-            raise Refusal(f"{item.name} cannot be bought. A GM gives it with /gear add.")
-        each = wealth.price_of(item.figures, buyer.sheet, here.switches(ctx), self.markup)
-        cost = self.quantity * (each if self.price is None else self.price)
-        sheet = inventory.paid(buyer.sheet, cost, force=self.force)
-        deal = md("{} for {}", some(self.quantity, item.name), money(buyer, cost))
-        if needs_approval(ctx) and (self.price is not None or not content.listed_as(typed)):
-            wish = md("**{}** would like to buy {}.", buyer, deal)
-            return ask_gm(ctx, wish, self.but(who=buyer.ref))
-        news = md("**{}** buys {}, and has {}.", buyer, deal, money(buyer, sheet.money))
-        return receive(ctx, buyer.but(sheet=sheet), item, news)
-
-    def _meant(self, content: Content) -> str:
-        """A near miss is queried, unless a price shows that something unlisted is wanted."""
-        if self.price is not None or "(" in self.item or content.listed_as(self.item):
-            return self.item
-        if close := suggest(self.item, content.all_goods())[:MAX_CANDIDATES]:
-            question = f"Did you mean {listed(close, 'or')}? For anything else, give its price."
-            raise Unclear(question, self.item, close)
-        return self.item
 
 
 @command("gear sell", game=GAME, examples=["/gear sell rope fee:50"])
@@ -91,12 +43,10 @@ class Sell(Command):
         value = wealth.price_of(item.figures, sheet, here.switches(ctx)) * self.quantity
         gain = wealth.after_fee(value, self.fee)
         deal = md("{} for {}", some(self.quantity, item.name), money(seller, gain))
-        if needs_approval(ctx):
-            wish = md("**{}** would like to sell {}.", seller, deal)
-            return ask_gm(ctx, wish, self.but(who=seller.ref))
-        seller = here.store(ctx, seller, sheet.but(money=sheet.money + gain))
-        news = md("**{}** sells {}, and has {}.", seller, deal, money(seller, seller.sheet.money))
-        return ctx.announce(news, who=seller, audience=audience_for(seller))
+        require_approval(ctx, md("**{}** would like to sell {}.", seller, deal), who=seller.ref)
+        sheet = sheet.but(money=sheet.money + gain)
+        news = md("**{}** sells {}, and has {}.", seller, deal, money(seller, sheet.money))
+        return announce_change(ctx, seller, sheet, news)
 
 
 @command(
@@ -121,7 +71,7 @@ class Stock(Command):
             face,
             self.chance,
         )
-        buy = Button("Buy it", Buy(item=self.item, markup=self.markup), once=True)
+        buy = Button("Buy it", BuyHook(item=self.item, markup=self.markup), once=True)
         reply = Reply(
             dotted(rolled, answer), buttons=[buy] if found else [], data={"success": found}
         )
@@ -137,10 +87,10 @@ class Treasure(Command):
     value: Annotated[int, Option("In value points"), Field(ge=1, le=MAX_MONEY)]
     what: Annotated[str, Option("What it is"), Field(max_length=200)] = "Treasure"
     fee: Fee = 0
-    who: Party = None
+    who: name_options.Party = None
 
     def run(self, ctx: Context) -> Reply:
-        finders, value = party(ctx, self.who), wealth.after_fee(self.value, self.fee)
+        finders, value = here.party(ctx, self.who), wealth.after_fee(self.value, self.fee)
         told = []
         for finder, share in zip(finders, wealth.shares(value, len(finders)), strict=True):
             here.store(ctx, finder, finder.sheet.but(money=finder.sheet.money + share))
@@ -154,11 +104,11 @@ class ChangeMoney(Command):
     """Take a share of everyone's money, as when it is changed in a new land."""
 
     fee: Fee
-    who: Party = None
+    who: name_options.Party = None
 
     def run(self, ctx: Context) -> Reply:
         told = []
-        for person in party(ctx, self.who):
+        for person in here.party(ctx, self.who):
             left = wealth.after_fee(person.sheet.money, self.fee)
             here.store(ctx, person, person.sheet.but(money=left))
             told.append(about(person, md("has {}", money(person, left))))
@@ -181,8 +131,5 @@ class Repair(Command):
             raise Refusal(f"{item.name} needs no repair.")
         sheet = upkeep.repair(inventory.paid(owner.sheet, self.price, force=self.force), item.name)
         job = md("{} repaired for {}", item.name, money(owner, self.price))
-        if needs_approval(ctx):
-            wish = md("**{}** would like {}.", owner, job)
-            return ask_gm(ctx, wish, self.but(who=owner.ref))
-        news = md("**{}** has {}.", owner, job)
-        return ctx.announce(news, who=here.store(ctx, owner, sheet), audience=audience_for(owner))
+        require_approval(ctx, md("**{}** would like {}.", owner, job), who=owner.ref)
+        return announce_change(ctx, owner, sheet, md("**{}** has {}.", owner, job))

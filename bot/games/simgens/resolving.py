@@ -6,18 +6,22 @@ from typing import Annotated
 
 from bot.core import roster
 from bot.core.audience import veiled
-from bot.core.call import Call
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
+from bot.core.events import Acted, Event, Fighting, Moved
 from bot.core.options import Option
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.text import Text, bold, counted, dotted, lines, md, own_words, small
 from bot.games.simgens import attack_report, casting, manoeuvres, tracker, wording
-from bot.games.simgens.lookup import GAME, Person, fighter, here
-from bot.games.simgens.turns import Board, save_turn
+from bot.games.simgens.lookup import GAME, Person, here
+from bot.games.simgens.turns import board_here, save_turn
+from bot.services import links
+from bot.services.results import health_of_each
 from rules.names import listed
 from rules.refusal import Impossible, Refusal
 from rules.simgens.attack import AttackResult
+from rules.simgens.board import Board
+from rules.simgens.competency import Unable
 from rules.simgens.declarations import Beat
 from rules.simgens.defence import Defence, Struggle
 from rules.simgens.magic import CastResult
@@ -33,7 +37,7 @@ class Resolve(Command):
     turn: int | None = None  # that the button belongs to
 
     def run(self, ctx: Context) -> Reply:
-        board = Board(ctx)
+        board = board_here(ctx)
         if self.turn not in (None, board.turn.number):
             raise Refusal(f"Turn {self.turn} is over. /fight show posts the current one.")
         if self.force:
@@ -59,7 +63,7 @@ class Answer(Command):
     split: bool
 
     def run(self, ctx: Context) -> Reply:
-        board = Board(ctx)
+        board = board_here(ctx)
         if self.turn != board.turn.number or not board.turn.called:
             raise Refusal("The turn has moved on since that was asked. /fight show posts its card.")
         mine = [threat for threat in board.unanswered if roster.controls(ctx, threat.defender)]
@@ -70,13 +74,13 @@ class Answer(Command):
             choices = listed(threat.choices, "or")
             raise Refusal(f"That is not open to {threat.defender.name}. Choose {choices}.")
         tracker.take_stance(ctx, board, [threat.defender], self.defense, called=True)
-        board = Board(ctx)
+        board = board_here(ctx)
         if board.unanswered:
             return _ask_defenders(board, self.split)
         return _play(ctx, board, self.split)
 
 
-def _ask_defenders(board: Board, split: bool) -> Reply:
+def _ask_defenders(board: Board[Person], split: bool) -> Reply:
     number, asked = board.turn.number, []
     for defender, attacks, choices in board.unanswered:
         foes = listed([f"{attack.attacker.name}'s {attack.arm.name}" for attack in attacks])
@@ -101,19 +105,13 @@ def _ask_defenders(board: Board, split: bool) -> Reply:
     )
 
 
-def _play(ctx: Context, board: Board, split: bool) -> Reply:
+def _play(ctx: Context, board: Board[Person], split: bool) -> Reply:
     turn, before = board.turn.but(declared=board.orders), board.people
-    fighters = map(fighter, before.values())
-    played = play_turn(turn, fighters, board.content, board.switches, ctx.dice, split=split)
-    after = {who: p.but(sheet=played.sheets[who]) for who, p in before.items()}
-    for who, person in before.items():
-        here.store(ctx, person, played.sheets[who])
+    played = play_turn(turn, before.values(), board.content, board.switches, ctx.dice, split=split)
+    after = {who: here.store(ctx, p, played.sheets[who]) for who, p in before.items()}
     save_turn(ctx, played.following)
 
-    title, results = (
-        bold(f"Turn {turn.number}"),
-        [happening.result for happening in played.happenings],
-    )
+    title, results = bold(f"Turn {turn.number}"), [each.result for each in played.happenings]
     hurt = [p for who, p in after.items() if p.sheet.wounds != before[who].sheet.wounds]
     busy = [md("**{}** is not done yet.", after[who]) for who in played.following.declared]
     told = lines(story(ctx, played.happenings, after), *busy) or "Nothing happens."
@@ -125,10 +123,14 @@ def _play(ctx: Context, board: Board, split: bool) -> Reply:
         if isinstance(result, AttackResult | CastResult)
     ]
     reply = Reply(
-        lines(title, told, wording.toll(hurt)), pressed=Pressed.RETIRE, data={"turn": turn.number}
+        lines(title, told, health_of_each(hurt)), pressed=Pressed.RETIRE, data={"turn": turn.number}
     )
     reply.buttons = [*attack_report.first_aid(hurt), *_removals(results)]
-    reply = ctx.announce(reply, brief=dotted(title, *outcomes))
+    events = [
+        Fighting("turn", number=turn.number),
+        *(e for h in played.happenings for e in _events(h, after[h.who])),
+    ]
+    reply = ctx.announce(reply, brief=dotted(title, *outcomes), events=events)
     reply.then = [*wording.asides(ctx, results), tracker.show(ctx)]
     return reply
 
@@ -142,7 +144,7 @@ def _removals(results: Sequence[object]) -> list[Button]:
         for touched in result.touched
         if touched.save and not (touched.saved or touched.spell.damage)
     ]
-    leave = Call("fight leave", {"names": ", ".join(victims)})
+    leave = links.LeaveFight(names=", ".join(victims))
     return [Button("GM: Take out the spellbound", leave, once=True)] if victims else []
 
 
@@ -169,9 +171,24 @@ def _told(ctx: Context, happening: Happening, people: dict[int, Person]) -> Text
             return manoeuvres.struggle_line(
                 struggle, person, people.get(struggle.holder.id) if struggle.holder else None
             )
-        case Thwarted(reason):
+        case Thwarted(refusal):
+            own = isinstance(refusal, Unable) and md("{} {}", person, refusal.predicate)
+            reason = own or str(refusal)
             return dotted(md("**{}** cannot go through with it", person), veiled(person, reason))
         case Beat(kind="move"):
             return md("**{}** moves {}.", person, counted(happening.declared.move, "square"))
         case _:
             return md("**{}**: {}", person, own_words(person, happening.declared.deed))
+
+
+def _events(happening: Happening, person: Person) -> list[Event]:
+    match happening.result:
+        case AttackResult() as attack:
+            return attack_report.events(attack, happening.felled)
+        case CastResult() as cast:
+            return casting.events(cast, happening.felled)
+        case Struggle() as struggle:
+            return [manoeuvres.struggle_event(struggle)]
+        case Beat(kind=kind):
+            return [Moved(person) if kind == "move" else Acted(person, happening.declared.deed)]
+    return []

@@ -4,7 +4,7 @@ from bot.core.context import Context
 from bot.core.reply import Section
 from bot.core.text import Text, bold, counted, dotted, join, lines, md, text
 from bot.games.simgens.gear import burden, describe, weapon_line
-from bot.games.simgens.lookup import Person, here
+from bot.games.simgens.lookup import Person, here, holder_of
 from bot.games.simgens.wording import spell_line
 from bot.services.gear import some
 from rules.sheet import Status
@@ -32,7 +32,7 @@ def sections(ctx: Context, person: Person) -> list[Section]:
         Section("Fighting", _fighting(sheet, switches)),
         Section("Spells", _magic(sheet, switches)),
         Section("Gear", lines(pack(sheet), dotted(purse, load))),
-        Section("Condition", _condition(sheet, switches)),
+        Section("Condition", _condition(ctx, person, switches)),
         Section("To spend", points_left(sheet)),
     ]
     return [section for section in every if section.body]
@@ -101,7 +101,8 @@ def _carried(item: Gear) -> Text:
     return bold(name) if item.equipped else text(name)
 
 
-def _condition(sheet: SimgensSheet, switches: Switches) -> Text:
+def _condition(ctx: Context, person: Person, switches: Switches) -> Text:
+    sheet = person.sheet
     mending = sheet.wounds and sheet.status not in (Status.DYING, Status.DEAD)
     overload = sheet.overload(switches) if switches.load_penalty else 0
     parts = (
@@ -109,7 +110,7 @@ def _condition(sheet: SimgensSheet, switches: Switches) -> Text:
         mending and f"{counted(recovery.days_to_heal(sheet), 'day')} of rest to heal",
         sheet.hardship and f"Hunger and fatigue −{sheet.hardship}",
         overload and f"Overloaded −{overload}",
-        sheet.held_by and f"Held by {sheet.held_by}",
+        sheet.held_by and md("Held by {}", holder_of(ctx, person) or "someone"),
         *_traits(sheet),
     )
     return lines(*(part for part in parts if part))

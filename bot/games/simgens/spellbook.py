@@ -1,23 +1,22 @@
-"""Pricing, learning and forgetting spells, and making magic items (§3.7, §4.3)."""
+"""Pricing and learning spells, and making magic items (§3.7, §4.3)."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from bot.core.call import Call
-from bot.core.command import Command, Force, command
+from bot.core.command import Command, Options, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Button, Form, Reply
-from bot.core.text import Text, lines, md, small
+from bot.core.text import lines, md, small
 from bot.games.simgens import wording
-from bot.games.simgens.lookup import GAME, Person, fighter, here
-from bot.services import name_options
-from bot.services.approval import ask_gm, needs_approval
-from bot.services.characters import audience_for
+from bot.games.simgens.lookup import GAME, Person, here
+from bot.services import links, name_options
 from bot.services.gear import Quantity, grant
-from rules.names import Name, exact, pick, resembling, starting_with
+from bot.services.hooks import Learned, Learning, SpellName
+from rules.names import exact, pick, resembling, starting_with
 from rules.refusal import Refusal
 from rules.simgens import magic, spells
 from rules.simgens.competency import find_ability, skill_title
@@ -28,15 +27,7 @@ Few = Annotated[int, Field(ge=0, le=99)]
 
 
 def _abilities(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return list(here.acting(ctx, name_options.given_character(ctx, given).ref).sheet.abilities)
-
-
-def _known(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return list(here.acting(ctx, name_options.given_character(ctx, given).ref).sheet.spells)
-
-
-def _listed(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
-    return list(here.content(ctx).spells)
+    return list(here.given(ctx, given).abilities)
 
 
 Disables = Annotated[Few, Option("People it can disable or confuse")]
@@ -44,12 +35,8 @@ Kills = Annotated[Few, Option("People it can kill")]
 Wards = Annotated[Few, Option("The level of spell that it stops")]
 
 
-def _beyond_the_scale(level: int) -> Text | None:
-    return (
-        small(f"That is past {HIGHEST_LEVEL}, the level of a wish.")
-        if level > HIGHEST_LEVEL
-        else None
-    )
+def _beyond_the_scale(level: int) -> str:
+    return f"That is past {HIGHEST_LEVEL}, the level of a wish." if level > HIGHEST_LEVEL else ""
 
 
 @command("magic price", game=GAME, private=True, examples=["/magic price kills:3 save:true"])
@@ -68,17 +55,19 @@ class PriceSpell(Command):
         rule = "1 a person disabled, 2 a person killed, 1 a level warded off, less 1 for a save."
         return Reply(
             lines(
-                md("That is a **level {}** spell.", level), small(rule), _beyond_the_scale(level)
+                md("That is a **level {}** spell.", level),
+                small(rule),
+                small(_beyond_the_scale(level)),
             ),
             private=True,
             data={"level": level},
         )
 
 
-class SpellOptions(Command):
+class SpellOptions(Options):
     """A spell from the setting by its name alone, or one described in full."""
 
-    name: Annotated[Name, Option("From the setting, or your own", _listed, open_ended=True)]
+    name: SpellName
     effect: Annotated[str, Option("What it does"), Field(max_length=MAX_EFFECT)] = ""
     level: Annotated[int | None, Option("If not priced from its victims"), Field(ge=1, le=99)] = (
         None
@@ -105,7 +94,7 @@ class SpellOptions(Command):
         )
 
     @property
-    def _toll(self) -> str:
+    def _victims(self) -> str:
         counts = {"disables": self.disables, "kills": self.kills, "wards off level": self.wards}
         return ", ".join(f"{verb} {count}" for verb, count in counts.items() if count)
 
@@ -121,7 +110,7 @@ class SpellOptions(Command):
             return name, listed[name]
         return skill_title(self.name), Spell(
             level=self.level or self.priced,
-            effect=" ".join(self.effect.split()) or self._toll,
+            effect=" ".join(self.effect.split()) or self._victims,
             save=self.save and find_ability(person.sheet, self.save),
             **self.model_dump(include={"on_save", "damage", "heals", "sharpens", "seconds"}),
         )
@@ -130,33 +119,20 @@ class SpellOptions(Command):
 _DESIGN = set(SpellOptions.model_fields) - {"name", "who"}
 
 
-@command(
-    "magic learn",
-    game=GAME,
-    examples=['/magic learn Sleep effect:"They doze off" disables:3 save:Intuition who:Mira'],
-)
-class Learn(SpellOptions):
-    """Learn a spell from the setting, or invent one. At a table, the GM approves."""
+class LearnHook(SpellOptions, Learning):
+    examples = ('/magic learn Sleep effect:"They doze off" disables:3 save:Intuition who:Mira',)
 
-    force: Force = False
-
-    def run(self, ctx: Context) -> Reply:
-        student = here.acting(ctx, self.who)
+    def learn(self, ctx: Context, student: Person) -> Learned:
         name, spell = self.designed(ctx, student)
-        sheet = magic.learn(fighter(student), name, spell, forced=self.force)
+        sheet = magic.learn(student, name, spell, forced=self.force)
+        note = _beyond_the_scale(spell.level)
+        if self.priced > spell.level:
+            note = f"By its victims it would be level {self.priced}."
+        elif self.invented and not (self.level or self._victims):
+            note = "No level was given, so it has the lowest."
+        earned = not self.invented and spell.level <= student.sheet.spell_levels
         described = md("**{}** ({})", name, wording.spell_line(spell))
-        if needs_approval(ctx) and (self.invented or spell.level > student.sheet.spell_levels):
-            wish = md("**{}** would like to learn {}.", student, described)
-            if self.priced > spell.level:
-                wish = md("{} By its victims it would be level {}.", wish, self.priced)
-            elif self.invented and not (self.level or self._toll):
-                wish = md("{} No level was given, so it has the lowest.", wish)
-            return ask_gm(ctx, wish, self.but(who=student.ref))
-        news = lines(md("**{}** learns {}.", student, described), _beyond_the_scale(spell.level))
-        reply = Reply(news, data={"level": spell.level})
-        return ctx.announce(
-            reply, who=here.store(ctx, student, sheet), audience=audience_for(student)
-        )
+        return Learned(sheet, described, spell.level, earned, note)
 
 
 @command("invent-spell", game=GAME, typed=False, private=True)
@@ -177,23 +153,8 @@ class InventSpell(Command):
             Blank("damage", "Damage, if any", required=False),
         ]
         return Reply(
-            form=Form("A new spell", Call("magic learn", {"who": self.who}), blanks), private=True
+            form=Form("A new spell", LearnHook.unfinished(who=self.who), blanks), private=True
         )
-
-
-@command("magic forget", game=GAME, examples=["/magic forget Sleep who:Mira"])
-class Forget(Command):
-    """Give up a spell."""
-
-    name: Annotated[str, Option("Which spell", _known)]
-    who: name_options.Who = None
-
-    def run(self, ctx: Context) -> Reply:
-        person = here.acting(ctx, self.who)
-        name = pick(self.name, person.sheet.spells, "spell", "/magic list shows those known.")
-        person = here.store(ctx, person, magic.forget(person.sheet, name))
-        news = md("**{}** forgets {}.", person, name)
-        return ctx.announce(news, who=person, audience=audience_for(person))
 
 
 @command(
@@ -201,7 +162,7 @@ class Forget(Command):
     game=GAME,
     examples=['/magic item "Healing potion" heals:3 ability:Reasoning single_use:true who:Mira'],
 )
-class MakeItem(SpellOptions):
+class MakeItem(SpellOptions, Command):
     """Give a character a magic item, which works like a spell. At a table, the GM approves."""
 
     ability: Annotated[str | None, Option("Lets anyone use it, with this", _abilities)] = None
@@ -217,7 +178,5 @@ class MakeItem(SpellOptions):
         ability = self.ability and find_ability(owner.sheet, self.ability)
         figures = Goods(worth=self.worth, spell=spell, ability=ability, single_use=self.single_use)
         item = Gear(name=name, quantity=self.quantity, figures=figures)
-        reply = grant(ctx, self, owner, item)
-        if not needs_approval(ctx):
-            reply.buttons = [Button("Use it", Call("magic-aim", {"spell": name, "who": owner.ref}))]
-        return reply
+        use = Button("Use it", links.AimSpell(spell=name, who=owner.ref))
+        return replace(grant(ctx, owner, item), buttons=[use])

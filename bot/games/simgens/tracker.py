@@ -1,30 +1,32 @@
 """The turn's card, which shows what everyone has declared, and declaring (§5.4)."""
 
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
 from bot.core import roster
 from bot.core.audience import veiled
-from bot.core.call import Call
+from bot.core.call import Link
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Section, Tone, menus_of
 from bot.core.text import Text, bold, counted, dotted, join, lines, md, names_of, own_words, text
 from bot.games.simgens import attack_options, attack_report, wording
-from bot.games.simgens.lookup import GAME, Person, here
-from bot.games.simgens.turns import Board, in_fight, save_turn
-from bot.services import name_options
+from bot.games.simgens.lookup import GAME, Person, here, holder_of
+from bot.games.simgens.turns import board_here, save_turn
+from bot.services import links, name_options
 from bot.services.characters import named
-from bot.services.health import health
+from bot.services.fights import decided_notice, in_fight
+from bot.services.results import health
 from rules.refusal import Refusal
 from rules.simgens.arms import weapon_in_hand
+from rules.simgens.board import Board
 from rules.simgens.declarations import MAX_DEED, TURN_SECONDS, Declaration, turns_for
-from rules.simgens.defence import Defence
+from rules.simgens.defence import Defence, require_shield
 from rules.simgens.magic import castable
 from storage.journal import Kind
 
@@ -37,30 +39,31 @@ _STANCES = {
 Fighters = Annotated[str | None, Option("Who, or several", name_options.several, bare="yourself")]
 
 
+class Resolve(Link, to="fight resolve"):
+    turn: int
+
+
+class Escape(Link, to="fight escape"):
+    pass
+
+
 def declare(ctx: Context, declarations: Sequence[tuple[Person, Declaration]]) -> Reply:
     """Store declarations, and answer with the card as it now stands."""
-    board = Board(ctx)
-    turn, declared, stances, said = board.turn, dict(board.turn.declared), {}, []
-    for person, declaration in declarations:
-        if person.id not in board.people:
-            raise Refusal(f"{person.name} is not in the fight. Use /fight join.")
-        if person.id in turn.surprised:
-            raise Refusal(f"{person.name} is surprised, and can do nothing this turn.")
-        board.beats(person, declaration)
-        earlier = declared.get(person.id) or turn.previous.get(person.id) or Declaration()
-        declared[person.id] = declaration.but(defence=None).following(earlier)
-        if declaration.defence:
-            stances[person.id] = declaration.defence
-        intention = _intention(board, person, declared[person.id])
-        said.append(md("**{}** declares: {}", person, intention))
-    save_turn(ctx, turn.but(declared=declared, stances=turn.stances | stances))
-    speaker = declarations[0][0] if len(said) == 1 else None
-    ctx.record(lines(*said), kind=Kind.NOTICE, who=speaker)
+    board = board_here(ctx)
+    turn, people = board.declaring(declarations), [person for person, _ in declarations]
+    save_turn(ctx, turn)
+    said = [md("**{}** declares: {}", p, _intention(board, p, turn.declared[p.id])) for p in people]
+    ctx.record(lines(*said), kind=Kind.NOTICE, who=people[0] if len(people) == 1 else None)
     return redrawn(ctx)
 
 
 def take_stance(
-    ctx: Context, board: Board, people: list[Person], defence: Defence, *, called: bool = False
+    ctx: Context,
+    board: Board[Person],
+    people: list[Person],
+    defence: Defence,
+    *,
+    called: bool = False,
 ) -> None:
     stances = board.turn.stances | {person.id: defence for person in people}
     save_turn(ctx, board.turn.but(stances=stances), called=called)
@@ -69,12 +72,10 @@ def take_stance(
 
 
 def redrawn(ctx: Context) -> Reply:
-    reply = show(ctx)
-    reply.pressed, reply.pings = Pressed.REPLACE, ()
-    return reply
+    return replace(show(ctx), pressed=Pressed.REPLACE, pings=())
 
 
-def _intention(board: Board, person: Person, declared: Declaration) -> Text:
+def _intention(board: Board[Person], person: Person, declared: Declaration) -> Text:
     def name(who: int) -> Text:
         return text(board.people.get(who) or "someone who has left")
 
@@ -102,7 +103,7 @@ def _weapon_of_several(person: Person, declared: Declaration) -> str | None:
     ).name
 
 
-def _duration(board: Board, person: Person, declared: Declaration) -> Text | None:
+def _duration(board: Board[Person], person: Person, declared: Declaration) -> Text | None:
     try:
         beats = board.beats(person, declared)
     except Refusal as refusal:
@@ -113,66 +114,62 @@ def _duration(board: Board, person: Person, declared: Declaration) -> Text | Non
 
 
 def show(ctx: Context) -> Reply:
-    board = Board(ctx)
+    board = board_here(ctx)
     waiting, number = board.waiting, board.turn.number
     sides = [
-        Section(title, lines(*(_line(board, p) for p in board.people.values() if p.is_npc == npcs)))
+        Section(
+            title, lines(*(_line(ctx, board, p) for p in board.people.values() if p.is_npc == npcs))
+        )
         for title, npcs in (("Players", False), ("NPCs", True))
     ]
-    body = text("All have declared.")
-    if board.decided:
-        body = text("One side has nobody left standing.")
-    elif waiting:
-        body = md("Yet to declare: {}", names_of(waiting))
+    decided = decided_notice(board.people.values())
+    body = md("Yet to declare: {}", names_of(waiting)) if waiting else text("All have declared.")
+    body = text(decided) if decided else body
     footer = "Everyone acts at once when the GM resolves the turn."
     return Reply(
         card=Card(f"Turn {number}", body, [side for side in sides if side.body], footer, Tone.MAIN),
         menus=_menus(board),
-        buttons=_buttons(board),
-        pings=[person.owner for person in waiting if person.owner and not board.decided],
+        buttons=_buttons(board, decided=bool(decided)),
+        pings=[person.owner for person in waiting if person.owner and not decided],
         data={"turn": number, "waiting": [person.name for person in waiting]},
     )
 
 
-def _line(board: Board, person: Person) -> Text:
+def _line(ctx: Context, board: Board[Person], person: Person) -> Text:
     doing: Text | str | None = "surprised" if person.id in board.turn.surprised else None
     declared = board.orders.get(person.id)
     if declared and (declared.forced or person.id in board.standing):
         doing = _intention(board, person, declared)
     mark = "⏳ " if person.id in board.able and doing is None else ""
-    held = person.sheet.held_by and f"held by {person.sheet.held_by}"
+    held = md("held by {}", holder_of(ctx, person) or "someone") if person.sheet.held_by else None
     stance = board.turn.stances.get(person.id) if person.id in board.standing else None
     name = md("{}{}", mark, bold(person))
     return dotted(name, health(person, bar=False), held, doing, stance and f"defence: {stance}")
 
 
-def _menus(board: Board) -> list[Menu]:
+def _menus(board: Board[Person]) -> list[Menu]:
     standing = sorted(board.standing.values(), key=lambda person: not person.is_npc)
-    targets = [
-        Button(f"Attack {p.name}", Call("fight declare", {"target": p.ref})) for p in standing
-    ]
+    targets = [Button(f"Attack {p.name}", Declare(target=p.ref)) for p in standing]
     stances = [
-        Button(f"Defend: {defence}", Call("fight-stance", {"defense": defence.value}), note=note)
+        Button(f"Defend: {defence}", Stance(defense=defence), note=note)
         for defence, note in _STANCES.items()
     ]
     return [*menus_of("Attack", targets, most=2), Menu("Choose how you defend", stances)]
 
 
-def _buttons(board: Board) -> list[Button]:
+def _buttons(board: Board[Person], *, decided: bool) -> list[Button]:
     """Only those that someone has a use for."""
     players = [person.sheet for person in board.able.values() if not person.is_npc]
-    idle = any(p.is_npc and board.orders[who].idle for who, p in board.able.items())
-    resolve = Call("fight resolve", {"turn": board.turn.number})
-    ready = not (board.waiting or board.decided)
+    resolve, ready = Resolve(turn=board.turn.number), not (board.waiting or decided)
     offers = (
-        (board.turn.previous, Button("Same again", Call("fight-again", {}))),
-        (True, Button("Stand and defend", Call("fight declare", {}))),
-        (any(map(castable, players)), Button("Magic", Call("magic list", {}))),
-        (any(sheet.held_by for sheet in players), Button("Break free", Call("fight escape", {}))),
-        (True, Button("Something else", Call("fight-other", {}))),
-        (idle and not board.decided, Button("GM: Send in NPCs", Call("fight-engage", {}))),
+        (board.turn.previous, Button("Same again", Again())),
+        (True, Button("Stand and defend", Declare())),
+        (any(map(castable, players)), Button("Magic", links.ListMagic())),
+        (any(sheet.held_by for sheet in players), Button("Break free", Escape())),
+        (True, Button("Something else", SomethingElse())),
+        (board.idle_npcs and not decided, Button("GM: Send in NPCs", Engage())),
         (True, Button("GM: Resolve", resolve, Tone.MAIN if ready else Tone.PLAIN)),
-        (True, Button("GM: End fight", Call("fight end", {}), Tone.BAD)),
+        (True, Button("GM: End fight", links.EndFight(), Tone.BAD)),
     )
     return [button for useful, button in offers if useful]
 
@@ -184,10 +181,10 @@ class ForFighters(Command):
     all_npcs: bool = False
 
     @abstractmethod
-    def apply(self, ctx: Context, board: Board, people: list[Person]) -> Reply: ...
+    def apply(self, ctx: Context, board: Board[Person], people: list[Person]) -> Reply: ...
 
     def run(self, ctx: Context) -> Reply:
-        board = Board(ctx)
+        board = board_here(ctx)
         able = board.able.values()
         if self.all_npcs:
             ctx.require_gm("declare for the NPCs")
@@ -234,11 +231,11 @@ class Declare(ForFighters):
     circumstances: attack_options.Flags = None
     force: Force = False
 
-    def apply(self, ctx: Context, board: Board, people: list[Person]) -> Reply:
+    def apply(self, ctx: Context, board: Board[Person], people: list[Person]) -> Reply:
         return declare(ctx, [(p, self._declaration(ctx, p)) for p in people])
 
     def _declaration(self, ctx: Context, person: Person) -> Declaration:
-        _require_shield(person, self.defense)
+        require_shield(person, self.defense)
         declared = Declaration(
             move=self.move,
             deed=" ".join(self.do.split()),
@@ -251,28 +248,20 @@ class Declare(ForFighters):
             if self.weapon or self.range or self.cover or self.circumstances:
                 raise Refusal("Say who is attacked, with the “target” option.")
             return declared
-        foe = here.target(ctx, self.target)
-        if foe.id == person.id:
-            raise Refusal(f"{person.name} cannot be on both sides. Name another target.")
+        foe = here.opponent(ctx, person, self.target)
         if not in_fight(ctx, foe):
             raise Refusal(f"{foe.name} is not in the fight. The GM adds them with /fight join.")
-        arm = attack_options.read_arm(ctx, person, self.weapon, bool(self.range), self.force)
-        around = attack_options.read_circumstances(
-            arm, self.range, self.circumstances, cover=self.cover
+        arm, around = attack_options.read_attack(
+            ctx, person, self.weapon, self.range, self.circumstances, self.force, cover=self.cover
         )
         return declared.but(target=foe.id, weapon=self.weapon and arm.name, circumstances=around)
-
-
-def _require_shield(person: Person, defence: Defence | None) -> None:
-    if defence is Defence.SHIELD and person.sheet.shield is None:
-        raise Refusal(f"{person.name} has no shield in hand. Choose another defence.")
 
 
 @command("fight-again", game=GAME, access=Access.TABLE, typed=False)
 class Again(ForFighters):
     """Declare the same as last turn."""
 
-    def apply(self, ctx: Context, board: Board, people: list[Person]) -> Reply:
+    def apply(self, ctx: Context, board: Board[Person], people: list[Person]) -> Reply:
         again = [(p, board.orders[p.id] if self.all_npcs else board.repeat(p)) for p in people]
         return declare(ctx, again)
 
@@ -283,9 +272,9 @@ class Stance(ForFighters):
 
     defense: Defence
 
-    def apply(self, ctx: Context, board: Board, people: list[Person]) -> Reply:
+    def apply(self, ctx: Context, board: Board[Person], people: list[Person]) -> Reply:
         for person in people:
-            _require_shield(person, self.defense)
+            require_shield(person, self.defense)
         take_stance(ctx, board, people, self.defense)
         return redrawn(ctx)
 
@@ -303,7 +292,7 @@ class SomethingElse(Command):
         ]
         if ctx.is_gm:
             blanks.insert(0, Blank("who", "Who", hint="Guard"))
-        return Reply(form=Form("This turn", Call("fight declare", {}), blanks), private=True)
+        return Reply(form=Form("This turn", Declare(), blanks), private=True)
 
 
 @command("fight-engage", game=GAME, access=Access.GM, typed=False)
@@ -311,16 +300,4 @@ class Engage(Command):
     """Set each NPC that has nothing to do on the player character with the fewest attackers."""
 
     def run(self, ctx: Context) -> Reply:
-        board = Board(ctx)
-        orders = board.orders
-        party = [who for who, person in board.standing.items() if not person.is_npc]
-        idle = [npc for who, npc in board.able.items() if npc.is_npc and orders[who].idle]
-        if not (party and idle):
-            raise Refusal("No NPC is idle." if party else "No player character is left standing.")
-        attackers = Counter(declared.target for declared in orders.values())
-        declarations = []
-        for npc in idle:
-            foe = min(party, key=attackers.__getitem__)
-            attackers[foe] += 1
-            declarations.append((npc, Declaration(target=foe)))
-        return declare(ctx, declarations)
+        return declare(ctx, board_here(ctx).sent_in())

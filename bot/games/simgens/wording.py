@@ -1,15 +1,14 @@
 """How an opposed roll reads. For a hidden NPC, players get the total and nothing behind it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 
 from bot.core.audience import hidden, veiled
 from bot.core.context import Context
 from bot.core.reply import Reply
-from bot.core.text import NOTHING, Text, bold, dotted, gm_only, join, lines, md, signed, text
+from bot.core.text import NOTHING, Text, bold, gm_only, join, lines, md, signed, text
 from bot.games.simgens.lookup import Person, here
-from bot.services import checks
-from bot.services.health import health
+from bot.services.results import chance_text, verdict
 from rules.simgens.attack import AttackResult
 from rules.simgens.competency import Competency
 from rules.simgens.equipment import POUNDS_PER_KILO
@@ -30,18 +29,18 @@ def versus(roll: Opposed, mine: Person | None, theirs: Person | None) -> Text:
     return md("{} against {}", ours, side(roll.opposing_die, roll.difficulty, theirs))
 
 
-def verdict(roll: Opposed, switches: Switches, person: Person) -> Text:
+def judgement(roll: Opposed, switches: Switches, person: Person) -> Text:
     judged = judge(roll, switches)
     if judged.outcome == "draw":
         return bold("Draw")
     degree = "barely" if judged.degree == "bare" else judged.degree
     # Very good and very bad give away the die, and with the total the score.
     extreme = veiled(person, f"a {judged.extreme} roll" if judged.extreme else "")
-    return join(", ", [checks.verdict(roll.success, roll.margin), degree, extreme])
+    return join(", ", [verdict(roll.success, roll.margin), degree, extreme])
 
 
 def chance(odds: Fraction, *people: Person) -> Text:
-    return gm_only(checks.chance_text(odds)) if hidden(*people) else checks.chance_text(odds)
+    return gm_only(chance_text(odds)) if hidden(*people) else chance_text(odds)
 
 
 def working(person: Person, competency: Competency) -> Text:
@@ -60,10 +59,15 @@ def working(person: Person, competency: Competency) -> Text:
     return veiled(person, md("{}'s {} is {}", person, level.value, join(", ", [basis, *modifiers])))
 
 
-def toll(people: Sequence[Person]) -> Text:
-    """How those who were just hurt or healed now stand."""
-    alone = len(people) == 1
-    return dotted(*(md("**{}** {}", person, health(person, bar=alone)) for person in people))
+def about(person: Person, figures: Text) -> Text:
+    """One person's line in a list. A hidden NPC's is for the GM alone."""
+    return veiled(person, md("**{}** {}", person, figures))
+
+
+def felled(before: Iterable[Person], after: Iterable[Person]) -> dict[int, str]:
+    """The new condition, if any, of each of those who have been hurt."""
+    was = {person.id: person.sheet for person in before}
+    return {person.id: person.sheet.fall_since(was[person.id]) for person in after}
 
 
 def seconds(amount: Fraction | float) -> str:

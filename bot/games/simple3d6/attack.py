@@ -3,39 +3,42 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
+from bot.core import invocation
 from bot.core.call import Call
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Form, Reply
 from bot.core.text import Text, join, lines, md, names_of, small
-from bot.games.simple3d6 import defending, gear, turns, wording
+from bot.games.simple3d6 import defending, turns, wording
+from bot.games.simple3d6.attack_report import blow_event
 from bot.games.simple3d6.check import Difficulty, Spaces, difficulty_of
-from bot.games.simple3d6.lookup import GAME, Person, here, in_play
+from bot.games.simple3d6.lookup import Person, here, in_play
 from bot.services import name_options
-from bot.services.characters import named
-from bot.services.checks import HIT, AttackOptions
+from bot.services.hooks import Attacking
+from bot.services.results import HIT
 from rules.names import starting_with
-from rules.refusal import Refusal
+from rules.refusal import Refusal, forbid
 from rules.score_line import read_list
 from rules.simple3d6 import hands
 from rules.simple3d6.attack import Attack, Launched, launch, likeliest
 from rules.simple3d6.catalogue import answering_to, choose
-from rules.simple3d6.checks import forbid
 from rules.simple3d6.circumstances import CHOICES, Circumstances, read_circumstances
 from rules.simple3d6.defence import Defence
 from rules.simple3d6.gear import Gear
+from rules.simple3d6.gear_line import named_gear
 from rules.simple3d6.rounds import pace
 
 
 def _weapons(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return [item.name for item in hands.usable(turns.fighter(ctx, given.get("who")).sheet)]
+    return [item.name for item in hands.usable(here.given(ctx, given))]
 
 
 def _circumstances(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
     return name_options.list_suggestions(typed, list(CHOICES))
 
 
+WeaponName = Annotated[str | None, Option("With what; the weapon in hand if left out", _weapons)]
 ChosenDefence = Annotated[Defence | None, Option("GM: how the target defends")]
 
 
@@ -45,36 +48,30 @@ def targets_of(ctx: Context, names: str, area: int) -> list[Person]:
         if len(read_list(names)) > 1:
             raise Refusal("Only something with an area can take several targets. Name one.")
         return [here.target(ctx, names)]
-    targets = named(ctx, names)
+    targets = here.named(ctx, names)
     if not targets:
         raise Refusal("Name who is in the area, with commas between them.")
     return targets
 
 
-@command(
-    "attack",
-    game=GAME,
-    access=Access.TABLE,
-    examples=["/attack Guard", '/attack Guard weapon:bow range:30 circumstances:"aim, half cover"'],
-)
-class MakeAttack(AttackOptions):
-    """Attack someone. A player answers with a tap, unless the GM gives the defence."""
+class AttackHook(Attacking):
+    examples = (
+        "/attack Guard",
+        '/attack Guard weapon:bow range:30 circumstances:"aim, half cover"',
+    )
 
     target: Annotated[str, Option("Who is attacked", name_options.several)]
-    weapon: Annotated[str | None, Option("With what; the weapon in hand if left out", _weapons)] = (
-        None
-    )
+    weapon: WeaponName = None
     defense: ChosenDefence = None
-    range: Spaces = None  # type: ignore[assignment]
+    range: Spaces = None
     circumstances: Annotated[
         str, Option("Aim, cover, darkness, charge, two weapons, size…", _circumstances)
     ] = ""
     difficulty: Difficulty = None
     follows_up: bool = False  # the second of two weapons, which has no third
 
-    def run(self, ctx: Context) -> Reply:
-        attacker = in_play(ctx, turns.fighter(ctx, self.who))
-        given = read_circumstances(self.circumstances)
+    def attack(self, ctx: Context, attacker: Person) -> Reply:
+        attacker, given = in_play(ctx, attacker), read_circumstances(self.circumstances)
         weapon = self._weapon(ctx, attacker, given)
         targets = targets_of(ctx, self.target, weapon.weapon.area if weapon.weapon else 1)
         attack = Attack(
@@ -84,6 +81,8 @@ class MakeAttack(AttackOptions):
             given,
             pace(targets[0].sheet, given.target_gait or turns.turn_of(ctx, targets[0]).gait),
             turns.turn_of(ctx, attacker),
+            len(targets),
+            turns.on_turn(ctx) == attacker.id,
         )
         self._vet(ctx, attacker, targets, attack)
         launched = launch(attack, here.switches(ctx), force=self.force)
@@ -96,8 +95,9 @@ class MakeAttack(AttackOptions):
         second = self._second(attacker, launched.turn.off_hand)
         if not check.success:
             astray = small("The GM says where it lands.") if launched.blow.area > 1 else None
-            missed = md("{}, and misses", deed)
-            return defending.missed(ctx, attacker, lines(story, astray), missed, second)
+            story, brief = lines(story, astray), md("{}, and misses", deed)
+            misses = [blow_event(attacker, target, launched.blow, "missed") for target in targets]
+            return defending.missed(ctx, attacker, story, brief, misses, second)
         lessons = tuple(wording.lessons_from(attacker, check))
         hit = defending.Hit(blow=launched.blow, lessons=lessons, second=second)
         # The attacker may stand in their own blast, and their sheet has just changed.
@@ -107,8 +107,7 @@ class MakeAttack(AttackOptions):
     def _second(self, attacker: Person, off_hand: str | None) -> Call | None:
         if off_hand is None or self.follows_up:
             return None
-        again = {"who": attacker.ref, "weapon": off_hand, "defense": None, "follows_up": True}
-        return self.model_copy(update=again).call()
+        return self.but(who=attacker.ref, weapon=off_hand, defense=None, follows_up=True).call()
 
     def _weapon(self, ctx: Context, attacker: Person, given: Circumstances) -> Gear:
         usable = hands.usable(attacker.sheet)
@@ -116,7 +115,10 @@ class MakeAttack(AttackOptions):
         if typed is None:
             return likeliest(attacker.sheet, self.range, given)
         carried = starting_with(typed, [w.name for w in usable]) or answering_to(typed, usable)
-        if not carried and (other := gear.look_up(ctx, typed)) and other.weapon:
+        other = (
+            None if carried else named_gear(typed, here.content(ctx), here.switches(ctx).technology)
+        )
+        if other and other.weapon:
             forbid([f"{attacker.name} has no {other.name}. /gear add gets one."], self.force)
             return other
         return choose(typed, usable, "weapon")
@@ -129,12 +131,8 @@ class MakeAttack(AttackOptions):
         if not given.reaction:
             advice = "A ready weapon can be fired now with the circumstance “reaction”."
             reasons += turns.out_of_turn(ctx, attacker, "" if attack.melee else advice)
-        elif turns.has_the_turn(ctx, attacker):
-            reasons.append("A reaction answers someone else's move. On your own turn, just shoot.")
         if area == 1 and targets[0].id == attacker.id:
             reasons.append(f"{attacker.name} is the attacker. Name someone else as the target.")
-        if len(targets) > area**2:
-            reasons.append(f"The blast has room for {area**2}, not {len(targets)}.")
         forbid(reasons, self.force)
 
 
@@ -142,7 +140,7 @@ def _deed(attacker: Person, targets: list[Person], attack: Attack) -> Text:
     if attack.melee:
         verb = "charges" if attack.circumstances.charge else "attacks"
     else:
-        verb = "throws at" if attack.weapon.range_per_strength == 1 else "shoots at"
+        verb = "throws at" if attack.thrown else "shoots at"
     return md("**{}** {} {}", attacker, verb, names_of(targets))
 
 
@@ -166,10 +164,10 @@ class Strike(Command):
 
     def run(self, ctx: Context) -> Reply:
         attacker, target = here.acting(ctx, self.who), here.target(ctx, self.target)
-        attack = MakeAttack(who=self.who, target=self.target)
+        attack = AttackHook(who=self.who, target=self.target)
         weapon = hands.usable(attacker.sheet)[0]
         if all(Attack(attacker.sheet, w).melee for w in (weapon, *hands.held(attacker.sheet))):
-            return attack.run(ctx)
+            return invocation.run_now(ctx, attack)
         blanks = [
             Blank("range", "Range, in spaces", hint="No penalty up to 10", required=False),
             Blank(

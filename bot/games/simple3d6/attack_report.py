@@ -9,11 +9,12 @@ from dataclasses import dataclass
 
 from bot.core.audience import hidden, veiled
 from bot.core.context import Context
+from bot.core.events import Attacked, BlowResult, Manner
 from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, gm_only, lines, md
 from bot.games.simple3d6.lookup import Person, here
 from bot.games.simple3d6.wording import damage_rolled
-from bot.services.health import health, with_health_data
+from bot.services.results import health, with_health_data
 from rules.simple3d6.damage import DamageRoll
 from rules.simple3d6.defence import Blow, Injury, suffer
 
@@ -22,6 +23,7 @@ from rules.simple3d6.defence import Blow, Injury, suffer
 class Wound:
     target: Person
     injury: Injury
+    state: str  # that it has put them in
     shares_roll: bool
 
     @property
@@ -33,6 +35,10 @@ class Wound:
     @property
     def withheld(self) -> bool:
         return self.shares_roll and self.telling
+
+    @property
+    def result(self) -> BlowResult:
+        return "parried" if self.injury.parried else "hit" if self.injury.damage else "absorbed"
 
     @property
     def outcome(self) -> Text:
@@ -61,6 +67,17 @@ class Wound:
         )
 
 
+def blow_event(
+    attacker: Person, target: Person, blow: Blow, result: BlowResult, state: str = ""
+) -> Attacked:
+    manner: Manner = "thrown" if blow.thrown else "shot"
+    if blow.technology is None:
+        manner = "spell"
+    elif blow.melee:
+        manner = "unarmed" if blow.unarmed else "struck"
+    return Attacked(attacker, target, blow.name, result, manner, state)
+
+
 def inflict(
     ctx: Context, attacker: Person, targets: Sequence[Person], blow: Blow, *, parried: bool
 ) -> tuple[list[Wound], Text]:
@@ -76,7 +93,8 @@ def inflict(
         roll, shared = blow.dice.roll(ctx.dice), blow.area > 1 and group is together
         for target in group:
             injury = suffer(target.sheet, blow, roll.total, parried, here.switches(ctx))
-            wounds.append(Wound(here.store(ctx, target, injury.target), injury, shared))
+            state = injury.target.fall_since(target.sheet)
+            wounds.append(Wound(here.store(ctx, target, injury.target), injury, state, shared))
         reports.append(_report(attacker, blow, roll, wounds[-len(group) :]))
     return wounds, lines(*reports)
 

@@ -5,23 +5,26 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from bot.core.command import Force, command
+from bot.core.command import Force
 from bot.core.context import Context
+from bot.core.events import Tried, outcome_of
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply, Suggestion
 from bot.core.text import Text, lines, md, signed
 from bot.games.simple3d6 import wording
-from bot.games.simple3d6.lookup import GAME, Person, here, in_play
+from bot.games.simple3d6.improve import award_buttons
+from bot.games.simple3d6.lookup import Person, here, in_play
 from bot.games.simple3d6.turns import turn_of
 from bot.services import name_options
-from bot.services.checks import CheckOptions, verdict
+from bot.services.hooks import Checked, Checking
+from bot.services.results import verdict
 from rules.names import fold, starting_with
-from rules.refusal import Refusal
-from rules.sheet import Modifier, Status
+from rules.refusal import Refusal, forbid
+from rules.sheet import Modifier
 from rules.simple3d6 import checks
 from rules.simple3d6.checks import DIFFICULTIES, Attempt, Check
 from rules.simple3d6.gear import MAX_SPACES
-from rules.simple3d6.rounds import unable
+from rules.simple3d6.rounds import unable, unable_to_roll
 from rules.simple3d6.sheet import Sheet3d6
 from storage.journal import Audience
 
@@ -65,13 +68,8 @@ def rollable(ctx: Context, sheet: Sheet3d6) -> dict[str, str]:
     }
 
 
-@command(
-    "check",
-    game=GAME,
-    examples=["/check climb difficulty:average", "/check watch against:Guard range:30"],
-)
-class RollCheck(CheckOptions):
-    """Roll a skill or ability, and see the working and the chance."""
+class CheckHook(Checking):
+    examples = ("/check climb difficulty:average", "/check watch against:Guard range:30")
 
     difficulty: Difficulty = None
     against: Annotated[str | None, Option("Who opposes the roll", name_options.at_hand)] = None
@@ -79,21 +77,19 @@ class RollCheck(CheckOptions):
     darkness: Annotated[bool, Option("It is dark")] = False
     force: Force = False
 
-    def run(self, ctx: Context) -> Reply:
-        character = in_play(ctx, here.acting(ctx, self.who))
+    def roll(self, ctx: Context, character: Person) -> Checked:
+        character = in_play(ctx, character)
         sheet = character.sheet
         name = checks.find_score(self.what, sheet, here.content(ctx))
-        # Someone who is down can still resist poison, and Luck is for cheating death.
-        resists = name in sheet.characteristics and sheet.status is not Status.DEAD
-        if sheet.object_size or not (resists or name == "Luck"):
-            checks.forbid(unable(sheet), self.force)
+        forbid(unable_to_roll(sheet, name), self.force)
         own = attempt(ctx, sheet, name).modified(difficulty_of(self.difficulty))
         if self.against:
-            return self._spotting(ctx, character, here.target(ctx, self.against), own)
+            return self._spotting(ctx, character, here.opponent(ctx, character, self.against), own)
         check = self._hampered(ctx, sheet, own).roll(ctx.dice)
         reply = wording.with_check_data(Reply(_line(character, check)), character, check)
         brief = md("**{}** · {}: {}", character, name, verdict(check.success))
-        return self._announce(ctx, character, reply, brief, wording.lessons_from(character, check))
+        tried = Tried(character, name, outcome_of(check.success))
+        return self._checked(ctx, reply, brief, tried, wording.lessons_from(character, check))
 
     def _hampered(self, ctx: Context, sheet: Sheet3d6, roll: Attempt) -> Attempt:
         roll = roll.modified(Modifier("range", checks.range_penalty(self.range or 0)))
@@ -101,17 +97,16 @@ class RollCheck(CheckOptions):
             return roll.modified(checks.darkness(sheet, here.switches(ctx)))
         return roll
 
-    def _spotting(self, ctx: Context, character: Person, other: Person, own: Attempt) -> Reply:
+    def _spotting(self, ctx: Context, character: Person, other: Person, own: Attempt) -> Checked:
         if own.name not in ("Watch", "Sneak"):
             raise Refusal("In this game only Watch and Sneak are opposed. Give a difficulty.")
-        if other.id == character.id:
-            raise Refusal("Name someone else in “against”.")
         watching = own.name == "Watch"
         watcher, hider = (character, other) if watching else (other, character)
-        checks.forbid(unable(other.sheet), self.force)
+        forbid(unable(other.sheet), self.force)
         if turn_of(ctx, hider).gait.takes_action:
             plain = md("**{}** is running, so **{}** sees them.", hider, watcher)
-            return self._announce(ctx, character, Reply(plain, data={"success": watching}), plain)
+            tried = Tried(character, own.name, outcome_of(watching), other)
+            return Checked(Reply(plain, data={"success": watching}), plain, tried)
         theirs = attempt(ctx, other.sheet, "Sneak" if watching else "Watch")
         sneak, watch = (theirs, own) if watching else (own, theirs)
         result = checks.spot(sneak, self._hampered(ctx, watcher.sheet, watch), ctx.dice)
@@ -124,19 +119,15 @@ class RollCheck(CheckOptions):
         reply.data["success"] = result.seen == watching
         lessons = wording.lessons_from(hider, result.sneak)
         lessons += wording.lessons_from(watcher, result.watch)
-        return self._announce(ctx, character, reply, brief, lessons)
+        tried = Tried(character, own.name, outcome_of(result.seen == watching), other)
+        return self._checked(ctx, reply, brief, tried, lessons)
 
-    def _announce(
-        self,
-        ctx: Context,
-        character: Person,
-        reply: Reply,
-        brief: Text,
-        lessons: list[wording.Lesson] | None = None,
-    ) -> Reply:
-        if lessons and (ctx.is_gm or self.visibility is Audience.PUBLIC):
-            reply.buttons = wording.award_buttons(lessons)
-        return ctx.announce(reply, audience=self.visibility, who=character, brief=brief)
+    def _checked(
+        self, ctx: Context, reply: Reply, brief: Text, event: Tried, lessons: list[wording.Lesson]
+    ) -> Checked:
+        if ctx.is_gm or self.visibility is Audience.PUBLIC:
+            reply.buttons = award_buttons(lessons)
+        return Checked(reply, brief, event)
 
 
 def _line(character: Person, check: Check) -> Text:

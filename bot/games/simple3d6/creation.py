@@ -1,12 +1,12 @@
 """The typed lines that make or change a sheet."""
 
 from bot.core.context import Context
-from bot.games.simple3d6.gear import outfit
 from bot.games.simple3d6.lookup import Person, here
 from bot.services.approval import needs_approval
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.simple3d6 import creation, editing
+from rules.simple3d6.gear_line import outfit
 from rules.simple3d6.sheet import Sheet3d6
 
 
@@ -24,7 +24,8 @@ def create(ctx: Context, line: str | None) -> Sheet3d6:
 
 def npc(ctx: Context, stats: str, gear: str) -> Sheet3d6:
     sheet, stats = _of_race(ctx, stats)
-    return outfit(ctx, editing.set_line(sheet.but(creation=None), stats, here.content(ctx)), gear)
+    content, level = here.content(ctx), here.switches(ctx).technology
+    return outfit(editing.set_line(sheet.but(creation=None), stats, content), gear, content, level)
 
 
 def _of_race(ctx: Context, line: str) -> tuple[Sheet3d6, str]:
@@ -49,14 +50,9 @@ def edit(ctx: Context, character: Person, line: str) -> Sheet3d6:
     if sheet.creation and not ctx.is_gm:
         return editing.spend_line(sheet, line, content)
     changed = editing.set_line(sheet, line, content)
-    if needs_approval(ctx) and _figures(changed) != _figures(sheet):
+    if needs_approval(ctx) and not editing.only_noted(sheet, changed):
         raise Refusal(
             "Only the GM can set scores and traits. You can raise one with /improve spend, "
             "or note a speciality, as in Fight +0 (swords)."
         )
     return changed
-
-
-def _figures(sheet: Sheet3d6) -> object:
-    skills = {name: (s.level, s.characteristic) for name, s in sheet.skills.items() if s.level}
-    return sheet.but(skills={}, traits=()), set(sheet.traits), skills, set(sheet.current_scores())

@@ -8,21 +8,21 @@ from bot.core.call import Call
 from bot.core.character import Character
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
+from bot.core.events import Event
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.text import Text, dotted, join, lines, md, names_of, percent, small
 from bot.games.simple3d6 import turns, wording
-from bot.games.simple3d6.attack_report import inflict, with_wound_data
+from bot.games.simple3d6.attack_report import blow_event, inflict, with_wound_data
+from bot.games.simple3d6.improve import award_buttons
 from bot.games.simple3d6.lookup import Person, here, in_play
-from bot.games.simple3d6.tracker import turn_buttons
+from bot.games.simple3d6.turns import turn_buttons
 from bot.services import fights
 from bot.services.fights import PendingAttack
-from rules.refusal import Refusal
+from rules.refusal import Refusal, forbid
 from rules.sheet import Record
 from rules.simple3d6 import defence
-from rules.simple3d6.checks import Check, forbid
+from rules.simple3d6.checks import Check
 from rules.simple3d6.defence import Blow, Defence
-
-ANSWER_FOR_NPCS = "3d6-answer-for-npcs"
 
 
 class Hit(Record):
@@ -56,8 +56,6 @@ def vet_defence(
     """Refuse a defence that cannot be made, before any die is rolled."""
     if choice is None:
         return
-    if not ctx.is_gm:
-        raise Refusal("The target chooses their own defence. Leave “defense” out.")
     defence.require_fitting(blow, choice)
     if choice is not Defence.NONE and len(targets) == 1:
         reasons = defence.hindrances(targets[0].sheet, turns.turn_of(ctx, targets[0]), blow)
@@ -65,11 +63,16 @@ def vet_defence(
 
 
 def missed(
-    ctx: Context, attacker: Person, story: Text, brief: Text, second: Call | None = None
+    ctx: Context,
+    attacker: Person,
+    story: Text,
+    brief: Text,
+    events: Sequence[Event],
+    second: Call | None = None,
 ) -> Reply:
     reply = Reply(story, data={"hit": False, "damage": 0})
     reply.buttons = _next_steps(ctx, attacker, second)
-    return ctx.announce(reply, who=attacker, brief=brief)
+    return ctx.announce(reply, who=attacker, brief=brief, events=events)
 
 
 def land(
@@ -80,16 +83,20 @@ def land(
     story: Text,
     choice: Defence | None,
     force: bool,
+    events: Sequence[Event] = (),
 ) -> Reply:
-    """Settle it at once for targets who have no choice to make, and ask the others."""
+    """Settle it at once for targets who have no choice to make, and ask the others.
+
+    `events` are those that `story` tells, such as a spell's casting.
+    """
     decided = {t.id: _decided(ctx, t, hit.blow, choice, force) for t in targets}
     answers = [_answer(ctx, t, hit.blow, made) for t in targets if (made := decided[t.id])]
     waiting = [target for target in targets if decided[target.id] is None]
     if not answers and len(waiting) == 1:
         on_target = md("**{}**'s {} is on target", attacker, hit.blow.name)
-        ctx.record(story, who=attacker, brief=on_target)
+        ctx.record(story, who=attacker, brief=on_target, events=events)
         return _ask(ctx, attacker, waiting[0], hit, story)
-    reply, hit = _settle(ctx, attacker, answers, hit, story, last=not waiting)
+    reply, hit = _settle(ctx, attacker, answers, hit, story, events, last=not waiting)
     caught = md("**{}**'s {} is on target.", attacker, hit.blow.name)
     prompts = {target.id: _ask(ctx, attacker, target, hit, caught) for target in waiting}
     npcs = [target for target in waiting if target.is_npc]
@@ -117,7 +124,7 @@ def resume(ctx: Context, attacks: Sequence[PendingAttack], choice: Defence) -> R
         made = _decided(ctx, target, hit.blow, choice, force=False) or choice
         answers.append(_answer(ctx, target, hit.blow, made))
     others = fights.made_with(ctx, attacks[0])
-    reply, hit = _settle(ctx, attacker, answers, hit, None, last=not others)
+    reply, hit = _settle(ctx, attacker, answers, hit, None, (), last=not others)
     for other in others:
         ctx.save(other.but(details=hit.model_dump(mode="json")))
     return reply
@@ -126,11 +133,9 @@ def resume(ctx: Context, attacks: Sequence[PendingAttack], choice: Defence) -> R
 def _decided(
     ctx: Context, target: Person, blow: Blow, choice: Defence | None, force: bool
 ) -> Defence | None:
-    hindered = any(defence.hindrances(target.sheet, turns.turn_of(ctx, target), blow))
-    if hindered and not (choice and force):
-        return Defence.NONE
-    parries = target.is_npc and defence.fitting(blow) is Defence.PARRY
-    return choice or (Defence.PARRY if parries and here.switches(ctx).npc_parries else None)
+    turn, switches = turns.turn_of(ctx, target), here.switches(ctx)
+    foregone = defence.foregone(target.sheet, turn, blow, switches, npc=target.is_npc)
+    return foregone if foregone is Defence.NONE and not force else choice or foregone
 
 
 def _ask(ctx: Context, attacker: Person, target: Person, hit: Hit, story: Text) -> Reply:
@@ -150,8 +155,7 @@ def _ask_for_all(ctx: Context, npcs: Sequence[Person], first: Reply) -> Reply:
     """One prompt in place of each NPC's own, of which `first` is one."""
 
     def answer(label: str, choice: Defence | None, tone: Tone = Tone.PLAIN) -> Button:
-        options = {"action": ctx.request.id, "defense": choice}
-        return Button(label, Call(ANSWER_FOR_NPCS, options), tone)
+        return Button(label, AnswerForNpcs(action=ctx.request.id, defense=choice), tone)
 
     call_off = first.buttons[-1]
     buttons = [
@@ -176,12 +180,13 @@ def _settle(
     answers: Sequence[_Answer],
     hit: Hit,
     story: Text | None,
+    earlier: Sequence[Event],
     *,
     last: bool,
 ) -> tuple[Reply, Hit]:
     """Record these answers as one entry. Dodging: damage is rolled only after the `last`."""
     blow, lessons, reply = hit.blow, list(hit.lessons), Reply(data={"hit": True, "damage": 0})
-    told, briefs, caught = [story], [], list(hit.caught)
+    told, briefs, caught, events = [story], [], list(hit.caught), list(earlier)
     for answer in answers:
         target = answer.target
         if answer.check:
@@ -189,6 +194,7 @@ def _settle(
             lessons += wording.lessons_from(answer.target, answer.check)
         if defence.escapes(blow, answer.succeeded):
             briefs.append(md("**{}** dodges", target))
+            events.append(blow_event(attacker, target, blow, "dodged"))
             continue
         caught.append(answer.target.id)
         if not last:
@@ -202,13 +208,15 @@ def _settle(
         wounds, report = inflict(ctx, attacker, struck, blow, parried=parried)
         told.append(report)
         briefs += [wound.outcome for wound in wounds]
+        events += [blow_event(attacker, w.target, blow, w.result, w.state) for w in wounds]
         with_wound_data(reply, wounds)
     reply.text = lines(*told)
     steps = _next_steps(ctx, attacker, hit.second) if last else []
-    reply.buttons = [*steps, *wording.award_buttons(lessons)]
+    reply.buttons = [*steps, *award_buttons(lessons)]
     brief = md("**{}**'s {}: {}", attacker, blow.name, join(", ", briefs or ["on target"]))
     who = attacker if story or len(answers) > 1 else answers[0].target
-    return ctx.announce(reply, who=who, brief=brief), hit.but(lessons=(), caught=tuple(caught))
+    reply = ctx.announce(reply, who=who, brief=brief, events=events)
+    return reply, hit.but(lessons=(), caught=tuple(caught))
 
 
 def _next_steps(ctx: Context, attacker: Person, second: Call | None) -> list[Button]:
@@ -219,7 +227,7 @@ def _next_steps(ctx: Context, attacker: Person, second: Call | None) -> list[But
     return [again, *(replace(button, tone=Tone.PLAIN) for button in ending)]
 
 
-@command(ANSWER_FOR_NPCS, access=Access.GM, typed=False)
+@command("3d6-answer-for-npcs", access=Access.GM, typed=False)
 class AnswerForNpcs(Command):
     """Give every NPC in a blast the same defence, or with none given, ask for each."""
 

@@ -1,11 +1,25 @@
-"""The Simple 3d6 System's entry in the registry of games."""
+"""The Simple 3d6 System as the shared commands see it."""
 
-from bot.games.simple3d6 import check, creation, defending, gear, guide, sheet_card, tracker, turns
+from bot.games.simple3d6 import (
+    attack,
+    casting,
+    check,
+    creation,
+    defending,
+    gear,
+    guide,
+    sheet_card,
+    spellbook,
+    tracker,
+    turns,
+)
 from bot.games.simple3d6.lookup import GAME
 from bot.games.simple3d6.topics import TOPICS
-from bot.services.game import FightHooks, Game, GearHooks, SheetHooks
+from bot.services.game import FightHooks, Game, GearHooks, SheetHooks, TimeHooks
 from rules.simple3d6.content import Content
 from rules.simple3d6.editing import as_line
+from rules.simple3d6.magic import after_time, rested
+from rules.simple3d6.rounds import ROUND_SECONDS
 from rules.simple3d6.sheet import Sheet3d6
 from rules.simple3d6.switches import Switches
 
@@ -29,7 +43,6 @@ SIMPLE_3D6 = Game(
         checks=check.rollable,
     ),
     gear=GearHooks(
-        currency=("coin", "coins"),
         catalogue=gear.on_offer,
         make=gear.make,
         describe=gear.describe,
@@ -37,9 +50,21 @@ SIMPLE_3D6 = Game(
         burden=gear.burden,
     ),
     fights=FightHooks(
-        reorder=turns.reorder,
-        tracker=tracker.tracker,
-        finish=turns.finish,
-        defend=defending.defend,
+        reorder=turns.reorder, tracker=tracker.show, finish=turns.finish, on_turn=turns.on_turn
     ),
+    time=TimeHooks(
+        round_seconds=ROUND_SECONDS,
+        elapse=after_time,
+        rest=rested,
+        rest_note="By house rule, a rest brings back magic points.",
+    ),
+    magic=casting.MAGIC_HOOKS,
+    defend=defending.defend,
+    check=check.CheckHook,
+    attack=attack.AttackHook,
+    buy=gear.BuyHook,
+    weapon=gear.WeaponHook,
+    armour=gear.ArmourHook,
+    cast=casting.CastHook,
+    learn=spellbook.LearnHook,
 )

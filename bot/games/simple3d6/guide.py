@@ -9,7 +9,7 @@ from bot.core.text import NOTHING, Text, bold, counted, dotted, join, lines, md
 from bot.games.simple3d6 import sheet_card, wording
 from bot.games.simple3d6.lookup import Person, here
 from bot.services.approval import needs_approval
-from bot.services.sheet_card import sheet_reply
+from bot.services.sheet_card import finish_creation, sheet_reply
 from rules.names import listed, pick
 from rules.refusal import Refusal
 from rules.simple3d6 import creation, editing
@@ -205,10 +205,4 @@ class Finish(Step):
             anyway = Button("Finish anyway", Finish(who=self.who, sure=True), Tone.BAD)
             reply.buttons = [*reply.buttons[:-1], anyway]
             return reply
-        character = here.store(ctx, character, character.sheet.but(creation=None))
-        ready = md("**{}** is ready", character)
-        scores = editing.as_line(character.sheet)
-        ctx.record(dotted(ready, scores), kind=Kind.NOTICE, who=character, brief=ready)
-        reply = sheet_reply(ctx, character)
-        reply.pressed = Pressed.REPLACE
-        return reply
+        return finish_creation(ctx, here.store(ctx, character, character.sheet.but(creation=None)))

@@ -1,21 +1,22 @@
 """/improve: earning experience, spending it, study, and veterans."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from bot.core import invocation
 from bot.core.command import Command, Force, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
-from bot.core.reply import Button, Pressed, Reply, menus_of
+from bot.core.reply import Button, Pressed, Reply, Tone, menus_of
 from bot.core.text import Text, counted, dotted, lines, md
 from bot.games.simple3d6.lookup import GAME, Person, here
 from bot.games.simple3d6.wording import Lesson
 from bot.services import name_options
-from bot.services.approval import ask_gm, needs_approval
-from bot.services.characters import audience_for
-from bot.services.checks import rollable
+from bot.services.approval import require_approval
+from bot.services.characters import announce_change
+from bot.services.hooks import rollable
 from rules.refusal import Refusal
 from rules.simple3d6 import checks, experience
 from rules.simple3d6.sheet import Sheet3d6
@@ -25,10 +26,9 @@ MAX_YEARS = 1000
 
 
 def _gained(ctx: Context, character: Person, sheet: Sheet3d6, news: Text) -> Reply:
-    character = here.store(ctx, character, sheet)
     reply = Reply(dotted(news, f"{sheet.experience:,} XP to spend"))
     reply.buttons = [Button("Spend XP", Spend(who=character.ref))] if sheet.experience else []
-    return ctx.announce(reply, who=character, audience=audience_for(character), brief=news)
+    return announce_change(ctx, character, sheet, reply, news)
 
 
 def _score(ctx: Context, character: Person, typed: str) -> str:
@@ -49,9 +49,7 @@ class Award(Command):
         character = here.acting(ctx, self.who)
         learned = _score(ctx, character, self.what) if self.what else None
         gain = md("{} XP{}", self.points, f" from {learned}" if learned else "")
-        if needs_approval(ctx):
-            wish = md("**{}** asks for {}.", character, gain)
-            return ask_gm(ctx, wish, self.but(who=character.ref))
+        require_approval(ctx, md("**{}** asks for {}.", character, gain), who=character.ref)
         sheet = experience.award(character.sheet, self.points, learned, here.content(ctx))
         return _gained(ctx, character, sheet, md("**{}** gains {}", character, gain))
 
@@ -66,10 +64,17 @@ class AwardLessons(Command):
         if ctx.table and not ctx.visit:  # from elsewhere, each award is put to the GM
             ctx.require_gm("judge the stakes and award experience")
         first, *rest = [
-            Award(who=f"#{pupil}", what=score).run(ctx) for pupil, score in self.lessons
+            invocation.run_now(ctx, Award(who=f"#{pupil}", what=score))
+            for pupil, score in self.lessons
         ]
         first.then = rest
         return first
+
+
+def award_buttons(lessons: Sequence[Lesson]) -> list[Button]:
+    """The GM's one tap for every learning experience in a result."""
+    award = AwardLessons(lessons=list(lessons))
+    return [Button("Award XP", award, Tone.GOOD, once=True)] if lessons else []
 
 
 def _improvable(ctx: Context, sheet: Sheet3d6) -> list[str]:
@@ -79,7 +84,7 @@ def _improvable(ctx: Context, sheet: Sheet3d6) -> list[str]:
 
 
 def _affordable(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return _improvable(ctx, name_options.given_character(ctx, given).sheet)
+    return _improvable(ctx, here.given(ctx, given))
 
 
 @command("improve spend", game=GAME, examples=["/improve spend", "/improve spend climb"])
@@ -141,9 +146,8 @@ class Study(Command):
             raise Refusal("Name someone else as the trainer.")
         lesson = md("{} with **{}**", skill, trainer)
         # The trainer is tested only once the GM approves, so a refusal tells a player nothing.
-        if needs_approval(ctx):
-            approved = Study(what=skill, trainer=trainer.ref, who=pupil.ref)
-            return ask_gm(ctx, md("**{}** would study {}.", pupil, lesson), approved)
+        wish = md("**{}** would study {}.", pupil, lesson)
+        require_approval(ctx, wish, what=skill, trainer=trainer.ref, who=pupil.ref)
         content = here.content(ctx)
         sheet = experience.study(pupil.sheet, skill, trainer.sheet, content, force=self.force)
         return _gained(ctx, pupil, sheet, md("**{}** studies {}", pupil, lesson))
@@ -159,7 +163,6 @@ class Veteran(Command):
     def run(self, ctx: Context) -> Reply:
         character, career = here.acting(ctx, self.who), counted(self.years, "year")
         sheet = experience.make_veteran(character.sheet, self.years)
-        if needs_approval(ctx):
-            wish = md("**{}** would be a veteran of {}.", character, career)
-            return ask_gm(ctx, wish, Veteran(years=self.years, who=character.ref))
+        wish = md("**{}** would be a veteran of {}.", character, career)
+        require_approval(ctx, wish, who=character.ref)
         return _gained(ctx, character, sheet, md("**{}** is a veteran of {}", character, career))

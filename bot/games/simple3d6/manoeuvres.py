@@ -8,16 +8,16 @@ from pydantic import Field
 from bot.core.audience import veiled
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
+from bot.core.events import Event, Moved, Movement
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply
 from bot.core.text import Text, counted, dotted, md
 from bot.games.simple3d6 import turns
 from bot.games.simple3d6.lookup import GAME, Person, here
-from bot.games.simple3d6.tracker import turn_buttons
+from bot.games.simple3d6.turns import turn_buttons
 from bot.services import name_options
 from rules.names import pick
-from rules.refusal import Refusal
-from rules.simple3d6.checks import forbid
+from rules.refusal import Refusal, forbid
 from rules.simple3d6.gear import MAX_SPACES
 from rules.simple3d6.rounds import Gait, forward, move, pace, ready, unable
 
@@ -30,8 +30,9 @@ _VERBS = {
 }
 
 
-def _report(ctx: Context, character: Person, news: Text) -> Reply:
-    return ctx.announce(Reply(news, buttons=turn_buttons(ctx, character)), who=character)
+def _report(ctx: Context, character: Person, news: Text, *events: Event) -> Reply:
+    reply = Reply(news, buttons=turn_buttons(ctx, character))
+    return ctx.announce(reply, who=character, events=events)
 
 
 @command("fight move", game=GAME, examples=["/fight move run"])
@@ -50,7 +51,7 @@ class Move(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        character = turns.fighter(ctx, self.who)
+        character = here.fighter(ctx, self.who)
         if self.climb and not self.how.airborne:
             raise Refusal("Climbing and diving are for flight. On a wall, use /check climb.")
         forbid(turns.out_of_turn(ctx, character), self.force)
@@ -63,7 +64,10 @@ class Move(Command):
             height if self.climb else None,
             veiled(character, md("up to {}", counted(spaces, "space"))) if spaces else None,
         )
-        return _report(ctx, character, news)
+        if self.how is Gait.STAND:
+            return _report(ctx, character, news)
+        how: Movement = "fly" if self.how.airborne else "run" if self.how is Gait.RUN else "walk"
+        return _report(ctx, character, news, Moved(character, how))
 
 
 @command("fight mount", game=GAME, examples=["/fight mount"])
@@ -73,17 +77,17 @@ class Mount(Command):
     who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
-        character = turns.fighter(ctx, self.who)
+        character = here.fighter(ctx, self.who)
         mounts = not character.sheet.mounted
         if mounts:
             forbid(unable(character.sheet), force=ctx.is_gm)
         character = here.store(ctx, character, character.sheet.but(mounted=mounts))
         news = md("**{}** {}.", character, "mounts up" if mounts else "dismounts")
-        return _report(ctx, character, news)
+        return _report(ctx, character, news, Moved(character, "mount" if mounts else "dismount"))
 
 
 def _unready(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return turns.turn_of(ctx, turns.fighter(ctx, given.get("who"))).unready
+    return turns.turn_of(ctx, here.fighter(ctx, given.get("who"))).unready
 
 
 @command("fight ready", game=GAME, access=Access.TABLE, examples=["/fight ready"])
@@ -97,7 +101,7 @@ class Ready(Command):
     force: Force = False
 
     def run(self, ctx: Context) -> Reply:
-        character = turns.fighter(ctx, self.who)
+        character = here.fighter(ctx, self.who)
         turn = turns.turn_of(ctx, character)
         if not turn.unready:
             raise Refusal(f"{character.name} has nothing that needs readying.")

@@ -3,23 +3,18 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import ValidationError
-
-from bot.core.command import Command, Force, command
+from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.options import Offered, Option, bounds_in
+from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Tone
 from bot.core.text import Text, counted, dotted, join, lines, md, signed
-from bot.core.validation import explain
-from bot.games.simple3d6 import turns
 from bot.games.simple3d6.lookup import GAME, Person, here
 from bot.services import name_options
-from bot.services.approval import ask_gm, needs_approval
-from bot.services.characters import audience_for
-from rules.names import Name, exact, pick
+from bot.services.hooks import Learned, Learning
+from bot.services.toml_files import checked
+from rules.names import Name, pick
 from rules.refusal import Refusal
-from rules.simple3d6 import creation, magic
-from rules.simple3d6.checks import forbid
+from rules.simple3d6 import magic
 from rules.simple3d6.powers import MAX_MULTIPLE, Impact, Power
 
 _IMPACT_NOTES = {
@@ -66,39 +61,15 @@ def summary(name: str, power: Power, *, innate: bool) -> Text:
     return dotted(figures, power.description)
 
 
-def _in_setting(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
-    return [*here.content(ctx).spells, *here.content(ctx).powers]
-
-
-@command("magic learn", game=GAME, examples=["/magic learn Fireball"])
-class Learn(Command):
-    """Learn a spell or power from the setting. At a table, the GM approves."""
-
-    name: Annotated[Name, Option("Which spell or power", _in_setting)]
-    who: name_options.Who = None
-    force: Force = False
+class LearnHook(Learning):
     design: Power | None = None
     innate: bool = False
 
-    def run(self, ctx: Context) -> Reply:
-        character = here.acting(ctx, self.who)
+    def learn(self, ctx: Context, student: Person) -> Learned:
         name, power, innate = self._wanted(ctx)
-        sheet = character.sheet
-        if known := exact(name, magic.known(sheet)):
-            raise Refusal(f"{character.name} has {known} already. /magic forget removes it.")
-        forbid(magic.lacking(sheet, name, power, innate=innate), self.force)
-        if innate and sheet.creation:
-            sheet = creation.pay_for_power(sheet, power.cost)
-        elif innate and not character.is_npc and not needs_approval(ctx) and ctx.table:
-            late = "An innate power is bought with a new character's points, and this one is made."
-            forbid([late], self.force)
-        described = summary(name, power, innate=innate)
-        if needs_approval(ctx):
-            approved = Learn(name=name, who=character.ref, design=power, innate=innate)
-            return ask_gm(ctx, md("**{}** would learn {}", character, described), approved)
-        book = "powers" if innate else "spells"
-        sheet = sheet.but(**{book: getattr(sheet, book) | {name: power}})
-        return _changed(ctx, character.but(sheet=sheet), md("learns {}", described))
+        free = student.is_npc or not ctx.is_gm  # a player's wish goes to the GM, who may force it
+        sheet = magic.learn(student.sheet, name, power, innate=innate, free=free, force=self.force)
+        return Learned(sheet, summary(name, power, innate=innate), power.cost)
 
     def _wanted(self, ctx: Context) -> tuple[str, Power, bool]:
         if self.design:
@@ -107,41 +78,6 @@ class Learn(Command):
         offered = content.powers | content.spells
         name = pick(self.name, offered, "spell in this setting", "/magic design makes one.")
         return name, offered[name], name not in content.spells
-
-
-def known_powers(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return magic.known(turns.fighter(ctx, given.get("who")).sheet)
-
-
-def known_power(character: Person, typed: str) -> str:
-    known = magic.known(character.sheet)
-    if not known:
-        raise Refusal(f"{character.name} has no spells or powers. /magic design makes one.")
-    return pick(typed, known, f"spell or power of {character.name}'s")
-
-
-@command("magic forget", game=GAME, examples=["/magic forget Fireball"])
-class Forget(Command):
-    """Give up a spell or power."""
-
-    name: Annotated[str, Option("Which spell or power", known_powers)]
-    who: name_options.Who = None
-
-    def run(self, ctx: Context) -> Reply:
-        character = here.acting(ctx, self.who)
-        name, sheet = known_power(character, self.name), character.sheet
-        if sheet.creation and not sheet.creation.in_play and name in sheet.powers:
-            sheet = creation.pay_for_power(sheet, -sheet.powers[name].cost)
-        sheet = sheet.but(
-            spells={each: spell for each, spell in sheet.spells.items() if each != name},
-            powers={each: power for each, power in sheet.powers.items() if each != name},
-        )
-        return _changed(ctx, character.but(sheet=sheet), md("gives up {}.", name))
-
-
-def _changed(ctx: Context, character: Person, news: Text) -> Reply:
-    news = md("**{}** {}", ctx.save(character), news)
-    return ctx.announce(news, who=character, audience=audience_for(character))
 
 
 def _characteristics(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
@@ -161,33 +97,22 @@ def _skills(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
 class Design(Command):
     """Build a spell or an innate power, and see what it costs."""
 
+    limited_by = Power
+
     name: Annotated[Name, Option("What it is called")]
     impact: Annotated[Impact, Option("What it does")] = Impact.TRIVIAL
-    range: Annotated[
-        int,
-        Option("In multiples of the characteristic; 0 is touch", bounds=bounds_in(Power, "range")),
-    ] = 0
-    area: Annotated[
-        int, Option("The side of its square, in spaces", bounds=bounds_in(Power, "area"))
-    ] = 1
-    rounds: Annotated[
-        int, Option("How long it lasts; 0 is an instant", bounds=bounds_in(Power, "rounds"))
-    ] = 0
-    times: Annotated[int, Option("Multiplies a minor effect", bounds=bounds_in(Power, "times"))] = 1
+    range: Annotated[int, Option("In multiples of the characteristic; 0 is touch")] = 0
+    area: Annotated[int, Option("The side of its square, in spaces")] = 1
+    rounds: Annotated[int, Option("How long it lasts; 0 is an instant")] = 0
+    times: Annotated[int, Option("Multiplies a minor effect")] = 1
     skill: Annotated[str | None, Option("The skill that it changes", _skills)] = None
-    bonus: Annotated[
-        int, Option("How much it changes the skill", bounds=bounds_in(Power, "bonus"))
-    ] = 1
+    bonus: Annotated[int, Option("How much it changes the skill")] = 1
     innate: Annotated[bool, Option("A power paid for in points, not a spell")] = False
     characteristic: Annotated[
         str | None, Option("What an innate power is based on", _characteristics)
     ] = None
-    level: Annotated[
-        int | None, Option("Replaces the calculated cost", bounds=bounds_in(Power, "level"))
-    ] = None
-    description: Annotated[
-        str, Option("What it looks like, in your words", bounds=bounds_in(Power, "description"))
-    ] = ""
+    level: Annotated[int | None, Option("Replaces the calculated cost")] = None
+    description: Annotated[str, Option("What it looks like, in your words")] = ""
     who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
@@ -230,13 +155,10 @@ class Design(Command):
             figures["impact"] = Impact.SKILL if self.impact is Impact.TRIVIAL else self.impact
         if figures["impact"] in (Impact.ARMOUR, Impact.SKILL):
             figures["rounds"] = self.rounds or 1
-        try:
-            return Power.model_validate(figures)
-        except ValidationError as error:
-            raise Refusal(explain(error)) from error
+        return checked(Power, figures)
 
     def _with(self, label: str, note: str = "", **changes: Any) -> Button:
-        return Button(label[0].upper() + label[1:], self.model_copy(update=changes), note=note)
+        return Button(label[0].upper() + label[1:], self.but(**changes), note=note)
 
     def _menus(self, power: Power) -> list[Menu]:
         impacts = [
@@ -256,7 +178,7 @@ class Design(Command):
         ]
 
     def _buttons(self, power: Power) -> list[Button]:
-        learn = Learn(name=self.name, who=self.who, design=power, innate=self.innate)
+        learn = LearnHook(name=self.name, who=self.who, design=power, innate=self.innate)
         buttons = [Button("Learn it", learn, Tone.MAIN)]
         if power.impact.is_minor and 2 * self.times <= MAX_MULTIPLE:
             buttons.append(self._with("Double the effect", times=2 * self.times))

@@ -1,52 +1,38 @@
 """The stored round of a fight: whose turn it is, and what everyone has done."""
 
-from bot.core import roster
+from bot.core.call import Link
 from bot.core.character import Character
 from bot.core.context import Context
-from bot.core.document import Document
-from bot.core.text import Text, md
+from bot.core.events import Fighting
+from bot.core.reply import Button, Tone
+from bot.core.text import Text, lines, md
 from bot.games.simple3d6.lookup import Person, here
-from bot.services import fights
-from bot.services.fights import Fight
-from rules.sheet import Status
-from rules.simple3d6 import magic
-from rules.simple3d6.rounds import Turn, precedence
+from bot.services import clock, fights
+from bot.services.table_document import TableDocument
+from rules.clock import Clock
+from rules.simple3d6.rounds import ROUND_SECONDS, Round, Turn
+from rules.simple3d6.sheet import Sheet3d6
+from storage.journal import Kind
 
-_LOTS = 100
 
-
-class Round(Document):
-    """`lots` settle ties. Everyone draws one, since drawing only for a tie would reveal it."""
-
+class TableRound(Round, TableDocument):
     kind = "3d6-round"
 
-    table: int
     fight: int
-    number: int = 1
-    current: int | None = None
-    done: tuple[int, ...] = ()
-    lots: dict[int, int]
-    turns: dict[int, Turn]
-
-    @property
-    def key(self) -> int:
-        return self.table
 
     @property
     def moment(self) -> str:
         """Tells this turn from every other, so that an old button cannot end it."""
         return f"{self.fight}.{self.number}.{self.current}"
 
-    def with_turn(self, character_id: int, turn: Turn) -> "Round":
-        return self.but(turns=self.turns | {character_id: turn})
+
+class EndTurn(Link, to="fight next"):
+    ending: str
+    on_card: bool = False
 
 
-def round_here(ctx: Context) -> Round | None:
-    return ctx.get(Round, ctx.table.id) if ctx.table else None
-
-
-def round_with(ctx: Context, character: Person) -> Round | None:
-    found = round_here(ctx)
+def round_with(ctx: Context, character: Person) -> TableRound | None:
+    found = TableRound.here(ctx)
     return found if found and character.id in found.turns else None
 
 
@@ -61,20 +47,6 @@ def keep_turn(ctx: Context, character: Person, turn: Turn) -> None:
         ctx.save(found.with_turn(character.id, turn))
 
 
-def has_the_turn(ctx: Context, character: Person) -> bool:
-    found = round_here(ctx)
-    return found is not None and found.current == character.id
-
-
-def fighter(ctx: Context, who: str | None) -> Person:
-    """Who acts. A GM who is playing nobody need not name the NPC whose turn it is."""
-    now = round_here(ctx)
-    if not who and now and now.current and ctx.is_gm and roster.active(ctx) is None:
-        current = ctx.get(Character, now.current)
-        who = current.ref if current and current.is_npc else None
-    return here.acting(ctx, who or None)
-
-
 def out_of_turn(ctx: Context, character: Person, advice: str = "") -> list[str]:
     now = round_with(ctx, character)
     if now is None or now.current == character.id:
@@ -84,55 +56,50 @@ def out_of_turn(ctx: Context, character: Person, advice: str = "") -> list[str]:
     return [f"It is {whose}. {advice}".strip()]
 
 
+def on_turn(ctx: Context) -> int | None:
+    now = TableRound.here(ctx)
+    return now.current if now else None
+
+
+def turn_buttons(ctx: Context, character: Person) -> list[Button]:
+    """What someone whose turn it is may want next, for the foot of a result."""
+    now = round_with(ctx, character)
+    if now is None or now.current != character.id:
+        return []
+    return [Button("End turn", EndTurn(ending=now.moment), Tone.MAIN)]
+
+
+def _sheets(ctx: Context) -> dict[int, Sheet3d6]:
+    return {each.id: each.sheet for each in here.own(fights.fighters(ctx))}
+
+
 def in_order(ctx: Context, now: Round) -> list[Person]:
-    people = [c for c in fights.fighters(ctx, fights.current_fight(ctx)) if c.id in now.lots]
-    return sorted(people, key=lambda c: (precedence(c.sheet), now.lots[c.id]), reverse=True)
+    people = {each.id: each for each in here.own(fights.fighters(ctx))}
+    return [people[who] for who in now.order(_sheets(ctx))]
 
 
-def reorder(ctx: Context, under_way: Fight) -> None:
-    before = round_here(ctx) or Round(table=under_way.table, fight=under_way.id, lots={}, turns={})
-    ids = [c.id for c in fights.fighters(ctx, under_way) if not c.sheet.object_size]
-    now = before.but(
-        lots={each: before.lots.get(each) or ctx.dice.roll(_LOTS) for each in ids},
-        turns={each: before.turns.get(each, Turn()) for each in ids},
-    )
-    ctx.save(now if now.current in ids else advance(ctx, now)[0])
+def reorder(ctx: Context) -> None:
+    fight = fights.current_fight(ctx)
+    before = TableRound.here(ctx) or TableRound(table=fight.table, fight=fight.id)
+    now = ctx.save(before.among(_sheets(ctx), ctx.dice))
+    if now.current not in now.turns:
+        advance(ctx, now)
 
 
-def finish(ctx: Context, _fight: Fight) -> None:
-    if found := round_here(ctx):
+def finish(ctx: Context) -> None:
+    if found := TableRound.here(ctx):
         ctx.delete(found)
 
 
-def advance(ctx: Context, now: Round) -> tuple[Round, list[Text]]:
-    """Pass the turn on, over anyone who is down or has spent it on a reaction."""
-    news: list[Text] = []
-    standing = [c for c in in_order(ctx, now) if c.sheet.status is Status.OK]
-    while standing:
-        if now.current is not None:
-            now = now.but(done=(*now.done, now.current), current=None)
-        following = next((c for c in standing if c.id not in now.done), None)
-        if following is None:
-            now = _new_round(ctx, now, news)
-            continue
-        turn = now.turns[following.id]
-        now = now.with_turn(following.id, turn.begun()).but(current=following.id)
-        if not turn.owes_turn:
-            return now, news
-        news.append(md("**{}** spent this turn on a reaction.", following))
-    return now.but(current=None), news
-
-
-def _new_round(ctx: Context, now: Round, news: list[Text]) -> Round:
-    for character in in_order(ctx, now):
-        news += pass_rounds(ctx, character, 1)
-    turns = {each: turn.in_new_round() for each, turn in now.turns.items()}
-    return now.but(number=now.number + 1, done=(), turns=turns)
-
-
-def pass_rounds(ctx: Context, character: Person, rounds: int) -> list[Text]:
-    """Run down the powers at work on a character, and say which have ended."""
-    sheet = here.store(ctx, character, magic.after_rounds(character.sheet, rounds)).sheet
-    lasting = {effect.name for effect in sheet.effects}
-    ended = [effect.name for effect in character.sheet.effects if effect.name not in lasting]
-    return [md("{} wears off **{}**.", name, character) for name in ended]
+def advance(ctx: Context, now: TableRound) -> Text:
+    """Pass the turn on. Says what wore off as a round ended, and who was passed over."""
+    after, passed_over = now.advanced(_sheets(ctx))
+    ctx.save(after)
+    news = []
+    if rounds := after.number - now.number:
+        begun = Fighting("turn", number=after.number)
+        ctx.record(md("Round {}.", after.number), kind=Kind.CHANGE, events=[begun])
+        later = Clock().after(seconds=rounds * ROUND_SECONDS)
+        news = [clock.wear_off(ctx, each, Clock(), later) for each in in_order(ctx, now)]
+    spent = "**{}** spent this turn on a reaction."
+    return lines(*news, *(md(spent, ctx.tag(who) or "") for who in passed_over))

@@ -4,15 +4,14 @@ Of a hidden NPC's roll, players get the total and the verdict. The target, the m
 chance would each give its score away.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from bot.core.audience import hidden, veiled
-from bot.core.call import Call
-from bot.core.reply import Button, Reply, Tone
+from bot.core.audience import veiled
+from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, join, md, signed, text
 from bot.games.simple3d6.lookup import Person
-from bot.services.checks import PLAIN, Verdicts, chance_text, verdict
+from bot.services.results import PLAIN, Verdicts, chance_text, data_about, verdict
 from rules.simple3d6.checks import Attempt, Check
 from rules.simple3d6.damage import DamageRoll
 
@@ -63,7 +62,7 @@ def with_check_data(reply: Reply, character: Person, check: Check) -> Reply:
         "target": check.attempt.target,
     }
     reply.data |= {"success": check.success, "roll": check.total}
-    (reply.gm_data if hidden(character) else reply.data).update(telling)
+    data_about(reply, character).update(telling)
     return reply
 
 
@@ -71,9 +70,3 @@ def lessons_from(character: Person, check: Check | None) -> list[Lesson]:
     if check is None or character.is_npc or not check.is_learning_experience:
         return []
     return [(character.id, check.attempt.name)]
-
-
-def award_buttons(lessons: Sequence[Lesson]) -> list[Button]:
-    """The GM's one tap for every learning experience in a result."""
-    call = Call("3d6-lessons", {"lessons": list(lessons)})
-    return [Button("Award XP", call, Tone.GOOD, once=True)] if lessons else []

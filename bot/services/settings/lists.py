@@ -8,7 +8,7 @@ from bot.core.context import Context
 from bot.core.options import Offered
 from bot.core.text import Text, bold, dotted
 from bot.services import table_rules
-from bot.services.game import GAMES
+from bot.services.game import table_game
 from bot.services.settings.records import Kit, Setting, Shared, setting_here
 from bot.services.settings.templates import prove
 from bot.services.toml_files import fields_of, key_among, validated
@@ -25,7 +25,7 @@ _LONGEST_KEY = 3  # words
 
 def readable(ctx: Context) -> dict[str, Any]:
     """The type of each list that this user may read: a dict by name, or a tuple of names."""
-    fields = fields_of(GAMES[ctx.open_table().system].content) | fields_of(Shared)
+    fields = fields_of(table_game(ctx).content) | fields_of(Shared)
     lists = {name: it for name, it in fields.items() if get_origin(it) in (dict, tuple)}
     return {name: it for name, it in lists.items() if ctx.is_gm or name != NPCS}
 
@@ -91,7 +91,7 @@ def store(ctx: Context, kind: str, listed: dict[str, Any], changed: str) -> None
 def _holder(ctx: Context, kind: str) -> Record:
     if kind in Shared.model_fields:
         return setting_here(ctx)
-    content: Record = table_rules.content(ctx, GAMES[ctx.open_table().system].content)
+    content: Record = table_rules.content(ctx, table_game(ctx).content)
     return content
 
 

@@ -7,13 +7,13 @@ from pydantic import BeforeValidator, Field, create_model
 
 from bot.core.character import MAX_NOTES
 from bot.core.context import Context
-from bot.core.document import Document
 from bot.services.game import GAMES, Game
 from bot.services.random_tables import MAX_TABLES
+from bot.services.table_document import TableDocument
 from bot.services.toml_files import game_of, validated, value_of
 from rules.names import Name
 from rules.refusal import Refusal
-from rules.sheet import MAX_MONEY, Record
+from rules.sheet import MAX_MONEY, HasSpells, Record
 
 MAX_TEMPLATES = 100
 MAX_OFFERS = 25  # characters, kits and house rules: a menu's length
@@ -58,22 +58,17 @@ class Shared(Record):
     npcs: dict[Name, NpcTemplate] = Field(default={}, max_length=MAX_TEMPLATES)
 
 
-class Setting(Shared, Document):
+class Setting(Shared, TableDocument):
     """The switches and random tables that it `brought` are stored with those set by hand."""
 
     kind = "setting"
 
-    table: int
     added: Added = Field(default={})
     brought_rules: tuple[str, ...] = ()
     brought_tables: tuple[str, ...] = ()
 
-    @property
-    def key(self) -> int:
-        return self.table
 
-
-class SettingFile(Shared):
+class SettingFile(Shared, HasSpells):
     """With the fields of one game's `Content` as well."""
 
     system: str = ""
@@ -98,5 +93,4 @@ def read_setting(game: Game[Any], data: dict[str, Any]) -> SettingFile:
 
 
 def setting_here(ctx: Context) -> Setting:
-    table = ctx.open_table().id
-    return ctx.get(Setting, table) or Setting(table=table)
+    return Setting.here(ctx) or Setting(table=ctx.open_table().id)

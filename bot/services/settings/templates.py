@@ -1,40 +1,42 @@
 """Sheets made from a setting's templates and kits."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from bot.core.context import Context
 from bot.core.document import Document
 from bot.core.reply import Button, Menu, menus_of
 from bot.services import links
-from bot.services.game import GAMES
+from bot.services.game import table_game
 from bot.services.settings.records import Kit, Template, setting_here
-from bot.services.sheet_card import GIFTS
 from bot.services.table_rules import content
 from rules import inventory
 from rules.names import Named, fold, pick
 from rules.refusal import Misspelt, Refusal
 from rules.score_line import read_list
-from rules.sheet import Record, Sheet
+from rules.sheet import HasSpells, Record, Sheet, Spellbook
 
 
-def sheet_from(ctx: Context, template: Template, source: Record | None = None) -> Sheet[Any]:
+def sheet_from(ctx: Context, template: Template, source: HasSpells | None = None) -> Sheet[Any]:
     """Its spells and powers are looked up in `source`, or else in the table's setting."""
-    game = GAMES[ctx.open_table().system]
-    source = source or content(ctx, game.content)
+    game = table_game(ctx)
+    spells, powers = (source or content(ctx, game.content)).spellbook
     ctx.spend_on_text(template.stats, template.gear, template.spells, template.powers)
     sheet: Sheet[Any] = game.sheets.npc(ctx, template.stats, template.gear)
-    for part in GIFTS:
-        if names := read_list(getattr(template, part)):
-            known = Named(getattr(source, part, {}))
-            hint = f"List it in the setting's {part} first."
-            chosen = [pick(name, known, part.removesuffix("s"), hint) for name in names]
-            sheet = sheet.but(**{part: {name: known[name] for name in chosen}})
-    return sheet.but(money=template.money)
+    book = Spellbook(
+        _from(spells, template.spells, "spell"), _from(powers, template.powers, "power")
+    )
+    return sheet.knowing(book).but(money=template.money)
+
+
+def _from(listed: Mapping[str, Record], line: str, kind: str) -> dict[str, Record]:
+    known, hint = Named(listed), f"List it in the setting's {kind}s first."
+    return {name: known[name] for name in (pick(it, known, kind, hint) for it in read_list(line))}
 
 
 def with_gear(ctx: Context, sheet: Sheet[Any], line: str, *, displace: bool) -> Sheet[Any]:
     """The sheet with a list of gear, as an NPC's is read. It is equipped where there is room."""
-    game = GAMES[ctx.open_table().system]
+    game = table_game(ctx)
     ctx.spend_on_text(line)
     stock = game.sheets.npc(ctx, "", line)
     for listed in stock.items:

@@ -4,8 +4,8 @@ from rules.score_line import read_list, read_scores
 from rules.simgens.content import Content
 from rules.simgens.creation import assign, average_sheet
 from rules.simgens.gear_line import read_gear
-from rules.simgens.sheet import Fighter
 from rules.simgens.switches import AS_PRINTED
+from tests.rules.simgens.fighters import Someone
 
 
 @pytest.fixture
@@ -23,9 +23,13 @@ def fighter(sheet):
     """Fighters are numbered from 1, in the order that a test makes them."""
     made = []
 
-    def make(scores="", gear="", **state):
+    def make(scores="", gear="", npc=False, **state):
         number = len(made) + 1
-        made.append(Fighter(f"Fighter {number}", sheet(scores, gear, **state), number))
+        made.append(
+            Someone(
+                id=number, name=f"Fighter {number}", sheet=sheet(scores, gear, **state), is_npc=npc
+            )
+        )
         return made[-1]
 
     return make

@@ -13,7 +13,7 @@ from rules.simgens import creation, recovery
 from rules.simgens.abilities import ABILITIES, OBSTACLES, skill_label
 from rules.simgens.competency import UnpairedSkill, find_competency
 from rules.simgens.content import Content
-from rules.simgens.improvement import improve, improvement_roll, require_untried
+from rules.simgens.improvement import improve, improvement_roll, obstacles
 from rules.simgens.opposed import Opposed, Verdict, judge, quickest_first, success_chance
 from rules.simgens.sheet import SimgensSheet
 from rules.simgens.switches import AS_PRINTED, Switches
@@ -192,8 +192,7 @@ def test_improvement_table():
 def test_a_score_has_one_try_and_wounds_do_not_count(sheet):
     better, roll = improve(sheet(wounds=4), "Strength", AS_PRINTED, ScriptedDice([5, 5]))
     assert (better.base("Strength"), roll.difficulty) == (6, 5)
-    with pytest.raises(Impossible):
-        require_untried(better, ["Strength"])
+    assert "had its try" in next(obstacles(better, ["Strength"], AS_PRINTED, trained=False))
 
 
 def test_wounds(sheet):

@@ -6,8 +6,9 @@ from rules.dice.enumeration import chance, outcomes
 from rules.dice.source import ScriptedDice
 from rules.refusal import Impossible
 from rules.simgens.arms import Arm, Damage, damage_to, find_weapon, weapon_in_hand
-from rules.simgens.attack import Circumstances, prepare_attack, ready_answer, resolve_attack
+from rules.simgens.attack import prepare_attack, ready_answer, resolve_attack
 from rules.simgens.chain import Chain, Step, hit_chance, roll_chain
+from rules.simgens.circumstances import Circumstances
 from rules.simgens.content import Content
 from rules.simgens.defence import Defence, fending_off, foe_limit, open_defences, struggle
 from rules.simgens.equipment import Weapon
@@ -179,7 +180,7 @@ def test_how_a_weapon_is_used_changes_its_numbers(fighter):
 def test_impossible_attacks(fighter):
     with pytest.raises(Impossible, match="unconscious"):
         prepared(fighter(wounds=5))
-    with pytest.raises(Impossible, match="held by Squid"):
+    with pytest.raises(Impossible, match="held fast"):
         prepared(fighter(held_by="Squid"))
     with pytest.raises(Impossible, match="has no bow"):
         find_weapon(fighter().sheet, "Mira", "bow", Content())
@@ -209,7 +210,7 @@ def test_a_kept_one_is_tested_once(fighter):
 def test_a_grab_holds_until_strength_wins(fighter):
     squid, diver = fighter("Strength 8", "tentacle"), fighter()
     effects = fight(squid, diver, "none", [5, 5]).to_defender
-    assert effects.applied_to(diver.sheet, AS_PRINTED).held_by == squid.name
+    assert effects.applied_to(diver.sheet, AS_PRINTED).held_by == squid.id
     assert not struggle(diver, squid, AS_PRINTED, ScriptedDice([7, 5])).free
     assert struggle(diver, squid, AS_PRINTED, ScriptedDice([8, 5])).free
 

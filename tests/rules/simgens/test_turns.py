@@ -8,14 +8,15 @@ from hypothesis import strategies as st
 
 from rules.dice.source import ScriptedDice
 from rules.refusal import Impossible
-from rules.simgens.attack import AttackResult, Circumstances
+from rules.simgens.attack import AttackResult
 from rules.simgens.board import Turn
+from rules.simgens.circumstances import Circumstances
 from rules.simgens.content import Content
 from rules.simgens.declarations import Declaration, timeline, turns_for
 from rules.simgens.defence import Defence
 from rules.simgens.melee import play_turn
-from rules.simgens.sheet import Fighter
 from rules.simgens.switches import AS_PRINTED, Switches
+from tests.rules.simgens.fighters import Someone
 
 MISS = [2, 10]
 
@@ -143,7 +144,9 @@ DECLARATIONS = st.builds(
 @settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(st.sampled_from(ARMS), DECLARATIONS), min_size=4, max_size=4), st.data())
 def test_any_turn_keeps_time_and_accounts_for_every_wound(sheet, plans, data):
-    crowd = [Fighter(str(n), sheet("", arms), n) for n, (arms, _) in enumerate(plans, 1)]
+    crowd = [
+        Someone(id=n, name=str(n), sheet=sheet("", arms)) for n, (arms, _) in enumerate(plans, 1)
+    ]
     declared = {n: d for n, (_, d) in enumerate(plans, 1) if d.target != n}
     rules = Switches(reach=data.draw(st.booleans()), breakage=True, wear=True)
     chance = random.Random(data.draw(st.integers()))

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from rules.clock import Clock
 from rules.dice.source import ScriptedDice
 from rules.refusal import Impossible, Refusal
 from rules.simgens import battle, journeys, magic, upkeep, wealth
@@ -47,7 +48,7 @@ def test_a_failed_casting_spends_the_budget(fighter):
     casting = magic.prepare_casting(mage, "fire", BOOK, AS_PRINTED)
     result = magic.cast(casting, [fighter()], Switches(mishaps=True), ScriptedDice([1, 5]))
     assert (result.mishap, result.touched) == (True, ())
-    spent = type(mage)(mage.name, casting.paid_for(mage.sheet))
+    spent = mage.but(sheet=casting.paid_for(mage.sheet))
     with pytest.raises(Impossible, match="0 left today"):
         magic.prepare_casting(spent, "fire", BOOK, AS_PRINTED)
 
@@ -75,7 +76,7 @@ def test_a_magic_item_needs_no_budget_and_perhaps_no_skill(fighter):
     def holder(**figures):
         made = fighter("Reasoning 7")
         item = Gear(name="Potion", figures=Goods(spell=Spell(level=2, heals=3), **figures))
-        return type(made)(made.name, made.sheet.but(items=(item,)))
+        return made.but(sheet=made.sheet.but(items=(item,)))
 
     drinker = holder(ability="Reasoning", single_use=True)
     casting = magic.prepare_casting(drinker, "potion", BOOK, AS_PRINTED)
@@ -164,7 +165,7 @@ def test_travel():
 
 
 def test_the_clock():
-    night = journeys.Clock().after(20 * 60)
+    night = Clock().after(minutes=20 * 60)
     assert (night.day, night.time, night.part) == (1, (2, 0), "night")
     dawn = night.until("morning")
     assert (dawn.day, dawn.time, dawn.until("evening").part) == (2, (6, 0), "evening")

@@ -40,7 +40,7 @@ async def test_tapping_for_an_npc_is_not_rolling_for_its_attacker(game):
 
 
 async def test_a_player_cannot_choose_the_targets_defence(game):
-    assert (await game("mira> /attack Guard defense:none")).data == {"pending": True}
+    assert (await game("mira> /attack Guard")).data == {"pending": True}
     await game.refused("mira> :click Take it")
     assert "Evade" in (await game("mira> /attack Guard circumstances:rear")).labels
 
@@ -115,9 +115,10 @@ async def test_only_the_gm_hears_that_an_npcs_weapon_broke(game):
 
 async def test_a_grab_and_an_escape(game):
     await game("/npc add Squid gear:tentacle\n:dice 5 5\n/attack Mira who:Squid defense:none")
-    assert "held by Squid" in (await game.refused("mira> /attack Squid")).text
+    assert "held fast" in (await game.refused("mira> /attack Squid")).text
+    assert "Held by Kraken" in (await game("/character rename Kraken who:Squid\nmira> /sheet")).text
     assert not (await game(":dice 1 9\nmira> /fight escape")).data["success"]
-    await game(":dice 9 1\nmira> /fight escape\nmira> /attack Squid")
+    await game(":dice 9 1\nmira> /fight escape\nmira> /attack Kraken")
 
 
 async def test_the_gm_decides_the_fate_of_the_dying(game):

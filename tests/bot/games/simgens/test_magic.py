@@ -52,7 +52,7 @@ async def test_a_sharpened_blade_lasts_until_the_fight_ends(game):
 
 async def test_forgetting(mage):
     await mage("tom> /magic forget fire")
-    await mage.refused("tom> /magic list")
+    assert (await mage("tom> /magic list")).data["spells"] == []
 
 
 async def test_magic_works_with_no_table(table):

@@ -1,15 +1,31 @@
-"""How health reads everywhere."""
+"""How results read in any game: a verdict, a chance, and health."""
 
+from collections.abc import Sequence
+from fractions import Fraction
 from math import ceil
 from typing import Any
 
 from bot.core.audience import hidden, veiled
 from bot.core.character import AnyCharacter
 from bot.core.reply import Reply
-from bot.core.text import Text, bold, join, md
+from bot.core.text import Text, bold, dotted, join, md, percent
 from rules.sheet import Sheet, Status
 
+# What a roll is called when it succeeds, and when it fails.
+Verdicts = tuple[str, str]
+PLAIN: Verdicts = ("Success", "Failure")
+HIT: Verdicts = ("Hit", "Miss")
 _BAR_LENGTH = 10
+
+
+def verdict(success: bool, margin: int = 0, words: Verdicts = PLAIN) -> Text:
+    """`**Success** by 2`. A margin of 0 goes unsaid."""
+    judged = bold(words[0] if success else words[1])
+    return md("{} by {}", judged, abs(margin)) if margin else judged
+
+
+def chance_text(chance: Fraction) -> Text:
+    return md("{} chance", percent(chance))
 
 
 def health_word(sheet: Sheet[Any]) -> str:
@@ -32,12 +48,18 @@ def health(character: AnyCharacter, *, bar: bool = True) -> Text:
     return veiled(character, figures, status or health_word(sheet))
 
 
-def fall(before: AnyCharacter, after: AnyCharacter) -> str:
-    """The state that a wound has put someone in, if it is a new one."""
-    return after.sheet.condition if after.sheet.status is not before.sheet.status else ""
+def health_of_each(characters: Sequence[AnyCharacter]) -> Text:
+    """How those who were just hurt or healed now stand."""
+    alone = len(characters) == 1
+    return dotted(*(md("**{}** {}", each, health(each, bar=alone)) for each in characters))
+
+
+def data_about(reply: Reply, *characters: AnyCharacter) -> dict[str, Any]:
+    """The part of a reply's data that may hold these characters' numbers."""
+    return reply.gm_data if hidden(*characters) else reply.data
 
 
 def with_health_data(reply: Reply, character: AnyCharacter) -> Reply:
     reply.data["status"] = character.sheet.status.value
-    (reply.gm_data if hidden(character) else reply.data)["wounds"] = character.sheet.wounds
+    data_about(reply, character)["wounds"] = character.sheet.wounds
     return reply

@@ -1,0 +1,119 @@
+"""/magic: casting, learning, listing and forgetting, in any game that has magic."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from bot.core import roster
+from bot.core.command import Command, command
+from bot.core.context import Context
+from bot.core.options import Offered, Option
+from bot.core.reply import Blank, Button, Card, Form, Reply, menus_of
+from bot.core.seating import Someone
+from bot.core.text import lines, md, small
+from bot.services import links, name_options
+from bot.services.approval import require_approval
+from bot.services.characters import announce_change, fighter
+from bot.services.fights import refuse_from_afar
+from bot.services.game import magic_of
+from bot.services.hooks import Casting, Learning
+from rules.names import pick
+from rules.refusal import Refusal
+
+
+@command("magic cast", needs="cast", examples=["/magic cast Sleep target:Guard"])
+class Cast(Casting, Command):
+    """Cast a spell, or use a power or a magic item."""
+
+    def run(self, ctx: Context) -> Reply:
+        caster = fighter(ctx, self.who)
+        refuse_from_afar(ctx, caster)
+        return self.cast(ctx, caster)
+
+
+@command("magic learn", needs="learn", examples=["/magic learn Fireball"])
+class Learn(Learning, Command):
+    """Learn a spell or power. At a table, the GM approves."""
+
+    def run(self, ctx: Context) -> Reply:
+        student = roster.controlled(ctx, self.who)
+        sheet, described, level, earned, note = self.learn(ctx, student)
+        if not earned:
+            wish = md("**{}** would like to learn {}.", student, described)
+            require_approval(ctx, lines(wish, small(note)), who=student.ref)
+        news = lines(md("**{}** learns {}.", student, described), small(note))
+        return announce_change(ctx, student, sheet, Reply(news, data={"level": level}))
+
+
+def _known(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    return list(name_options.given_character(ctx, given).sheet.spellbook.known)
+
+
+@command("magic forget", needs="magic", examples=["/magic forget Sleep who:Mira"])
+class Forget(Command):
+    """Give up a spell or power."""
+
+    name: Annotated[str, Option("Which spell or power", _known)]
+    who: name_options.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = roster.controlled(ctx, self.who)
+        known = character.sheet.spellbook.known
+        name = pick(self.name, known, "spell", "/magic list shows those known.")
+        sheet = magic_of(character).forget(character.sheet, name)
+        return announce_change(ctx, character, sheet, md("**{}** forgets {}.", character, name))
+
+
+@command("magic list", needs="magic", private=True, examples=["/magic list"])
+class ListMagic(Command):
+    """See a character's spells, powers and magic items, and cast from the list."""
+
+    who: name_options.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        character = fighter(ctx, self.who)
+        castable = magic_of(character).castable(character.sheet)
+        points, left = magic_of(character).left(ctx, character.sheet)
+        body = lines(*castable.values()) or md("None yet. Start with `/magic learn`.")
+        casts = [Button(name, Aim(spell=name, who=character.ref)) for name in castable]
+        return Reply(
+            card=Card(f"{character.name}'s magic", body, footer=left),
+            menus=menus_of("Cast", casts),
+            private=True,
+            data={"spells": list(castable), "magic_points": points},
+        )
+
+
+@command("magic-aim", needs="magic", typed=False, private=True)
+class Aim(Command):
+    """Ask who a spell from the list is meant for: one from a menu, or several on a form."""
+
+    spell: str
+    who: str
+    several: bool = False
+
+    def run(self, ctx: Context) -> Reply:
+        caster = roster.controlled(ctx, self.who)
+        name = pick(self.spell, magic_of(caster).castable(caster.sheet), "known spell")
+        harms, takes = magic_of(caster).aiming(caster.sheet, name)
+        cast = links.CastSpell(spell=name, who=caster.ref)
+        if self.several or takes == "area":
+            hint = "Mira, Tom; or Guard for every Guard"
+            blank = Blank("target", "On whom", hint=hint, required=harms)
+            return Reply(form=Form(name, cast, [blank]), private=True)
+        others = [c for c in roster.present(ctx) if c.id != caster.id and c.system == caster.system]
+        others.sort(key=lambda other: (other.is_npc == caster.is_npc) == harms)
+        offered: Sequence[Someone] = others if harms else [caster, *others]
+        targets = [Button(c.name, cast.but(target=c.ref), once=True) for c in offered]
+        reply = Reply(md("Cast **{}** on whom?", name), private=True)
+        reply.menus = menus_of("On whom", targets)
+        if takes == "any":
+            several = Button("Name several", self.but(several=True))
+            reply.buttons = [Button("No target", cast, once=True), several]
+        elif not targets:
+            raise Refusal(f"There is nobody here to aim {name} at.")
+        return reply
+
+
+@command("3d6-aim", needs="magic", typed=False, private=True)
+class PostedAim(Aim):
+    """The same, by the name that some posted menus hold."""

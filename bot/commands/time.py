@@ -1,0 +1,83 @@
+"""/time: the story's clock, and rest."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.core import roster
+from bot.core.character import AnyCharacter
+from bot.core.command import Access, Command, command
+from bot.core.context import Context
+from bot.core.options import Option
+from bot.core.reply import Reply
+from bot.core.text import counted, dotted, lines, md, names_of, small
+from bot.services import clock, name_options
+from bot.services.approval import require_approval
+from bot.services.characters import party
+from bot.services.game import GAMES, table_game
+from bot.services.results import health
+from rules.clock import PartOfDay
+from rules.refusal import Refusal
+
+Span = Annotated[int, Field(ge=0, le=1_000_000)]
+
+
+@command("time show", access=Access.TABLE, examples=["/time show"])
+class ShowTime(Command):
+    """See the day and the hour in the story."""
+
+    def run(self, ctx: Context) -> Reply:
+        now = clock.now(ctx)
+        return Reply(clock.reading(now), data={"day": now.day, "part": now.part})
+
+
+@command("time pass", access=Access.GM, examples=["/time pass until:evening"])
+class PassTime(Command):
+    """Let time pass in the story, so that whatever lasts a while runs out."""
+
+    hours: Annotated[Span, Option("How many hours")] = 0
+    minutes: Annotated[Span, Option("How many minutes")] = 0
+    days: Annotated[clock.Days, Option("How many days")] = 0
+    rounds: Annotated[Span, Option("How many rounds, or turns, of a fight")] = 0
+    until: Annotated[PartOfDay | None, Option("Then on to this part of the day")] = None
+
+    def run(self, ctx: Context) -> Reply:
+        before, seconds = clock.now(ctx), self.rounds * table_game(ctx).time.round_seconds
+        after = before.after(
+            days=self.days, minutes=self.hours * 60 + self.minutes, seconds=seconds
+        )
+        after = after.until(self.until) if self.until else after
+        if after == before:
+            raise Refusal("Say how long: some hours, minutes, days or rounds, or until when.")
+        reading, worn_off, event = clock.advance(ctx, after)
+        later = dotted(md("{} later", clock.duration(event.seconds)), reading)
+        return ctx.announce(lines(later, worn_off), events=[event])
+
+
+@command("time rest", examples=["/time rest", "/time rest days:6"])
+class Rest(Command):
+    """Eat and sleep until morning, or rest for days. At a table, the GM approves."""
+
+    days: Annotated[clock.Days, Option("Whole days of complete rest")] = 0
+    who: name_options.Party = None
+
+    def run(self, ctx: Context) -> Reply:
+        resting = party(ctx, self.who)
+        title = md("Rest for {}", counted(self.days, "day") if self.days else "the night")
+        who = ", ".join(each.ref for each in resting) if self.who or ctx.visit else None
+        require_approval(ctx, md("{}: {}?", title, names_of(resting)), who=who)
+        rested = [_rest(ctx, each, self.days) for each in resting]
+        if ctx.table and not who:  # whoever else is here gets a night's sleep
+            for other in roster.affected(ctx):
+                _rest(ctx, other, 0)
+        now = clock.now(ctx)
+        waking = now.after(days=self.days) if self.days else now.until("morning")
+        reading, worn_off, event = clock.advance(ctx, waking, "resting", rested)
+        title, note = dotted(title, reading), GAMES[rested[0].system].time.rest_note
+        told = lines(title, *(md("**{}** {}", each, health(each)) for each in rested), worn_off)
+        return ctx.announce(lines(told, small(note)), brief=title, events=[event])
+
+
+def _rest(ctx: Context, character: AnyCharacter, days: int) -> AnyCharacter:
+    sheet = GAMES[character.system].time.rest(character.sheet, days)
+    return character if sheet == character.sheet else ctx.save(character.but(sheet=sheet))

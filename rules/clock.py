@@ -1,0 +1,46 @@
+"""The time in a table's story, in any game. The parts of a day are those of SIMGENS §5.1."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules.sheet import Record
+
+MINUTES_PER_DAY = 24 * 60
+MAX_DAYS = 36_500  # at a stretch
+
+PartOfDay = Literal["morning", "afternoon", "evening", "night"]
+PARTS_OF_DAY: dict[PartOfDay, int] = {"morning": 6, "afternoon": 12, "evening": 18, "night": 22}
+_DAWN = PARTS_OF_DAY["morning"] * 60
+
+
+class Clock(Record):
+    """A day runs from one morning to the next, so that a night is not split in two."""
+
+    minutes: int = Field(default=0, ge=0)  # since the first morning
+    seconds: int = Field(default=0, ge=0, lt=60)
+
+    @property
+    def day(self) -> int:
+        return self.minutes // MINUTES_PER_DAY + 1
+
+    @property
+    def time(self) -> tuple[int, int]:
+        return divmod((self.minutes + _DAWN) % MINUTES_PER_DAY, 60)
+
+    @property
+    def part(self) -> PartOfDay:
+        begun = [part for part, hour in PARTS_OF_DAY.items() if hour <= self.time[0]]
+        return begun[-1] if begun else "night"
+
+    def after(self, *, days: int = 0, minutes: int = 0, seconds: int = 0) -> "Clock":
+        more, seconds = divmod(self.seconds + seconds, 60)
+        minutes += self.minutes + days * MINUTES_PER_DAY + more
+        return Clock(minutes=minutes, seconds=seconds)
+
+    def until(self, part: PartOfDay) -> "Clock":
+        wait = (PARTS_OF_DAY[part] * 60 - _DAWN - self.minutes) % MINUTES_PER_DAY
+        return Clock(minutes=self.minutes + (wait or MINUTES_PER_DAY))
+
+    def seconds_since(self, earlier: "Clock") -> int:
+        return 60 * (self.minutes - earlier.minutes) + self.seconds - earlier.seconds

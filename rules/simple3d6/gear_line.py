@@ -1,0 +1,72 @@
+"""Gear as it is typed: `rusty sword`, `steel mail 12`, or a list for an NPC."""
+
+import re
+from functools import partial
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from rules import inventory
+from rules.names import MAX_NAME, fold, listed
+from rules.refusal import Refusal
+from rules.score_line import read_things
+from rules.simple3d6 import catalogue
+from rules.simple3d6.content import Content
+from rules.simple3d6.gear import Gear, Technology
+from rules.simple3d6.sheet import Sheet3d6
+
+_RUN_TOGETHER = re.compile(r"\b(long|short|broad|battle|hand)(?=sword|bow|axe)", re.IGNORECASE)
+_RATED = re.compile(r"(.*\D)\s*(?:(\d{1,3})|\(\s*(\d{1,3})\s*\))")
+
+
+def named_gear(name: str, content: Content, level: Technology) -> Gear | None:
+    """A weapon or an armour by name. A number after an armour is its rating: `steel mail 12`."""
+    if gear := catalogue.look_up(name, content, level):
+        return gear
+    rated = _RATED.fullmatch(name)
+    if rated and (suit := catalogue.look_up(rated[1], content, level)) and suit.armour:
+        return suit.but(armour=suit.armour.but(rating=int(rated[2] or rated[3])))
+    return None
+
+
+def read_gear(name: str, content: Content, level: Technology) -> Gear:
+    """A name that ends in a known one, such as `rusty sword`, is kept, with that one's figures."""
+    find = partial(named_gear, content=content, level=level)
+    if gear := find(name) or find(name.removesuffix("s")):
+        return gear
+    words = _RUN_TOGETHER.sub(r"\1 ", name).split()
+    endings = (find(" ".join(words[start:])) for start in range(1, len(words)))
+    return next((like.but(name=name) for like in endings if like), Gear(name=name))
+
+
+def outfit(sheet: Sheet3d6, names: str, content: Content, level: Technology) -> Sheet3d6:
+    """An NPC's gear, all in hand or worn. A slip would leave them unarmed, so it is refused."""
+    items = []
+    for typed in read_things(names, lambda name: named_gear(name, content, level)):
+        quantity, name = inventory.split_quantity(typed)
+        if len(name) > MAX_NAME:
+            raise Refusal(f"Separate gear with commas. A name has at most {MAX_NAME} characters.")
+        items.append(read_gear(name, content, level).but(quantity=quantity))
+        _refuse_a_slip(name, items[-1], content, level)
+    # The first weapon is the one that is used unless told, so grenades go last.
+    items.sort(key=lambda item: bool(item.weapon and item.weapon.used_up))
+    return inventory.with_items(sheet, [it.but(equipped=it.figures is not None) for it in items])[0]
+
+
+def _refuse_a_slip(name: str, item: Gear, content: Content, level: Technology) -> None:
+    words, find = name.split(), partial(named_gear, content=content, level=level)
+    if item.figures:
+        splits = [(" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words))]
+        if not find(name) and any(find(a) and find(b) for a, b in splits):
+            raise Refusal(f"“{name}” reads as two things. Put a comma between them.")
+        return
+    known = catalogue.common_names(content)
+    typed = fold(name)
+    within = [each for each in known if each in typed]
+    mentioned = [each for each in within if re.search(rf"\b{re.escape(each)}s?\b", typed)]
+    slips = process.extract(typed, list(known), scorer=OSA.distance, score_cutoff=1, limit=3)
+    if close := [known[each] for each in mentioned[:1] or (slip[0] for slip in slips)]:
+        raise Refusal(
+            f"There is no weapon or armour called “{name}”. Did you mean {listed(close, 'or')}? "
+            "Anything else can be given afterwards with /gear add."
+        )
