@@ -12,11 +12,10 @@ from bot.core.events import Entered, Event, Fighting
 from bot.core.options import Offered, Option
 from bot.core.reply import Pressed, Reply
 from bot.core.text import Text, md, names_of
-from bot.services import exchanges, name_options
+from bot.services import name_options
 from bot.services.characters import fighter, named
 from bot.services.fights import (
     MAX_FIGHTERS,
-    NO_LONGER_PENDING,
     Fight,
     PendingAttack,
     current_fight,
@@ -151,10 +150,6 @@ def _awaiting(ctx: Context, who: str | None) -> PendingAttack:
     raise Refusal("No attack is waiting for your answer.")
 
 
-def _pending(ctx: Context, attack_id: int) -> PendingAttack:
-    return exchanges.still_open(ctx, PendingAttack, attack_id, otherwise=NO_LONGER_PENDING)
-
-
 def _defences(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
     return _awaiting(ctx, given.get("who")).defences
 
@@ -170,7 +165,11 @@ class Defend(Command):
     attack: int | None = None
 
     def run(self, ctx: Context) -> Reply:
-        attack = _awaiting(ctx, self.who) if self.attack is None else _pending(ctx, self.attack)
+        attack = (
+            _awaiting(ctx, self.who)
+            if self.attack is None
+            else PendingAttack.still_open(ctx, self.attack)
+        )
         defender = roster.by_id(ctx, attack.defender)
         if not roster.controls(ctx, defender):
             answers = "the GM" if defender.is_npc else f"{defender.name}'s player or the GM"
@@ -192,7 +191,7 @@ class CallOff(Command):
     attack: int
 
     def run(self, ctx: Context) -> Reply:
-        attack = _pending(ctx, self.attack)
+        attack = PendingAttack.still_open(ctx, self.attack)
         for each in (attack, *made_with(ctx, attack)):
             ctx.delete(each)
         return ctx.announce(Reply(md("The GM calls off the attack."), pressed=Pressed.RETIRE))

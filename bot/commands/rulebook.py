@@ -1,21 +1,48 @@
-"""/rules: a mechanic in our own words, as this table plays it."""
+"""/rules and /table rule: a mechanic in our own words, and a table's optional rules."""
 
-from collections.abc import Mapping
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 from typing import Annotated, Any
 
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.options import Offered, Option
+from bot.core.options import Offered, Option, kind_of
 from bot.core.reply import Button, Card, Menu, Pressed, Reply, Section, menus_of
-from bot.core.text import dotted, lines, markdown
+from bot.core.text import dotted, lines, markdown, md
 from bot.services import name_options
-from bot.services.game import Game, Topic
-from bot.services.table_rules import switch_line
-from rules.names import fold, pick
+from bot.services.game import GAMES, Game, table_game
+from bot.services.table_rules import spoken_name, switch_line, value_here
+from bot.services.toml_files import checked
+from rules.names import fold, listed, pick
+from rules.refusal import Refusal
+from storage.journal import Kind
+
+_ON_OFF = ("on", "off")
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A page of `/rules`, from `topics.toml` in a game's package."""
+
+    name: str
+    source: str  # where to find it in the book
+    body: str
+    house_rules: str = ""  # what we added, which the book does not say
+    switches: Sequence[str] = ()
+
+
+@cache
+def topics_of(system: str) -> list[Topic]:
+    path = files(GAMES[system].package) / "topics.toml"
+    pages = tomllib.loads(path.read_text("utf-8")) if path.is_file() else {}
+    return [Topic(name, **page) for name, page in pages.items()]
 
 
 def _topics(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return [topic.name for topic in name_options.game_here(ctx, given.get("system")).topics]
+    return [topic.name for topic in topics_of(name_options.game_here(ctx, given.get("system")).id)]
 
 
 @command("rules", access=Access.ANYWHERE, private=True, examples=["/rules checks"])
@@ -30,16 +57,18 @@ class Rules(Command):
     def run(self, ctx: Context) -> Reply:
         game = name_options.game_here(ctx, self.system)
         if self.topic is None:
-            card = Card(f"{game.title} rules", dotted(*(topic.name for topic in game.topics)))
+            card = Card(
+                f"{game.title} rules", dotted(*(topic.name for topic in topics_of(game.id)))
+            )
         else:
             card = _page(ctx, game, _topic_for(game, self.topic))
         return Reply(card=card, menus=_contents(game), private=True, pressed=Pressed.REPLACE)
 
 
 def _topic_for(game: Game[Any], typed: str) -> Topic:
-    topics = {topic.name: topic for topic in game.topics}
-    if not any(fold(typed) in fold(name) for name in topics):
-        mentions = {t.name: fold(t.body).count(fold(typed)) for t in game.topics}
+    topics = {topic.name: topic for topic in topics_of(game.id)}
+    if topics and not any(fold(typed) in fold(name) for name in topics):
+        mentions = {t.name: fold(t.body).count(fold(typed)) for t in topics_of(game.id)}
         best = max(mentions, key=mentions.__getitem__)
         if mentions[best]:
             return topics[best]
@@ -61,5 +90,65 @@ def _page(ctx: Context, game: Game[Any], topic: Topic) -> Card:
 
 
 def _contents(game: Game[Any]) -> list[Menu]:
-    pages = [Button(t.name, Rules(topic=t.name, system=game.id)) for t in game.topics]
+    pages = [Button(t.name, Rules(topic=t.name, system=game.id)) for t in topics_of(game.id)]
     return menus_of("Look up a topic", pages)
+
+
+def _switch_named(game: Game[Any], typed: str) -> str:
+    names = {spoken_name(switch): switch for switch in game.switches.model_fields}
+    return names[pick(spoken_name(typed), names, "rule", "/table rule lists them.")]
+
+
+def _choices(game: Game[Any], switch: str) -> tuple[str, ...]:
+    kind, choices = kind_of(game.switches.model_fields[switch].annotation)
+    return _ON_OFF if kind is bool else choices
+
+
+def _rule_names(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
+    return map(spoken_name, table_game(ctx).switches.model_fields)
+
+
+def _rule_values(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
+    game = table_game(ctx)
+    return _choices(game, _switch_named(game, str(given.get("name", ""))))
+
+
+@command("table rule", access=Access.TABLE, examples=["/table rule"])
+class Rule(Command):
+    """See this table's optional rules and rulings, or as its GM change one."""
+
+    name: Annotated[str | None, Option("Which rule", _rule_names, bare="list them")] = None
+    value: Annotated[str | None, Option("What to set it to", _rule_values, open_ended=True)] = None
+
+    def run(self, ctx: Context) -> Reply:
+        game = table_game(ctx)
+        if self.name is None:
+            if self.value is not None:
+                raise Refusal("Say which rule with the “name” option.")
+            return _all_switches(ctx, game)
+        switch = _switch_named(game, self.name)
+        if self.value is None:
+            values = _choices(game, switch) if ctx.is_gm else ()
+            buttons = [Button(value, Rule(name=switch, value=value)) for value in values]
+            return Reply(switch_line(ctx, game, switch), private=True, buttons=buttons)
+        table = ctx.require_gm("change its rules")
+        value = _parsed(game, table.switches, switch, self.value)
+        ctx.save(table.but(switches=table.switches | {switch: value}))
+        ctx.find_table()
+        changed = md("Table rule · {}", switch_line(ctx, game, switch))
+        return ctx.announce(Reply(changed, pressed=Pressed.RETIRE), kind=Kind.NOTICE)
+
+
+def _parsed(game: Game[Any], current: Mapping[str, object], switch: str, typed: str) -> Any:
+    choices = _choices(game, switch)
+    if choices and choices != _ON_OFF:
+        typed = pick(typed, choices, "choice", f"Choose {listed(choices, 'or')}.")
+    return checked(game.switches, {**current, switch: typed}).model_dump(mode="json")[switch]
+
+
+def _all_switches(ctx: Context, game: Game[Any]) -> Reply:
+    names = list(game.switches.model_fields)
+    body = lines(*(switch_line(ctx, game, switch) for switch in names))
+    choices = [Button(spoken_name(s), Rule(name=s), note=value_here(ctx, game, s)) for s in names]
+    menus = menus_of("Change a rule", choices) if ctx.is_gm else []
+    return Reply(card=Card(f"{game.title} at this table", body), menus=menus, private=True)

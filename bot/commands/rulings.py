@@ -53,7 +53,7 @@ def _settle(ctx: Context, proposal_id: int) -> Proposal:
             if table.id == proposal.table and table.open:
                 raise BelongsAt(table)
     if proposal is None or ctx.table is None or ctx.table.id != proposal.table:
-        raise Refusal("That proposal has been settled already, or its table has closed.")
+        raise Refusal(Proposal.over)
     ctx.delete(proposal)
     return proposal
 

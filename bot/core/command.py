@@ -51,6 +51,8 @@ class Command(Options):
     @classmethod
     def answers_privately(cls, given: Mapping[str, Any]) -> bool:
         """A forecast, for when Discord has to be told before the answer is ready."""
+        if cls.spec.private_unless:
+            return not given.get(cls.spec.private_unless)
         return cls.spec.private or given.get("visibility", Audience.PUBLIC) != Audience.PUBLIC
 
 
@@ -63,6 +65,7 @@ class Spec:
     needs: str | None
     typed: bool
     private: bool
+    private_unless: str | None
     examples: Sequence[str]
 
     @property
@@ -94,17 +97,23 @@ def command(
     needs: str | None = None,
     typed: bool = True,
     private: bool = False,
+    private_unless: str | None = None,
     examples: Sequence[str] = (),
 ) -> Callable[[type[C]], type[C]]:
     """Declare a command. `examples` are whole lines, as typed in the terminal.
 
     It belongs to one `game`, or to those that give the hook that it `needs`, or else to all.
     A hook that is a class of `Options` lends the command its options and methods in that game.
-    With `typed=False` only a button or a form reaches it. A `private` one always answers so.
+    With `typed=False` only a button or a form reaches it. A `private` one always answers so,
+    and one that is `private_unless` an option does so when that is left out.
     """
 
     def declare(model: type[C]) -> type[C]:
-        model.spec = Spec(model, name, access, game, needs, typed, private, examples)
+        if private_unless and private_unless not in model.model_fields:
+            raise TypeError(f"/{name} has no option {private_unless}")
+        model.spec = Spec(
+            model, name, access, game, needs, typed, private, private_unless, examples
+        )
         model.calls = name
         return model
 

@@ -19,6 +19,7 @@ from storage.journal import Kind
 
 class Proposal(exchanges.Exchange):
     kind = "proposal"
+    over = "That proposal has been settled already, or its table has closed."
 
     user: int
     wish: Text

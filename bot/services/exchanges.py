@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import Counter
-from typing import TypeVar
+from typing import ClassVar, Self
 
 from bot.core.context import Context
 from bot.core.document import KINDS, Document
@@ -13,10 +13,10 @@ from rules.refusal import Refusal
 MAX_WAITING = 100  # begun by the GMs, and as many by the players
 MAX_WAITING_EACH = 20  # begun by one player
 
-E = TypeVar("E", bound="Exchange")
-
 
 class Exchange(Document):
+    over: ClassVar[str]  # what a button that comes too late is told
+
     id: int
     table: int
     user: int | None = None  # who began it
@@ -24,6 +24,14 @@ class Exchange(Document):
     @property
     def key(self) -> int:
         return self.id
+
+    @classmethod
+    def still_open(cls, ctx: Context, exchange_id: int) -> Self:
+        """The one that a button answers. It may be over, or belong to an earlier table."""
+        exchange = ctx.get(cls, exchange_id)
+        if exchange is None or exchange.table != ctx.open_table().id:
+            raise Refusal(cls.over)
+        return exchange
 
     @abstractmethod
     def summary(self, ctx: Context) -> Text:
@@ -40,14 +48,6 @@ def waiting(ctx: Context) -> list[Exchange]:
     kinds = [model for model in KINDS.values() if issubclass(model, Exchange)]
     found = [exchange for model in kinds for exchange in ctx.every(model)]
     return sorted((e for e in found if e.table == table), key=lambda exchange: exchange.id)
-
-
-def still_open(ctx: Context, model: type[E], exchange_id: int, *, otherwise: str) -> E:
-    """The exchange that a button answers. It may be over, or belong to an earlier table."""
-    exchange = ctx.get(model, exchange_id)
-    if exchange is None or exchange.table != ctx.open_table().id:
-        raise Refusal(otherwise)
-    return exchange
 
 
 def begin(ctx: Context, exchange: Exchange) -> Reply:

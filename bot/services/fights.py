@@ -16,7 +16,6 @@ from rules.refusal import Refusal
 from rules.sheet import Record, Status
 
 MAX_FIGHTERS = 60
-NO_LONGER_PENDING = "That attack has been answered or called off already."
 
 
 class Fight(TableDocument):
@@ -30,6 +29,7 @@ class Fight(TableDocument):
 
 class PendingAttack(exchanges.Exchange):
     kind = "attack"
+    over = "That attack has been answered or called off already."
     belongs_to = ("attacker", "defender")
 
     action: int  # the command that made it, which the targets of one blast share

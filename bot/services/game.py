@@ -96,23 +96,11 @@ class MagicHooks(Generic[S]):
     forget: Callable[[S, str], S]
 
 
-@dataclass(frozen=True)
-class Topic:
-    """A page of `/rules`, in markdown of our own."""
-
-    name: str
-    source: str  # where to find it in the book
-    body: str
-    house_rules: str = ""  # what we added, which the book does not say
-    switches: tuple[str, ...] = ()
-
-
 @dataclass(frozen=True, kw_only=True)
 class Game(Ruleset[S]):
-    package: str  # where its commands and its `settings` folder are
+    package: str  # where its commands, its `topics.toml` and its `settings` folder are
     standard_roll: str
     sheets: SheetHooks[S]
-    topics: Sequence[Topic] = ()
     groups: Mapping[str, str] = field(default_factory=dict)  # first words that only it uses
     gear: GearHooks[S] = field(default_factory=GearHooks)
     fights: FightHooks = field(default_factory=FightHooks)

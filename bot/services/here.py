@@ -1,12 +1,13 @@
 """A game's view of the table, typed as its own: its characters, its switches and its setting."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from bot.core import roster
 from bot.core.character import AnyCharacter, Character
 from bot.core.context import Context
+from bot.core.options import Completer, Offered
 from bot.services import characters, table_rules
 from bot.services.name_options import given_character
 from rules.refusal import Refusal
@@ -67,3 +68,10 @@ class Here(Generic[SheetT, SwitchesT, ContentT]):
 
     def store(self, ctx: Context, character: Character[SheetT], sheet: SheetT) -> Character[SheetT]:
         return character if sheet == character.sheet else ctx.save(character.but(sheet=sheet))
+
+    def from_sheet(self, offers: Callable[[SheetT], Offered]) -> Completer:
+        """Autocomplete that draws on the sheet of the character who acts."""
+        return lambda ctx, _typed, given: offers(self.given(ctx, given))
+
+    def from_content(self, offers: Callable[[ContentT], Offered]) -> Completer:
+        return lambda ctx, _typed, _given: offers(self.content(ctx))

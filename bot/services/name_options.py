@@ -1,13 +1,13 @@
 """Options that name a character or a game, with their autocomplete."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 from bot.core import roster
 from bot.core.character import AnyCharacter
 from bot.core.context import Context
-from bot.core.options import Offered, Option
+from bot.core.options import Completer, Offered, Option
 from bot.core.reply import Suggestion
 from bot.services.characters import fighter
 from bot.services.game import GAMES, Game, game_for
@@ -26,6 +26,11 @@ def controllable(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[s
 
 def several(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
     return list_suggestions(typed, at_hand(ctx, typed, given))
+
+
+def any_of(names: Iterable[str]) -> Completer:
+    """Autocomplete for a list drawn from fixed names."""
+    return lambda _ctx, typed, _given: list_suggestions(typed, list(names))
 
 
 def list_suggestions(typed: str, names: list[str]) -> list[Suggestion]:

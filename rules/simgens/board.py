@@ -12,9 +12,8 @@ from rules.refusal import Refusal
 from rules.sheet import Record, Status
 from rules.simgens.attack import Attack
 from rules.simgens.content import Content
-from rules.simgens.declarations import Beat, Declaration, timeline
+from rules.simgens.declarations import Beat, Declaration, defences_in_turn, plan_for, timeline
 from rules.simgens.defence import Defence
-from rules.simgens.engagements import defences_in_turn, plan_for
 from rules.simgens.sheet import F
 from rules.simgens.switches import Switches
 

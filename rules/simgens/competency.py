@@ -25,12 +25,15 @@ ROUTINE = "routine"
 _WITH_ABILITY = re.compile(r"(?P<skill>[^()]*[^()\s])\s*\((?P<ability>[^()]+)\)")
 
 
+@dataclass(eq=False)
 class Unable(Impossible):
     """What stops a character. `predicate` says it without their name, for the record of a turn."""
 
-    def __init__(self, name: str, predicate: str) -> None:
-        super().__init__(f"{name} {predicate}")
-        self.predicate = predicate
+    name: str
+    predicate: str
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.predicate}"
 
 
 class UnpairedSkill(Refusal):

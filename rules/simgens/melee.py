@@ -13,7 +13,18 @@ from rules.simgens.attack import Attack, AttackResult, ready_answer, resolve_att
 from rules.simgens.board import Turn
 from rules.simgens.competency import Unable
 from rules.simgens.content import Content
-from rules.simgens.declarations import TURN_SECONDS, Beat, Declaration, declared_attack
+from rules.simgens.declarations import (
+    TURN_SECONDS,
+    Beat,
+    Declaration,
+    Plan,
+    cross_weapons,
+    declared_attack,
+    facing_pairs,
+    give_reach_first_blow,
+    plan_for,
+    usual_defence,
+)
 from rules.simgens.defence import (
     Defence,
     Struggle,
@@ -22,14 +33,6 @@ from rules.simgens.defence import (
     holds,
     open_defences,
     struggle,
-)
-from rules.simgens.engagements import (
-    Plan,
-    cross_weapons,
-    facing_pairs,
-    give_reach_first_blow,
-    plan_for,
-    usual_defence,
 )
 from rules.simgens.magic import CastResult, cast, prepare_casting
 from rules.simgens.opposed import quickest_first

@@ -10,8 +10,7 @@ from rules.sheet import Modifier, Record
 from rules.simple3d6 import hands
 from rules.simple3d6.checks import Attempt, Check, attempt, darkness
 from rules.simple3d6.content import Content
-from rules.simple3d6.damage import DamageDice
-from rules.simple3d6.gear import Technology, protection_against
+from rules.simple3d6.gear import DamageDice, Technology, protection_against
 from rules.simple3d6.rounds import Turn, no_reaction, unable
 from rules.simple3d6.scores import Term, Trait
 from rules.simple3d6.sheet import Sheet3d6

@@ -8,8 +8,8 @@ from rules.refusal import Refusal, forbid
 from rules.sheet import Modifier, Spellbook, Status
 from rules.simple3d6.checks import Attempt
 from rules.simple3d6.creation import pay_for_power
-from rules.simple3d6.damage import DamageDice
 from rules.simple3d6.defence import Blow
+from rules.simple3d6.gear import DamageDice
 from rules.simple3d6.powers import Effect, Impact, Power
 from rules.simple3d6.rounds import ROUND_SECONDS, Turn, no_action, unable
 from rules.simple3d6.sheet import Sheet3d6

@@ -1,8 +1,7 @@
 """/sheet, and /character edit: scores, notes and portrait, typed or through a form."""
 
-from collections.abc import Mapping
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 from bot.core import portraits, roster
 from bot.core.character import MAX_NOTES, MAX_PORTRAIT_URL, AnyCharacter
@@ -26,16 +25,12 @@ _CLEAR = "none"
 Picture = Annotated[File | None, Option("A portrait to upload", picture=portraits.SIDE)]
 
 
-@command("sheet", examples=["/sheet", "/sheet who:Guard"])
+@command("sheet", private_unless="show", examples=["/sheet", "/sheet who:Guard"])
 class ShowSheet(Command):
     """See a character sheet, and roll or edit from it."""
 
     who: name_options.Anyone = None
     show: Annotated[bool, Option("Show it to the whole table")] = False
-
-    @classmethod
-    def answers_privately(cls, given: Mapping[str, Any]) -> bool:
-        return not given.get("show")
 
     def run(self, ctx: Context) -> Reply:
         return sheet_reply(ctx, roster.find(ctx, self.who), public=self.show)

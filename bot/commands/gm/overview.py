@@ -1,9 +1,8 @@
 """/gm party: everyone at the table on one card."""
 
 from bot.commands.character.editing import ShowSheet
-from bot.commands.gm.notes import Note
 from bot.commands.gm.requests import RequestRolls, party_checks
-from bot.commands.gm.secrets import Secrets
+from bot.commands.gm.secrets import Note, Secrets
 from bot.core import roster, seating
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Command, command

@@ -20,6 +20,7 @@ Secrecy = Literal["public", "secret", "blind", "half-secret"]
 
 class RollRequest(exchanges.Exchange):
     kind = "request"
+    over = "That request is over."
     undoable = False  # dice are never taken back, so neither is an answer
 
     heading: Text
@@ -67,10 +68,6 @@ class RollRequest(exchanges.Exchange):
         )
 
 
-def _open_request(ctx: Context, number: int) -> RollRequest:
-    return exchanges.still_open(ctx, RollRequest, number, otherwise="That request is over.")
-
-
 @command("request-roll", access=Access.TABLE, typed=False)
 class Answer(Command):
     """Roll what was asked for: for your own character, or as GM for an absent player's."""
@@ -80,7 +77,7 @@ class Answer(Command):
     everyone: bool = False
 
     def run(self, ctx: Context) -> Reply:
-        request = _open_request(ctx, self.request)
+        request = RollRequest.still_open(ctx, self.request)
         results = []
         for character in self._rolling(ctx, request):
             result = invocation.run_now(ctx, request.call_for(character))
@@ -145,7 +142,7 @@ class Nudge(Command):
     request: int
 
     def run(self, ctx: Context) -> Reply:
-        reply = _open_request(ctx, self.request).prompt(ctx)
+        reply = RollRequest.still_open(ctx, self.request).prompt(ctx)
         reply.pressed = Pressed.RETIRE
         return reply
 
@@ -157,7 +154,7 @@ class Cancel(Command):
     request: int
 
     def run(self, ctx: Context) -> Reply:
-        request = _open_request(ctx, self.request)
+        request = RollRequest.still_open(ctx, self.request)
         ctx.delete(request)
         called_off = md("{} stops waiting for {}.", ctx.actor, bold(request.check["what"]))
         ctx.record(called_off, kind=Kind.NOTICE)

@@ -1,7 +1,6 @@
 """Who runs a table: co-GMs, handing over, an admin's recovery, and the server's GM role."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 from bot.commands.table.opening import closed_tables, reopen
 from bot.core.command import Access, Command, command
@@ -72,7 +71,7 @@ class HandOverTable(Command):
         return _appoint(ctx, table, gms, news)
 
 
-@command("table recover", examples=["/table recover"])
+@command("table recover", private_unless="confirmed", examples=["/table recover"])
 class RecoverTable(Command):
     """Server admins: take over a table whose GM has gone. The channel is told."""
 
@@ -102,10 +101,6 @@ class RecoverTable(Command):
         reply = _appoint(ctx, table, {ctx.actor.id: ctx.actor.name}, news)
         reply.pressed = Pressed.RETIRE
         return reply
-
-    @classmethod
-    def answers_privately(cls, given: Mapping[str, Any]) -> bool:
-        return not given.get("confirmed")
 
 
 @command("table gm-role", examples=["/table gm-role"])

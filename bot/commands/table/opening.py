@@ -1,7 +1,6 @@
 """/table: opening, showing and closing a table."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 from bot.commands.table.welcome import welcome
 from bot.core.command import Access, Command, command
@@ -108,15 +107,11 @@ def _new_table(ctx: Context, system: str, channel: int, channel_name: str) -> Ta
     return table.run_by({ctx.actor.id: ctx.actor.name})
 
 
-@command("table show", access=Access.TABLE, examples=["/table show"])
+@command("table show", access=Access.TABLE, private_unless="everyone", examples=["/table show"])
 class ShowTable(Command):
     """See who is playing here, and join in."""
 
     everyone: Annotated[bool, Option("Post the card for the whole channel")] = False
-
-    @classmethod
-    def answers_privately(cls, given: Mapping[str, Any]) -> bool:
-        return not given.get("everyone")
 
     def run(self, ctx: Context) -> Reply:
         reply = welcome(ctx)

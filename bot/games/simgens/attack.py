@@ -9,8 +9,7 @@ from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Reply
 from bot.core.text import lines, md, small
-from bot.games.simgens import attack_options, attack_report, tracker, wording
-from bot.games.simgens.lookup import Person, here
+from bot.games.simgens import Person, attack_options, attack_report, here, tracker, wording
 from bot.services.fights import PendingAttack, await_defence, in_fight
 from bot.services.hooks import Attacking
 from bot.services.results import data_about, health_of_each, with_health_data

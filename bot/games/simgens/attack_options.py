@@ -7,10 +7,12 @@ from pydantic import Field
 
 from bot.core.context import Context
 from bot.core.options import Offered, Option
-from bot.games.simgens.lookup import Person, here
+from bot.games.simgens import Person, here
 from bot.services import name_options
 from rules.simgens.arms import BARE_HANDS, Arm, chosen_arm
 from rules.simgens.circumstances import BANDS, FLAGS, Circumstances, read_circumstances
+
+_flags = name_options.any_of([*(flag for flag in FLAGS if flag != "rear"), "like Sword"])
 
 
 def _weapons(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
@@ -18,14 +20,9 @@ def _weapons(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
     return [*(item.name for item in sheet.items if item.weapon), BARE_HANDS.name]
 
 
-def _flags(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
-    return name_options.list_suggestions(typed, [*(f for f in FLAGS if f != "rear"), "like Sword"])
-
-
 WeaponName = Annotated[str | None, Option("With what; the weapon in hand if left out", _weapons)]
 Range = Annotated[
-    str | None,
-    Option("How far away the target is", lambda _ctx, _typed, _given: BANDS, open_ended=True),
+    str | None, Option("How far away the target is", lambda *_: BANDS, open_ended=True)
 ]
 Cover = Annotated[int, Option("Cover or concealment, from 1 to 10"), Field(ge=0, le=99)]
 Flags = Annotated[

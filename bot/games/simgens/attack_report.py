@@ -7,9 +7,8 @@ from bot.core.audience import veiled
 from bot.core.events import Attacked, BlowResult, Event, Manner
 from bot.core.reply import Button
 from bot.core.text import NOTHING, Text, bold, dotted, join, lines, md, signed, small, text
-from bot.games.simgens import wording
+from bot.games.simgens import Person, wording
 from bot.games.simgens.downtime import Treat
-from bot.games.simgens.lookup import Person
 from bot.services.results import HIT, verdict
 from rules.sheet import Status
 from rules.simgens.arms import Damage

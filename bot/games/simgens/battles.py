@@ -11,8 +11,7 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.text import Text, bold, counted, dotted, lines, md, percent, small
-from bot.games.simgens import wording
-from bot.games.simgens.lookup import GAME
+from bot.games.simgens import GAME, wording
 from bot.services import clock, links
 from bot.services.table_document import TableDocument
 from rules.dice.intervals import chance_of, draw, read_intervals

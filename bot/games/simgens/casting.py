@@ -9,8 +9,7 @@ from bot.core.events import Cast, Event, Healed, Hurt
 from bot.core.options import Option
 from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, join, lines, md, small, text
-from bot.games.simgens import gear, sheet_card, tracker, wording
-from bot.games.simgens.lookup import Person, here
+from bot.games.simgens import Person, gear, here, sheets, tracker, wording
 from bot.services.fights import in_fight
 from bot.services.game import Aiming, MagicHooks
 from bot.services.hooks import Casting
@@ -132,7 +131,7 @@ class CastHook(Casting):
             target = people[touched.target.id]
             people[target.id] = here.store(ctx, target, touched.applied_to(target.sheet))
         changed = [people[t.id] for t in targets if people[t.id].sheet.wounds != t.sheet.wounds]
-        left = "" if casting.item else sheet_card.casting_left(people[caster.id].sheet, switches)
+        left = "" if casting.item else sheets.casting_left(people[caster.id].sheet, switches)
         reply = Reply(
             lines(
                 report(ctx, cast, people),
@@ -158,7 +157,7 @@ def _castable(sheet: SimgensSheet) -> dict[str, Text]:
 
 def _left(ctx: Context, sheet: SimgensSheet) -> tuple[int, str]:
     switches = here.switches(ctx)
-    return magic.budget_left(sheet, switches), sheet_card.casting_left(sheet, switches)
+    return magic.budget_left(sheet, switches), sheets.casting_left(sheet, switches)
 
 
 def _aiming(sheet: SimgensSheet, name: str) -> Aiming:

@@ -1,22 +1,25 @@
-"""/check: the opposed roll, against a difficulty or another character (§3.4)."""
+"""The opposed roll, against a difficulty or another character, and half-secret rolls (§3.4).
+
+In a half-secret roll the player's die is public, and the GM has the last word. A ruling reads the
+same whether or not it agrees with the dice, and its entry always hides something, so players cannot
+tell the two apart.
+"""
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
 from bot.core.audience import sees_numbers
-from bot.core.command import Force
+from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
 from bot.core.events import Tried
 from bot.core.options import Offered, Option
-from bot.core.reply import Button, Reply, Suggestion
-from bot.core.text import bold, dotted, join, lines, md, small, text
-from bot.games.simgens import wording
-from bot.games.simgens.half_secret import await_ruling
-from bot.games.simgens.lookup import Person, here
-from bot.services import name_options
+from bot.core.reply import Button, Pressed, Reply, Suggestion, Tone
+from bot.core.text import Text, bold, dotted, gm_only, join, lines, markdown, md, small, text
+from bot.games.simgens import GAME, Person, here, wording
+from bot.services import exchanges, name_options
 from bot.services.hooks import Checked, Checking, rollable
 from bot.services.results import data_about
 from rules.names import fold
@@ -33,8 +36,8 @@ from rules.simgens.competency import (
     same_score,
     usual_opposition,
 )
-from rules.simgens.opposed import judge, opposed_roll, success_chance
-from storage.journal import Audience
+from rules.simgens.opposed import Opposed, judge, opposed_roll, success_chance
+from storage.journal import Audience, Kind
 
 _VERY_EASY = 1
 _SCALE = {1: "very easy", AVERAGE: "the default", 10: "nearly impossible untrained"}
@@ -44,6 +47,7 @@ _SHORTHAND = re.compile(
     r"(?: (?:vs\.? )?(?P<difficulty>[0-9]+)| vs\.? (?P<against>.+))?",
     re.IGNORECASE,
 )
+Outcome = Literal["success", "draw", "failure"]
 
 
 def _difficulties(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
@@ -154,3 +158,100 @@ class CheckHook(Checking):
         reference = rival.sheet if sees_numbers(ctx.viewer, rival) else person.sheet
         named = find_competency(reference, typed, content, switches) if typed else mine
         return rival, same_score(rival.sheet, named, switches)
+
+
+class HalfSecretRoll(exchanges.Exchange):
+    kind = "half-secret"
+    over = "That roll has been ruled on already."
+
+    character: int | None = None
+    rival: int | None = None
+    what: str = ""
+    speaker: str = ""  # a roll of database format 5 has this name in place of those three
+    title: Text
+    attempt: Text  # the player's side, and no more
+    truth: Text  # both sides, and what the dice said
+    outcome: Outcome
+
+    def summary(self, ctx: Context) -> Text:
+        return md("The GM has yet to rule on {}.", markdown(self.title.shown))
+
+    def prompt(self, ctx: Context) -> Reply:
+        rolled = md("{}: {}", self.title, self.attempt)
+        return Reply(
+            lines(markdown(rolled.shown), small("For the GM to rule on.")),
+            buttons=[
+                Button("Peek", Peek(roll=self.id)),
+                Button("Confirm", Rule(roll=self.id), Tone.MAIN),
+                Button("Rule success", Rule(roll=self.id, outcome="success")),
+                Button("Rule failure", Rule(roll=self.id, outcome="failure")),
+            ],
+            pings=ctx.open_table().gms,
+            data={"pending": True},
+        )
+
+
+def await_ruling(
+    ctx: Context,
+    person: Person,
+    rival: Person | None,
+    what: str,
+    title: Text,
+    roll: Opposed,
+    outcome: Outcome,
+    truth: Text,
+) -> Reply:
+    if ctx.table is None:
+        raise Refusal("A half-secret roll needs a GM to rule on it, and no table is open here.")
+    attempt = md("{} against a secret roll", wording.side(roll.die, roll.competency, person))
+    if person.is_npc and rival and not rival.is_npc:
+        resisting = wording.side(roll.opposing_die, roll.difficulty, rival)
+        attempt = md("a secret roll against {}", resisting)
+    ctx.record(md("{}: {}", title, gm_only(truth, attempt)), who=person, brief=title)
+    waiting = HalfSecretRoll(
+        id=ctx.next_id(),
+        table=ctx.table.id,
+        character=person.id,
+        rival=rival.id if rival else None,
+        what=what,
+        title=title,
+        attempt=attempt,
+        truth=truth,
+        outcome=outcome,
+    )
+    return exchanges.begin(ctx, waiting)
+
+
+@command("half-secret-peek", game=GAME, access=Access.GM, typed=False, private=True)
+class Peek(Command):
+    """See both dice of a half-secret roll."""
+
+    roll: int
+
+    def run(self, ctx: Context) -> Reply:
+        roll = HalfSecretRoll.still_open(ctx, self.roll)
+        return Reply(md("{}: {}", roll.title, roll.truth), private=True)
+
+
+@command("half-secret-rule", game=GAME, access=Access.GM, typed=False)
+class Rule(Command):
+    """Give the verdict on a half-secret roll: the dice's, or the GM's own."""
+
+    roll: int
+    outcome: Literal["success", "failure"] | None = None
+
+    def run(self, ctx: Context) -> Reply:
+        roll = HalfSecretRoll.still_open(ctx, self.roll)
+        ctx.delete(roll)
+        outcome = self.outcome or roll.outcome
+        ruling = md("{}: {} · {}", roll.title, roll.attempt, bold(outcome.title()))
+        how = (
+            "as rolled" if outcome == roll.outcome else f"overruled: the dice gave a {roll.outcome}"
+        )
+        brief = md("{}: {}", roll.title, bold(outcome.title()))
+        person, rival = (ctx.tag(each or 0) for each in (roll.character, roll.rival))
+        told = [Tried(person, roll.what, outcome, rival)] if person else []
+        entry = dotted(ruling, gm_only(how))
+        ctx.record(entry, kind=Kind.ROLL, who=roll.speaker or None, brief=brief, events=told)
+        shown = markdown(ruling.shown)
+        return Reply(shown, pressed=Pressed.RETIRE, data={"success": outcome == "success"})

@@ -12,20 +12,18 @@ from bot.core.events import Tried, outcome_of
 from bot.core.options import Option
 from bot.core.reply import Button, Reply
 from bot.core.text import counted, dotted, join, lines, md, small
-from bot.games.simgens import wording
-from bot.games.simgens.lookup import GAME, here
+from bot.games.simgens import GAME, here, wording
 from bot.games.simgens.wording import about
 from bot.services import clock, name_options
 from bot.services.results import with_health_data
 from rules.clock import MAX_DAYS, MINUTES_PER_DAY
 from rules.refusal import Refusal
 from rules.sheet import Status
-from rules.simgens import journeys, recovery
+from rules.simgens import downtime
 from rules.simgens.abilities import MEDICINE
 from rules.simgens.competency import find_competency, require_able
-from rules.simgens.journeys import KILOMETRES_PER_MILE
+from rules.simgens.downtime import KILOMETRES_PER_MILE, MEDICINE_DIFFICULTY
 from rules.simgens.opposed import opposed_roll, success_chance
-from rules.simgens.recovery import MEDICINE_DIFFICULTY
 
 _MOST_HALF_DAYS = 60
 
@@ -53,12 +51,12 @@ class Travel(Command):
         if self.speed:
             speed = Fraction(str(self.speed))
         elif self.mounted:
-            speed = Fraction(journeys.TROTTING_MPH) * scale
+            speed = Fraction(downtime.TROTTING_MPH) * scale
         else:
             walkers = here.party(ctx, self.who) if self.who else here.own(roster.party(ctx))
-            speed = journeys.walking_mph((walker.sheet for walker in walkers), switches) * scale
-        pace = journeys.long_haul(speed, self.terrain)
-        minutes = journeys.minutes_for(Fraction(str(self.distance)), pace, self.hours)
+            speed = downtime.walking_mph((walker.sheet for walker in walkers), switches) * scale
+        pace = downtime.long_haul(speed, self.terrain)
+        minutes = downtime.minutes_for(Fraction(str(self.distance)), pace, self.hours)
         if minutes > MAX_DAYS * MINUTES_PER_DAY:
             raise Refusal(f"That would take over {MAX_DAYS:,} days. Check the distance and speed.")
         journey = f"{self.distance:,.10g} {unit} at {round(float(pace), 2):,g} {rate} takes"
@@ -88,7 +86,7 @@ class Hunger(Command):
         title = md("{} without food or rest", counted(self.half_days, "half-day"))
         told = []
         for person in here.party(ctx, self.who):
-            sheet, losses = recovery.go_without(person.sheet, self.half_days, ctx.dice)
+            sheet, losses = downtime.go_without(person.sheet, self.half_days, ctx.dice)
             here.store(ctx, person, sheet)
             lost = md("loses {}, and is at **{}**", join(" + ", losses), -sheet.hardship)
             told.append(about(person, lost))
@@ -112,12 +110,12 @@ class Treat(Command):
         switches, status = here.switches(ctx), patient.sheet.status
         if not self.force:
             require_able(healer, switches)
-        recovery.require_treatable(patient)
+        downtime.require_treatable(patient)
         skill = find_competency(healer.sheet, MEDICINE, here.content(ctx), switches)
         roll = opposed_roll(skill.value, self.difficulty, ctx.dice)
         result = "is no better"
         if roll.success:
-            patient = here.store(ctx, patient, recovery.treated(patient.sheet))
+            patient = here.store(ctx, patient, downtime.treated(patient.sheet))
             result = "is out of danger" if status is Status.DYING else "will heal twice as fast"
         title = md("**{}** treats **{}**", healer, patient)
         outcome = md("{} {}.", patient, result)

@@ -1,25 +1,24 @@
 """SIMGENS as the shared commands see it."""
 
 from bot.games.simgens import (
+    GAME,
     attack,
     casting,
     check,
-    creation,
     gear,
     guide,
-    sheet_card,
+    here,
+    sheets,
     spellbook,
     tracker,
     turns,
 )
-from bot.games.simgens.lookup import GAME, here
-from bot.games.simgens.topics import TOPICS
 from bot.services.game import FightHooks, Game, GearHooks, SheetHooks, TimeHooks
 from rules.simgens.arms import equip
 from rules.simgens.content import Content
 from rules.simgens.declarations import TURN_SECONDS
+from rules.simgens.downtime import rest
 from rules.simgens.magic import after_time
-from rules.simgens.recovery import rest
 from rules.simgens.sheet import SimgensSheet
 from rules.simgens.switches import Switches
 
@@ -32,16 +31,15 @@ SIMGENS = Game(
     sheet=SimgensSheet,
     switches=Switches,
     content=Content,
-    topics=TOPICS,
     sheets=SheetHooks(
-        create=creation.create,
+        create=sheets.create,
         guide=guide.guide,
-        npc=creation.npc,
-        random_scores=creation.random_scores,
-        edit=creation.edit,
-        score_line=sheet_card.score_line,
-        sections=sheet_card.sections,
-        checks=sheet_card.checks,
+        npc=sheets.npc,
+        random_scores=sheets.random_scores,
+        edit=sheets.edit,
+        score_line=sheets.score_line,
+        sections=sheets.sections,
+        checks=sheets.checks,
     ),
     gear=GearHooks(
         currency=("VP", "VP"),

@@ -1,30 +1,34 @@
-"""This game's gear: how an item reads, its price, and arms of a table's own (§4.1-4.2, §5.6)."""
+"""Gear and money: how an item reads, arms of a table's own, trade and repairs (§4, §5.6)."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option, bounds_in
-from bot.core.reply import Suggestion
-from bot.core.text import Text, dotted, md
-from bot.games.simgens import wording
-from bot.games.simgens.lookup import Person, here
-from bot.games.simgens.wording import spell_line
-from bot.services.gear import in_catalogue
+from bot.core.reply import Button, Reply, Suggestion
+from bot.core.text import Text, bold, dotted, join, lines, md
+from bot.games.simgens import GAME, Person, here, wording
+from bot.games.simgens.wording import about, spell_line
+from bot.services import name_options
+from bot.services.approval import require_approval
+from bot.services.characters import announce_change
+from bot.services.gear import Carried, Quantity, in_catalogue, money, some
 from bot.services.hooks import Buying, Designing, Price
+from rules import inventory
 from rules.names import Name, suggest
 from rules.refusal import Refusal
-from rules.simgens import wealth
+from rules.sheet import MAX_MONEY
+from rules.simgens import upkeep, wealth
 from rules.simgens.arms import as_acquired
+from rules.simgens.content import Content
 from rules.simgens.equipment import Armour, Gear, Goods, Weapon
 from rules.simgens.gear_line import design_gear, is_listed, read_gear
 from rules.simgens.sheet import SimgensSheet
 
-
-def _skills(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
-    return here.content(ctx).weapon_skills()
+Fee = Annotated[int, Option("Per cent lost on the deal"), Field(ge=0, le=100)]
 
 
 class _Design(Designing):
@@ -55,7 +59,12 @@ class WeaponHook(_Design):
     thrown: Annotated[bool | None, Option("It strikes, and can be thrown")] = None
     bonus: Annotated[int | None, Option("Magical bonus to damage")] = None
     skill: Annotated[
-        Name | None, Option("The skill that it is used with", _skills, open_ended=True)
+        Name | None,
+        Option(
+            "The skill that it is used with",
+            here.from_content(Content.weapon_skills),
+            open_ended=True,
+        ),
     ] = None
     weight: Weight = None
     worth: Worth = None
@@ -140,3 +149,113 @@ class BuyHook(Buying):
         usual = wealth.price_of(item.figures, buyer.sheet, switches, self.markup)
         each = usual if self.price is None else self.price
         return Price(item, each, each == usual and is_listed(item, here.content(ctx), switches))
+
+
+@command("gear sell", game=GAME, examples=["/gear sell rope fee:50"])
+class Sell(Command):
+    """Turn something into value points. At a table, the GM approves."""
+
+    item: Carried
+    quantity: Quantity = 1
+    fee: Fee = 0
+    who: name_options.Who = None
+
+    def run(self, ctx: Context) -> Reply:
+        seller = here.acting(ctx, self.who)
+        item = inventory.carried(seller.sheet, self.item)
+        if item.figures.natural:
+            raise Refusal(f"{item.name} is part of {seller.name}, and cannot be sold.")
+        sheet = inventory.without(seller.sheet, item, self.quantity)
+        value = wealth.price_of(item.figures, sheet, here.switches(ctx)) * self.quantity
+        gain = wealth.after_fee(value, self.fee)
+        deal = md("{} for {}", some(self.quantity, item.name), money(seller, gain))
+        require_approval(ctx, md("**{}** would like to sell {}.", seller, deal), who=seller.ref)
+        sheet = sheet.but(money=sheet.money + gain)
+        news = md("**{}** sells {}, and has {}.", seller, deal, money(seller, sheet.money))
+        return announce_change(ctx, seller, sheet, news)
+
+
+@command(
+    "gear stock", game=GAME, access=Access.GM, examples=["/gear stock sword chance:40 markup:50"]
+)
+class Stock(Command):
+    """Roll for whether an out-of-the-way place has something for sale."""
+
+    item: Wanted
+    chance: Annotated[int, Option("Per cent"), Field(ge=1, le=100)] = 50
+    markup: Markup = 0
+
+    def run(self, ctx: Context) -> Reply:
+        item = read_gear(self.item, here.content(ctx), here.switches(ctx))
+        found, face = wealth.in_stock(self.chance, ctx.dice)
+        price = wealth.marked_up(wealth.value_points(item.figures.worth), self.markup)
+        answer = md("**For sale** at {} VP", f"{price:,}") if found else bold("None to be had")
+        rolled = md(
+            "{} ({}): {} on d100, needing {} or less",
+            item.name,
+            wealth.worth_label(item.figures.worth),
+            face,
+            self.chance,
+        )
+        buy = Button("Buy it", BuyHook(item=self.item, markup=self.markup), once=True)
+        reply = Reply(
+            dotted(rolled, answer), buttons=[buy] if found else [], data={"success": found}
+        )
+        return ctx.announce(reply, brief=dotted(item.name, answer))
+
+
+@command(
+    "gear treasure", game=GAME, access=Access.GM, examples=['/gear treasure 250 what:"old coins"']
+)
+class Treasure(Command):
+    """Share out treasure as value points."""
+
+    value: Annotated[int, Option("In value points"), Field(ge=1, le=MAX_MONEY)]
+    what: Annotated[str, Option("What it is"), Field(max_length=200)] = "Treasure"
+    fee: Fee = 0
+    who: name_options.Party = None
+
+    def run(self, ctx: Context) -> Reply:
+        finders, value = here.party(ctx, self.who), wealth.after_fee(self.value, self.fee)
+        told = []
+        for finder, share in zip(finders, wealth.shares(value, len(finders)), strict=True):
+            here.store(ctx, finder, finder.sheet.but(money=finder.sheet.money + share))
+            told.append(md("**{}** {}", finder, money(finder, share)))
+        found = md("{}, worth **{} VP**{}", self.what, f"{value:,}", " after fees" * bool(self.fee))
+        return ctx.announce(lines(found, join(", ", told)), brief=found)
+
+
+@command("gear exchange", game=GAME, access=Access.GM, examples=["/gear exchange 10"])
+class ChangeMoney(Command):
+    """Take a share of everyone's money, as when it is changed in a new land."""
+
+    fee: Fee
+    who: name_options.Party = None
+
+    def run(self, ctx: Context) -> Reply:
+        told = []
+        for person in here.party(ctx, self.who):
+            left = wealth.after_fee(person.sheet.money, self.fee)
+            here.store(ctx, person, person.sheet.but(money=left))
+            told.append(about(person, md("has {}", money(person, left))))
+        return ctx.announce(lines(md("Changing money costs {}%.", self.fee), *told))
+
+
+@command("gear repair", game=GAME, examples=["/gear repair sword price:1 who:Guard"])
+class Repair(Command):
+    """Mend a damaged or worn item. At a table, the GM approves."""
+
+    item: Carried
+    price: Annotated[int, Option("What it costs"), Field(ge=0, le=MAX_MONEY)] = 0
+    who: name_options.Who = None
+    force: Force = False
+
+    def run(self, ctx: Context) -> Reply:
+        owner = here.acting(ctx, self.who)
+        item = inventory.carried(owner.sheet, self.item)
+        if not (item.broken or item.adventures):
+            raise Refusal(f"{item.name} needs no repair.")
+        sheet = upkeep.repair(inventory.paid(owner.sheet, self.price, force=self.force), item.name)
+        job = md("{} repaired for {}", item.name, money(owner, self.price))
+        require_approval(ctx, md("**{}** would like {}.", owner, job), who=owner.ref)
+        return announce_change(ctx, owner, sheet, md("**{}** has {}.", owner, job))

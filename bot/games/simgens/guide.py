@@ -8,10 +8,9 @@ from bot.core.context import Context
 from bot.core.refusals import refused
 from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Section, Tone, menus_of
 from bot.core.text import Text, counted, dotted, lines, md
-from bot.games.simgens import sheet_card, wording
-from bot.games.simgens.creation import edit
+from bot.games.simgens import GAME, Person, here, sheets, wording
 from bot.games.simgens.gear import BuyHook
-from bot.games.simgens.lookup import GAME, Person, here
+from bot.games.simgens.sheets import edit
 from bot.games.simgens.spellbook import InventSpell, LearnHook
 from bot.services.approval import needs_approval, require_approval
 from bot.services.sheet_card import finish_creation
@@ -55,7 +54,7 @@ def _abilities(ctx: Context, person: Person) -> Reply:
             "**{}** left. 5 is average and 10 the human best.",
             counted(sheet.ability_points, "point"),
         ),
-        sheet_card.abilities(sheet, here.switches(ctx)),
+        sheets.abilities(sheet, here.switches(ctx)),
         md("*Fitness is also how much damage you can take.*"),
     )
     raises = [
@@ -84,7 +83,7 @@ def _skills(ctx: Context, person: Person) -> Reply:
             "**{}** left. 3 is a skilled amateur, 5 a professional.",
             counted(sheet.skill_points, "point"),
         ),
-        sheet_card.skills(sheet, here.switches(ctx)),
+        sheets.skills(sheet, here.switches(ctx)),
         md("*Pick from the list, or type any skill that you can think of.*"),
     )
     common = here.content(ctx).common_skills()
@@ -123,15 +122,15 @@ def _gear(ctx: Context, person: Person) -> Reply:
     ]
     body = lines(
         md("**{}** (VP) left.", counted(sheet.money, "value point")),
-        sheet_card.pack(sheet),
+        sheets.pack(sheet),
         md("*For anything dearer, ask the GM with /gear add.*"),
     )
     buttons = [Button("Back", Build(who=who, step="skills"))]
     if sheet.skill_name("Magic"):
         buttons.append(Button("Invent a spell", InventSpell(who=who)))
     sections = (
-        Section("Spells", sheet_card.spells(sheet)),
-        Section("To spend", sheet_card.points_left(sheet)),
+        Section("Spells", sheets.spells(sheet)),
+        Section("To spend", sheets.points_left(sheet)),
     )
     return Reply(
         card=step_card(person, "gear and spells (3 of 3)", body, *sections),
@@ -249,9 +248,9 @@ class TypeScores(Command):
     def run(self, ctx: Context) -> Reply:
         sheet = _unfinished(ctx, self.who).sheet
         if self.step == "abilities":
-            written, left, hint = sheet_card.ability_line(sheet), sheet.ability_points, "Strength 6"
+            written, left, hint = sheets.ability_line(sheet), sheet.ability_points, "Strength 6"
         else:
-            written, left = sheet_card.skill_line(sheet), sheet.skill_points
+            written, left = sheets.skill_line(sheet), sheet.skill_points
             hint = "Sword 5, Stealth 3, Juggling 2 (Coordination)"
         label = f"{self.step.title()}: {counted(left, 'more point')} to spend"
         blank = Blank("scores", label, self.draft or "\n".join(written), hint, long=True)

@@ -10,9 +10,8 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply, menus_of
 from bot.core.text import Text, bold, counted, dotted, lines, md, small
-from bot.games.simgens import wording
-from bot.games.simgens.creation import spending_rules
-from bot.games.simgens.lookup import GAME, Person, here
+from bot.games.simgens import GAME, Person, here, wording
+from bot.games.simgens.sheets import spending_rules
 from bot.games.simgens.wording import about
 from bot.services import clock, name_options
 from bot.services.approval import require_approval

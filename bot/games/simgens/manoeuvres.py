@@ -9,20 +9,20 @@ from bot.core.events import Hurt, Tried, outcome_of
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, join, lines, md, names_of, small
-from bot.games.simgens import tracker, wording
-from bot.games.simgens.lookup import GAME, Person, here, holder_of
+from bot.games.simgens import GAME, Person, here, tracker, wording
 from bot.games.simgens.turns import board_here, save_turn
+from bot.games.simgens.wording import holder_of
 from bot.services import name_options
 from bot.services.fights import in_fight
 from bot.services.results import health, with_health_data
 from rules.refusal import Refusal
-from rules.simgens import recovery
+from rules.simgens import downtime
 from rules.simgens.abilities import COORDINATION
 from rules.simgens.competency import find_competency, require_able
 from rules.simgens.creation import average_sheet
 from rules.simgens.declarations import Declaration
 from rules.simgens.defence import Struggle, require_free, struggle
-from rules.simgens.journeys import chase
+from rules.simgens.downtime import chase
 from rules.simgens.opposed import quickest_first
 
 _CHASES = {
@@ -162,11 +162,11 @@ class Fate(Command):
     """Rule that someone is dead, out of danger, alive after all, or let go."""
 
     who: name_options.Controlled
-    state: Annotated[recovery.Fate, Option("What becomes of them")]
+    state: Annotated[downtime.Fate, Option("What becomes of them")]
 
     def run(self, ctx: Context) -> Reply:
         person = here.acting(ctx, self.who)
-        person = here.store(ctx, person, recovery.ruled(person, self.state))
+        person = here.store(ctx, person, downtime.ruled(person, self.state))
         news = md("**{}** is {}", person, self.state)
         reply = Reply(news if self.state == "dead" else dotted(news, health(person)))
         died = [Hurt(person, person.sheet.condition)] if self.state == "dead" else []

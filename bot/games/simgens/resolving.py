@@ -12,8 +12,16 @@ from bot.core.events import Acted, Event, Fighting, Moved
 from bot.core.options import Option
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.text import Text, bold, counted, dotted, lines, md, own_words, small
-from bot.games.simgens import attack_report, casting, manoeuvres, tracker, wording
-from bot.games.simgens.lookup import GAME, Person, here
+from bot.games.simgens import (
+    GAME,
+    Person,
+    attack_report,
+    casting,
+    here,
+    manoeuvres,
+    tracker,
+    wording,
+)
 from bot.games.simgens.turns import board_here, save_turn
 from bot.services import links
 from bot.services.results import health_of_each

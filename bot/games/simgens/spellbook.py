@@ -1,18 +1,16 @@
 """Pricing and learning spells, and making magic items (§3.7, §4.3)."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from bot.core.command import Command, Options, command
 from bot.core.context import Context
-from bot.core.options import Offered, Option
+from bot.core.options import Option
 from bot.core.reply import Blank, Button, Form, Reply
 from bot.core.text import lines, md, small
-from bot.games.simgens import wording
-from bot.games.simgens.lookup import GAME, Person, here
+from bot.games.simgens import GAME, Person, here, wording
 from bot.services import links, name_options
 from bot.services.gear import Quantity, grant
 from bot.services.hooks import Learned, Learning, SpellName
@@ -26,13 +24,10 @@ from rules.simgens.spells import HIGHEST_LEVEL, MAX_EFFECT, Spell
 Few = Annotated[int, Field(ge=0, le=99)]
 
 
-def _abilities(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return list(here.given(ctx, given).abilities)
-
-
 Disables = Annotated[Few, Option("People it can disable or confuse")]
 Kills = Annotated[Few, Option("People it can kill")]
 Wards = Annotated[Few, Option("The level of spell that it stops")]
+_abilities = here.from_sheet(lambda sheet: sheet.abilities)
 
 
 def _beyond_the_scale(level: int) -> str:

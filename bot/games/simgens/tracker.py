@@ -15,9 +15,9 @@ from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Section, Tone, menus_of
 from bot.core.text import Text, bold, counted, dotted, join, lines, md, names_of, own_words, text
-from bot.games.simgens import attack_options, attack_report, wording
-from bot.games.simgens.lookup import GAME, Person, here, holder_of
+from bot.games.simgens import GAME, Person, attack_options, attack_report, here, wording
 from bot.games.simgens.turns import board_here, save_turn
+from bot.games.simgens.wording import holder_of
 from bot.services import links, name_options
 from bot.services.characters import named
 from bot.services.fights import decided_notice, in_fight
@@ -98,9 +98,8 @@ def _weapon_of_several(person: Person, declared: Declaration) -> str | None:
     """A player who carries several may not have the one in hand that they think."""
     if person.is_npc or sum(bool(item.weapon) for item in person.sheet.items) < 2:
         return None
-    return weapon_in_hand(
-        person.sheet, melee=False if declared.circumstances.distance else None
-    ).name
+    melee = False if declared.circumstances.distance else None
+    return weapon_in_hand(person.sheet, melee=melee).name
 
 
 def _duration(board: Board[Person], person: Person, declared: Declaration) -> Text | None:

@@ -4,7 +4,7 @@ from collections.abc import Container
 from typing import Self
 
 from bot.core.context import Context
-from bot.games.simgens.lookup import Person, here
+from bot.games.simgens import Person, here
 from bot.services.fights import current_fight, fighters
 from bot.services.table_document import TableDocument
 from rules.simgens.board import Board, Turn

@@ -3,14 +3,17 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
+from bot.core import roster
 from bot.core.audience import hidden, veiled
 from bot.core.context import Context
 from bot.core.reply import Reply
+from bot.core.tags import Tag
 from bot.core.text import NOTHING, Text, bold, gm_only, join, lines, md, signed, text
-from bot.games.simgens.lookup import Person, here
+from bot.games.simgens import Person, here
 from bot.services.results import chance_text, verdict
 from rules.simgens.attack import AttackResult
 from rules.simgens.competency import Competency
+from rules.simgens.defence import holds
 from rules.simgens.equipment import POUNDS_PER_KILO
 from rules.simgens.magic import CastResult
 from rules.simgens.opposed import Opposed, judge
@@ -62,6 +65,11 @@ def working(person: Person, competency: Competency) -> Text:
 def about(person: Person, figures: Text) -> Text:
     """One person's line in a list. A hidden NPC's is for the GM alone."""
     return veiled(person, md("**{}** {}", person, figures))
+
+
+def holder_of(ctx: Context, victim: Person) -> Tag | None:
+    present = roster.present(ctx) if victim.sheet.held_by else ()
+    return next((each for each in present if holds(each.id, each.name, victim.sheet)), None)
 
 
 def felled(before: Iterable[Person], after: Iterable[Person]) -> dict[int, str]:

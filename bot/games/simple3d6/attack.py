@@ -1,19 +1,17 @@
 """/attack: the weapon, the circumstances and the roll to hit."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 from bot.core import invocation
 from bot.core.call import Call
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
-from bot.core.options import Offered, Option
+from bot.core.options import Option
 from bot.core.reply import Blank, Form, Reply
 from bot.core.text import Text, join, lines, md, names_of, small
-from bot.games.simple3d6 import defending, turns, wording
+from bot.games.simple3d6 import Person, defending, here, in_play, turns, wording
 from bot.games.simple3d6.attack_report import blow_event
 from bot.games.simple3d6.check import Difficulty, Spaces, difficulty_of
-from bot.games.simple3d6.lookup import Person, here, in_play
 from bot.services import name_options
 from bot.services.hooks import Attacking
 from bot.services.results import HIT
@@ -29,13 +27,7 @@ from rules.simple3d6.gear import Gear
 from rules.simple3d6.gear_line import named_gear
 from rules.simple3d6.rounds import pace
 
-
-def _weapons(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return [item.name for item in hands.usable(here.given(ctx, given))]
-
-
-def _circumstances(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
-    return name_options.list_suggestions(typed, list(CHOICES))
+_weapons = here.from_sheet(lambda sheet: [item.name for item in hands.usable(sheet)])
 
 
 WeaponName = Annotated[str | None, Option("With what; the weapon in hand if left out", _weapons)]
@@ -65,7 +57,8 @@ class AttackHook(Attacking):
     defense: ChosenDefence = None
     range: Spaces = None
     circumstances: Annotated[
-        str, Option("Aim, cover, darkness, charge, two weapons, size…", _circumstances)
+        str,
+        Option("Aim, cover, darkness, charge, two weapons, size…", name_options.any_of(CHOICES)),
     ] = ""
     difficulty: Difficulty = None
     follows_up: bool = False  # the second of two weapons, which has no third

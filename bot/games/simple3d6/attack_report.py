@@ -12,11 +12,11 @@ from bot.core.context import Context
 from bot.core.events import Attacked, BlowResult, Manner
 from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, gm_only, lines, md
-from bot.games.simple3d6.lookup import Person, here
+from bot.games.simple3d6 import Person, here
 from bot.games.simple3d6.wording import damage_rolled
 from bot.services.results import health, with_health_data
-from rules.simple3d6.damage import DamageRoll
 from rules.simple3d6.defence import Blow, Injury, suffer
+from rules.simple3d6.gear import DamageRoll
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,20 +1,18 @@
 """Casting a spell or using a power, and /magic end."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 from bot.core.audience import hidden, veiled
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.events import Cast, Healed
-from bot.core.options import Offered, Option
+from bot.core.options import Option
 from bot.core.reply import Reply
 from bot.core.text import Text, bold, counted, dotted, lines, md, names_of, small
-from bot.games.simple3d6 import defending, spellbook, turns, wording
+from bot.games.simple3d6 import GAME, Person, defending, here, in_play, spellbook, turns, wording
 from bot.games.simple3d6.attack import ChosenDefence, targets_of
 from bot.games.simple3d6.check import Difficulty, Spaces, difficulty_of
 from bot.games.simple3d6.improve import award_buttons
-from bot.games.simple3d6.lookup import GAME, Person, here, in_play
 from bot.games.simple3d6.turns import turn_buttons
 from bot.services import name_options
 from bot.services.fights import vet_chosen_defence
@@ -27,6 +25,8 @@ from rules.simple3d6 import magic
 from rules.simple3d6.checks import Check
 from rules.simple3d6.powers import Impact, Power
 from rules.simple3d6.sheet import Sheet3d6
+
+_at_work = here.from_sheet(lambda sheet: [effect.name for effect in sheet.effects])
 
 
 class CastHook(Casting):
@@ -122,10 +122,6 @@ def _take_effect(
             )
         )
     return told
-
-
-def _at_work(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
-    return [effect.name for effect in here.given(ctx, given).effects]
 
 
 @command("magic end", game=GAME, examples=["/magic end Ward"])

@@ -11,9 +11,8 @@ from bot.core.events import Tried, outcome_of
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply, Suggestion
 from bot.core.text import Text, lines, md, signed
-from bot.games.simple3d6 import wording
+from bot.games.simple3d6 import Person, here, in_play, wording
 from bot.games.simple3d6.improve import award_buttons
-from bot.games.simple3d6.lookup import Person, here, in_play
 from bot.games.simple3d6.turns import turn_of
 from bot.services import name_options
 from bot.services.hooks import Checked, Checking

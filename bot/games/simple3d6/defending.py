@@ -11,10 +11,9 @@ from bot.core.context import Context
 from bot.core.events import Event
 from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.text import Text, dotted, join, lines, md, names_of, percent, small
-from bot.games.simple3d6 import turns, wording
+from bot.games.simple3d6 import Person, here, in_play, turns, wording
 from bot.games.simple3d6.attack_report import blow_event, inflict, with_wound_data
 from bot.games.simple3d6.improve import award_buttons
-from bot.games.simple3d6.lookup import Person, here, in_play
 from bot.games.simple3d6.turns import turn_buttons
 from bot.services import fights
 from bot.services.fights import PendingAttack
@@ -243,7 +242,7 @@ class AnswerForNpcs(Command):
             and defender.is_npc
         ]
         if not attacks:
-            raise Refusal(fights.NO_LONGER_PENDING)
+            raise Refusal(PendingAttack.over)
         if self.defense is None:
             reply = attacks[0].prompt(ctx)
             reply.then = [attack.prompt(ctx) for attack in attacks[1:]]

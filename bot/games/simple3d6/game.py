@@ -1,20 +1,18 @@
 """The Simple 3d6 System as the shared commands see it."""
 
 from bot.games.simple3d6 import (
+    GAME,
     attack,
     casting,
     check,
-    creation,
     defending,
     gear,
     guide,
-    sheet_card,
+    sheets,
     spellbook,
     tracker,
     turns,
 )
-from bot.games.simple3d6.lookup import GAME
-from bot.games.simple3d6.topics import TOPICS
 from bot.services.game import FightHooks, Game, GearHooks, SheetHooks, TimeHooks
 from rules.simple3d6.content import Content
 from rules.simple3d6.editing import as_line
@@ -31,15 +29,14 @@ SIMPLE_3D6 = Game(
     sheet=Sheet3d6,
     switches=Switches,
     content=Content,
-    topics=TOPICS,
     sheets=SheetHooks(
-        create=creation.create,
+        create=sheets.create,
         guide=guide.guide,
-        npc=creation.npc,
-        random_scores=creation.random_scores,
-        edit=creation.edit,
+        npc=sheets.npc,
+        random_scores=sheets.random_scores,
+        edit=sheets.edit,
         score_line=as_line,
-        sections=sheet_card.sections,
+        sections=sheets.sections,
         checks=check.rollable,
     ),
     gear=GearHooks(

@@ -4,9 +4,9 @@ import re
 from typing import Annotated, Any, TypeVar
 
 from bot.core.context import Context
-from bot.core.options import Offered, Option
+from bot.core.options import Option
 from bot.core.text import Text, dotted, md
-from bot.games.simple3d6.lookup import Person, here
+from bot.games.simple3d6 import Person, here
 from bot.services import name_options
 from bot.services.hooks import Buying, Designing, Price
 from bot.services.toml_files import checked
@@ -71,10 +71,6 @@ def burden(_ctx: Context, sheet: Sheet3d6) -> Text:
     return dotted(f"lifts {lift(sheet.strength):,} lb", slowed)
 
 
-def _tags(_ctx: Context, typed: str, _given: object) -> Offered:
-    return name_options.list_suggestions(typed, _TAGS)
-
-
 class _Design(Designing):
     technology: Annotated[Technology | None, Option("Its level; the table's if left out")] = None
 
@@ -93,7 +89,9 @@ class WeaponHook(_Design):
     range: Annotated[str | None, Option("Spaces, or a multiple such as Strength x 4")] = None
     damage: Annotated[str | None, Option("Fixed dice, such as 3d6; else by Strength")] = None
     area: Annotated[int | None, Option("The side of its blast, in spaces")] = None
-    tags: Annotated[str, Option("Heavy, light, blunt, slow loading, transitional", _tags)] = ""
+    tags: Annotated[
+        str, Option("Heavy, light, blunt, slow loading, transitional", name_options.any_of(_TAGS))
+    ] = ""
 
     def design(self, ctx: Context, owner: Person) -> Gear:
         tags = {pick(tag, _TAGS, "tag").replace(" ", "_"): True for tag in read_list(self.tags)}

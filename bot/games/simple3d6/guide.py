@@ -6,8 +6,7 @@ from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.reply import Blank, Button, Card, Form, Pressed, Reply, Tone, menus_of
 from bot.core.text import NOTHING, Text, bold, counted, dotted, join, lines, md
-from bot.games.simple3d6 import sheet_card, wording
-from bot.games.simple3d6.lookup import Person, here
+from bot.games.simple3d6 import Person, here, sheets, wording
 from bot.services.approval import needs_approval
 from bot.services.sheet_card import finish_creation, sheet_reply
 from rules.names import listed, pick
@@ -54,7 +53,7 @@ def _characteristics(ctx: Context, character: Person, pools: Creation) -> Reply:
         "characteristics (1 of 2)",
         pools,
         md("**{}** left. 10 is average.", counted(pools.points, "point")),
-        sheet_card.characteristics(sheet).body,
+        sheets.characteristics(sheet).body,
         "Agility hits and Strength hurts. Your health is half of Strength + Endurance.",
         "Points can buy an innate power too: /magic design.",
     )
@@ -81,7 +80,7 @@ def _skills(ctx: Context, character: Person, pools: Creation) -> Reply:
         "skills (2 of 2)",
         pools,
         md("**{}** left. Each adds 1 to a skill's rolls.", counted(pools.skill_points, "point")),
-        sheet_card.skills(ctx, sheet).body,
+        sheets.skills(ctx, sheet).body,
         "Any skill can be tried untrained, on its characteristic alone.",
     )
     skills = here.content(ctx).all_skills() if pools.skill_points else {}
@@ -199,7 +198,7 @@ class Finish(Step):
 
     def run(self, ctx: Context) -> Reply:
         character = here.acting(ctx, self.who)
-        if (left := sheet_card.unspent(creation.under_way(character.sheet))) and not self.sure:
+        if (left := sheets.unspent(creation.under_way(character.sheet))) and not self.sure:
             reply = self.show(ctx, character)
             reply.text = md("Finishing now gives up {}.", left)
             anyway = Button("Finish anyway", Finish(who=self.who, sure=True), Tone.BAD)

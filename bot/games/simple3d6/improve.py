@@ -11,7 +11,7 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Pressed, Reply, Tone, menus_of
 from bot.core.text import Text, counted, dotted, lines, md
-from bot.games.simple3d6.lookup import GAME, Person, here
+from bot.games.simple3d6 import GAME, Person, here
 from bot.games.simple3d6.wording import Lesson
 from bot.services import name_options
 from bot.services.approval import require_approval
@@ -87,7 +87,12 @@ def _affordable(ctx: Context, _typed: str, given: Mapping[str, Any]) -> Offered:
     return _improvable(ctx, here.given(ctx, given))
 
 
-@command("improve spend", game=GAME, examples=["/improve spend", "/improve spend climb"])
+@command(
+    "improve spend",
+    game=GAME,
+    private_unless="what",
+    examples=["/improve spend", "/improve spend climb"],
+)
 class Spend(Command):
     """Spend experience: 1 point on a skill, or 5 on a characteristic."""
 
@@ -96,10 +101,6 @@ class Spend(Command):
     )
     who: name_options.Who = None
     force: Force = False
-
-    @classmethod
-    def answers_privately(cls, given: Mapping[str, Any]) -> bool:
-        return not given.get("what")
 
     def run(self, ctx: Context) -> Reply:
         character = here.acting(ctx, self.who)

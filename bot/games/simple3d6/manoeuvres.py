@@ -12,8 +12,7 @@ from bot.core.events import Event, Moved, Movement
 from bot.core.options import Offered, Option
 from bot.core.reply import Reply
 from bot.core.text import Text, counted, dotted, md
-from bot.games.simple3d6 import turns
-from bot.games.simple3d6.lookup import GAME, Person, here
+from bot.games.simple3d6 import GAME, Person, here, turns
 from bot.games.simple3d6.turns import turn_buttons
 from bot.services import name_options
 from rules.names import pick

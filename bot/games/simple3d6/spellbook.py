@@ -1,20 +1,20 @@
 """Learning a spell or power, how one reads, and the builder that prices it as it changes."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any
 
 from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.options import Offered, Option
+from bot.core.options import Option
 from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Tone
 from bot.core.text import Text, counted, dotted, join, lines, md, signed
-from bot.games.simple3d6.lookup import GAME, Person, here
+from bot.games.simple3d6 import GAME, Person, here
 from bot.services import name_options
 from bot.services.hooks import Learned, Learning
 from bot.services.toml_files import checked
 from rules.names import Name, pick
 from rules.refusal import Refusal
 from rules.simple3d6 import magic
+from rules.simple3d6.content import Content
 from rules.simple3d6.powers import MAX_MULTIPLE, Impact, Power
 
 _IMPACT_NOTES = {
@@ -27,6 +27,7 @@ _IMPACT_NOTES = {
     Impact.MAJOR: "Such as flight or invisibility",
     Impact.INCREDIBLE: "Such as teleporting or changing shape",
 }
+_characteristics = here.from_content(Content.all_characteristics)
 
 
 def range_words(times: int, characteristic: str) -> str:
@@ -80,14 +81,6 @@ class LearnHook(Learning):
         return name, offered[name], name not in content.spells
 
 
-def _characteristics(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
-    return here.content(ctx).all_characteristics()
-
-
-def _skills(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
-    return here.content(ctx).all_skills()
-
-
 @command(
     "magic design",
     game=GAME,
@@ -105,7 +98,9 @@ class Design(Command):
     area: Annotated[int, Option("The side of its square, in spaces")] = 1
     rounds: Annotated[int, Option("How long it lasts; 0 is an instant")] = 0
     times: Annotated[int, Option("Multiplies a minor effect")] = 1
-    skill: Annotated[str | None, Option("The skill that it changes", _skills)] = None
+    skill: Annotated[
+        str | None, Option("The skill that it changes", here.from_content(Content.all_skills))
+    ] = None
     bonus: Annotated[int, Option("How much it changes the skill")] = 1
     innate: Annotated[bool, Option("A power paid for in points, not a spell")] = False
     characteristic: Annotated[

@@ -8,9 +8,8 @@ from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
 from bot.core.reply import Button, Card, Menu, Pressed, Reply, Tone, menus_of
 from bot.core.text import Text, bold, dotted, lines, md
-from bot.games.simple3d6 import turns
+from bot.games.simple3d6 import GAME, Person, here, turns
 from bot.games.simple3d6.attack import AttackHook, Strike
-from bot.games.simple3d6.lookup import GAME, Person, here
 from bot.games.simple3d6.manoeuvres import Move, Ready
 from bot.games.simple3d6.turns import TableRound
 from bot.services import fights, links

@@ -6,7 +6,7 @@ from bot.core.context import Context
 from bot.core.events import Fighting
 from bot.core.reply import Button, Tone
 from bot.core.text import Text, lines, md
-from bot.games.simple3d6.lookup import Person, here
+from bot.games.simple3d6 import Person, here
 from bot.services import clock, fights
 from bot.services.table_document import TableDocument
 from rules.clock import Clock

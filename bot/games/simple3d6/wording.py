@@ -10,10 +10,10 @@ from typing import Any
 from bot.core.audience import veiled
 from bot.core.reply import Reply
 from bot.core.text import Text, bold, dotted, join, md, signed, text
-from bot.games.simple3d6.lookup import Person
+from bot.games.simple3d6 import Person
 from bot.services.results import PLAIN, Verdicts, chance_text, data_about, verdict
 from rules.simple3d6.checks import Attempt, Check
-from rules.simple3d6.damage import DamageRoll
+from rules.simple3d6.gear import DamageRoll
 
 # A character's id, and the score in which they had a learning experience.
 Lesson = tuple[int, str]

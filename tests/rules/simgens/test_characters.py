@@ -9,7 +9,7 @@ from rules.dice.source import ScriptedDice
 from rules.refusal import Impossible, Refusal
 from rules.score_line import read_scores
 from rules.sheet import Status
-from rules.simgens import creation, recovery
+from rules.simgens import creation, downtime
 from rules.simgens.abilities import ABILITIES, OBSTACLES, skill_label
 from rules.simgens.competency import UnpairedSkill, find_competency
 from rules.simgens.content import Content
@@ -207,27 +207,27 @@ def test_wounds(sheet):
 
 def test_rest_heals_a_wound_in_two_days(sheet):
     hurt = sheet(wounds=3)
-    assert recovery.days_to_heal(hurt) == 6
-    assert [recovery.rest(hurt, days).wounds for days in (1, 5, 6, 99)] == [3, 1, 0, 0]
-    assert recovery.rest(recovery.rest(hurt, 1), 1).wounds == 2
-    assert recovery.rest(recovery.treated(hurt), 2).wounds == 1
+    assert downtime.days_to_heal(hurt) == 6
+    assert [downtime.rest(hurt, days).wounds for days in (1, 5, 6, 99)] == [3, 1, 0, 0]
+    assert downtime.rest(downtime.rest(hurt, 1), 1).wounds == 2
+    assert downtime.rest(downtime.treated(hurt), 2).wounds == 1
 
 
 def test_only_aid_ends_dying(sheet):
     dying = sheet(wounds=7)
-    assert recovery.rest(dying, 30).status is Status.DYING
-    saved = recovery.treated(dying)
+    assert downtime.rest(dying, 30).status is Status.DYING
+    saved = downtime.treated(dying)
     assert (saved.status, saved.wounds) == (Status.UNCONSCIOUS, 7)
     assert saved.hurt(1).status is Status.DYING
 
 
 def test_hunger_weakens_but_never_wounds(sheet):
-    assert set(outcomes(lambda dice: recovery.go_without(sheet(), 1, dice)[0].hardship)) == {
+    assert set(outcomes(lambda dice: downtime.go_without(sheet(), 1, dice)[0].hardship)) == {
         0,
         1,
         2,
     }
-    starved, _ = recovery.go_without(sheet("Coordination 9"), 3, ScriptedDice([3, 3, 3]))
+    starved, _ = downtime.go_without(sheet("Coordination 9"), 3, ScriptedDice([3, 3, 3]))
     assert list(starved.current_scores().values()) == [5, 3, 0, 0, 0, 5]
     assert starved.status is Status.OK
-    assert recovery.rest(starved, 0).hardship == 0
+    assert downtime.rest(starved, 0).hardship == 0

@@ -7,7 +7,7 @@ import pytest
 from rules.clock import Clock
 from rules.dice.source import ScriptedDice
 from rules.refusal import Impossible, Refusal
-from rules.simgens import battle, journeys, magic, upkeep, wealth
+from rules.simgens import battle, downtime, magic, upkeep, wealth
 from rules.simgens.content import Content
 from rules.simgens.equipment import Gear, Goods
 from rules.simgens.gear_line import read_gear
@@ -118,7 +118,7 @@ def test_overload(sheet):
     paces = [carrying(pounds).seconds_per_square(AS_PRINTED) for pounds in (50, 59, 60, 70)]
     assert paces == [1, 1, 2, 3]
     assert carrying("35 kg").current("Coordination", Switches(load_penalty=True)) == 3
-    assert journeys.walking_mph([carrying(0), carrying(60)], AS_PRINTED) == 2
+    assert downtime.walking_mph([carrying(0), carrying(60)], AS_PRINTED) == 2
 
 
 def test_wear_builds_up_until_repair(sheet):
@@ -159,9 +159,9 @@ def test_faulty_gear_is_refused(typed):
 
 
 def test_travel():
-    paces = [journeys.long_haul(Fraction(mph)) for mph in (journeys.WALKING_MPH, 8, 10)]
+    paces = [downtime.long_haul(Fraction(mph)) for mph in (downtime.WALKING_MPH, 8, 10)]
     assert paces == [3, 6, 7.5]
-    assert [journeys.minutes_for(miles, paces[0], 8) / 60 for miles in (24, 27)] == [8, 25]
+    assert [downtime.minutes_for(miles, paces[0], 8) / 60 for miles in (24, 27)] == [8, 25]
 
 
 def test_the_clock():
@@ -173,7 +173,7 @@ def test_the_clock():
 
 def test_pursuit(sheet):
     def chase(quarry, *faces):
-        return journeys.chase(
+        return downtime.chase(
             sheet(), quarry, "Coordination", AS_PRINTED, ScriptedDice(faces)
         ).outcome
 

@@ -7,7 +7,6 @@ from rules.dice.source import ScriptedDice
 from rules.refusal import Impossible, Refusal
 from rules.simple3d6 import hands, rounds
 from rules.simple3d6.circumstances import read_circumstances
-from rules.simple3d6.damage import DamageDice
 from rules.simple3d6.defence import (
     Defence,
     defence_attempt,
@@ -18,7 +17,7 @@ from rules.simple3d6.defence import (
     require_fitting,
     suffer,
 )
-from rules.simple3d6.gear import Armour, Gear
+from rules.simple3d6.gear import Armour, DamageDice, Gear
 from rules.simple3d6.rounds import Gait, Turn
 from tests.rules.simple3d6.figures import USUAL, blow_of, someone, strike
 
