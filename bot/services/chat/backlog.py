@@ -88,6 +88,8 @@ class Backlog:
                     progress.quiet = bool(channel) and not urgent
                     active = channel.last_activity if channel else 0
                     tables.append((active, urgent, server, record.channel))
+        if not tables:
+            return
         tables.sort(reverse=True)
         self._resuming += 1
         try:
