@@ -85,7 +85,7 @@ async def press_everything(table, request, reply, tried):
             tried[kind] += 1
             if tried[kind] > 5:
                 continue
-            ctx = await table.context(request)
+            ctx = await table.dispatcher.read_only(request)
             ctx.dice = RecordingDice(SeededDice(Random(0)))
             try:
                 if iscoroutine(pressed := invocation.prepare(ctx, call).run(ctx)):

@@ -55,8 +55,8 @@ class Dispatcher:
         if self._is_repeat(request):
             return None
         try:
-            async with self.reading(request) as ctx:
-                call = await pictures.read_options(ctx, await completion.as_meant(ctx, call))
+            ctx = await self.read_only(request)
+            call = await pictures.read_options(ctx, await completion.as_meant(ctx, call))
         except Exception as error:
             return _failed(error, call)
         return await self.perform(request, lambda ctx: invocation.prepare(ctx, call).run(ctx), call)
@@ -93,9 +93,8 @@ class Dispatcher:
     async def complete(self, request: Request, call: Call, option: str) -> list[Suggestion]:
         """What to offer for the half-typed `option`. Nothing that this does is kept."""
         try:
-            async with self.reading(request) as ctx:
-                call = await completion.as_meant(ctx, call)
-                return await completion.suggestions(ctx, call, option)
+            ctx = await self.read_only(request)
+            return await completion.suggestions(ctx, await completion.as_meant(ctx, call), option)
         except Exception as error:
             _failed(error, call)
             return []
@@ -104,11 +103,9 @@ class Dispatcher:
         """For when Discord has to be told before the reply is ready."""
         return self._private.get(request_id, True)
 
-    @asynccontextmanager
-    async def reading(self, request: Request) -> AsyncIterator[Context]:
+    async def read_only(self, request: Request) -> Context:
         """A context that is never committed."""
-        async with self.servers.holding(request.place.server) as state:
-            yield Context(self.host, state, request)
+        return Context(self.host, await self.servers.peek(request.place.server), request)
 
     async def _press(
         self, request: Request, token: str, filled: Mapping[str, Any], group: str | None
@@ -117,8 +114,7 @@ class Dispatcher:
             name, options = await tokens.redeem(self.host.database, request.place.server, token)
             call = Call(name, {**options, **filled})
             if filled:
-                async with self.reading(request) as ctx:
-                    call = await pictures.read_options(ctx, call)
+                call = await pictures.read_options(await self.read_only(request), call)
         except (Refusal, StorageError) as error:
             return _failed(error, None)
 

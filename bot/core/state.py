@@ -144,6 +144,13 @@ class Servers:
                 else:
                     self._idle_small.add(server, state.weight, CACHED_BYTES)
 
+    async def peek(self, server: int) -> ServerState:
+        """A server's state, only to be read: it may be dropped at any moment."""
+        if state := self._held.get(server):
+            return state
+        async with self.holding(server) as state:
+            return state
+
     async def acquire(self, server: int) -> ServerState:
         if server == NO_SERVER:
             return ServerState()

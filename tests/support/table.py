@@ -84,12 +84,7 @@ class Table:
 
     async def state(self):
         """The documents of the server that the room is on."""
-        return (await self.context(self.room.request("gm"))).state
-
-    async def context(self, request):
-        """One to look at, or to try a command in. Nothing done in it is kept."""
-        async with self.dispatcher.reading(request) as ctx:
-            return ctx
+        return await self.dispatcher.servers.peek(self.room.place.server)
 
     async def entries(self):
         """As they are stored, with their references."""

@@ -104,7 +104,7 @@ async def test_every_label_is_read_as_its_value(table, system):
     await table(f"/table open {system}\n/npc add Guard\n/saved add Axe dice:d8+2\n/roll d6")
     await table("/roll d4 visibility:secret")
     request = table.room.request("gm")
-    ctx = await table.context(request)
+    ctx = await table.dispatcher.read_only(request)
     labelled = set()
     for name, listing in catalogue().items():
         for option, typed in product(listing.parameters, ("", "3")):
