@@ -32,7 +32,7 @@ class Cast(Casting, Command):
 
 @command("magic learn", needs="learn", examples=["/magic learn Fireball"])
 class Learn(Learning, Command):
-    """Learn a spell or power. At a table, the GM approves."""
+    """Learn a spell or power, the setting's or your own. At a table, the GM approves."""
 
     def run(self, ctx: Context) -> Reply:
         student = roster.controlled(ctx, self.who)

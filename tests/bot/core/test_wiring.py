@@ -1,5 +1,8 @@
 """A misspelt command, option or field raises where it is written."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from bot import app
@@ -31,3 +34,10 @@ def test_a_link_matches_its_command(command, fields, complaint):
     link = type(Link)("Wrong", (Link,), {"__annotations__": fields, "__module__": ""}, to=command)
     with pytest.raises(TypeError, match=complaint):
         app.check_link(link)
+
+
+def test_no_button_names_its_command_by_a_string():
+    root = Path(app.__file__).parent
+    files = [it for part in ("games", "commands", "services") for it in (root / part).rglob("*.py")]
+    assert files
+    assert not [file.name for file in files if re.search(r"\bCall\(", file.read_text("utf-8"))]

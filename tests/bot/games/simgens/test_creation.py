@@ -127,3 +127,12 @@ async def test_an_npcs_gear_as_people_list_it(game, gear, items):
 
 async def test_gear_with_a_comma_left_out_is_refused(game):
     assert "two things" in (await game.refused('/npc add Thug gear:"sword leather"')).text
+
+
+async def test_a_caster_learns_a_spell_from_the_guide(table):
+    await table("""/table open simgens setting:fantasy
+        mira> /character create Mira scores:"Magic 4"
+        mira> :click Next: skills
+        mira> :click Next: gear""")
+    assert "Drowse" not in (await table("mira> :click Drowse")).labels
+    assert (await table("mira> /magic list")).data["spells"] == ["Drowse"]
