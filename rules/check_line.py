@@ -1,11 +1,14 @@
 """A check in one line, which saves a phone from picking options: `Stealth +2 vs Guard`."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeAlias
 
-from rules.names import MAX_NAME, MAX_TYPED, check_length, starting_with
+from rules.names import MAX_NAME, MAX_TYPED, check_length, exact, starting_with
 from rules.refusal import Misspelt, Refusal, Unclear
+from rules.roll_terms import A_TERM, HOW_HARD, find_secrecy
 from rules.short_forms import in_either_form
 
 Test: TypeAlias = Callable[[str], object]
@@ -16,6 +19,7 @@ _SCALED = re.compile(r"(.+?) ?(?:[x×*]|([/÷])) ?([1-9]\d?)(?!\w)", re.IGNORECA
 _PLUS = re.compile(r"^| ?\+ ?| plus | ")
 _WORD_END = re.compile(r"(?<=[^\W\d]|\))(?!\w)")
 _SAVE = re.compile(r"(.+?) sav(?:e|ing throw)\b", re.IGNORECASE)
+_ONLY_SAVE = re.compile(r" sav(?:e|ing throw)", re.IGNORECASE)
 _EDGE = re.compile(
     r",? (?:with |at )?(?:(dis)(?:adv(?:antage)?)?|adv(?:antage)?|\[(?:\+|(-))\])(?= |$)",
     re.IGNORECASE,
@@ -25,6 +29,7 @@ _TENS_DICE = re.compile(
     re.IGNORECASE,
 )
 _PERCENTILE = re.compile(r"\b1?d(?:100|%)(?!\w)", re.IGNORECASE)
+_DICE = re.compile(r"\d*d\d+\S* [a-z]", re.IGNORECASE)
 _OR = re.compile(r",? or |, ", re.IGNORECASE)
 _MORE_DICE = re.compile(r"(?<=[-+]\d) ?(?:d|die|dice)\b", re.IGNORECASE)
 _TARGET = re.compile(r",? (?:(?P<on>on)|vs\.?|versus|against) (?P<whom>.+)", re.IGNORECASE)
@@ -35,23 +40,18 @@ _PURPOSE = re.compile(
     r"|(?P<deed>(?!(?:on|or|and)\b)[a-z]+)(?= (?:the|an?|my|his|her|him|them|us|our)\b)"
     r"|(?P<asks>wh(?:at|o|ere|y)|how|is|are|can|do|does|did|any(?:one|thing)?))\b(?=.)"
     # What is at stake, or where a pool's extra die came from
-    r"|[,:]? \(?(?:controlled|risky|desperate)\b|(?<=\dd),? \(?(?:assist|push|devil|from|help)",
+    r"|[,:]? \(?(?:controlled|risky|desperate)\b|(?<=\dd),? \(?(?:assist|push|devil|from|help)"
+    r"|(?<=[-+]\d),? (?!(?:on|or|d|die|dice)\b)(?P<reason>[a-z]+)",  # +2 lockpicks
     re.IGNORECASE,
 )
 _DC = re.compile(r",? (?:dc|tn|difficulty):? ?\d{1,3}$", re.IGNORECASE)
-_HOW_HARD = "easy|hard|difficult|routine|simple|average|challenging|tough"
 _LAST_TERM = re.compile(
     rf"{_DC.pattern}|,? [-+]\d\d?(?=$| (?:for|from|because) (?!each|every))"
-    rf"|, (?:very )?(?:{_HOW_HARD})$",
+    rf"|, (?:very )?(?:{HOW_HARD})$",
     re.IGNORECASE,
 )
 _AFTER_SCORE = re.compile(r" (?:check|roll|test|save|\d{1,2})$", re.IGNORECASE)
-# Words that may set the terms of a roll, and so are never passed over.
-_A_TERM = re.compile(
-    rf"\d|\b(?:vs|versus|against|{_HOW_HARD}|(?:dis)?adv(?:antage)?|bonus|penalty"
-    r"|secretly|privately)\b",
-    re.IGNORECASE,
-)
+_ALSO_ROLLED = re.compile(r"\b(?:using|with|then) (?:my )?(\w+)", re.IGNORECASE)
 _AROUND = re.compile(
     r"^(?:(?:at|difficulty|diff|dc|tn|dr|dv)(?![a-z]):? ?)+|[()]|(?<=\d)\+$", re.IGNORECASE
 )
@@ -101,6 +101,7 @@ def read_check(
         if gap >= named and (level := difficulty(what[gap:].lstrip(", "))):
             what, parts["difficulty"] = what[:gap], level
             break
+    what = what[:named] if named > 1 and _ONLY_SAVE.fullmatch(what, named) else what
     if 1 < named < len(what) and not what.endswith(
         ")"
     ):  # brackets pair a new skill with an ability
@@ -108,7 +109,8 @@ def read_check(
         ask = f"“{rest}” is not a difficulty or a modifier. Roll {score}?"
         if what in typed:
             several = all(map(is_score, either := _OR.split(what)))
-            raise Unclear("Roll which?", what, either) if several else Unclear(ask, what, [score])
+            ways = [score, *filter(is_score, _ALSO_ROLLED.findall(rest))]
+            raise Unclear("Roll which?", what, either) if several else Unclear(ask, what, ways)
         raise Unclear(ask, typed, [" ".join(typed.replace(rest, "", 1).split())])
     if twice := [name for name in parts if given.get(name)]:
         raise Refusal(f"“{twice[0]}” is given twice. Put only a name in “what”.")
@@ -122,7 +124,8 @@ def split_purpose(typed: str, is_score: Test) -> tuple[str, str]:
         check, purpose = line[: found.start()], line[found.start() :].lstrip(",: ")
         if found["after_dc"] and not _DC.search(check):
             continue  # without one, it may name an opponent or a player
-        if len(deed := found["deed"] or "") > 3 and is_score(deed):
+        others = [found["deed"] or found["reason"] or "", *_ALSO_ROLLED.findall(purpose)]
+        if any(len(word) > 2 + (word == found["deed"]) and is_score(word) for word in others):
             continue  # “Strength climb the wall” may be a roll of either
         if found["or_else"] and any(is_score(word) for word in purpose.split()[1:3]):
             continue  # a choice of scores, and not what a failure costs
@@ -134,9 +137,23 @@ def split_purpose(typed: str, is_score: Test) -> tuple[str, str]:
         while term := _LAST_TERM.search(purpose):
             check, purpose = check + term[0], purpose[: term.start()] + purpose[term.end() :]
         question = found["asks"] and purpose.endswith("?")
-        if (question or known) and not _A_TERM.search(purpose, len(found["after_dc"] or "")):
+        if (question or known) and not A_TERM.search(purpose, len(found["after_dc"] or "")):
             return (typed, "") if is_score(typed) else (check, purpose)
     return typed, ""
+
+
+def split_secrecy(typed: str, scores: Collection[str]) -> tuple[str, str | None]:
+    """`Stealth secret` as the check, and its visibility. Within a story, it is asked about."""
+    if not (found := find_secrecy(typed)) or not found.rest:
+        return typed, None
+    if any(find_secrecy(it) for it in named_within(typed, partial(exact, names=scores))):
+        return typed, None  # Hidden Lore
+    story = " " in found.rest and (_PURPOSE.search(found.rest) or _DICE.match(found.rest))
+    if (found.last and found.plain) or not (story or "hidden" in typed.lower()):
+        return found.rest, found.secrecy
+    ways = {f"Roll it {found.secrecy}": f"{found.rest}, {found.secrecy}"}
+    ways["Roll in the open"] = found.rest
+    raise Misspelt(f"Is the roll {found.secrecy}?", typed, 0, len(typed), typed, ways)
 
 
 def with_best(typed: str, scores: Mapping[str, int]) -> str:
@@ -217,6 +234,18 @@ def named_within(typed: str, is_score: Callable[[str], str | None]) -> list[str]
     words = re.findall(r"[^\s(),/+]+", typed)[:12]
     runs = (" ".join(words[at : at + n]) for n in (3, 2, 1) for at in range(len(words)))
     return list(dict.fromkeys(filter(None, map(is_score, runs))))
+
+
+@contextmanager
+def respelt(typed: str, line: str) -> Iterator[None]:
+    """A doubt about a part of `line` that was not `typed` so is offered as the whole line."""
+    try:
+        yield
+    except Unclear as doubt:
+        if doubt.typed in typed or doubt.typed not in line:
+            raise
+        ways = [line.replace(doubt.typed, each, 1) for each in doubt.candidates]
+        raise Unclear(doubt.message, typed, ways) from None
 
 
 def ask_if_opposed(typed: str, whom: str) -> Misspelt:

@@ -3,21 +3,26 @@
 import re
 
 from bot.commands.gm.answering import called_for
-from bot.commands.gm.requests import split_secrecy
-from bot.core import invocation
+from bot.core import invocation, roster
 from bot.core.character import AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
+from bot.core.refusals import Ways
 from bot.core.reply import Pressed, Reply, joined
-from bot.services import characters
+from bot.services import characters, fights, links, roll_words
 from bot.services.game import GAMES
 from bot.services.hooks import Checking
 from bot.services.name_options import is_someone
-from rules.check_line import split_purpose
-from rules.names import exact, matching, starting_with
+from rules.check_line import respelt, split_purpose, split_secrecy
+from rules.names import exact, fold, matching, singular, starting_with
+from rules.refusal import Misspelt
 from rules.remarks import remark
+from rules.roll_terms import FILLER, with_signs
 from rules.sheet import Status
+from rules.turn_order import formula_of
 from storage.journal import Audience, Kind
+
+_INITIATIVE = re.compile(r"(?:for )?init(?:iative)?(?: ?[-+] ?\d+)?", re.IGNORECASE)
 
 
 @command("check", needs="check")
@@ -25,6 +30,17 @@ class Check(Checking, Command):
     """Roll a skill or ability, and see the working and the chance."""
 
     def run(self, ctx: Context) -> Reply:
+        if _INITIATIVE.fullmatch(self.what) and "visibility" not in self.model_fields_set:
+            _refuse_if_ordered(ctx)
+        own = roster.active(ctx)
+        if not self.who and (split := roll_words.split_who(ctx, self.what)):
+            who, what = split
+            if not (own and roll_words.score_leading(ctx, self.what, own)):
+                if all(roster.controls(ctx, each) for each in characters.meant(ctx, who)):
+                    return self.but(what=what, who=who).run(ctx)
+                if self.what.startswith(who):
+                    ways = {f"Against {who}": self.but(what=f"{what} vs {who}")}
+                    raise Ways(f"You cannot roll for {who}. Is it a contest?", ways)
         group = characters.controlled(ctx, self.who)
         if len(group) == 1:
             return self._for_one(ctx, group[0])
@@ -40,16 +56,20 @@ class Check(Checking, Command):
             listed = matching(typed, names, sheets.synonyms) or short
             return bool(listed) or self.rolls_unlisted(ctx, who, typed)
 
-        what, secrecy = split_secrecy(self.what)
-        if secrecy in list(Audience) and not exact(self.what, sheets.checks(ctx, who.sheet)):
-            given = Audience(secrecy) if self.visibility is Audience.PUBLIC else self.visibility
-            return self.but(what=what, visibility=given)._for_one(ctx, who)
+        if not exact(self.what, scores := sheets.checks(ctx, who.sheet)):
+            what, secrecy = split_secrecy(self.what, scores)
+            if secrecy in list(Audience):
+                given = Audience(secrecy) if self.visibility is Audience.PUBLIC else self.visibility
+                return self.but(what=what, visibility=given)._for_one(ctx, who)
+            what = with_signs(self.what)
+            if is_score(bare := FILLER.sub("", what).removeprefix("for ")) and not is_score(what):
+                what = bare
+            if what != self.what:
+                return self._as(ctx, who, what)
         what, purpose = split_purpose(self.what, is_score)
-        words = re.findall(r"\w{3,}", purpose.lower())
-        # Anyone who is named may be meant to oppose the roll, which the game asks about.
-        if purpose and not any(word != "the" and is_someone(ctx, word) for word in words):
+        if purpose and self._is_only_story(ctx, who, what, purpose):
             remark(f"“{purpose}” changes nothing in the roll.")
-            return self.but(what=what)._for_one(ctx, who)
+            return self._as(ctx, who, what)
         if (what := self.plainly(ctx, who)) != self.what:
             remark(f"Read “{self.what}” as {what}.")
             return self.but(what=what)._for_one(ctx, who)
@@ -63,3 +83,34 @@ class Check(Checking, Command):
         return ctx.announce(
             reply, kind=Kind.ROLL, who=who, audience=self.visibility, brief=brief, events=[event]
         )
+
+    def _as(self, ctx: Context, who: AnyCharacter, what: str) -> Reply:
+        with respelt(self.what, what):
+            return self.but(what=what)._for_one(ctx, who)
+
+    def _is_only_story(self, ctx: Context, who: AnyCharacter, what: str, purpose: str) -> bool:
+        """Anyone who is named may be meant to oppose the roll, so that is asked about."""
+        alone = self.but(what=what, who=who.ref)
+        if what[-1].isdigit() and roll_words.works(ctx, alone.but(difficulty=purpose)):
+            return False
+        words = [word for word in re.findall(r"\w{3,}", purpose.lower()) if word != "the"]
+        named = [word for word in words[:12] if characters.are_people(ctx, word)]
+        foes = [
+            name
+            for name, each in roster.at_hand(ctx).items()
+            if each.is_npc != who.is_npc and {*named, *map(singular, named)} & {*fold(name).split()}
+        ]
+        ways = {f"Against {name}": f"{what} vs {name}" for name in foes[:4]}
+        if ways and roll_words.works(ctx, alone.but(what=f"{what} vs {foes[0]}")):
+            span, ways = (len(what), len(self.what)), ways | {"Not opposed": what}
+            raise Misspelt("Does anyone oppose the roll?", self.what, *span, self.what, ways)
+        return not any(is_someone(ctx, word) for word in words)
+
+
+def _refuse_if_ordered(ctx: Context) -> None:
+    """A roll for initiative would look as if it had changed the order of a fight."""
+    if ctx.table and fights.fight_here(ctx):
+        initiative = GAMES[ctx.table.system].initiative
+        if not initiative or formula_of(initiative(ctx)):
+            ways = {"Show the fight": links.ShowFight()}
+            raise Ways("The fight sets its own order, as each one joins it.", ways)

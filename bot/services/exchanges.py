@@ -44,6 +44,10 @@ class Exchange(Waiting):
     def waits(self, ctx: Context) -> Iterable[Wait]:
         return [self.wait(None, "answer")]
 
+    def calls_for(self, _character: AnyCharacter, /) -> str:
+        """What this character has been told to roll, if anything."""
+        return ""
+
     def wait(self, character: AnyCharacter | None, to: str, default: Action | None = None) -> Wait:
         return Wait(character, to, default, prompt=Repost(id=self.id))
 

@@ -64,6 +64,10 @@ class ListMagic(Link, to="magic list"):
     who: str | None = None
 
 
+class ShowFight(Link, to="fight show"):
+    pass
+
+
 class EndFight(Link, to="fight end"):
     pass
 

@@ -21,6 +21,10 @@ Span: TypeAlias = tuple[int, int]
 _IN_QUOTES = 'If a number is part of an outcome, put the outcome in quotes: "Room 1", "Room 2".'
 _QUOTED = re.compile(r"""["“]([^"“”\n]*)["”]""")
 _KEPT_WHOLE = re.compile(r"""["“][^"“”\n]*["”]|\([^()\n]*\)""")
+# What is being decided is no part of the first outcome.
+_QUESTION = re.compile(
+    r"^(?:[^,?\n]+\? |(?:pick|choose)(?: one)?(?::| of| from| between) )(?=[^?]+$)"
+)
 _LINE = re.compile(r"[^\n]+")
 # A bare number after a comma or a bar is the weight of what it follows, as in a spreadsheet.
 _PIECE = re.compile(r"[^,;|\n、]+(?:(?<=[^\d\s%]) ?[,;|] ?[\d.]+ ?%?(?= ?(?:[,;|\n]|$)))?")
@@ -117,6 +121,12 @@ class _Reader:
                 break
         self.headed = bool(header)
         self.text = "\n".join(lines)
+        if (
+            len(lines) == 1
+            and '"' not in self.text
+            and (asked := _QUESTION.match(self.text.lower()))
+        ):
+            self.text = self.text[asked.end() :]
         self.plain = plain_form(self.text)
         self.masked = _KEPT_WHOLE.sub(lambda found: "q" * len(found[0]), self.plain)
 

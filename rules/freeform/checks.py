@@ -15,6 +15,7 @@ from rules.freeform.switches import DIFFICULTY, SCORE, Switches, marked, said
 from rules.names import exact, fold, pick
 from rules.refusal import MissingOption, Misspelt, Refusal, Unclear
 from rules.remarks import remark
+from rules.roll_terms import A_TERM
 from rules.short_forms import in_either_form, speciality_of
 
 _NUMBER = re.compile(
@@ -29,11 +30,7 @@ _EACH_DIE = re.compile(r"(.*d\d+) ?([<>]=? ?\d+)", re.IGNORECASE)
 _HARDER = re.compile(r"(.+?),? \(?(hard|extreme|difficult|half)\)?", re.IGNORECASE)
 _LEVEL_FIRST = re.compile(r"^(hard|extreme|difficult|regular) (.+)", re.IGNORECASE)
 _STEP = re.compile(r"[-+] ?\d\d?\b")
-# Words beside a move's score that may set the terms of the roll, and so are never passed over.
-_A_TERM = re.compile(
-    r"[\d(\[]|\b(?:on|vs|versus|against|plus|minus|(?:dis)?adv(?:antage)?|dis|bonus|penalty)\b",
-    re.IGNORECASE,
-)
+_ASIDE = re.compile(r"[(\[]|\bon\b", re.IGNORECASE)
 
 # What the skills of d20 games rest on. A death save rests on nothing.
 SKILLS = {
@@ -191,9 +188,9 @@ def _adjustment(switches: Switches, typed: str, score: int) -> int:
 def score_of_move(switches: Switches, typed: str, names: Collection[str]) -> tuple[str, str] | None:
     """The one score in `Defy Danger with Dex +1`, and its modifiers. No sheet lists the moves."""
     words, known = _STEP.sub("", typed).strip(), partial(in_either_form, names=names)
-    if not (switches.bands and switches.adds_score) or known(words) or _A_TERM.search(words):
+    if not (switches.bands and switches.adds_score) or known(words) or _ASIDE.search(words):
         return None
-    named = named_within(words, known)
+    named = [] if A_TERM.search(words) else named_within(words, known)
     if len(named) != 1 or named_within(words, partial(exact, names=rungs_of(switches))):
         return None
     return named[0], "".join(f" {each}" for each in _STEP.findall(typed))

@@ -1,6 +1,7 @@
 """/odds: the exact chances of any roll."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated, Any
@@ -14,7 +15,7 @@ from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import Text, clipped, code, counted, dotted, join, lines, md, percent, small
-from bot.services import dice_reading, name_options
+from bot.services import dice_reading, name_options, roll_words
 from bot.services.dice_working import Plan, number
 from bot.services.game import GAMES
 from rules.dice.echo import formula
@@ -55,6 +56,11 @@ class ShowOdds(Command):
     async def run(self, ctx: Context) -> Reply:
         character = dice_reading.roller(ctx, self.who)
         dice_reading.ask_if_check(ctx, self.dice, character)
+        words, added = roll_words.after_usual_dice(ctx, self.dice, character)
+        own_sum = added or roll_words.OWN_NUMBER.search(words)
+        if character and not own_sum and roll_words.score_leading(ctx, words, character):
+            with suppress(Refusal):  # then the words are only a label
+                return await self.but(dice=words).run(ctx)
         try:
             plan = dice_reading.read(ctx, self.dice, character)
             dice, secret = plan.spelling(self.dice), plan.shows_hidden_score(character)

@@ -1,10 +1,9 @@
 """/roll: any dice, anywhere."""
 
 import re
-from functools import partial
 from typing import Annotated, Any
 
-from bot.commands.dice import suggestions
+from bot.commands.dice import label_doubts, suggestions
 from bot.commands.dice.intervals import DrawOutcome
 from bot.core import events, references
 from bot.core.character import AnyCharacter
@@ -16,14 +15,15 @@ from bot.core.refusals import Ways
 from bot.core.reply import Button, Card, Reply
 from bot.core.request import NO_SERVER
 from bot.core.text import Text, bold, lines, markdown, small, text
-from bot.services import dice_reading, exchanges, links, name_options, random_tables
+from bot.services import dice_reading, exchanges, links, name_options, random_tables, roll_words
 from bot.services.dice_working import Plan, totals
 from bot.services.game import GAMES
 from rules.dice.notation_hints import hint_for
 from rules.dice.rolling import Rolled
-from rules.names import find, fold
+from rules.names import find
 from rules.refusal import Misspelt, Unclear
 from rules.remarks import remark
+from rules.roll_terms import A_TERM, find_secrecy, with_signs
 from storage.journal import Audience, Kind
 
 # Discord takes 2,000 characters, and a secret roll gains a line saying so.
@@ -32,24 +32,14 @@ LONGEST_WORKING = 1_850
 _REVEALING = ("notation", "margin", "margins")
 # +2, -1 or +INT, and what it is for
 _ONLY_A_BONUS = re.compile(r"(?:[-+] ?\d\d?|\+ ?[^\W\d]{3,}(?: ?[-+] ?\d\d?)?)(?: [^\W\d]\D*)?")
+_DICE = re.compile(r"\b\d*d[\d%f]", re.IGNORECASE)
 # Straight after the dice or a comma. In “d20 keep a secret”, it is part of the label.
 _UNSEEN = re.compile(
     r"(?:^|(?<=[\d%!)]) |(?<=\dd) |, )(?:(?:in )?(?:secret|private)(?:ly)?|(?P<blind>blind))$"
+    r"|^(?:secret|private)(?:ly)? (?=\d*d\d)"
     # Dice Maiden's flag, and Roll20's and Foundry's commands
     r"|(?:^|(?<=^s )|(?<=^nr )|(?<=^ul ))"
     r"(?:p|/gm?r|/gmroll|(?P<unseen>/br|/blindroll)) (?=.*d[\d%f])",
-    re.IGNORECASE,
-)
-# Before more words, it may be the start of a label: “d6 secret door”.
-_MAYBE_UNSEEN = re.compile(
-    r"(?P<dice>[^ #]++(?: [-+] ?\d++)*+)(?<=[\d%!)]) "
-    r"(?:in )?(?:secret|private|(?P<blind>blind))(?:ly)?[,:]? (?P<rest>[^#;]+)",
-    re.IGNORECASE,
-)
-# After a label, it may be the end of it: “d20 strike him blind”.
-_LAST_UNSEEN = re.compile(
-    r"(?P<dice>(?=[^#;]*?d[\d%f])[^#;]*?)(?<! a)(?<! the)(?<! in)(?<! spot) (?:[-–—] )?\(?(?:in )?"
-    r"(?:(?:secret|private)(?:ly)?|hidden|[gd]m only|(?P<blind>blind))(?: roll)?\)?",
     re.IGNORECASE,
 )
 
@@ -87,52 +77,82 @@ class RollDice(Command):
             audience = Audience.BLIND if word.lastgroup else Audience.SECRET
             dice = word.string[: word.start()] + word.string[word.end() :] or None
             return self.but(dice=dice, visibility=audience).run(ctx)
-        typed = self.dice if self.visibility is Audience.PUBLIC and not self.as_typed else None
-        if typed and (word := _MAYBE_UNSEEN.fullmatch(typed) or _LAST_UNSEEN.fullmatch(typed)):
-            audience = Audience.BLIND if word["blind"] else Audience.SECRET
-            dice = f"{word['dice']} {word.groupdict().get('rest', '')}".rstrip(", ")
-            unseen = self.but(dice=dice, visibility=audience)
-            ways = {f"Roll it {audience}": unseen, "Roll in the open": self.but(as_typed=True)}
-            raise Ways(f"Is the roll {audience}, or is that word part of its label?", ways)
+        if self.dice and not self.as_typed and (meant := self._as_meant(ctx, self.dice)):
+            return run_now(ctx, meant)
         if self.dice and self.dice[:2].isalpha():
             dice_reading.ask_if_check(ctx, self.dice, dice_reading.roller(ctx, self.who))
-        check = partial(links.Check, what=self.dice or "", who=self.who, visibility=self.visibility)
-        if called := self.dice and _called_for(ctx, self.dice, self.who):
-            return run_now(ctx, check(what=called))
         bonus = _ONLY_A_BONUS.fullmatch(self.dice or "") and dice_reading.roller(ctx, self.who)
         if bonus and GAMES[bonus.system].outcome:
-            return run_now(ctx, check())
-        if not self.dice and ctx.table and (asked := _asked_of(ctx, self.who)):
-            remark(f"This is a plain roll. The call to {asked[-1]} is still waiting.")
+            return run_now(ctx, self._check(self.dice))
+        if not self.dice and (asked := _asked_of(ctx, dice_reading.roller(ctx, self.who))):
+            remark(f"This is a plain roll. The call to roll {asked[-1]} is still waiting.")
         try:
             return roll_and_record(ctx, self.dice, self.visibility, self.who)
         except (dice_reading.NotDice, Misspelt, Unclear) as refusal:
             if table := ctx.table and find(self.dice or "", random_tables.saved(ctx)):
                 return run_now(ctx, DrawOutcome(outcomes=table, visibility=self.visibility))
-            if not isinstance(refusal, dice_reading.NotDice):
-                raise
-            return run_now(ctx, check())
+            if isinstance(refusal, dice_reading.NotDice):
+                return run_now(ctx, self._check(self.dice))
+            if isinstance(refusal, Misspelt) and (meant := self._reordered(ctx, refusal)):
+                return meant.run(ctx)
+            raise
 
+    def _check(self, what: str | None, who: str | None = None) -> links.Check:
+        return links.Check(what=what or "", who=who or self.who, visibility=self.visibility)
 
-def _asked_of(ctx: Context, who: str | None) -> list[str]:
-    """The rolls that the roller's character has been called on to make, as `roll Sneak`."""
-    character = dice_reading.roller(ctx, who)
-    waits = (wait for each in exchanges.waiting(ctx) for wait in each.waits(ctx))
-    return [it.to for it in waits if it.character == character and it.to.startswith("roll ")]
-
-
-def _called_for(ctx: Context, typed: str, who: str | None) -> str | None:
-    """`3d6 sneak` or `+sneak`, from someone who has been asked for Sneak, is that check."""
-    dice, _, label = re.sub(r" ?\+ ?(?=[^\W\d])", " ", fold(typed), count=1).partition(" ")
-    if not (label and ctx.table and (character := dice_reading.roller(ctx, who))):
+    def _as_meant(self, ctx: Context, typed: str) -> "RollDice | links.Check | None":
+        """Words that would become the label may ask for secrecy, a check or a modifier."""
+        line = typed.partition("#")[0]
+        if " " not in line.strip() and "+" not in line:
+            return None
+        word = self.visibility is Audience.PUBLIC and _DICE.search(line) and find_secrecy(line)
+        if word and word.secrecy in list(Audience) and word.rest:
+            unseen = self.but(
+                dice=word.rest + typed[len(line) :], visibility=Audience(word.secrecy)
+            )
+            ways = {f"Roll it {word.secrecy}": unseen, "Roll in the open": self.but(as_typed=True)}
+            raise Ways(f"Is the roll {word.secrecy}, or is that word part of its label?", ways)
+        if "#" not in typed and (signed := with_signs(typed)) != typed:
+            return self.but(dice=signed)
+        character = dice_reading.roller(ctx, self.who)
+        words, added = roll_words.after_usual_dice(ctx, typed, character)
+        split = ctx.is_gm and not (added or self.who) and roll_words.split_who(ctx, words)
+        if split and roll_words.works(ctx, check := self._check(split[1], split[0])):
+            return check
+        if not character:
+            return None
+        score = roll_words.score_leading(ctx, words, character)
+        if score and score not in dice_reading.saved_rolls(ctx, character):
+            asked = (
+                roll_words.score_leading(ctx, it, character) for it in _asked_of(ctx, character)
+            )
+            sure = score in asked or not (added or roll_words.OWN_NUMBER.search(words))
+            if sure and roll_words.works(ctx, self._check(words)):
+                return self._check(words)
+        if others := label_doubts.readings(ctx, typed, character):
+            offered = {it: self.but(dice=it) for it in others} | {
+                "As typed": self.but(as_typed=True)
+            }
+            raise Ways("The words after the dice would be only a label. Which is meant?", offered)
         return None
-    standard = dice_reading.standard_roll(ctx, character)
-    if dice and dice.removeprefix("1") != standard.removeprefix("1"):
-        return None
-    wording = re.compile(rf"roll ({re.escape(label)}(?: ?[-+−] ?\d+)?)(?!\w)")
-    found = next(filter(None, (wording.match(fold(to)) for to in _asked_of(ctx, who))), None)
-    checks = GAMES[character.system].sheets.checks
-    return found[1] if found and find(label, checks(ctx, character.sheet)) else None
+
+    def _reordered(self, ctx: Context, fault: Misspelt) -> "RollDice | None":
+        """`volley 2d6` has its label first, and `Rusk wis save` its roller."""
+        typed = self.dice or ""
+        if not self.who and (split := roll_words.split_who(ctx, typed)):
+            return self.but(who=split[0], dice=split[1]) if ctx.is_gm else None
+        label = typed[: dice.start()].strip() if (dice := _DICE.search(typed)) else ""
+        last = f"{typed.removeprefix(label).strip()} {label}"
+        character = dice_reading.roller(ctx, self.who)
+        if A_TERM.search(label) or (character and roll_words.score_leading(ctx, label, character)):
+            return None
+        return self.but(dice=last) if [*fault.corrections.values()] == [last] else None
+
+
+def _asked_of(ctx: Context, character: AnyCharacter | None) -> list[str]:
+    """The rolls that this character has been called on to make."""
+    waiting = exchanges.waiting(ctx) if ctx.table else []
+    return [what for each in waiting if character and (what := each.calls_for(character))]
 
 
 def roll_and_record(
@@ -204,7 +224,7 @@ def _data(plan: Plan, results: list[Rolled]) -> dict[str, Any]:
 
 def _again(dice: str, visibility: Audience, character: AnyCharacter | None) -> Button:
     who = character.ref if character else None
-    return Button("Roll again", RollDice(dice=dice, visibility=visibility, who=who))
+    return Button("Roll again", RollDice(dice=dice, visibility=visibility, who=who, as_typed=True))
 
 
 def _shorten(ctx: Context, reply: Reply, worked: str, short: str) -> None:

@@ -24,17 +24,11 @@ from bot.services.waits import Wait
 from rules.check_line import split_purpose
 from rules.names import MAX_TYPED, find
 from rules.refusal import Refusal
+from rules.roll_terms import FILLER, FIRST_TERM, LAST_TERMS
 from storage.journal import Kind
 
 Secrecy = Literal["public", "secret", "blind", "half-secret"]
 _TERMS = {"difficulty", "visibility", "half_secret", "against", "against_what"}  # the GM's to set
-_A_TERM = (
-    r",? (?:\(?(?:(?:(?:dc|tn|difficulty|at):? ?)?[-+]?\d{1,3}|(?:very )?(?:easy|hard))\)?"
-    r"|(?:vs|against) .+)"
-)
-_WITH_TERMS = re.compile(rf"{_A_TERM}$", re.IGNORECASE)
-_TERMS_BEGIN = re.compile(rf"{_A_TERM}(?!\w)", re.IGNORECASE)
-_FILLER = re.compile(r" (?:check|roll|test)$", re.IGNORECASE)
 _ADJUSTED = re.compile(
     r"(?<=\S)(?: ?[-+−] ?\d{1,2}d?| (?:with |at )?(?:dis)?(?:adv|advantage)| dis){1,3}$",
     re.IGNORECASE,
@@ -44,7 +38,7 @@ _ADJUSTED = re.compile(
 def subject_of(what: str, secrecy: Secrecy) -> str:
     """What the players are told to roll. A secret call keeps back the DC of `Wisdom DC 15`."""
     whole = secrecy == "public" or re.search(r"\b\d*d[\d%]", what, re.IGNORECASE)  # plain dice
-    terms = None if whole else _TERMS_BEGIN.search(what)
+    terms = None if whole else FIRST_TERM.search(what)
     return what[: terms.start()] if terms else what
 
 
@@ -68,9 +62,13 @@ class RollRequest(exchanges.Exchange):
     def is_open(self, ctx: Context) -> bool:
         return ctx.get(RollRequest, self.id) is not None
 
+    def calls_for(self, character: AnyCharacter) -> str:
+        return self.subject * (character.id in self.asked and character.id not in self.answers)
+
     def call_for(self, character: AnyCharacter, **own: Any) -> Action | Call:
         if self.dice:
-            return RollDice(dice=self.dice, who=character.ref, visibility=self.check["visibility"])
+            seen = self.check["visibility"]
+            return RollDice(dice=self.dice, who=character.ref, visibility=seen, as_typed=True)
         # Its secrecy is always spelt out, which tells it from a bare check that would answer it.
         return Call(links.Check.unfinished().call().name, self.check | own | {"who": character.ref})
 
@@ -198,21 +196,20 @@ def called_for(ctx: Context, character: AnyCharacter, check: Checking) -> Answer
         return find(name, hooks.checks(ctx, character.sheet), hooks.synonyms)
 
     def skill(name: str) -> str:
-        return known(name) or known(_FILLER.sub("", name)) or name
+        return known(name) or known(FILLER.sub("", name)) or name
 
     for request in reversed(exchanges.waiting(ctx)):
         if not isinstance(request, RollRequest) or request.dice:
             continue
-        waits = character.id in request.asked and character.id not in request.answers
         shown = request.secrecy == "public"
         agrees = (
             shown and typed[term] == request.check.get(term) for term in typed.keys() & _TERMS
         )
-        if not (waits and all(agrees)):
+        if not (request.calls_for(character) and all(agrees)):
             continue
         line, _purpose = split_purpose(request.check["what"], known)
         line = check.but(what=line).plainly(ctx, character)
-        asked = _WITH_TERMS.sub("", line)
+        asked = LAST_TERMS.sub("", line)
         target = line.removeprefix(asked)
         if find(typed["what"], [asked, asked + target * shown]):
             return Answer(request=request.id, character=character.id, own=own)

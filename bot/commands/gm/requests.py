@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import chain, zip_longest
-from typing import Annotated, Any, cast, get_args
+from typing import Annotated, Any, cast
 
 from pydantic import Field
 
@@ -18,9 +18,10 @@ from bot.core.options import Offered, Option
 from bot.core.rehearsal import rehearse
 from bot.core.reply import MENU_LENGTH, Reply, as_suggestions
 from bot.core.text import bold, dotted, gm_only, join, lines, md
-from bot.services import dice_reading, exchanges, links, name_options
-from bot.services.characters import led_by_people, named
+from bot.services import dice_reading, exchanges, links, name_options, roll_words
+from bot.services.characters import named
 from bot.services.game import table_game
+from rules.check_line import split_secrecy
 from rules.dice.parser import parse
 from rules.dice.tree import pools_in
 from rules.names import exact, fold, starting_with
@@ -28,22 +29,13 @@ from rules.refusal import Impossible, MissingOption, Refusal, Unclear
 from rules.score_line import read_names
 from storage.journal import Kind
 
-_SECRECIES = dict.fromkeys(("secretly", "private", "privately"), "secret")
-_SECRECIES |= {word: word for word in get_args(Secrecy)}
 _OF_EVERYONE = re.compile(
     r"^(?:(?:everyone|everybody|all),? (?:(?:roll|make)s? (?:an? )?)?|(?:party )?roll )(?=\S)"
     r"|(?<=\S),?(?: for)?(?: the)? (?:everyone|everybody|party)$",
     re.IGNORECASE,
 )
-_TO_ROLL = re.compile(r"^(?:to )?(?:roll|make)s? (?:an? )?", re.IGNORECASE)
+_DICE = re.compile(r"\d*d[\d%]", re.IGNORECASE)
 MAX_ASKED = MENU_LENGTH - 1  # the menu also has a line for them all
-
-
-def split_secrecy(typed: str) -> tuple[str, str | None]:
-    """`Stealth secret` as the check, and the visibility that was typed after it."""
-    what, _, last = typed.rpartition(" ")
-    secrecy = _SECRECIES.get(fold(last).strip("()"))
-    return (what.removesuffix(" in").rstrip(" ,"), secrecy) if what and secrecy else (typed, None)
 
 
 def party_checks(ctx: Context) -> list[str]:
@@ -111,27 +103,17 @@ class RequestRolls(Command):
     against: Annotated[str | None, Option("Who opposes it", name_options.at_hand)] = None
 
     def run(self, ctx: Context) -> Reply:
-        what, secrecy = split_secrecy(self.what)
-        if secrecy and not exact(self.what, party_checks(ctx)):
-            given = secrecy if self.visibility == "public" else self.visibility
-            return self.but(what=what, visibility=given).run(ctx)
-        what = _OF_EVERYONE.sub("", self.what)
-        if what != self.what and not exact(self.what, party_checks(ctx)):
-            return self.but(what=what).run(ctx)
-        what, _, whom = self.what.partition(" for ")
-        if whom and not self.players and _names_players(ctx, whom):
-            return self.but(what=what, players=whom).run(ctx)
         known = party_checks(ctx)
-        if not (self.players or dice_reading.named_in(self.what, known)):
-            whom, what = led_by_people(ctx, self.what) or ("", "")
-            what, whom = _TO_ROLL.sub("", what), whom.rstrip(",")
-            if dice_reading.named_in(what, known) and _names_players(ctx, whom):
-                return self.but(what=what, players=whom).run(ctx)
+        if not exact(self.what, known) and (meant := self._as_meant(ctx, known)):
+            return meant.run(ctx)
         wanted = _wanted(ctx, self.players)
         if not wanted:
             raise Refusal("Nobody is playing here yet. Players join from /table show.")
         if len(wanted) > MAX_ASKED:
             raise Refusal(f"A request can go to {MAX_ASKED}. Name fewer in “players”.")
+        words, added = roll_words.after_usual_dice(ctx, self.what, wanted[0])
+        if not added and any(roll_words.score_leading(ctx, words, each) for each in wanted):
+            return self.but(what=words).run(ctx)
         begun = starting_with(self.what, known)
         if not exact(self.what, known) and _is_dice(self.what, wanted[0]):
             request = self._for_dice(self._request(ctx, self.what), wanted[0])
@@ -152,6 +134,30 @@ class RequestRolls(Command):
         reply = exchanges.begin(ctx, request.but(asked=tuple(c.id for c in asked)))
         reply.then = [Reply(lines(*left_out), private=True)] if left_out else []
         return reply
+
+    def _as_meant(self, ctx: Context, known: list[str]) -> "RequestRolls | None":
+        """The request with any secrecy or people in `what` moved to their own options."""
+        what, secrecy = split_secrecy(self.what, known)
+        if secrecy:
+            given = secrecy if self.visibility == "public" else self.visibility
+            return self.but(what=what, visibility=given)
+        if (what := _OF_EVERYONE.sub("", what)) != self.what:
+            return self.but(what=what)
+        if self.players:
+            return None
+        first, _, rest = what.partition(" ")
+        after_dice = _DICE.match(first) and roll_words.split_who(ctx, f"{first} for {rest}")
+        if split := roll_words.split_who(ctx, what) or after_dice:
+            is_score = what.startswith(split[0]) and dice_reading.named_in(what, known)
+            if not is_score and _names_players(ctx, split[0]):
+                return self.but(what=split[1], players=split[0])
+        users = [seat.user_name for seat in seating.seats(ctx)]
+        if exact(first, users) and dice_reading.named_in(rest, known):
+            return self.but(what=rest, players=first)
+        what, _, whom = what.partition(" for ")  # or the players' own names
+        if whom and _names_players(ctx, whom):
+            return self.but(what=what, players=whom)
+        return None
 
     def _for_dice(self, request: RollRequest, character: AnyCharacter) -> RollRequest:
         if self.against or self.visibility == "half-secret":

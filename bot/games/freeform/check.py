@@ -1,8 +1,7 @@
 """/check: a score, rolled and read as the table says, or a roll from the sheet."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -27,8 +26,10 @@ from rules.check_line import (
     named_within,
     plain_save,
     read_check,
+    respelt,
     scaled,
     split_edge,
+    split_purpose,
     split_tens,
     summed,
     with_best,
@@ -56,6 +57,7 @@ from rules.freeform.switches import Switches
 from rules.names import MAX_NAME, exact, find, pick, suggest
 from rules.refusal import Refusal, Unclear
 from rules.remarks import read_as, remark
+from rules.roll_terms import FILLER
 from rules.score_line import MAX_SCORE
 from rules.short_forms import in_either_form
 from rules.turn_order import formula_of
@@ -64,7 +66,6 @@ _NEW_SCORE = re.compile(r"(.{1,60}?) \((-?\d{1,3})\)")  # Tinker (0), for one th
 _INITIATIVE = re.compile(r"init(?:iative)? ?([-+] ?\d\d?)?", re.IGNORECASE)
 _MOVE = re.compile(r"([^\d+]*?) ?\+ ?([^\W\d].*)")  # Defy Danger +DEX
 _PLAIN = {"what", "who", "visibility"}
-_FILLER = re.compile(r"(?<=\w) (?:check|roll|test)\b", re.IGNORECASE)
 
 Modifier = Annotated[int, Option("Added to the score"), Field(ge=-MAX_SCORE, le=MAX_SCORE)]
 Edge = Annotated[
@@ -92,8 +93,8 @@ def outcome(ctx: Context, roll: Roll, total: int) -> str | None:
 def _asked(ctx: Context, character: Person, typed: str) -> tuple[str, dict[str, int]]:
     """The line, and the scores that it may name. Only one that is rolled under can be scaled."""
     scores = scores_of(ctx, character)
-    if not any(map(_FILLER.search, [*scores, *character.sheet.rolls])):
-        typed = _FILLER.sub("", typed)
+    if not any(map(FILLER.search, [*scores, *character.sheet.rolls])):
+        typed = FILLER.sub("", typed)
     typed = with_best(typed, scores)
     if save := plain_save(typed, character.sheet.current_scores()):
         scores[in_either_form(save[0], scores) or save[0]] = save[1]
@@ -169,18 +170,6 @@ def _unopposed(switches: Switches, typed: str, whom: str) -> str:
     return alone
 
 
-@contextmanager
-def _respelt(typed: str, line: str) -> Iterator[None]:
-    """A doubt about a part of `line` that was not `typed` so is offered as the whole line."""
-    try:
-        yield
-    except Unclear as doubt:
-        if doubt.typed in typed or doubt.typed not in line:
-            raise
-        ways = [line.replace(doubt.typed, each, 1) for each in doubt.candidates]
-        raise Unclear(doubt.message, typed, ways) from None
-
-
 def _rungs(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> Offered:
     return [*(band.name for band in here.switches(ctx).bands), *levels_of(here.switches(ctx), 99)]
 
@@ -196,7 +185,9 @@ class CheckHook(Checking):
     def rolls_unlisted(self, ctx: Context, character: Person, name: str) -> bool:
         scores = scores_of(ctx, character)
         ability = ability_for(here.switches(ctx), name, character.sheet.current_scores())
-        return ability is not None or bool(in_either_form(name, scores))
+        return ability is not None or bool(
+            in_either_form(name, scores) or _NEW_SCORE.fullmatch(name)
+        )
 
     def plainly(self, ctx: Context, character: Person) -> str:
         scores = scores_of(ctx, character)
@@ -240,15 +231,17 @@ class CheckHook(Checking):
         if not known(what) and not dice_reading.named_in(what, own_rolls(ctx, character.sheet)):
             what, bonus = split_bonus(switches, what)
         is_rung = partial(exact, names=rungs)
-        with _respelt(self.what, self.what if bonus or line != self.what else what):
+        with respelt(self.what, self.what if bonus or line != self.what else what):
             parts = read_check(what, dict(self), known, is_rung, in_dice=switches.sizes_pool)
         if whom := parts.pop("on", None):
             return self.but(what=_unopposed(switches, self.what, whom)).roll(ctx, character)
         asked, typed = self.but(**parts), parts.get("what", what)
         if not (known(typed) or find(typed, names) or suggest(typed, names)):
+            # What the roll is for is no part of a new score's name.
+            within = named_within(typed, known)
+            typed = typed if within else split_purpose(typed, typed.__ne__)[0]
             ask = f"There is no score called “{typed[:MAX_NAME]}”. Add it with /character edit."
             unlisted = f"{typed[:MAX_NAME]} ({least_score(ctx)})"
-            within = named_within(typed, known)
             few = character.sheet.scores if len(character.sheet.scores) < 10 else ()
             raise Unclear(ask, typed, [*within, unlisted, *(() if within else few)])
         name = known(typed) or pick(typed, names, "score")

@@ -20,6 +20,8 @@ from bot.services import links, name_options
 from bot.services.hooks import Bonus, Checked, Checking, OpposingScore
 from bot.services.results import chance_text, data_about, verdict
 from rules.check_line import ask_if_opposed, read_check
+from rules.dice.parser import parse
+from rules.dice.tree import Roll
 from rules.names import fold, matching, starting_with
 from rules.refusal import Refusal, Unclear, forbid
 from rules.sheet import Modifier
@@ -58,6 +60,17 @@ def rollable(ctx: Context, sheet: Sheet3d6) -> dict[str, str]:
         name: f"{checks.attempt(sheet, name, switches, content).target} or under"
         for name in checks.score_names(sheet, content)
     }
+
+
+def roll_for(ctx: Context, character: Person, typed: str) -> Roll:
+    sheet, content = in_play(ctx, character).sheet, here.content(ctx)
+    is_score = partial(matching, names=checks.score_names(sheet, content), synonyms=SYNONYMS)
+    parts = read_check(typed, {}, is_score, checks.is_difficulty)
+    if parts.keys() & {"on", "against"} or parts.get("difficulty", "").isdecimal():
+        raise Refusal("Give a score and a modifier, as in Sneak -3. /check shows any other chance.")
+    own = attempt(ctx, sheet, checks.find_score(parts.get("what", typed), sheet, content))
+    terms = difficulty_of(parts.get("difficulty")), Modifier("modifier", parts.get("modifier", 0))
+    return parse(f"3d6 <= {max(own.modified(*terms).needed, 0)}")[0]
 
 
 class CheckHook(Checking):

@@ -43,6 +43,7 @@ SIMPLE_3D6 = Game(
         score_line=as_line,
         sections=sheets.sections,
         checks=check.rollable,
+        check_roll=check.roll_for,
         synonyms=SYNONYMS,
         bases=lambda ctx: here.content(ctx).all_characteristics(),
     ),

@@ -234,8 +234,7 @@ async def test_a_check_may_add_scores_or_dice(game):
         assert (await game(f':dice {faces}\nmira> /check "{what}"')).data["totals"] == [total]
     assert (await game(':dice 1 20\nmira> /check "Will+Arcana vs Doc"')).data["margin"] == -9
     assert (await game(':dice 5\nmira> /check "Arcana 8+"')).data["margin"] == 0
-    await game.refused('mira> /check "Arcana +1 forward"')
-    assert (await game(':dice 5\nmira> :click "Arcana +1"')).data["totals"] == [9]
+    assert (await game(':dice 5\nmira> /check "Arcana +1 forward"')).data["totals"] == [9]
 
 
 async def test_a_rival_may_roll_another_score(game):
@@ -304,7 +303,7 @@ async def test_words_after_an_amount_are_not_passed_over(game):
     assert "takes 3 damage" in (await game('/damage Val "7 fire, halved"')).text
     assert "only a label" in (await game('/damage Val "1 and prone"')).text
     assert "is new, beside HP" in (await game('mira> /counter "hitpoints 7"')).text
-    assert "only a label" in (await game("mira> /roll d20 Arcana")).text
+    assert "only a label" in (await game("mira> /roll 2d8 Arcana")).text
 
 
 async def test_rolls_add_up_and_keep_their_names(game):
@@ -408,7 +407,7 @@ async def test_a_score_answers_a_call_for_its_move(moves, typed):
     assert "answers the GM's call" in (await moves(f'mira> /roll "{typed}"')).text
 
 
-@pytest.mark.parametrize("typed", ["lose hp", "defy danger str dex", "defy danger dex plus one"])
+@pytest.mark.parametrize("typed", ["lose hp", "defy danger str dex", "defy danger dex plus rope"])
 async def test_words_that_may_change_a_move_are_asked_about(moves, typed):
     assert (await moves.refused(f'mira> /check "{typed}"')).labels
 
@@ -637,9 +636,8 @@ async def test_a_purpose_may_follow_a_sum_of_scores(coterie, typed):
     assert (await coterie(f':dice 9 8 1\nmira> /roll "{typed}"')).data["totals"] == [2]
 
 
-async def test_other_words_after_a_sum_offer_it_with_its_modifier(coterie):
-    await coterie.refused('mira> /roll "dex+brawl +1 blood surge"')
-    rolled = await coterie(':dice 9 8 1 8\nmira> :click "Dexterity + Brawl +1"')
+async def test_a_reason_may_follow_the_modifier_of_a_sum(coterie):
+    rolled = await coterie(':dice 9 8 1 8\nmira> /roll "dex+brawl +1 blood surge"')
     assert rolled.data["totals"] == [3]
 
 

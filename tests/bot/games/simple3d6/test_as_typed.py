@@ -545,9 +545,10 @@ async def test_a_whisper_may_begin_with_the_players_name(party):
 
 
 async def test_the_usual_dice_and_a_skill_answer_a_call_for_it(party):
-    assert "needing" not in (await party("mira> /roll 3d6 sneak")).text
+    assert "pending" not in (await party("mira> /roll 3d6 sneak")).data
     await party('/gm request "sneak -1 to get close"')
-    for label in ("3d6 climb", "2d6 sneak", "3d6 # sneak"):
+    assert "pending" not in (await party("mira> /roll 3d6 climb")).data
+    for label in ("2d6 sneak", "3d6 # sneak"):
         assert "needing" not in (await party(f"mira> /roll {label}")).text
     assert (await party("mira> /roll 3d6 sneak")).data["pending"] is False
 

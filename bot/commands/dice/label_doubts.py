@@ -1,0 +1,38 @@
+"""What else a roll may have meant, if its label holds a score or ends in a number."""
+
+import re
+
+from bot.core.character import AnyCharacter
+from bot.core.context import Context
+from bot.services import dice_reading, roll_words
+from rules.names import MAX_TYPED, exact
+from rules.refusal import Refusal
+
+_LABELLED = re.compile(
+    r"(?P<dice>\d*d[\d%]+) (?P<adds>(?:plus|add|with) )?"
+    r"(?P<label>[^\W\d][^-+#;\d]*?)(?: (?P<number>\d{1,3}))?",
+    re.IGNORECASE,
+)
+
+
+def readings(ctx: Context, typed: str, character: AnyCharacter) -> list[str]:
+    """Lines for /roll. Dice with a bonus of their own need none, nor does `1d6 sneak attack`."""
+    if not (found := _LABELLED.fullmatch(typed[:MAX_TYPED])):
+        return []
+    dice, label, number = found["dice"], found["label"], found["number"]
+    try:
+        if dice_reading.read(ctx, typed, character).rolls[0].comparison:
+            return []
+    except Refusal:
+        return []
+    score = roll_words.score_leading(ctx, label, character)
+    percentile = dice.lower().removeprefix("1") in ("d100", "d%")
+    if number and (score or label.lower() in ("bonus", "penalty") or (percentile and number[1:])):
+        ways = [f"{dice} {sign} {number} {label}" for sign in ("+", "-", "<=", ">=")]
+        return [label, *ways] if score else ways
+    if score and found["adds"] and score in character.sheet.current_scores():
+        return [f"{dice} + @{score}", label]
+    if exact(score or "", dice_reading.saved_rolls(ctx, character)):
+        return []
+    usual = roll_words.after_usual_dice(ctx, typed, character)[0]
+    return [label] if score and (usual or dice.lower() in ("d20", "1d20")) else []
