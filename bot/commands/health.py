@@ -62,6 +62,7 @@ class Damage(Command):
     armour: Annotated[bool, Option("Take off what their armour stops")] = False
 
     def run(self, ctx: Context) -> Reply:
+        characters.ask_which(ctx, self.who)
         foes = characters.meant(ctx, self.who) if needs_approval(ctx) else []
         if foes and all(each.is_npc for each in foes):
             _plan(_LESS_ARMOUR.sub("", str(self.amount)))  # a slip is the player's to mend

@@ -29,7 +29,8 @@ from rules.remarks import remark
 Span = Annotated[int, Field(ge=0, le=1_000_000)]
 _USUAL = ("10 minutes", "1 hour", "1 day", *(f"until {part}" for part in PARTS_OF_DAY))
 _NIGHT = re.compile(
-    r"(?:(?:for )?(?:the |a |one |1 |over)?night|long|(?:until|till) (?:morning|dawn))"
+    r"(?:(?:for )?(?:the |a |one |1 |over)?night|(?:(?:take )?a )?(?:long|full)(?: rest)?"
+    r"|(?:make|set up|pitch) camp(?: for the night)?|(?:until|till) (?:morning|dawn))"
     r"(?: (?:at|in|by|on|under)(?: the| an?)?(?: [a-z']+){1,2})?"
 )
 _WHO_IDLES = re.compile(
@@ -40,6 +41,8 @@ _RESTING = re.compile(
     r"\b(?:rest(?:s|ing)?(?! of)|a?sleep(?:ing)?|camp(?:ing)?|heal(?:ing)?|recover(?:y|ing)?"
     r"|recuperat(?:ing|ion)|bed)\b"
 )
+_BREATHER = re.compile(r"(?:(?:take )?a )?(?:(?:short|quick)(?: rest)?|breather|nap)")
+_TOMORROW = re.compile(r"(?:until |till )?(?:tomorrow|(?:the )?next(?: day)?)(?: at)?(?: (.+))?")
 _HOURS_OF_SLEEP = (8, 9, 10, 12)
 _SHORTEST_NIGHT = 6 * 60  # minutes
 _THROUGH = re.compile(
@@ -48,7 +51,7 @@ _THROUGH = re.compile(
 )
 _ENDS_AT = dict(pairwise((*PARTS_OF_DAY, "morning"))) | {"day": "evening"}
 _UNTIL = re.compile(
-    rf"(?:^|,? )(?:(?:until|till|to) ({TIME_OF_DAY})"
+    rf"(?:^|,? )(?:(?:(?:until|till|to) |^(?=.*m$))({TIME_OF_DAY})"
     rf"|(?:(?:until|till|to) )?(?:the )?({'|'.join(PART_CALLED)}|midnight))$"
 )
 
@@ -100,10 +103,13 @@ class PassTime(Command):
         typed, working = rolled_in(ctx, self.span)
         if _RESTING.search(fold(typed)):
             self._ask_if_rest(typed, round_seconds)
+        start, morrow = before, _TOMORROW.fullmatch(fold(typed))
+        if morrow and _UNTIL.fullmatch(when := f"until {morrow[1] or self.until or 'morning'}"):
+            start, typed = before.until("morning").after(minutes=-1), when
         span, until = _read_span(typed, round_seconds)
         minutes = self.days * MINUTES_PER_DAY + self.hours * 60 + self.minutes
         more, until = minutes * 60 + self.rounds * round_seconds, self.until or until
-        after = before.after(seconds=span if span == more else span + more)  # or it is said twice
+        after = start.after(seconds=span if span == more else span + more)  # or it is said twice
         after = after.until(until) if until else after
         if after == before:
             ask = "Say how long: some hours, minutes, days or rounds, or until when."
@@ -117,7 +123,8 @@ class PassTime(Command):
         try:
             span, until = _read_span(typed, round_seconds)
         except Misspelt:
-            raise Ways(ask, {"Rest for the night": Rest()}) from None
+            ways = {"Rest for the night": Rest(), "Only pass an hour": self.but(span="1 hour")}
+            raise Ways(ask, ways) from None
         if span < _SHORTEST_NIGHT * 60:
             remark("That is too short for a rest, so nobody recovers.")
             return
@@ -134,6 +141,7 @@ def _days_of_rest(typed: str) -> int:
     if typed.isdecimal() and len(typed) < 3 and int(typed) in _HOURS_OF_SLEEP:
         ways = {"The night": "night", f"{typed} days": f"{typed} days"}
         raise MissingOption(f"Is that {typed} hours, or {typed} days?", "span", ways)
+    typed = "1 hour" if _BREATHER.fullmatch(fold(typed)) else re.sub(r" nights$", " days", typed)
     days, minutes = divmod(read_duration(typed, "day") // 60, MINUTES_PER_DAY)
     if minutes and (days or minutes < _SHORTEST_NIGHT):
         ask = "A rest is a night or whole days. For less, the GM uses /time pass."

@@ -16,7 +16,17 @@ from bot.core.reply import Button, Reply
 from bot.core.tags import Tag
 from bot.core.text import Text, lines
 from bot.services.game import table_game
-from rules.names import MAX_NAME, Named, exact, find, fold, singular, spelling, starting_with
+from rules.names import (
+    MAX_NAME,
+    Named,
+    exact,
+    find,
+    fold,
+    resembling,
+    singular,
+    spelling,
+    starting_with,
+)
 from rules.quantities import is_plural
 from rules.refusal import MissingOption, Refusal, Unclear
 from rules.score_line import MAX_LISTED, read_list, read_names
@@ -34,7 +44,7 @@ _NUMBERS = re.compile(
     r"(?:^|(?<=, )|(?<= and ))((?:(?! and )[^\d,]){1,60})"
     r" (\d\d?(?:(?:,? and |, ?| & | ?[-–] ?)\d\d?\b(?! (?!and )\w)){1,20})"
 )
-_DETERMINERS = re.compile(r"^(?:(?:all|both)(?: of)?(?: the)? |the (?=.*s$))", re.IGNORECASE)
+_DETERMINERS = re.compile(r"^(?:(?:all|both|every)(?: of)?(?: the)? |the (?=.*s$))", re.IGNORECASE)
 _PARTY = (
     *("party", "whole party", "pcs", "players", "group", "team"),
     *("crew", "posse", "investigators", "heroes", "adventurers", "coterie"),
@@ -192,14 +202,34 @@ def _group(ctx: Context, name: str, near: Named[Tag], banded: dict[str, list[Tag
                 return group
             raise Refusal(f"“{name}” is nobody here yet. /character list shows who is.")
         if stem := band_called(name, banded):
+            if fold(name) in (f"the {stem}", f"a {stem}"):
+                ask_which(ctx, name)
             return banded[stem]
+    return [one_named(ctx, name, near)]
+
+
+def one_named(ctx: Context, name: str, near: Named[Tag]) -> Tag:
+    """`roster.find_tag`, but words after a name are not dropped by a button without saying so."""
     try:
-        return [roster.find_tag(ctx, name, near)]
+        return roster.find_tag(ctx, name, near)
     except Refusal:
-        led = led_by_people(ctx, name) if len(name) <= MAX_NAME else None
-        if led and is_plural(led[0]) and band_called(led[0], banded):  # the sailors flee
-            raise Unclear(f"Does “{name}” mean {led[0]}?", name, [led[0]]) from None
-        raise
+        if not (led := led_by_people(ctx, name) if len(name) <= MAX_NAME else None):
+            raise
+        who, rest = led
+        whole = starting_with(fold(who).removeprefix("the "), near)
+        slip = len(whole) > 1 or any(resembling(rest, each.split()) for each in whole)
+        if slip or fold(who).endswith("'s"):
+            raise  # Guard 7, Captain Rsuk or the guard's dog
+        ask = f"Does “{name}” mean {who}? That leaves out “{rest}”."
+        raise Unclear(ask, name, whole or [who]) from None
+
+
+def ask_which(ctx: Context, typed: str) -> None:
+    """Where `guard` or `the guard` may be any one of several, or all of them."""
+    stem = re.sub("^(?:the|a) ", "", fold(typed))
+    names = in_band(stem, (each.name for each in roster.on_stage(ctx)))
+    if len(names) > 1 and not (is_plural(stem) or exact(typed, names)):
+        raise Unclear(f"Which is “{typed}”?", typed, [*names[:10], f"every {stem}"])
 
 
 def band_called(name: str, banded: Collection[str]) -> str | None:
