@@ -36,13 +36,16 @@ KNOWN = {
     ),
     IN_COVER: ("cover", "behind cover", "taking cover"),
     SURRENDERED: ("surrender", "surrenders", "yielded"),
-    FLED: ("routed", "ran away"),
+    FLED: ("routed", "ran away", "runs away", "flees"),
     SPELLBOUND: ("entranced", "hypnotised", "hypnotized", "mesmerised", "mesmerized"),
     "paralysed": ("paralyzed", "paralysis", "paralyse", "paralyze"),
     "unconscious": ("knocked out", "out cold"),
     BLINDED: ("blind", "blindness"),
     AIMING: ("aim",),
 }
+# What someone does that ends one.
+ENDED_BY = dict.fromkeys(("up", "gets up", "stands", "stands up", "standing"), PRONE)
+ENDED_BY |= dict.fromkeys(("awake", "wakes", "wakes up", "woken"), ASLEEP)
 HELPLESS = (ASLEEP, SPELLBOUND, "paralysed", "unconscious")
 OUT = (SURRENDERED, FLED, *HELPLESS)
 POSTURES = (PRONE, IN_COVER, AIMING)  # taken up for a fight, and dropped after it

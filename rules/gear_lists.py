@@ -19,6 +19,9 @@ from rules.names import (
     find,
     fold,
     listed,
+    matching,
+    starting_with,
+    suggest,
 )
 from rules.quantities import in_figures, is_plural, read_money, split_quantity
 from rules.refusal import Misspelt, Refusal
@@ -34,7 +37,7 @@ _COUNT_BESIDE = re.compile(r"(?<=[^\t\n]) *\t *([0-9]{1,6}) *(?=[\t\r\n]|$)")
 
 _FULL_STOP = re.compile(r"\b(\w{1,60})\.(?: |$)")
 _VAGUE = re.compile(r"(?:a )?(?:few|several|many|lots of|handful of) (.+)", re.IGNORECASE)
-_FILLER = re.compile(r"^(?:some(?: more)?|another|more|my) | (?:each|apiece)$")
+_FILLER = re.compile(r"^(?:some(?: more)?|another|more|my) |(?<=\w) more(?= )| (?:each|apiece)$")
 _NOTHING = re.compile(
     r"none|nothing|unarm(?:ed|ou?red)|no (?:armou?r|weapons?|gear)", re.IGNORECASE
 )
@@ -56,6 +59,10 @@ _STORY = re.compile(
     r" (?:(?:that |which )?(?:I|we|s?he|they) \w|(?:found|taken|stolen|looted|bought) \w"
     r"|(?<!letter )(?<!note )(?:from|off) \w|(?:to|in|into|on) (?:my|our|his|her|their) "
     r"|for (?:later|the|my|our)\b|(?:just )?in case\b|please$)",
+    re.IGNORECASE,
+)
+_WHERE = re.compile(
+    r" (?:in|into|on|at|down|over|off|under|behind) (?:the|an?|my|our) (?P<what>\D+)$",
     re.IGNORECASE,
 )
 _PURSE = ("money", "coins", "gold", "cash")
@@ -276,7 +283,7 @@ def taken(sheet: S, line: str, currency: Sequence[str], times: int = 1) -> tuple
     if fold(line) in ("all", "everything") and not named(line):
         return sheet.but(items=(), money=0), Haul(sheet.items, sheet.money)
     items, money, singled = [], 0, []
-    for part in [line] if named(line) else _things(line, named, bool, currency):
+    for part in [line] if named(line) else _carried_in(line, named, sheet, currency):
         # What a payment is for, as in `2 gp for the fare`, is no part of it.
         coins = None if named(part) else read_money(part.partition(" for ")[0], *currency)
         if coins and not coins.other_coin and coins.amount > 0:
@@ -297,6 +304,33 @@ def taken(sheet: S, line: str, currency: Sequence[str], times: int = 1) -> tuple
         items.append(inventory.part_of(item, count))
         singled += [items[-1].name] * (count == 1 < item.quantity)
     return sheet, Haul(items, money, singled)
+
+
+def _carried_in(
+    line: str, named: Callable[[str], object], sheet: Sheet[Any], currency: Sequence[str]
+) -> list[str]:
+    """A list's parts. `rope down the well` is rope, and `drank it` stands for nothing carried."""
+    pack = [item.name for item in sheet.items]
+
+    def is_carried(words: str) -> bool:
+        name = _count_and_name(words)[1]
+        return bool(matching(name, pack) or starting_with(name, pack))
+
+    def may_be_had(word: str) -> bool:
+        return bool(not word.isalpha() or suggest(word, pack) or exact(word, [*_PURSE, *currency]))
+
+    parts = _things(line, named, bool, currency)
+    for place, part in enumerate(parts):
+        if len(part) > MAX_TYPED or named(part) or is_carried(part):
+            continue
+        where = _WHERE.search(part)
+        if where and is_carried(part[: where.start()]) and not is_carried(where["what"]):
+            parts[place] = part[: where.start()]
+        elif place and not any(map(may_be_had, part.split())):
+            rest = ", ".join(parts[:place] + parts[place + 1 :])
+            ask = f"There is no item called “{part}”."
+            raise Misspelt(ask, part, 0, len(part), line, {"Leave it out": rest})
+    return parts
 
 
 def _uses_spent(item: Item, part: str, count: int) -> list[Item]:

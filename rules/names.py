@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Annotated, TypeAlias, TypeVar
 
@@ -289,15 +289,26 @@ def pick(
         begun = begun[:MAX_CANDIDATES]
         raise Unclear(f"“{typed}” could be {listed(begun, 'or')}. Which one?", typed, begun)
     missing = f"There is no {what} called “{typed[:MAX_NAME]}”."
-    if close := resembling(typed, names) or _with_last_word(typed, names)[:MAX_CANDIDATES]:
-        raise Unclear(f"{missing} Did you mean {listed(close, 'or')}?", typed, close)
+    if close := resembling(typed, names) or _among_other_words(typed, names, what):
+        ask = f"{missing} Did you mean {listed(close, 'or')}?"
+        raise Unclear(ask + _left_out(typed, close), typed, close)
     if not hint and 0 < len(names) <= 12:
         raise Unclear(f"{missing} Choose {listed(list(names), 'or')}.", typed, list(names))
+    raise Refusal(f"{missing} {hint}".strip())
+
+
+def _among_other_words(typed: str, names: Collection[str], what: str) -> list[str]:
     head, *described = _DESCRIBED.split(fold(typed), maxsplit=1)
-    close = _with_last_word(head, names)[:MAX_CANDIDATES] if described else []
     # The name may be followed by what they do: `Guard 1 runs away`.
     leading = [name for name in names if fold(typed).startswith(f"{fold(name)} ")]
+    close = _with_last_word(typed, names) or (described and _with_last_word(head, names))
     close = close or sorted(leading, key=len)[-1:]
-    if close := close or (_mentioned(typed, names) if what == "character" else []):
-        raise Unclear(f"{missing} Did you mean {listed(close, 'or')}?", typed, close)
-    raise Refusal(f"{missing} {hint}".strip())
+    return (close or (_mentioned(typed, names) if what == "character" else []))[:MAX_CANDIDATES]
+
+
+def _left_out(typed: str, names: Iterable[str]) -> str:
+    """A warning of the words that none of these names could stand for."""
+    own = [word for name in names for word in name.split()]
+    words = _WHOSE.sub("", typed).split()
+    rest = [word for word in words if not (matching(word, own) or suggest(word, own))]
+    return f" That leaves out “{' '.join(rest)}”." if 0 < len(rest) < len(words) else ""

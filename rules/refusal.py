@@ -29,6 +29,13 @@ class Unclear(Refusal):
 
 
 @dataclass(eq=False)
+class NotAName(Unclear):
+    """A new name with `strays`, which may be meant otherwise. The player may also keep it."""
+
+    strays: Sequence[str]
+
+
+@dataclass(eq=False)
 class MissingOption(Refusal):
     """An option that was left out and has no default here. `choices` are offered by label."""
 

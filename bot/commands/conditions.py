@@ -13,13 +13,14 @@ from bot.core.options import Offered, Option
 from bot.core.refusals import Ways
 from bot.core.reply import Reply
 from bot.core.text import join, lines, md, names_of, signed, small
-from bot.services import clock, conditions, dice_reading, name_options
+from bot.services import clock, conditions, dice_reading, name_options, new_names
 from bot.services.approval import require_approval
 from bot.services.characters import are_people, controlled, refs
 from bot.services.counters import StepCounter
 from bot.services.fights import in_fight
 from rules.conditions import (
     AIMING,
+    ENDED_BY,
     HELD,
     IN_COVER,
     KNOWN,
@@ -35,6 +36,7 @@ from rules.conditions import (
 )
 from rules.gear_lists import slips_for
 from rules.names import MAX_TYPED, exact, find, fold, listed, pick
+from rules.new_names import CONDITION
 from rules.quantities import is_plural
 from rules.refusal import Refusal
 from rules.remarks import remark
@@ -43,7 +45,9 @@ from rules.sheet import Condition, Sheet
 from storage.journal import Audience, Kind
 
 _SPANS = ("1 turn", "3 turns", "1 minute", "10 minutes", "1 hour", "until morning")
-_ENDED = re.compile(r"(?:(?:is )?(?:not|no longer)|remove|end|cure) (.+)", re.IGNORECASE)
+_ENDED = re.compile(
+    r"(?:(?:is )?(?:not|no longer)|isn['’]t|remove|end|cure) (.+?)(?: any ?more)?", re.IGNORECASE
+)
 _STEP = re.compile(r"([^,]{1,60}?) ?([-+][0-9]{1,2})")
 _TEMPORARY_HP = re.compile(r"\+?([0-9]{1,3}) temp(?:orary)? (?:hp|hit points)", re.IGNORECASE)
 _A_MODIFIER = re.compile(r"(?<!\w)[-+−] ?\d|\b(?:minus|bonus|penalty|(?:dis)?advantage)\b")
@@ -89,6 +93,17 @@ def _run_on(ctx: Context, typed: str) -> dict[str, str]:
     return {}
 
 
+def _misplaced(ctx: Context, typed: str) -> list[str]:
+    """People in a label, who may be meant to bear it. `charmed by Rusk` only says by whom."""
+    words = typed[:MAX_TYPED].split()
+    return [
+        word
+        for before, word in zip(["", *words], words, strict=False)
+        if before not in ("by", "of", "with", "from", "to", "behind", "the") and word != "the"
+        if are_people(ctx, word)
+    ]
+
+
 def _store(ctx: Context, changes: list[tuple[AnyCharacter, Sheet[Any]]], reply: Reply) -> Reply:
     for character, sheet in changes:
         ctx.save(character.but(sheet=sheet))
@@ -113,7 +128,15 @@ def _store(ctx: Context, changes: list[tuple[AnyCharacter, Sheet[Any]]], reply: 
 class AddCondition(Command):
     """Make someone prone, asleep, poisoned or anything else, for a time or until it is removed."""
 
-    what: Annotated[str, Option("A condition, or any word", lambda *_: KNOWN, open_ended=True)]
+    what: Annotated[
+        str,
+        Option(
+            "A condition, or any word",
+            lambda *_: KNOWN,
+            open_ended=True,
+            reads=new_names.reader(CONDITION, "what", for_whom=True),
+        ),
+    ]
     who: name_options.Several = None
     lasts: Annotated[
         str | None, Option("Such as 3 turns or 1 hour", lambda *_: _SPANS, open_ended=True)
@@ -129,6 +152,8 @@ class AddCondition(Command):
         borne = [*KNOWN, *(name for each in chosen for name in each.sheet.conditions)]
         if (ended := _ENDED.fullmatch(self.what)) and find(ended[1], borne, KNOWN):
             return run_now(ctx, RemoveCondition(what=ended[1], who=refs(chosen)))
+        if over := ENDED_BY.get(fold(self.what)):
+            return run_now(ctx, RemoveCondition(what=over, who=refs(chosen)))
         self._ask_about_slips(named, chosen)
         if not self.as_typed and (extra := _TEMPORARY_HP.fullmatch(self.what)):
             count = StepCounter(name="Temp HP", value=f"+{extra[1]}", who=refs(chosen))
@@ -138,6 +163,8 @@ class AddCondition(Command):
             )
         if (step := _STEP.fullmatch(self.what)) and (step[2][0] == "+" or exact(step[1], borne)):
             return _stepped(ctx, chosen, read_name(step[1])[0], int(step[2]))
+        if not (self.as_typed or exact(self.what, borne)):
+            new_names.vet(ctx, self.what, CONDITION, _misplaced(ctx, self.what), players=False)
         lasts, working = dice_reading.rolled_in(ctx, self.lasts or "")
         lasting = read_duration(lasts, clock.now(ctx)) if lasts else Condition()
         added = {name: lasting.but(level=level) for name, level in named.items()}

@@ -1,23 +1,28 @@
 """/counter: ammunition, stress and clocks."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from contextlib import suppress
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated, Any, Self
 
 from bot.core import roster
 from bot.core.character import AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
+from bot.core.refusals import Ways
 from bot.core.reply import Button, Pressed, Reply, joined, menus_of
 from bot.core.text import bold, dotted, lines, md, small
-from bot.services import characters, dice_reading, name_options
+from bot.services import characters, dice_reading, name_options, new_names
 from bot.services.approval import require_approval
 from bot.services.characters import audience_for
 from bot.services.counters import Holder, shown
 from bot.services.game import GAMES
 from rules import counters
-from rules.names import Name, exact, fold, matching, pick, resembling, starting_with
+from rules.check_line import named_within
+from rules.names import Name, exact, find, fold, matching, pick, resembling, starting_with
+from rules.new_names import COUNTER, SECRECY
 from rules.refusal import Refusal, Unclear
 from rules.remarks import remark
 from rules.sheet import Counter
@@ -91,7 +96,14 @@ class Count(Command):
     """Keep count of ammunition, stress or a clock, on a character or the table."""
 
     name: Annotated[
-        Name | None, Option("What is counted", _names, open_ended=True, bare="list them")
+        Name | None,
+        Option(
+            "What is counted",
+            _names,
+            open_ended=True,
+            bare="list them",
+            reads=new_names.reader(COUNTER, "name", for_whom=True),
+        ),
     ] = None
     value: Annotated[str | None, Option("12/30, 12, +1 or -3; or full, or remove")] = None
     who: Annotated[
@@ -126,15 +138,8 @@ class Count(Command):
         scores = _countable(owners) if self.hidden is None and not self.among_hidden else {}
         held = scores | held
         name = in_either_form(self.name, held) or self.name
-        runs_on = self.value is None and name not in held
-        if runs_on and (both := counters.name_and_value(name, held)):
-            return self.but(name=both[0], value=both[1])._count(ctx, owners)
-        if runs_on and (more := counters.with_words_after(name)):
-            name, value, rest = more
-            if not self.who and characters.are_people(ctx, rest):
-                return self.but(name=name, value=value, who=rest).run(ctx)
-            ways = [f"{name} {value}", f"{name} {rest} {value}"]
-            raise Unclear(f"Is “{rest}” part of the counter's name?", self.name, ways)
+        if self.value is None and name not in held and (meant := self._spelt_out(ctx, name, held)):
+            return meant.run(ctx) if meant.who != self.who else meant._count(ctx, owners)
         alike = starting_with(name, held) or resembling(name, held)
         if self.among_hidden is not None and name not in held:
             raise Refusal("That counter is no longer there.")
@@ -147,6 +152,9 @@ class Count(Command):
         before = holder.counters(ctx).get(name)
         if before is None and name in scores and holder.character:
             before = Counter(value=holder.character.sheet.current_scores()[name])
+        if before is None:
+            npcs = (word for npc in roster.npcs(ctx) for word in npc.name.split()[:1])
+            new_names.vet(ctx, name, COUNTER, [*held, *npcs])
         _say_if_a_twin(name, holder.counters(ctx))
         if self.value is None and self.hidden is None:
             return _reading(holder, name, before, before, private=True)
@@ -169,6 +177,37 @@ class Count(Command):
             audience=Audience.BLIND if holder.hidden else audience,
             who=holder.character,
         )
+
+    def _spelt_out(self, ctx: Context, typed: str, held: Collection[str]) -> Self | None:
+        """With the value, and any owner, that were typed after the name."""
+        both = counters.name_and_value(typed, held)
+        if both and in_either_form(both[0], held):
+            return self.but(name=both[0], value=both[1])
+        more = None if both else counters.with_words_after(typed)
+        if more and not self.who and characters.are_people(ctx, more[2]):
+            return self.but(name=more[0], value=more[1], who=more[2])
+        if more and more[2] in SECRECY and ctx.is_gm:
+            return self.but(name=more[0], value=more[1], hidden=True)
+        if ctx.request.loose and (about := named_within(typed, partial(find, names=held))):
+            raise self._ask_what_changes(about[0], typed, both)
+        if more:
+            name, value, rest = more
+            ways = [f"{name} {value}", f"{name} {rest} {value}"]
+            raise Unclear(f"Is “{rest}” part of the counter's name?", typed, ways)
+        return self.but(name=both[0], value=both[1]) if both else None
+
+    def _ask_what_changes(self, name: str, typed: str, new: tuple[str, str] | None) -> Ways:
+        """Other words round a counter's name are likelier an order than another counter."""
+        figures = re.findall(r"\b\d{1,9}\b", typed.replace(name, ""))[-1:]
+        values = [sign + each for each in figures for sign in ("+", "-", "")]
+        ways = {
+            f"{name} {value if value[0] in '+-' else f'to {value}'}": self.but(
+                name=name, value=value
+            )
+            for value in values or ("+1", "-1", "0", "full")
+        }
+        ways |= {f"A new counter, {new[0]}": self.but(name=new[0], value=new[1])} if new else {}
+        return Ways(f"What happens to {name}?", ways)
 
 
 def _say_if_a_twin(name: str, held: Mapping[str, Counter]) -> None:

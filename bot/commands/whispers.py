@@ -26,6 +26,7 @@ from storage import journal
 from storage.journal import Audience, Kind
 
 _GAP = re.compile(r"[,:]? (?:[-–—] )?(?=\S)")
+_TO_THEM = re.compile(r"(?:only )?your?\b", re.IGNORECASE)
 
 
 @command(
@@ -76,7 +77,7 @@ class Whisper(Command):
         return Reply(md("{}.", heading), buttons=[read], pings=notified)
 
     def _addressed(self, ctx: Context, party: Mapping[str, str]) -> Self:
-        """Without a colon, a name at the start may be whom it is about, so that is asked."""
+        """Without a colon or “you” after it, a name at the start may be whom it is about."""
         ask, words = "Who is it for?", self.words or ""
         called = {  # a GM may go by the player's name as well as by the character's
             pc.name: f" {pc.folded} {fold(seat.user_name)} @{fold(seat.user_name)} <@{seat.user}> "
@@ -88,7 +89,7 @@ class Whisper(Command):
             head, rest = fold(words[: gap.start()]).removeprefix("to "), words[gap.end() :]
             if named := [name for name in party if f" {head} " in called[name]]:
                 ways = {f"{it}: {rest[:30]}…": self.but(to=party[it], words=rest) for it in named}
-                if gap[0].startswith(":") and len(named) == 1:
+                if (gap[0].startswith(":") or _TO_THEM.match(rest)) and len(named) == 1:
                     return self.but(to=party[named[0]], words=rest)
                 raise Ways(ask, ways | {name: self.but(to=ref) for name, ref in party.items()})
         raise MissingOption(ask, "to", party)

@@ -42,6 +42,14 @@ async def suggestions(ctx: Context, call: Call, option: str) -> list[Suggestion]
     return list(dict.fromkeys(ready))[:MAX_SUGGESTIONS]
 
 
+def with_quotes_kept(offered: list[Suggestion], typed: str) -> list[Suggestion]:
+    """Quotes keep a name whole, so Enter must not take them off."""
+    quoted = _ENCLOSED.fullmatch(typed) and len(typed) <= LONGEST_SUGGESTION
+    return [
+        Suggestion(typed, typed) if quoted and it.value == typed[1:-1] else it for it in offered
+    ]
+
+
 def loses_a_word(typed: str, name: str) -> bool:
     """Whether more than a slip sets the two apart, as it does `ogre +2` and `The Ogre`."""
     words, kept = typed.split(), name.split()

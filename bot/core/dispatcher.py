@@ -64,6 +64,7 @@ class Dispatcher:
             return None
         try:
             ctx = await self.read_only(request)
+            request = request._replace(loose=not (parsed or straight_on.is_quoted(call)))
             call = await straight_on.read(ctx, call, parsed=parsed)
             call = await pictures.read_options(ctx, call)
         except refusals.Ways as question:
@@ -107,9 +108,10 @@ class Dispatcher:
         """What to offer for the half-typed `option`. Nothing that this does is kept."""
         try:
             ctx = await self.read_only(request)
-            call = await completion.as_meant(ctx, call)
-            held = await straight_on.suggestions(ctx, call, option)
-            return held or await completion.suggestions(ctx, call, option)
+            meant = await completion.as_meant(ctx, call)
+            held = await straight_on.suggestions(ctx, meant, option)
+            offered = held or await completion.suggestions(ctx, meant, option)
+            return completion.with_quotes_kept(offered, str(call.options.get(option, "")).strip())
         except Exception as error:
             _failed(error, call)
             return []
@@ -127,7 +129,9 @@ class Dispatcher:
     ) -> Reply:
         try:
             name, options = await tokens.redeem(self.host.database, request.place.server, token)
-            call = Call(name, {**options, **filled})
+            given = {**options, **filled}
+            request = request._replace(loose=given.pop(refusals.LOOSE, False))
+            call = Call(name, given)
             if filled:
                 request = request._replace(on_form=True)
                 call = await pictures.read_options(await self.read_only(request), call)

@@ -35,6 +35,8 @@ class Bounds(NamedTuple):
 Offered = Iterable[str | Suggestion]
 # Takes the context, the text so far, and the other options, which may be missing or half typed.
 Completer = Callable[[Context, str, Mapping[str, Any]], Offered | Awaitable[Offered]]
+# Takes the same, and gives the options that the text plainly stands for.
+Reader = Callable[[Context, str, Mapping[str, Any]], Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Option:
     # Discord drops such text unless the option is required, so there this is offered instead.
     bare: str = ""
     open_ended: bool = False  # it takes text that is not suggested, such as a new name
+    reads: Reader | None = None  # for a sentence typed straight after the command, in Discord
     opens_form: bool = False  # in Discord, giving a new name here and no more asks for the rest
     verbatim: bool = False  # prose or a search, whose enclosing quotes are meant
     hidden: bool = False  # what is typed here is not for the table to read

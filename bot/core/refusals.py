@@ -9,12 +9,16 @@ from bot.core import invocation, next_steps
 from bot.core.call import Action, Call
 from bot.core.command import DECLARED, GROUPS, Spec
 from bot.core.context import Context
+from bot.core.options import lead_of
 from bot.core.reply import Button, Reply, Tone
 from bot.core.retyping import Retype, can_retype
 from bot.core.text import Text, block, lines, text
-from rules.names import MAX_TYPED
-from rules.refusal import Impossible, MissingOption, Misspelt, Refusal, Unclear
+from rules.names import MAX_TYPED, fold
+from rules.new_names import SECRECY
+from rules.refusal import Impossible, MissingOption, Misspelt, NotAName, Refusal, Unclear
 
+LOOSE = "_loose"  # in a button that settles one doubt about a loose request, and no other
+_SISTERS = dict.fromkeys(("remove", "delete", "clear", "use", "lose", "eat"), ("drop", "remove"))
 _PHONE_COLUMNS = 26  # and an ellipsis at either end
 _MOST_CHOICES = 15
 _LIKE_A_COMMAND = re.compile(r"(?<!\w)/[a-z]")
@@ -44,7 +48,10 @@ def answer(ctx: Context, refusal: Refusal, call: Call | None) -> Reply:
         ways = islice(refusal.ways.items(), _MOST_CHOICES)
         reply.buttons = [Button(label, action, once=True) for label, action in ways]
     elif call and all(isinstance(v, str | int | float) for v in call.options.values()):
-        reply.buttons = _remedies(ctx, refusal, call)
+        still = Call(call.name, {**call.options, LOOSE: True}) if ctx.request.loose else call
+        reply.buttons = _remedies(ctx, refusal, still)
+        if isinstance(refusal, NotAName):
+            reply.buttons = _other_meanings(ctx, refusal, call, reply.buttons)
     if call and not reply.buttons:
         reply.buttons = _ways_forward(ctx, str(refusal) if reply.names_commands else "", call)
     return reply
@@ -61,6 +68,31 @@ def _remedies(ctx: Context, refusal: Refusal, call: Call) -> list[Button]:
         forced = Call(call.name, {**call.options, "force": True})
         return [Button("Force it", forced, Tone.BAD, once=True)]
     return []
+
+
+def _other_meanings(
+    ctx: Context, doubt: NotAName, call: Call, shorter: list[Button]
+) -> list[Button]:
+    """A stray word may name a sister command, as in `/gear add drop rope`, or ask for secrecy."""
+    group, (verb, _, rest) = call.name.partition(" ")[0], doubt.typed.partition(" ")
+    options = invocation.version_for(ctx, call).parameters
+    if flag := next((name for name in ("hidden", "offstage") if name in options), None):
+        for word in SECRECY.intersection(doubt.strays) if ctx.is_gm else ():
+            name = " ".join(doubt.typed.replace(word, "", 1).split())
+            unseen = Call(call.name, {**call.options, flag: True})
+            shorter = _retries(unseen, doubt.typed, {f"{name}, {flag}": name})
+    for name in (f"{group} {each}" for each in _SISTERS.get(fold(verb), (fold(verb),))):
+        spec = _usable(ctx, Call(name, {})) if rest and name != call.name else None
+        if spec and (lead := lead_of(spec.parameters)) and lead.name in ("item", "what", "names"):
+            given = {k: v for k, v in call.options.items() if k == "who" and k in spec.parameters}
+            rest = doubt.candidates[0] if lead.name == "item" and doubt.candidates else rest
+            shorter = [Button(f"/{name} {rest}", Call(name, given | {lead.name: rest}), once=True)]
+    keep = Button(f"Keep “{doubt.typed}”", call, once=True)
+    return [
+        *shorter,
+        keep,
+        Button("Change it…", Retype(command=call.name, given=dict(call.options))),
+    ]
 
 
 def _ways_forward(ctx: Context, message: str, call: Call) -> list[Button]:

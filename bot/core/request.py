@@ -57,6 +57,7 @@ class Request(NamedTuple):
     place: Place
     on_private_message: bool | None = None  # for a button: whether its message is private
     on_form: bool = False
+    loose: bool = False  # typed in Discord with no quotes, so a new name may be a whole sentence
 
     @property
     def now(self) -> int:

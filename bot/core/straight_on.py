@@ -45,9 +45,26 @@ async def read(ctx: Context, call: Call, *, parsed: bool) -> Call:
 
     A line that we have `parsed` could use quotes, so any name in it is taken as it stands.
     """
-    quoted = any(str(value)[:1] in _QUOTES for value in call.options.values())
+    quoted = is_quoted(call)
     call = await completion.as_meant(ctx, call if parsed else _with_names_read(ctx, call))
-    return call if quoted else await _spread(ctx, call, parsed=parsed)
+    if quoted:
+        return call
+    return await _spread(ctx, call if parsed else await _plainly(ctx, call), parsed=parsed)
+
+
+def is_quoted(call: Call) -> bool:
+    return any(isinstance(it, str) and it.startswith(_QUOTES) for it in call.options.values())
+
+
+async def _plainly(ctx: Context, call: Call) -> Call:
+    lead = lead_of(_parameters(ctx, call))
+    typed = call.options.get(lead.name) if lead else None
+    if not (lead and (reads := lead.reads) and isinstance(typed, str) and " " in typed):
+        return call
+    if typed == lead.bare_value or fold(typed) in await _values(ctx, call, lead):
+        return call
+    _, meant = await running.run(ctx.afresh(), lambda it: reads(it, typed, call.options))
+    return Call(call.name, {**call.options, **meant})
 
 
 def _with_names_read(ctx: Context, call: Call) -> Call:

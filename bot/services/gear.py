@@ -12,7 +12,7 @@ from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply
 from bot.core.text import Text, counted, join, lines, md
 from bot.core.validation import explain
-from bot.services import links, name_options
+from bot.services import links, name_options, new_names
 from bot.services.approval import require_approval
 from bot.services.characters import Change, announce_changes, refs, store
 from bot.services.game import GAMES, Game, game_for, table_game
@@ -22,6 +22,7 @@ from bot.services.toml_files import checked
 from rules import gear_lists, inventory
 from rules.gear_lists import PLAIN, Haul, Stock, Wanted
 from rules.names import Name, Named, exact, find, listed, matching, suggest
+from rules.new_names import THING
 from rules.quantities import is_plural, read_money
 from rules.refusal import MissingOption, Refusal
 from rules.remarks import remark
@@ -166,12 +167,19 @@ def read_wanted(
     ctx.spend_on_text(*[line] * (1 + len(names) // 100))  # each thing is looked for among them all
     stock = Stock(names, game.gear.currency, has_figures, likely, game.gear.synonyms)
     wanted, coins = gear_lists.read_wanted(line, stock)
+    _vet_props(ctx, wanted, stock)
     for each in wanted if buying else ():  # a receipt shows no figures
         kind = each.name.rpartition(" ")[2]
         borrows = not each.plain and kind != each.name and has_figures(kind)
         if borrows and not find(each.name, [*names, *arms]) and has_figures(each.name):
             remark(f"Read “{each.name}” as a real {kind}. For a prop, add{PLAIN}.", each.name)
     return wanted, coins
+
+
+def _vet_props(ctx: Context, wanted: list[Wanted], stock: Stock) -> None:
+    for each in wanted if ctx.request.loose else ():
+        if not (each.plain or find(each.name, stock.names) or stock.has_figures(each.name)):
+            new_names.vet(ctx, each.name, THING)
 
 
 def refuse_twice_counted(wanted: Wanted, times: int) -> None:

@@ -15,7 +15,7 @@ from bot.core.reply import Button, Card, Pressed, Reply, Section, Tone, menus_of
 from bot.core.tags import Tag
 from bot.core.text import Text, bold, dotted, lines, md, small
 from bot.core.visits import BelongsAt, table_of
-from bot.services import name_options, paging
+from bot.services import name_options, new_names, paging
 from bot.services.characters import audience_for, what_players_know
 from bot.services.doubts import with_doubts
 from bot.services.fights import in_fight
@@ -24,6 +24,7 @@ from bot.services.results import health
 from bot.services.settings.templates import kit_menus
 from bot.services.sheet_card import sheet_reply
 from rules.names import Name
+from rules.new_names import CHARACTER
 from rules.refusal import Refusal
 from rules.score_line import before_scores
 from storage.journal import Kind
@@ -36,7 +37,7 @@ _USUAL_SCORES = ("Strength", "Dexterity", "HP", "AC")  # where a game has no lis
 class CreateCharacter(Command):
     """Make a character, step by step or from a line of scores."""
 
-    name: Annotated[Name, Option("Their name")]
+    name: Annotated[Name, Option("Their name", reads=new_names.reader(CHARACTER, "name"))]
     system: name_options.System = None
     scores: Annotated[str | None, Option("Skip the steps: Strength 6, Climb 4, …")] = None
 
@@ -47,6 +48,7 @@ class CreateCharacter(Command):
             if parts := before_scores(self.name, known):
                 return self.but(name=parts[0], scores=parts[1]).run(ctx)
         name = roster.free_name(ctx, self.name)
+        new_names.vet(ctx, name, CHARACTER, players=False)
         scores, notes = split_notes(self.scores or "")
         sheet = game.sheets.create(ctx, scores or None)
         character = roster.add(ctx, name, game.id, sheet, notes=notes)
@@ -157,11 +159,12 @@ def _line(character: AnyCharacter, active: Tag | None) -> Text:
 class RenameCharacter(Command):
     """Change a character's name. The transcript keeps the old one where it was used."""
 
-    name: Annotated[Name, Option("The new name")]
+    name: Annotated[Name, Option("The new name", reads=new_names.reader(CHARACTER, "name"))]
     who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
+        new_names.vet(ctx, self.name, CHARACTER, players=False)
         renamed = ctx.save(character.but(name=roster.free_name(ctx, self.name, character.id)))
         news = md("**{}** is now **{}**.", character, renamed)
         if not hidden(renamed):

@@ -12,9 +12,10 @@ from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.reply import Button, Reply
 from bot.core.text import lines, markdown, md, names_of, printable, text
-from bot.services import maps
+from bot.services import maps, new_names
 from bot.services.chat.lines import Line, record, thread_of
 from bot.services.table_document import TableDocument
+from rules.new_names import TITLE
 from rules.refusal import Refusal
 from storage.journal import Audience, Kind
 
@@ -46,6 +47,7 @@ class Scene(Command):
     def run(self, ctx: Context) -> Reply:
         typed = " ".join(self.title.split())
         heading, *prose = [typed] if self.description else _THEN_PROSE.split(typed, maxsplit=1)
+        new_names.vet(ctx, heading, TITLE)
         title = text(heading)
         if not title:
             raise Refusal("A scene needs a title.")

@@ -18,8 +18,8 @@ from bot.core.options import Option
 from bot.core.refusals import Ways
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import dotted, lines, md, names_of, small
-from bot.services import links
-from bot.services.characters import numbered, what_players_know
+from bot.services import links, new_names
+from bot.services.characters import bands, numbered, what_players_know
 from bot.services.dice_reading import rolled_in
 from bot.services.doubts import with_doubts
 from bot.services.fights import fight_here
@@ -30,7 +30,9 @@ from bot.services.settings.records import setting_here
 from bot.services.settings.templates import sheet_from, with_gear
 from bot.services.sheet_card import as_understood
 from rules import inventory, pasted
-from rules.names import MAX_TYPED, check_length, exact, find, fold, pick
+from rules.gear_lists import kinds_of
+from rules.names import MAX_TYPED, check_length, exact, find, fold, pick, singular
+from rules.new_names import CHARACTER
 from rules.quantities import is_plural
 from rules.refusal import Refusal, Unclear
 from rules.score_line import MAX_LISTED, before_scores, read_list
@@ -42,6 +44,9 @@ _HOLDS = r"(?:(?:armed )?with|wield(?:s|ing)|wear(?:s|ing)|carries|carrying(?= a
 _BEFORE_ITEM = re.compile(rf"(?:^|(?<=, ))(?:and )?{_HOLDS}|(?<= and ){_HOLDS}")
 _CALLED = re.compile(r"(.+?),? (?:called|named) (.+)")
 _DESCRIBED = re.compile(r"(.+?)(?:(?:[,;:]| [-–—]) (.+)| \((\D+)\)| (who .+))")
+_SOME = re.compile(r"^(?:some|a few|several|more|(?:a )?(?:pack|group|band|gang) of) ")
+_MORE = re.compile(r"^(?:another|one more) ")
+_COUNTED_MORE = re.compile(r"(?<=\w) more(?= )")
 _AND = re.compile(r" (?:and|&) ")
 _SENTENCE_END = re.compile(r"\.(?:\s+|$)")
 _ARMS = r"(?:weapons?|attacks?|armou?r|gear|equipment) ?: ?"
@@ -114,6 +119,16 @@ def _has_figures(ctx: Context, name: str) -> bool:
         return False
 
 
+def _armed(ctx: Context, typed: str) -> tuple[str, str] | None:
+    """`2 guards with spears`, as who they are and what each of them holds."""
+    if not (found := _ARMED.fullmatch(typed)):
+        return None
+    each = singular(found[2]) if is_plural(found[1]) and found[2].isalpha() else found[2]
+    if _has_figures(ctx, each):
+        return found[1], each
+    return (found[1], found[2]) if kinds_of(each, table_game(ctx).gear.arms(ctx)) else None
+
+
 def _arms_apart(ctx: Context, part: str) -> tuple[str, ...]:
     """`Str 15 with a mace` is a score and a weapon, and not a kind of mace."""
     found = _SCORES_THEN_ARMS.fullmatch(part) if len(part) <= MAX_TYPED else None
@@ -165,7 +180,13 @@ class AddNpc(Command):
     """Make an NPC, or several alike, in one line. Players never see their numbers."""
 
     name: Annotated[
-        str, Option("Its name; a template's name alone is enough", _templates, open_ended=True)
+        str,
+        Option(
+            "Its name; a template's name alone is enough",
+            _templates,
+            open_ended=True,
+            reads=new_names.reader(CHARACTER, "name"),
+        ),
     ]
     stats: Stats = ""
     gear: Gear = ""
@@ -187,12 +208,12 @@ class AddNpc(Command):
             return self.but(name=name, stats=parts[1], notes=notes).run(ctx)
         if self.name != (name := roster.tidied(self.name)):
             return self.but(name=name).run(ctx)
-        armed = _ARMED.fullmatch(self.name)
+        armed = _armed(ctx, self.name)
         if whole:
             adding = self
-        elif not (armed and _has_figures(ctx, armed[2])) and (question := self._if_described()):
+        elif not armed and (question := self._if_described()):
             return question
-        elif len(several := _AND.split(self.name)) == 1 or armed:
+        elif len(several := _AND.split(self.name)) == 1 or _ARMED.fullmatch(self.name):
             adding = self._spelt_out(ctx)
         else:
             reply = refusals.refused("Is that one name? If not, add each in turn.")
@@ -200,6 +221,8 @@ class AddNpc(Command):
             ways[f"Keep “{self.name}”"] = self.but(as_typed=True)
             reply.buttons = [Button(*way) for way in ways.items()]
             return reply
+        if not whole:
+            new_names.vet(ctx, adding.name, CHARACTER, players=False)
         try:
             return adding._added(ctx)
         except Refusal as refusal:
@@ -238,11 +261,12 @@ class AddNpc(Command):
 
     def _spelt_out(self, ctx: Context) -> Self:
         """With whatever was typed in the name in its own option: a number or a weapon."""
-        if (armed := _ARMED.fullmatch(self.name)) and _has_figures(ctx, armed[2]):
-            gear = ", ".join(filter(None, (armed[2], self.gear)))
-            return self.but(name=armed[1], gear=gear)._spelt_out(ctx)
+        if armed := _armed(ctx, self.name):
+            gear = ", ".join(filter(None, (armed[1], self.gear)))
+            return self.but(name=armed[0], gear=gear)._spelt_out(ctx)
         keep = {f"Keep “{self.name}”": self.but(as_typed=True)}
-        name, working = rolled_in(ctx, self.name) if is_plural(self.name) else (self.name, None)
+        name = _COUNTED_MORE.sub("", self.name)
+        name, working = rolled_in(ctx, name) if is_plural(name) else (name, None)
         if working and name.startswith("0 "):
             raise Refusal(f"“{self.name}” came to none, so nobody is added.")
         if self.count > 1 and is_plural(name) and name.replace(" ", "").isalpha():
@@ -253,9 +277,16 @@ class AddNpc(Command):
                 return counted
             ways = {f"{heads.name} ×{heads.number}": counted}
             raise Ways(f"Is “{self.name}” a name, or a number of them?", ways | keep)
-        if self.count == 1 and is_plural(name) and (kind := find(name, setting_here(ctx).npcs)):
-            ways = {f"{kind} ×{n}": self.but(name=kind, count=n) for n in (1, 2, 3, 4, 6)}
-            raise Ways(f"How many {name}?", ways | keep)
+        if self.count == 1 and is_plural(some := _SOME.sub("", name)):
+            if kind := find(some, setting_here(ctx).npcs):
+                ways = {f"{kind} ×{n}": self.but(name=kind, count=n) for n in (1, 2, 3, 4, 6)}
+                raise Ways(f"How many {some}?", ways | keep)
+            if ctx.request.loose and some.islower():
+                ways = {f"{n} {some}": self.but(name=f"{n} {some}") for n in (2, 3, 4, 6)}
+                raise Ways(f"How many {some}?", ways | keep)
+        if (more := _MORE.sub("", self.name)) != self.name:
+            known = find(more, bands(roster.npcs(ctx), str))
+            return self.but(name=numbered(ctx, known, 1)[0] if known else more)
         return self
 
     def _added(self, ctx: Context) -> Reply:

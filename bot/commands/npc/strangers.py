@@ -21,11 +21,12 @@ from bot.core.context import Context
 from bot.core.options import Offered, Option
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import md
-from bot.services import random_tables
+from bot.services import new_names, random_tables
 from bot.services.characters import numbered
 from bot.services.game import table_game
 from rules.dice.intervals import draw, read_intervals
 from rules.names import MAX_NAME, Name, exact
+from rules.new_names import CHARACTER
 from rules.refusal import Refusal
 from storage.journal import Kind
 
@@ -67,6 +68,7 @@ class RandomNpc(Command):
     offstage: Offstage = False
 
     def run(self, ctx: Context) -> Reply:
+        new_names.vet(ctx, self.name or "", CHARACTER, players=False)
         sex, names = _SEXES[ctx.dice.roll(2) - 1]
         age = _age(ctx, _drawn(ctx, self.age, "Ages", _AGES))
         description = f"{sex}, {age}, {_drawn(ctx, self.looks, 'Looks', _LOOKS)}"

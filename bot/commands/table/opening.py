@@ -13,13 +13,14 @@ from bot.core.reply import Reply
 from bot.core.request import Place
 from bot.core.table import GmRole, Table
 from bot.core.text import Text, lines, md, small
-from bot.services import name_options
+from bot.services import name_options, new_names
 from bot.services.chat import access
 from bot.services.game import GAMES, Game
 from bot.services.settings import shipped
 from bot.services.settings.adoption import adopt
 from bot.services.settings.records import Setting, SettingFile
 from rules.names import MAX_NAME, Name, fold
+from rules.new_names import TITLE
 from rules.refusal import MissingOption, Refusal
 from storage.journal import Kind
 
@@ -157,7 +158,7 @@ class ShowTable(Command):
 class RenameTable(Command):
     """Change the campaign's title."""
 
-    name: Annotated[Name, Option("The new title")]
+    name: Annotated[Name, Option("The new title", reads=new_names.reader(TITLE, "name"))]
 
     def run(self, ctx: Context) -> Reply:
         table = ctx.open_table()

@@ -1,0 +1,98 @@
+"""A sentence or an order, typed where a new name goes, never becomes that name unasked."""
+
+import random
+import string
+
+import pytest
+
+from rules import new_names
+from rules.refusal import NotAName
+
+SORTS = [new_names.THING, new_names.CHARACTER, new_names.COUNTER, new_names.CONDITION]
+
+
+@pytest.fixture
+async def game(server):
+    await server.gm.types("/table open 3d6")
+    await server.mira.types("/character create Wren scores:Strength 12, Climb 1")
+    await server.tom.types("/character create Red Tom scores:Strength 12")
+    await server.gm.types("/npc add Guard count:2")
+    await server.gm.types("/counter Alarm 1/4")
+    return server
+
+
+async def test_words_that_could_mean_something_else_are_asked_about(game):
+    for line, shorter in {
+        "/gear add lantern 5gp who:Wren": "lantern",
+        "/gear add remove rope who:Wren": "/gear drop rope",
+        "/gear loot Wren pockets the ring": "ring",
+        "/npc add Orc level 3": "Orc",
+        "/npc add orc axe 1d12+3": "orc axe",
+        "/npc add remove Guard 1": "/npc remove Guard 1",
+        "/npc add hidden assassin": "assassin, offstage",
+        "/npc add some rats": "3 rats",
+        "/character create a dwarf named Borin": "Borin",
+        "/counter secret Doom 0/6": "Doom, hidden",
+        "/counter alarm goes up by 2": "Alarm +2",
+        "/condition add Wren blessed +1d4": "blessed",
+        "/saved add fireball is dice:8d6": "fireball",
+        "/scene end": "Keep “end”",
+    }.items():
+        assert shorter in (await game.gm.types(line)).labels, line
+    assert "Orc" not in (await game.gm.types("/character list")).text
+
+
+async def test_each_answer_does_what_it_says(game):
+    asked = await game.gm.types("/npc add Orc level 3")
+    assert "**Orc level 3**" in (await game.gm.click(asked, "Keep")).text
+    asked = await game.gm.types("/counter secret Doom 0/6")
+    assert "Doom **○○○○○○ 0/6**" in (await game.gm.click(asked, "Doom, hidden")).text
+    assert "Doom" not in game.mira.sees()
+    assert "**Orc CR 2**" in (await game.gm.types('/npc add "Orc CR 2"')).text
+
+
+async def test_settling_one_doubt_does_not_settle_another(game):
+    asked = await game.gm.click(await game.gm.types("/gear add lantern 5gp"), "Wren")
+    assert "**Wren** gains Lantern." in (await game.gm.click(asked, "lantern")).text
+
+
+async def test_a_sentence_with_one_meaning_is_done(game):
+    for line, answer in {
+        "/counter give Wren luck 3": "**Wren** · luck **3**",
+        "/counter set alarm to 3": "Alarm **●●●○ 3/4**",
+        "/counter Doom 0/6 secret": "The players cannot see this",
+        "/condition add make Wren prone": "**Wren** is prone",
+        "/condition add Wren gets up": "**Wren** is no longer prone",
+        "/npc add another guard": "**Guard 3**",
+        "/npc add 2 thugs with spears": "Spear",
+        "/npc add Will Scarlet": "**Will Scarlet**",
+        "/gear add red cloak, 50 ft rope, set of keys who:Wren": "gains red cloak, 50 ft rope and",
+        "/gear drop the red cloak in the river who:Wren": "parts with red cloak",
+        "/table rename to The Salt Road": "is now **The Salt Road**",
+        "/whisper Wren you hear a click": "whispers to **Wren**",
+    }.items():
+        assert answer in (await game.gm.types(line)).text, line
+    assert "**Wren** is hidden" in (await game.mira.types("/condition add I am hidden")).text
+
+
+async def test_a_name_s_button_says_what_it_leaves_out(game):
+    assert "leaves out “and run”" in (await game.gm.types("/sheet who:Wren and run")).text
+
+
+async def test_an_aside_in_a_list_drops_nothing_more(game):
+    await game.gm.types("/gear add 3 waterskins who:Wren")
+    asked = await game.mira.types("/gear drop 1 waterskin, drank it")
+    await game.mira.click(asked, "Leave it out")
+    assert "×2" in (await game.mira.types("/gear list")).text
+
+
+def test_capitals_make_a_name_and_dice_never_do():
+    rng = random.Random(7)
+    common = ["who", "is", "take", "each", "hidden", "to", "search", "not"]
+    for _ in range(200):
+        words = [rng.choice([*common, *rng.sample(string.ascii_lowercase[9:], 3)]) for _ in "abc"]
+        name, sort = " ".join(word.capitalize() for word in words), rng.choice(SORTS)
+        new_names.check(name, sort)
+        with pytest.raises(NotAName) as doubt:
+            new_names.check(f"{name} {rng.randint(1, 9)}d{rng.choice((6, 8, 20))}", sort)
+        assert all(each in name for each in doubt.value.candidates)
