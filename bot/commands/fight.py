@@ -17,7 +17,7 @@ from bot.core.table import Table
 from bot.core.tags import Tag
 from bot.core.text import Text, lines, md, names_of
 from bot.services import conditions, handouts, links, loot, maps, name_options, positions
-from bot.services.attack_words import by_whom
+from bot.services.attack_words import by_whom, plainer_target
 from bot.services.characters import bands, fighter, led_by_people, named
 from bot.services.fights import (
     MAX_FIGHTERS,
@@ -34,7 +34,7 @@ from bot.services.game import GAMES, table_game
 from bot.services.hooks import Attacking
 from rules.conditions import FLED, SURRENDERED, first_of
 from rules.names import MAX_NAME, find, listed, pick
-from rules.refusal import Refusal
+from rules.refusal import Refusal, Unclear
 from rules.remarks import remark
 from rules.score_line import read_names
 from rules.sheet import Status
@@ -204,7 +204,11 @@ class Attack(Attacking, Command):
         vet_chosen_defence(ctx, self.defense)
         if not self.who and " " in self.target and (told := by_whom(ctx, self.target)):
             return self.but(who=told[0], target=told[1]).run(ctx)
-        return self.attack(ctx, fighter(ctx, self.who))
+        attacker = fighter(ctx, self.who)
+        try:
+            return self.attack(ctx, attacker)
+        except Unclear as unclear:
+            return self.but(target=plainer_target(ctx, dict(self), unclear)).run(ctx)
 
 
 def _awaiting(ctx: Context, who: str | None) -> PendingAttack:

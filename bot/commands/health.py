@@ -15,7 +15,7 @@ from bot.core.events import Event, Healed, Hurt
 from bot.core.option_words import FIGURE
 from bot.core.options import Offered, Option
 from bot.core.references import claimed
-from bot.core.refusals import refused
+from bot.core.refusals import Ways, refused
 from bot.core.reply import Button, Reply
 from bot.core.seating import Someone
 from bot.core.text import Text, dotted, markdown, md, names_of, own_words
@@ -27,11 +27,12 @@ from bot.services.dice_working import Plan
 from bot.services.fights import fight_here
 from bot.services.game import GAMES
 from bot.services.results import health, health_word, with_health_data
+from rules.amount_labels import other_amounts, speaks_of_armour
 from rules.conditions import named_in
 from rules.dice.echo import formula
 from rules.dice.parser import parse
 from rules.dice.tree import Roll
-from rules.names import find, fold
+from rules.names import find, fold, resembling
 from rules.refusal import Misspelt, Refusal
 from rules.remarks import remark
 from rules.sheet import MAX_WOUNDS, Item, Sheet, Status
@@ -44,13 +45,19 @@ _HALF_HEALTH = re.compile(
     re.IGNORECASE,
 )
 _LESS_ARMOUR = re.compile(r",? \(?(?:minus|less|before|-) ?(?:their )?armou?r\)?$", re.IGNORECASE)
-_TO_WHOM = re.compile(r"(?:each )?(?:to|on|and) (.+)", re.IGNORECASE)
+_TO_WHOM = re.compile(r"(?:each )?(?:to|on|and) (.+)|(.+) (?:too|as well)", re.IGNORECASE)
 _REPEATS = re.compile(r"\b(?:per|a|each|every|for \w+) (?:round|turn|hour|day)s?\b", re.IGNORECASE)
+_DOSES = re.compile(r"(?:healing )?potions|hit di[c]?e|hd\b")  # a count, and not an amount
 _NOT_WOUNDS = ("Fatigue", "Stress", "Strain", "Sanity", "Temp HP")
 _AROUND_A_NAME = re.compile(
     r"^(?:points? )?(?:of|to|from) | (?:damage|dmg|loss|points?)$", re.IGNORECASE
 )
-_HALVED = re.compile(r"^([-+\dd ]*\d)((?: [a-z]+)*?),? \(?(?:halved|half)\)?$", re.IGNORECASE)
+_HALVED = re.compile(
+    r"^([-+\dd ]*\d)((?: [a-z]+)*?)(?<! for)(?<! or),? \(?(?:halved|half)\)?$", re.IGNORECASE
+)
+_TO_FULL = re.compile(
+    r"(?:^| )(?:all|fully|(?:(?:back |up )?to )?(?:full|max)(?: hp| health)?)$", re.IGNORECASE
+)
 
 
 @command("damage", examples=["/damage who:Guard amount:3", "/damage party amount:1d6 armour:true"])
@@ -62,20 +69,22 @@ class Damage(Command):
     armour: Annotated[bool, Option("Take off what their armour stops")] = False
 
     def run(self, ctx: Context) -> Reply:
+        if (less := _LESS_ARMOUR.sub("", str(self.amount))) != str(self.amount):
+            return self.but(amount=less, armour=True).run(ctx)
         characters.ask_which(ctx, self.who)
         foes = characters.meant(ctx, self.who) if needs_approval(ctx) else []
         if foes and all(each.is_npc for each in foes):
-            _plan(_LESS_ARMOUR.sub("", str(self.amount)))  # a slip is the player's to mend
+            _ask_how_much(ctx, self, _plan(self.amount))  # a slip is the player's to mend
             asked_for = own_words(ctx.actor, str(self.amount))
-            wish = md("{} would wound {} by **{}**.", ctx.actor, names_of(foes), asked_for)
+            less = ", less armour" * self.armour
+            wish = md("{} would wound {} by **{}**{}.", ctx.actor, names_of(foes), asked_for, less)
             require_approval(ctx, wish, who=", ".join(each.ref for each in foes))
         victims = characters.controlled(ctx, self.who)
-        if (less := _LESS_ARMOUR.sub("", str(self.amount))) != str(self.amount):
-            return self.but(amount=less, armour=True).run(ctx)
         plan = _plan(self.amount)
         if asked := _which_track(self, victims, plan):
             return asked
         _vet_label(ctx, plan, victims)
+        _ask_how_much(ctx, self, plan)
         amount, working = _rolled(ctx, plan)
         return _announce(ctx, [self._hurt(ctx, each, amount) for each in victims], working)
 
@@ -127,8 +136,9 @@ def _vet_label(
 ) -> None:
     """Words after an amount are a label. Some would be taken for an instruction."""
     label = plan.rolls[0].label
-    if (whom := _TO_WHOM.fullmatch(label)) and characters.are_people(ctx, whom[1]):
-        if {it.id for it in characters.meant(ctx, whom[1])} - {it.id for it in subjects}:
+    if (whom := _TO_WHOM.fullmatch(label)) and characters.are_people(ctx, whom[1] or whom[2]):
+        others = characters.meant(ctx, whom[1] or whom[2])
+        if {it.id for it in others} - {it.id for it in subjects}:
             ask = f"“{label}” would be only a label. Put everyone that it is for in “who”."
             raise Refusal(ask)
     elif _REPEATS.search(label):
@@ -145,6 +155,18 @@ def _vet_label(
         remark(f"“{label}” is only a label, and changes nothing else.")
 
 
+def _ask_how_much(ctx: Context, asked: "Damage | Heal", plan: Plan) -> None:
+    """A label that may change the amount, such as `resisted`, is not passed over."""
+    [roll] = plan.rolls
+    amount, label = formula(replace(roll, label="")), fold(roll.label)
+    ways = {it: asked.but(amount=it) for it in other_amounts(roll, roster.at_hand(ctx))}
+    if isinstance(asked, Damage) and not asked.armour and speaks_of_armour(label):
+        ways[f"{amount}, less armour"] = asked.but(amount=amount, armour=True)
+    if ways or (amount.isdecimal() and _DOSES.match(label)):
+        ask = f"“{roll.label}” may change the amount. How much is it? Give a number, or dice."
+        raise Ways(ask, ways | {f"Just {amount}": asked.but(amount=amount)})
+
+
 def _is_companion(ctx: Context, character: Someone) -> bool:
     """Whether this is a player's character at the open table."""
     return ctx.table is not None and not character.is_npc and roster.is_present(ctx, character)
@@ -156,9 +178,22 @@ def _patients(ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offered:
     return name_options.list_suggestions(typed, names + ["Party"] * bool(ctx.table))
 
 
-def _typed_first(_ctx: Context, _typed: str, given: Mapping[str, Any]) -> list[str]:
+def _is_own_amount(ctx: Context, who: str) -> bool:
+    """`1d6` or `1d6 potion`, but not `1d6 Tom` or a slip for it."""
+    if not (figure := FIGURE.match(who)) or name_options.is_someone(ctx, who):
+        return False
+    words = re.findall(r"\w+", fold(who[figure.end() :]))[:8]
+    parts = [part for name in roster.at_hand(ctx) for part in name.split()] if words else []
+    return not any(
+        word in ("to", "on", "for") or resembling(word, parts) or characters.are_people(ctx, word)
+        for word in words
+    )
+
+
+def _typed_first(ctx: Context, _typed: str, given: Mapping[str, Any]) -> list[str]:
     """Discord puts the 1d6 of `/heal 1d6` in “who”, and will not send it without an amount."""
-    return [who] if FIGURE.fullmatch(who := str(given.get("who", ""))) else []
+    who = str(given.get("who", ""))
+    return [who] if _is_own_amount(ctx, who) else ["all"] * bool(_TO_FULL.search(who[1:]))
 
 
 @command("heal", examples=["/heal who:Guard amount:2", "/heal party amount:all"])
@@ -173,11 +208,14 @@ class Heal(Command):
     healer: int | None = None  # whose player asked for it
 
     def run(self, ctx: Context) -> Reply:
-        if self.who == str(self.amount) and not name_options.is_someone(ctx, self.who):
-            return self.but(who=roster.controlled(ctx, None).ref).run(ctx)
+        if f"{self.who} ".startswith(f"{self.amount} ") and _is_own_amount(ctx, self.who):
+            return self.but(who=roster.controlled(ctx, None).ref, amount=self.who).run(ctx)
+        wholly = _TO_FULL.fullmatch(str(self.amount))
+        whom = _TO_FULL.sub("", self.who) if wholly else ""
+        if whom not in ("", self.who) and not name_options.is_someone(ctx, self.who):
+            return self.but(who=whom).run(ctx)
         named = [roster.by_id(ctx, each.id) for each in characters.meant(ctx, self.who)]
         named = [c if _is_companion(ctx, c) else roster.controlled(ctx, c.ref) for c in named]
-        wholly = fold(str(self.amount)) in ("all", "full", "fully")
         halfway = _HALF_HEALTH.fullmatch(str(self.amount))
         if halfway and not all(each.sheet.max_health for each in named):
             raise Refusal("Not everyone has a maximum to take half of. Give a number, or dice.")
@@ -193,6 +231,7 @@ class Heal(Command):
         if question := _which_track(self, named, plan):
             return question
         _vet_label(ctx, plan, named, healing=True)
+        _ask_how_much(ctx, self, plan)
         own = all(each.owner == ctx.actor.id for each in named)
         if not (patients := [each for each in named if each.sheet.wounds]):
             raise Refusal(

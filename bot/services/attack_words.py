@@ -8,12 +8,15 @@ from typing import Any, NamedTuple
 from bot.core import roster
 from bot.core.character import AnyCharacter
 from bot.core.context import Context
+from bot.core.option_words import options_called
 from bot.services import characters, positions
 from rules.conditions import is_fighting
 from rules.names import MAX_TYPED, check_length, fold, listed, starting_with
-from rules.refusal import MissingOption, Refusal, Unclear
+from rules.refusal import MissingOption, Misspelt, Refusal, Unclear
+from rules.remarks import remark
 from rules.score_line import MAX_LISTED
 
+_MOST_WORDS = 8  # that are searched for a name
 _VERB = re.compile(
     r"""(?:I[ ])? (?: (?P<shoot>shoot|fire) | (?P<blade>stab|slash|swing)
     | (?P<body>punch|kick|bite) | (?P<manner>charge|grab|throw) | attack | hit | strike )
@@ -59,6 +62,56 @@ def by_whom(ctx: Context, typed: str) -> tuple[str, str] | None:
     return next(
         ((who, order) for order in orders if verb[-1:] == "s" and is_attack(ctx, order)), None
     )
+
+
+def plainer_target(ctx: Context, given: Mapping[str, Any], unclear: Unclear) -> str:
+    """The target, naming the last of a band to be standing. Failing that, a better question."""
+    line, typed, near = str(given["target"]), unclear.typed, roster.at_hand(ctx)
+    if _NEAREST.match(typed) or not all(name in near for name in unclear.candidates):
+        raise unclear  # it is not about a name
+    band = characters.bands(roster.on_stage(ctx)).get(fold(typed).removeprefix("the "), [])
+    up = [it.name for it in roster.with_sheets(ctx, band[:MAX_LISTED]) if is_fighting(it.sheet)]
+    if 0 < len(up) < len(band) and line.count(typed) == 1:
+        if len(up) > 1:
+            raise Unclear(f"“{typed}” could be {listed(up[:5], 'or')}. Which one?", typed, up)
+        remark(f"Read “{typed}” as {up[0]}, who is still fighting.")
+        return line.replace(typed, up[0])
+    before, name, after = _around_a_name(ctx, typed)
+    if not (before or after) or before not in line or after not in line:
+        raise unclear
+    rest = line.replace(before, "", 1)
+    rest = " ".join(("".join(rest.rsplit(after, 1)) if after else rest).split()).rstrip(",")
+    *named, number = ["", *after.split()]
+    if number.isdecimal() and not options_called(named[-1], given):  # or any option might take it
+        head = "".join(line.rsplit(number, 1))
+        ways = {f"A bonus of {number}": f"{head.strip()} +{number}"}
+        ways |= {f"Range {number}": f"{head.strip()} at {number}"} if "range" in given else {}
+        ways["Leave it out"] = head.strip()
+        at = line.rindex(number)
+        raise Misspelt(f"What is the {number}?", line, at, at + len(number), line, ways)
+    spare = listed([f"“{words}”" for words in (before, after) if words])
+    ask = f"I cannot read {spare} as part of an attack, which has one target. Go on without it?"
+    whole = starting_with(fold(name).removeprefix("the "), near)
+    raise Unclear(ask, line, [rest.replace(name, whole[0], 1) if len(whole) == 1 else rest])
+
+
+def _around_a_name(ctx: Context, typed: str) -> tuple[str, str, str]:
+    """The first name in `typed`, if it holds one, between the words before and after it."""
+    words, near = typed.split()[:_MOST_WORDS], roster.at_hand(ctx)
+    for start in range(len(words)):
+        for end in range(min(start + 4, len(words)), start, -1):
+            name = words[start:end]
+            alone = not {"and", "&"} & set(name) and "," not in "".join(name)[:-1]
+            if (
+                alone
+                and not re.search("^the$|'s$", fold(name[-1]))
+                and characters.are_people(ctx, " ".join(name))
+            ):
+                after = re.sub(r"^[-+]\d+,? ", "", " ".join(typed.split()[end:]))
+                numbered = after[:1].isdecimal() and len(starting_with(name[-1], near)) > 1
+                slip = numbered and not name[-1].isdecimal()  # Guard 7
+                return ("", "", "") if slip else (" ".join(words[:start]), " ".join(name), after)
+    return "", "", ""
 
 
 def spelt_out(

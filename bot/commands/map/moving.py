@@ -17,7 +17,7 @@ from bot.core.reply import Blank, Form, Reply, joined
 from bot.core.text import Text, gm_only, lines, md
 from bot.services import name_options, positions
 from bot.services.approval import require_approval
-from bot.services.characters import are_people, controlled, fighter
+from bot.services.characters import are_people, controlled, fighter, led_by_people, one_named
 from bot.services.fights import in_fight
 from bot.services.game import table_game
 from bot.services.positions import Map, Step, Stride
@@ -37,7 +37,9 @@ _HEADING = re.compile(
     r"(?:(?P<away>away from|away|from) |(?:towards?|next to|behind|to) )?(.*)",
     re.IGNORECASE | re.DOTALL,
 )
-_SPOT = re.compile(r"(?:behind|into|onto|under|to the|the) \D+ (?:at|on|in) (\w+)")
+_SPOT = re.compile(
+    r"(?:(?:behind|into|onto|under|to the|the) \D+ (?:at|on|in)|(?:go |move |walk )?to) (\w+)"
+)
 _HIDING = re.compile(r"(?:behind|into|under|take) (\D+)", re.IGNORECASE)
 _STEPS = re.compile(
     r"""(?:(?P<before>[0-9]{1,3})(?:[ ](?:square|space|step)s?)?[ ])?
@@ -45,6 +47,7 @@ _STEPS = re.compile(
     (?(before)|[ ](?P<after>[0-9]{1,3})(?:[ ](?:square|space|step)s?)?)""",
     re.VERBOSE,
 )
+_DOOR_ORDER = re.compile(r"(open|close|shut)(?: the door)?(?: at)?(?: (\w+))?", re.IGNORECASE)
 _DOORS = {Terrain.DOOR: Terrain.OPEN_DOOR, Terrain.OPEN_DOOR: Terrain.DOOR}
 
 
@@ -109,6 +112,9 @@ def _cover_near(ctx: Context, mover: AnyCharacter) -> dict[str, str]:
 
 def _placings(ctx: Context, typed: str) -> list[tuple[str, str]]:
     """`Guard 1 C3, Wolf to D6` as each name and its square, or nothing unless all are so."""
+    led = led_by_people(ctx, typed) if "," not in typed else None
+    if led and (_STEPS.fullmatch(fold(led[1])) or _HEADING.sub(r"\2", led[1]) != led[1]):
+        return [led]  # Wolf 2 west, or Wolf towards Mira
     parts = (part.strip().rpartition(" ") for part in typed.split(","))
     pairs = [(who.removesuffix(" to").removesuffix(" at"), square) for who, _gap, square in parts]
     return pairs if all(is_square(at) and are_people(ctx, who) for who, at in pairs) else []
@@ -186,7 +192,8 @@ class Move(Command):
     def _head(self, ctx: Context, mover: AnyCharacter) -> Reply:
         heading = _HEADING.fullmatch(self.to)
         assert heading is not None
-        other, away = roster.find(ctx, heading[2]), bool(heading["away"])
+        other = roster.by_id(ctx, one_named(ctx, heading[2], roster.at_hand(ctx)).id)
+        away = bool(heading["away"])
         placing = ctx.is_gm and not away and not positions.place_of(ctx, mover)
         beside = positions.place_of(ctx, other) if placing else None
         if beside and (
@@ -271,7 +278,13 @@ class Door(Command):
             _require_able(opener, force=False)
             stands = positions.place_of(ctx, opener)
             doors = [door for door in doors if stands and distance(stands, door) <= 1]
-        doors = [door for door in doors if not self.at or door == board.square(self.at)]
+        order = _DOOR_ORDER.fullmatch(self.at or "")
+        at = order[2] if order else self.at
+        doors = [door for door in doors if not at or door == board.square(at)]
+        if order and doors:
+            was = Terrain.DOOR if fold(order[1]) == "open" else Terrain.OPEN_DOOR
+            if not (doors := [door for door in doors if board.at(door.x, door.y) == was]):
+                raise Refusal(f"It is {'open' if was is Terrain.DOOR else 'shut'} already.")
         if not doors:
             raise Refusal(f"There is no such door {'on the map' if ctx.is_gm else 'next to you'}.")
         if len(doors) > 1:

@@ -22,6 +22,7 @@ from bot.services import dice_reading, name_options, positions
 from bot.services.approval import require_approval
 from bot.services.attack_words import without_verb
 from bot.services.hooks import Attacking
+from rules.amount_labels import doubled_dice
 from rules.check_line import split_edge, split_tens, summed
 from rules.conditions import stops_acting
 from rules.dice import formulas
@@ -73,7 +74,8 @@ class AttackHook(Attacking):
         if not (self.weapon or find(self.target, roster.at_hand(ctx))):
             line, edge = split_edge(self.target)
             whom, *after = _WITH.split(line, maxsplit=1)
-            if (edge or self.tens) and not after:
+            modified = _MODIFIER.fullmatch(whom.rpartition(" ")[2])
+            if (edge or self.tens or modified) and not after:
                 whom, *after = _weapon_last(ctx, attacker, whom)
             begun = None if after else dice_reading.named_in(whom, roster.at_hand(ctx))
             if begun and self._pooled(ctx, attacker, begun[1].strip())[1]:
@@ -204,9 +206,12 @@ class AttackHook(Attacking):
         likely = saved or attacker.sheet.rolls or attacker.sheet.scores
         offered = {name: name for name in likely if name != defence}
         ask = "Attack with what? Give a saved roll, a score or dice as “weapon”."
-        if self.weapon is None and len(offered) != 1:
-            raise MissingOption(ask, "weapon", offered)
-        typed = self.weapon or next(iter(offered))
+        typed = self.weapon or ""
+        if not typed or _MODIFIER.fullmatch(typed):
+            offered = {name: f"{name} {typed}".strip() for name in offered}
+            if len(offered) != 1:
+                raise MissingOption(ask, "weapon", offered)
+            [typed] = offered.values()
         if not dice_reading.named_in(typed, saved):
             typed, added = self._pooled(ctx, attacker, typed)
             scores |= added
@@ -249,7 +254,8 @@ def _weapon_last(ctx: Context, attacker: Person, typed: str) -> list[str]:
     words, saved = typed.split(), dice_reading.saved_rolls(ctx, attacker)
     for at in range(1, 0 if find(typed, roster.at_hand(ctx)) else min(len(words), 8)):
         rest = " ".join(words[at:])
-        if find(rest, saved) or dice_reading.named_in(rest, [*saved, *attacker.sheet.scores]):
+        named = find(rest, saved) or dice_reading.named_in(rest, [*saved, *attacker.sheet.scores])
+        if named or _MODIFIER.fullmatch(rest):
             return [" ".join(words[:at]), rest]
     return [typed]
 
@@ -262,7 +268,7 @@ def _bonuses(roll: Roll) -> set[tuple[str, Term]]:
 
 def _which_critical(weapon: str, harm: Roll) -> Refusal:
     usual = formula(replace(harm, label=""))
-    twice = re.sub(r"\b(\d*)d(?=\d)", lambda pool: f"{2 * int(pool[1] or 1)}d", usual)
+    twice = doubled_dice(usual)
     ways = {f"Its dice: {twice}": twice, "Its total": f"({usual}) * 2"}
     offered = {label: f"{dice} # {weapon}, critical" for label, dice in ways.items()}
     return MissingOption("A critical hit rolls only damage. What is doubled?", "weapon", offered)
