@@ -9,6 +9,7 @@ from rules.pasted import DASHES
 from rules.refusal import MissingOption, Refusal
 from rules.sheet import MAX_COUNT, Counter
 from rules.short_forms import in_either_form
+from rules.steps import DOWN, UP, step_at
 
 _NUMBER = r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,12})"
 _VALUE = re.compile(rf"([-+]?) ?{_NUMBER}(?: ?(?:/|of|out of) ?{_NUMBER})?")
@@ -16,27 +17,17 @@ _BOTH = re.compile(
     rf"(.+?) ({_VALUE.pattern}|full|remove|[0-9]{{1,2}}[- ](?:clock|segments?(?: clock)?))",
     re.IGNORECASE,
 )
-_UP = "tick|mark|add|gains?|up|plus|increase|raise"
-_DOWN = "spends?|spent|use[ds]?|loses?|lost|clear|down|minus|decrease|reduce|lower"
-_SIGNED = r"[-+](?:[0-9]{0,3}d)?[0-9]+"
-_STEP_FIRST = re.compile(
-    rf"((?:{_UP}|take|{_DOWN}) [0-9]+|{_SIGNED}"
-    r"|tick|mark|clear|empty|fill|remove|delete) (?:(?:to|on|from) )?(?:(?:the|my|all) )?(.+)",
-    re.IGNORECASE,
-)
-_STEP_LAST = re.compile(
-    rf"(.+?)(?: |(?=[-+]))({_SIGNED}|(?:{_UP}|{_DOWN}|to|now)(?: by| to)? [0-9]+"
-    r"|tick|mark|up|down|clear|empty|fill|delete)",
-    re.IGNORECASE,
-)
+_WHOLLY = "clear|empty|fill|remove|delete"
+_WORD_FIRST = re.compile(rf"(?P<word>{_WHOLLY}) (?:(?:the|my|all) )?(?P<name>.+)", re.IGNORECASE)
+_WORD_LAST = re.compile(rf"(?P<name>.+) (?P<word>{_WHOLLY})", re.IGNORECASE)
 _AND_MORE = re.compile(rf"(.+?) ({_VALUE.pattern}) (?:to |for )?(?P<rest>[^\W\d]\D*)")
 _STARTING = re.compile(r"^(?:add|create) (?:an? )?(?=[^\W\d])", re.IGNORECASE)
 _IN_WORDS = (
     (re.compile(r"^([0-9]{1,2})[- ]?(?:clock|segments?(?: clock)?)$"), r"0/\1"),
     (re.compile(r"^(?:(?:up |down )?to|now) "), ""),
     (re.compile(r"^(tick|mark|up|down)$"), r"\1 1"),
-    (re.compile(rf"^(?:{_UP}|take) (?:by )?|^\+?(?=[0-9]+ ticks?$)"), "+"),
-    (re.compile(rf"^(?:{_DOWN}) (?:by )?"), "-"),
+    (re.compile(rf"^(?:{UP}|take) (?:by )?|^\+?(?=[0-9]+ ticks?$)"), "+"),
+    (re.compile(rf"^(?:{DOWN}) (?:by )?"), "-"),
     (re.compile(r" ticks?$"), ""),
     (re.compile(r"^(?:clear|empty)$"), "0"),
 )
@@ -46,12 +37,15 @@ _LONGEST_BAR = 12
 def name_and_value(typed: str, held: Collection[str]) -> tuple[str, str] | None:
     """`Arrows 12/30` typed as one option, or for a counter that is `held`, `take 2 stress`."""
     plain = typed.translate(DASHES)
-    if (step := _STEP_FIRST.fullmatch(plain)) and in_either_form(step[2], held):
-        if plain.lower().startswith("take") and fold(step[2]) not in FILLING:
+    whole = _WORD_FIRST.fullmatch(plain) or _WORD_LAST.fullmatch(plain)
+    if whole and in_either_form(whole["name"], held):
+        return whole["name"], whole["word"]
+    step = step_at(plain)
+    if step and step.written == plain and in_either_form(step.name, held):
+        if step.takes and fold(step.name) not in FILLING:
             return None  # arrows may be taken from the quiver, or from the floor
-        return step[2], step[1]
-    if (step := _STEP_LAST.fullmatch(plain)) and in_either_form(step[1], held):
-        return step[1], step[2]
+        if step.number or step.verb in ("tick", "mark", "up", "down"):
+            return step.name, step.value
     if not (both := _BOTH.fullmatch(plain)):
         return None
     name = in_either_form(both[1], held) or _STARTING.sub("", both[1])

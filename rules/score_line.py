@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from rules import pasted
 from rules.names import MAX_NAME, check_length, exact, fold, starting_with, tidy
 from rules.refusal import Misspelt, Refusal
+from rules.steps import step_at
 
 MAX_SCORE = 999
 MAX_LISTED = 100  # different names in one list
@@ -39,20 +40,10 @@ _ARTICLE = re.compile(r"^an? ", re.IGNORECASE)
 _NAME = rf"(?P<name>[^\W\d_][^\d,;:=()+·•|\r\n]{{0,{MAX_NAME - 1}}}?)"
 _VALUE = r"(?P<value>\d{1,9}) (?![\d.]*\d)"
 _NOTE = rf"(?: [ \t]* \( (?P<note>[^()\n]{{1,{MAX_NAME}}}) \) )? \.?"
-_SIGNS = dict.fromkeys(("+", "add", "raise", "increase"), 1)
-_SIGNS |= dict.fromkeys(("-", "take", "subtract", "lower", "reduce", "decrease"), -1)
-_SIGN = rf"(?P<sign>{'|'.join(map(re.escape, _SIGNS))})"
-_SCORES = [
-    re.compile(each, re.IGNORECASE | re.VERBOSE)
-    for each in (
-        # `raise Fitness by 2`, `set Fitness to 7`, `add 2 to Fitness`, and the usual `Fitness +2`
-        rf"{_SIGN} [ ](?:my[ ])? {_NAME} [ ]by[ ] {_VALUE} {_NOTE}",
-        rf"(?:set|change|raise|increase|lower|reduce)[ ](?:my[ ])? {_NAME} [ ]to[ ]{_VALUE}{_NOTE}",
-        rf"{_SIGN} [ ]?{_VALUE} [ ](?:to|from|off)[ ](?:my[ ])? {_NAME} {_NOTE}"
-        r"(?=[,;\n]|[ ]and[ ]|$)",
-        rf"{_NAME} [ \t]*+[:=]?[ \t]*+ (?P<sign>[+-])? [ \t]*+ {_VALUE} {_NOTE}",
-    )
-]
+_SCORE = re.compile(
+    rf"{_NAME} [ \t]*+[:=]?[ \t]*+ (?P<sign>[+-])? [ \t]*+ {_VALUE} {_NOTE}", re.VERBOSE
+)
+_AFTER_STEP = re.compile(_NOTE, re.VERBOSE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,16 +67,19 @@ def read_scores(line: str) -> list[TypedScore]:
     scores: dict[str, TypedScore] = {}
     position = _after_gap(line, 0)
     while position < len(line):
-        found = next(filter(None, (way.match(line, position) for way in _SCORES)), None)
-        if found is None:
+        score = _step_at(line, position) or _score_at(line, position)
+        if score is None:
             end = position + len(re.split(r"[,;·•|\r\n]", line[position:], maxsplit=1)[0])
             message = "Write each score as a name and a whole number, such as Strength 6."
             raise Misspelt(message, line, position, end)
-        score = _score(found)
+        end = position + len(score.written)
+        if abs(score.value) > MAX_SCORE:
+            high = f"{score.name} {abs(score.value)} is too high."
+            raise Refusal(f"{high} A score can be at most {MAX_SCORE}.")
         if fold(score.name) in scores:
-            raise Misspelt(f"{score.name} is given twice.", line, *found.span())
+            raise Misspelt(f"{score.name} is given twice.", line, position, end)
         scores[fold(score.name)] = score
-        position = _after_gap(line, found.end())
+        position = _after_gap(line, end + line.startswith(".", end))
     return list(scores.values())
 
 
@@ -127,13 +121,27 @@ def _after_gap(line: str, position: int) -> int:
     return gap.end() if gap else position
 
 
-def _score(found: re.Match[str]) -> TypedScore:
-    name, value = tidy(found["name"]), int(found["value"])
-    if value > MAX_SCORE:
-        raise Refusal(f"{name} {value} is too high. A score can be at most {MAX_SCORE}.")
-    note = " ".join((found["note"] or "").split()) or None
-    sign = _SIGNS.get((found.groupdict().get("sign") or "").lower())
-    return TypedScore(name, value * (sign or 1), bool(sign), note, found[0].rstrip("."))
+def _score_at(line: str, position: int) -> TypedScore | None:
+    if (found := _SCORE.match(line, position)) is None:
+        return None
+    value, note = int((found["sign"] or "") + found["value"]), _note_in(found)
+    return TypedScore(tidy(found["name"]), value, bool(found["sign"]), note, found[0].rstrip("."))
+
+
+def _step_at(line: str, position: int) -> TypedScore | None:
+    """`Raise dead` has no number, and with its ability in brackets `Take down 2` is a skill."""
+    step = step_at(line, position)
+    if not (step and step.verb and step.number.isdecimal()) or step.takes:
+        return None
+    after = _AFTER_STEP.match(line, position + len(step.written))
+    if after is None or (after["note"] and step.written.startswith(step.name)):
+        return None
+    written = step.written + after[0].rstrip(".")
+    return TypedScore(tidy(step.name), int(step.value), bool(step.sign), _note_in(after), written)
+
+
+def _note_in(found: re.Match[str]) -> str | None:
+    return " ".join((found["note"] or "").split()) or None
 
 
 def before_scores(typed: str, scores: Collection[str]) -> tuple[str, str] | None:

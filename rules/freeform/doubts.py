@@ -1,7 +1,7 @@
 """Where a typed sheet could have been meant otherwise, and what of it was left out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import groupby
 
@@ -18,7 +18,7 @@ from rules.quantities import read_money, split_quantity
 from rules.short_forms import ABILITIES, in_either_form, other_forms
 
 _WORD = re.compile(r"\d*d\d+|\d+|[^\W\d_]+", re.IGNORECASE)
-_MEASURE = re.compile(r"\d+ ?(?:ft|feet|m|lbs?|kg|cm|years|['\"]|th\b)", re.IGNORECASE)
+MEASURE = re.compile(r"\d+ ?(?:ft|feet|m|lbs?|kg|cm|years|['\"]|th\b)", re.IGNORECASE)
 _INNER_SCORE = re.compile(r"(?:^|, )([^\W\d][^\d,:()]{1,30} [-+]?\d{1,3})(?=,|$)")
 _HALF_AN_ATTACK = re.compile(r"[-+]?\d+|\d*d(?:4|6|8|10|12)\b[^;]*")
 _BOXES = re.compile(r"(?:\[[ \dxX]?\] ?){2,20}|\bO{3,20}\b|(?<=[sS]tress):? 1 2[ 34]{0,4}")
@@ -30,6 +30,7 @@ _LAYOUT = {
     *_WORD.findall(
         f"{GROUPS} skills characteristics attributes stats scores saving throws and to hit d b w"
         " melee ranged weapon attack atk roll damage dmg db bonus max maximum current s c i ch or"
+        " has have with hits for deals does in"
     ),
 }
 
@@ -48,8 +49,9 @@ def doubts(before: FreeSheet, after: FreeSheet, typed: str, check: str) -> list[
             continue
         if entry.name not in old and (slip := _slip(entry, before, new)):
             found.append(slip)
-        elif "; " in before.rolls.get(entry.name, "") and _HALF_AN_ATTACK.fullmatch(entry.value):
-            found.append(_of_an_attack(entry, old[entry.name], check))
+        elif whole := whole_attack(entry, before, check):
+            said = f"That replaces all of {entry.name} {old[entry.name]}."
+            found.append(Doubt(said, {whole: whole}))
         elif entry.name in after.scores:
             found += _of_score(entry, previous, before, after, check)
         elif entry.name not in after.words:
@@ -87,29 +89,32 @@ def _chosen(entries: list[Entry]) -> Iterator[Doubt]:
 def _slip(entry: Entry, before: FreeSheet, new: dict[str, str]) -> Doubt | None:
     """Something new that may have been meant as a change: `Stelth 4`, `HP full` or `no Luck`."""
     old = {name: value for name, value in as_entries(before).items() if name in new}
-    undo = f"{entry.name}: none"
-    named = named_within(entry.name, partial(in_either_form, names=old))[:2]
     if old and not entry.value:
-        ways = {f"Remove {name}": f"{name}: none" for name in named}
-        if named and (track := before.all_counters().get(named[0])) and track.most:
-            ways = {f"Fill {named[0]}": f"{named[0]} {track.most}/{track.most}"}
-        return Doubt(f"“{entry.name}” is only written on the sheet, as words.", ways, undo)
-    alike = [name for name in old if len(entry.name) < 2 * len(name)]  # Mace is no slip for AC
-    if close := starting_with(entry.name, old)[:2] or named or resembling(entry.name, alike)[:1]:
+        return Doubt(f"“{entry.name}” is only written on the sheet, as words.")
+    if close := slips_for(entry.name, old):
         ways = {f"I meant {name}": as_written(name, entry.value) for name in close}
-        return Doubt(f"{entry.name} is new, beside {listed(close)}.", ways, undo)
+        return Doubt(f"{entry.name} is new, beside {listed(close)}.", ways, f"{entry.name}: none")
     return None
 
 
-def _of_an_attack(entry: Entry, was: str, check: str) -> Doubt:
+def slips_for(name: str, old: Collection[str]) -> list[str]:
+    if fold(name).startswith(("temp ", "temporary ", "passive ")) or fold(name).endswith(" save"):
+        return []
+    named = named_within(name, partial(in_either_form, names=old))[:2]
+    alike = [each for each in old if len(name) < 2 * len(each)]  # Mace is no slip for AC
+    return starting_with(name, old)[:2] or named or resembling(name, alike)[:1]
+
+
+def whole_attack(entry: Entry, before: FreeSheet, check: str) -> str | None:
     """`Sword +6` or `Sword d8+4` may be one half of a roll to hit and its damage."""
-    to_hit, _, damage = was.partition("; ")
+    to_hit, _, damage = before.rolls.get(entry.name, "").partition("; ")
+    if not (damage and _HALF_AN_ATTACK.fullmatch(entry.value)):
+        return None
     if entry.value.lstrip("+-").isdecimal():
         to_hit = check.replace("@score", entry.value.lstrip("+")).replace("+ -", "- ")
     else:
         damage = entry.value
-    whole = f"{entry.name} {to_hit}; {damage}"
-    return Doubt(f"That replaces all of {entry.name} {was}.", {whole: whole})
+    return f"{entry.name} {to_hit}; {damage}"
 
 
 def _of_score(
@@ -162,7 +167,7 @@ def _of_roll_or_track(entry: Entry, after: FreeSheet, check: str) -> Iterator[Do
 def _figures_in(entry: Entry) -> list[str] | None:
     """The scores or rolls that words may have been. None if they are plainly words."""
     name, words = entry[:2]
-    if "“" in words or _MEASURE.match(words) or fold(name) in ("class", *FRACTIONS, *_BONUS):
+    if "“" in words or MEASURE.match(words) or fold(name) in ("class", *FRACTIONS, *_BONUS):
         return None
     if dice := PLAIN_DICE.findall(words):
         return [as_written(name, each) for each in dice[:2]]

@@ -3,24 +3,28 @@
 import re
 
 from rules.freeform.sheet import FreeSheet
-from rules.freeform.sheet_line import as_entries, as_written
+from rules.freeform.sheet_line import MAXIMUM, as_entries, as_written
 from rules.freeform.shorthand import EMPTYING
 from rules.names import exact, find, fold, pick
 from rules.refusal import Refusal, Unclear
 from rules.score_line import read_things
 from rules.short_forms import in_either_form
+from rules.steps import Step, step_at
 
-_ADD = re.compile(r"^add (?=[^\W\d]{2})", re.IGNORECASE)
-_RENAME = re.compile(r"rename ([^,;:]{1,60}) (?:to|as) ([^,;:]{1,60})", re.IGNORECASE)
-_LEVEL_UP = re.compile(r"^level ?up(?=[,;]|!*$)!*", re.IGNORECASE)
-_REMOVE = re.compile(r"(?:remove|delete|drop) (.+)", re.IGNORECASE)
-_STEP = re.compile(
-    r"(?:(?P<down>spend|lose|clear|lower|reduce|remove)|(?P<hurts>mark|take)|add|gain|raise"
-    r"|increase) (?:(?P<count>\d{1,4}|an?|one|another) (?P<dots>(?:dot|point|rank|pip)s? )?"
-    r"(?:(?:in|to|of|on|from) )?)?(?:my )?(?P<name>[^\d,;:]{1,60}?)(?: by (?P<by>\d{1,4}))?",
-    re.IGNORECASE,
+_ADD = re.compile(
+    r"^(?:add|new|learn(?:ed|t)?) (?:(?:a )?(?:new )?skill )?(?=[^\W\d]{2})", re.IGNORECASE
 )
-_SIGNED = re.compile(r"([^\d,;:]{1,60}?) ?([-+]\d)")
+_SET = re.compile(
+    r"(?:set|change|make|update|new|now|my|I'm|I am) (?:my )?(\D+?) (?=[-+]?\d)", re.IGNORECASE
+)
+_RENAME = re.compile(r"rename ([^,;:]{1,60}) (?:to|as) ([^,;:]{1,60})", re.IGNORECASE)
+_LEVEL_UP = re.compile(
+    r"^level(?:l?ed)? ?up(?: to(?: level)? (\d\d?))?(?=[,;]|!*$)!*", re.IGNORECASE
+)
+_REMOVE = re.compile(r"(?:remove|delete|drop) (.+)", re.IGNORECASE)
+_CLAUSE = re.compile(r"(.*?)(, | and |[.!]?\Z)", re.DOTALL)
+_NEVER_SIGNED = ("xp", "exp", "level", "ac", "armor class")
+_LONGEST_ORDER = 200
 
 
 def without_orders(sheet: FreeSheet, typed: str, *, in_dice: bool = False) -> str:
@@ -28,12 +32,6 @@ def without_orders(sheet: FreeSheet, typed: str, *, in_dice: bool = False) -> st
 
     Where scores are counted `in_dice` they have no sign, so `Prowl +1` is a step.
     """
-    signed = _SIGNED.fullmatch(typed) if in_dice else None
-    if signed and (name := in_either_form(signed[1], sheet.scores)):
-        return f"{name}: {max(sheet.scores[name] + int(signed[2]), 0)}"
-    steps = [_STEP.fullmatch(part) for part in re.split(r", | and ", typed, maxsplit=9)]
-    if all(steps) and all(stepped := [_stepped(sheet, step) for step in filter(None, steps)]):
-        return "\n".join(filter(None, stepped))
     if (found := _REMOVE.fullmatch(typed)) and not exact(found[1], written := as_entries(sheet)):
         gone = read_things(found[1], lambda name: exact(name, written))
         if len(gone) > 1 and all(in_either_form(name, written) for name in gone):
@@ -45,31 +43,61 @@ def without_orders(sheet: FreeSheet, typed: str, *, in_dice: bool = False) -> st
             raise Refusal(f"This sheet has {found[2]} already.")
         return f"{old}: none, {as_written(found[2], written[old])}"
     if found := _LEVEL_UP.match(typed):
-        if not (level := find("Level", sheet.scores, {"Lvl": ["Level"], "LV": ["Level"]})):
+        level = find("Level", sheet.scores, {"Lvl": ["Level"], "LV": ["Level"]}) or ""
+        if not (level or found[1]):
             raise Unclear("This sheet has no Level. To which?", found[0], ["Level 2", "Level 3"])
-        return f"{level} {sheet.scores[level] + 1}{typed[found.end() :]}"
+        typed = f"{level or 'Level'} {found[1] or sheet.scores[level] + 1}{typed[found.end() :]}"
+    if len(typed) <= _LONGEST_ORDER and "\n" not in typed:
+        typed = _with_steps(sheet, typed, in_dice=in_dice and "," not in typed)
     return _ADD.sub("", typed)
 
 
-def _stepped(sheet: FreeSheet, order: re.Match[str]) -> str | None:
+def _with_steps(sheet: FreeSheet, typed: str, *, in_dice: bool) -> str:
+    """Each clause in turn, up to a colon, after which anything may be prose."""
+    done, names = "", as_entries(sheet)
+    while typed and (clause := _CLAUSE.match(typed)) and ":" not in clause[1]:
+        own = exact(re.sub(r" \d+$", "", clause[1]), names)  # a score may be called Take Down
+        step = None if own else step_at(typed)
+        rest = _CLAUSE.match(typed, len(step.written)) if step else None
+        if step and rest and not rest[1] and (entry := _stepped(sheet, step, in_dice=in_dice)):
+            done, typed = done + entry + ", " * bool(typed[rest.end() :]), typed[rest.end() :]
+        elif not own and (said := _SET.match(clause[1])) and in_either_form(said[1], names):
+            done, typed = done + clause[0][said.start(1) :], typed[clause.end() :]
+        else:
+            done, typed = done + clause[0], typed[clause.end() :]
+    return done + typed
+
+
+def _stepped(sheet: FreeSheet, step: Step, *, in_dice: bool) -> str | None:
     """`mark 1 xp`, `add a dot in Hunt` or `lower Cool by 1`, as the entry that it leaves."""
-    amount = order["by"] or order["count"] or ""
-    if not amount and order[0].lower().startswith(("add", "remove", "clear", "lose")):
+    if not (step.verb or in_dice or fold(step.name) in _NEVER_SIGNED) or "d" in step.number:
+        return None
+    if not step.number and step.verb.startswith(("add", "remove", "clear", "lose", "drop")):
         return None  # without a number, these may be about the whole entry
     counted = sheet.all_counters()
-    name = in_either_form(order["name"], [*sheet.scores, *counted])
-    down = order["down"] or (order["hurts"] and fold(name or "") in EMPTYING)
-    step = (int(amount) if amount.isdecimal() else 1) * (-1 if down else 1)
+    known = [*sheet.scores, *counted]
+    name = in_either_form(step.name, known) or exact(step.name.removesuffix("s"), known)
+    if not name and (track := in_either_form(MAXIMUM.sub("", step.name), counted)):
+        return f"max {track} {step.value}"
+    several = [in_either_form(each, known) for each in step.name.split(" and ")]
+    if not name and all(several):
+        steps = (_stepped(sheet, step._replace(name=it or ""), in_dice=in_dice) for it in several)
+        return ", ".join(filter(None, steps))
+    if not step.sign:
+        return name and f"{name}: {step.number.lstrip('+')}"
+    hurts = step.takes or step.verb.startswith("mark")
+    by = int(step.value) * (-1 if hurts and fold(name or "") in EMPTYING else 1)
     if name and name in counted:
-        return f"{name}: {max(step, -counted[name].value):+}"
+        return f"{name}: {max(by, -counted[name].value):+}"
     if name:
-        return f"{name}: {sheet.scores[name] + step}"
-    if not down and (order["dots"] or fold(order["name"]) == "xp"):
-        return f"{order['name']}: {step}"
-    if amount.isdecimal() and (order["hurts"] or down):
-        verb, _, rest = order[0].partition(" ")
-        ways = [f"{verb} {amount} {each}" for each in list(counted)[:5]]
-        ways.append(f"{verb}: “{rest}”")
-        raise Unclear(f"This sheet has no {order['name']}.", order[0], ways)
-    things = order["count"] and amount.isdecimal() and order[0].lower().startswith(("add", "gain"))
-    return order[0].partition(" ")[2] if things else None  # add 2 daggers
+        return f"{name}: {max(sheet.scores[name] + by, 0) if in_dice else sheet.scores[name] + by}"
+    if by > 0 and (step.in_dots or fold(step.name) == "xp"):
+        return f"{step.name}: {by}"
+    verb, _, rest = step.written.removeprefix("I ").partition(" ")
+    if not (step.verb and step.number and rest.startswith(step.number)) or fold(verb) != step.verb:
+        return None
+    if hurts or by < 0:
+        ways = [f"{verb} {step.number} {each}" for each in list(counted)[:5]]
+        raise Unclear(f"This sheet has no {step.name}.", step.written, [*ways, f"{verb}: “{rest}”"])
+    things = step.verb.startswith(("add", "gain", "got")) and rest == f"{step.number} {step.name}"
+    return rest if things else None  # add 2 daggers

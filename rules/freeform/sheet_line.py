@@ -16,7 +16,7 @@ from rules.short_forms import ABILITIES, in_either_form
 
 _ON_A_DIE = re.compile(r"([^“]{1,60}?):? (str|strength) ?\+ ?(\d*d\d\S*) ?", re.IGNORECASE)
 _MISLEADING = re.compile(r"^[\d+-]| (?:x|to|is|at|now)$")  # a name that needs its colon
-_MAXIMUM = re.compile(r"^max(?:imum)? | max(?:imum)?$", re.IGNORECASE)
+MAXIMUM = re.compile(r"^max(?:imum)? | max(?:imum)?$", re.IGNORECASE)
 _HP = re.compile(r"\b(?:hp|hit points)\b", re.IGNORECASE)
 _NEW_MAXIMUM = re.compile(
     r"\b(?:max(?:imum)? (?:hp|hit points)|hp max):? (\d{1,6})(?![/\d])", re.IGNORECASE
@@ -74,7 +74,7 @@ def _with(sheet: FreeSheet, entry: Entry, check: str) -> FreeSheet:
     if number:
         reading, top = number[1].replace(" ", ""), number[2]
         tracks = {key: it for key, it in sheet.all_counters().items() if it.most}
-        of = None if known or top else in_either_form(_MAXIMUM.sub("", name), tracks)
+        of = None if known or top else in_either_form(MAXIMUM.sub("", name), tracks)
         if of and reading[0] in "+-":  # max HP +8
             now, most = (
                 max((it or 0) + int(reading), 0) for it in (tracks[of].value, tracks[of].most)
@@ -83,7 +83,7 @@ def _with(sheet: FreeSheet, entry: Entry, check: str) -> FreeSheet:
         if "<" in check and not top and reading[0] in "+-" and sheet.scores.get(name, 0) > 9:
             reading = str(max(sheet.scores[name] + int(reading), 0))  # Luck -5 is spent
         if name in sheet.all_counters() or _is_a_track(name, int(reading), top):
-            return _with_track(_without(sheet, name), name, reading, top)
+            return _with_track(_without(sheet, name), name, reading, top, entry.written)
         if not top and int(reading) > MAX_SCORE:  # XP 2700
             return _without(sheet, name).with_counter(name, Counter(value=int(reading)))
     kind = "words" if number and number[2] else _kind_of(value)
@@ -137,7 +137,9 @@ def _without(sheet: FreeSheet, name: str, keeping: str = "") -> FreeSheet:
     )
 
 
-def _with_track(sheet: FreeSheet, name: str, reading: str, top: str | None) -> FreeSheet:
+def _with_track(
+    sheet: FreeSheet, name: str, reading: str, top: str | None, written: str = ""
+) -> FreeSheet:
     """A signed number moves a track that is there already."""
     old = sheet.all_counters().get(name)
     now = int(reading) + (old.value if old and not top and reading[0] in "+-" else 0)
@@ -146,10 +148,10 @@ def _with_track(sheet: FreeSheet, name: str, reading: str, top: str | None) -> F
         fault = f"{name} {now}/{most} is off its track. Write it like {name} 3/6."
         if old and not top and reading.isdecimal():  # a new maximum, perhaps
             ways = dict.fromkeys(f"{name} {each}/{now}" for each in (now, old.value))
-            raise Unclear(fault, f"{name} {reading}", list(ways))
+            raise Unclear(fault, written, list(ways))
         if old and not top and now > most:
             ways = dict.fromkeys(f"{name} {each}/{each}" for each in (most, now))
-            raise Unclear(fault, f"{name} {reading}", list(ways))
+            raise Unclear(fault, written, list(ways))
         raise Refusal(fault)
     first = sheet.health.name if sheet.health else ""
     hurts = fold(name) in EMPTYING + FILLING and fold(first) not in EMPTYING + FILLING

@@ -58,6 +58,10 @@ _SPELLINGS = [
     (re.compile(f"“[^“”]*”|(?P<found>{written})", re.IGNORECASE), plain)
     for written, plain in {
         rf"\b(?:{GROUPS}): (?=[^\W\d][^\d,;:]{{1,30}}(?::| [-+]?d?\d\d?(?:[,;]| [A-Z]|$)))": "",
+        r"(?:^|(?<=, ))(?:i have|has|with) (?=\d{1,3} ?(?:hp|hit points)\b)": "",
+        r"\b(\d{1,3} ?hp) and (?=\D{2,20} \d)": r"\2, ",
+        r"(?:^|(?<=, ))(?:hits for|deals|does) (?=\d*d\d)": "Attack ",
+        r"(?:^|(?<=, ))([-+]\d\d?(?= to)|\d(?= in)) \w\w (?!hit)([a-z]{3,20})(?=,|$)": r"\3 \2",
         r"\b(?:current )?hp:? (\d+),? max(?: hp)?:? (\d+)": r"HP \2/\3",
         r"\bmax hp:? (\d+),? (?:current )?hp:? (\d+)": r"HP \3/\2",
         r"\b(?:max(?:imum)? (?:hp|hit points)|hp max):? (\d+)(?![/\d])": r"HP \2/\2",

@@ -137,6 +137,9 @@ def set_line(
 def _with_health(sheet: Sheet3d6, typed: TypedScore, scores: list[TypedScore]) -> Sheet3d6:
     """Damage: half of Strength + Endurance puts a character out, so Endurance makes it up."""
     health = typed.applied_to(sheet.max_health)
+    if typed.relative and typed.value:
+        ask = f"For a wound use /damage or /heal. Should the most {typed.name} become {health}?"
+        raise Unclear(ask, typed.written, [f"{typed.name} {health}"] * (health > 0))
     if health == sheet.max_health:
         return sheet
     if sheet.object_size and health > 0:
@@ -216,6 +219,9 @@ def _separate(line: str) -> tuple[dict[Trait, bool], int | None, str]:
 
 def _known_name(typed: TypedScore, names: list[str], hint: str) -> str:
     name = pick(typed.name, names, "skill or characteristic", hint, SYNONYMS)
+    if len(typed.name) < 3 and name in SKILLS and not matching(typed.name, [name], SYNONYMS):
+        missing = f"There is no skill or characteristic called “{typed.name}”."  # AC is not Act
+        raise Refusal(f"{missing} {hint}")
     if _is_another_word(typed, name):  # even where the reply does not show that score
         remark(f"Read “{typed.name}” as {name}.")
     return name

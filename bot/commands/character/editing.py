@@ -13,7 +13,14 @@ from bot.core.reply import Blank, Form, Pressed, Reply
 from bot.core.request import File
 from bot.core.text import Text, bold, dotted, join, md
 from bot.services import name_options
-from bot.services.characters import Change, announce_changes, audience_for, controlled
+from bot.services.characters import (
+    Change,
+    announce_changes,
+    are_people,
+    audience_for,
+    controlled,
+    led_by_people,
+)
 from bot.services.doubts import with_doubts
 from bot.services.game import GAMES
 from bot.services.sheet_card import sheet_reply
@@ -24,6 +31,7 @@ from storage.journal import Audience
 
 _CLEAR = "none"
 _NOTES = re.compile(r"(?:^|[,;\n])[ *_#-]{0,8}notes?[*_]{0,2}:[*_]{0,2}", re.IGNORECASE)
+_WHOSE = re.compile(r"(?:(?:set|change|make) )?([^,:'’]{1,60})['’]s (.+)", re.IGNORECASE)
 
 Picture = Annotated[File | None, Option("A portrait to upload", picture=portraits.SIDE)]
 
@@ -66,6 +74,8 @@ class EditCharacter(Command):
     ] = None
 
     def run(self, ctx: Context) -> Reply:
+        if not self.who and (theirs := _for_someone(ctx, self.scores or "")):
+            return self.but(who=theirs[0], scores=theirs[1]).run(ctx)
         character = roster.controlled(ctx, self.who)
         if self.picture and self.portrait:
             raise Refusal("Give either “picture” or “portrait”, not both.")
@@ -116,6 +126,15 @@ class Reread(Command):
             news = dotted(bold(after), _differences(before, after), gear)
             changes.append(Change(before, after.sheet, news))
         return announce_changes(ctx, changes)
+
+
+def _for_someone(ctx: Context, typed: str) -> tuple[str, str] | None:
+    """`Tom's AC is 18` or `give Tom 2 Luck`, as whose sheet it is and the edit."""
+    verb, _, rest = typed.partition(" ")
+    if fold(verb) == "give" and (led := led_by_people(ctx, rest)):
+        return led[0], "add " * led[1][0].isdecimal() + led[1]
+    found = _WHOSE.fullmatch(typed)
+    return (found[1], found[2]) if found and are_people(ctx, found[1]) else None
 
 
 def split_notes(typed: str) -> tuple[str, str]:

@@ -16,10 +16,11 @@ from bot.services.sheet_card import finish_creation, sheet_reply
 from rules.doubt import Doubt
 from rules.freeform.doubts import doubts
 from rules.freeform.orders import without_orders
+from rules.freeform.questions import ask_first
 from rules.freeform.sheet import FreeSheet
 from rules.freeform.sheet_line import as_line, rewritten, with_line, with_things
 from rules.names import listed
-from rules.refusal import Refusal
+from rules.refusal import Refusal, Unclear
 from rules.score_line import MAX_SCORE
 
 
@@ -47,10 +48,18 @@ def npc(ctx: Context, stats: str, gear: str) -> FreeSheet:
     return with_things(sheet if stats else sheet.but(items=()), gear)
 
 
-def edit(ctx: Context, character: Person, line: str) -> FreeSheet:
+def edit(ctx: Context, character: Person, typed: str) -> FreeSheet:
     sheet, switches = character.sheet, here.switches(ctx)
-    line = without_orders(sheet, line, in_dice=switches.sizes_pool)
-    return with_line(sheet, line, switches.to_hit)
+    line = without_orders(sheet, typed, in_dice=switches.sizes_pool)
+    try:
+        after = with_line(sheet, line, switches.to_hit)
+        ask_first(sheet, after, line, switches.to_hit)
+    except Unclear as asked:
+        if line == typed or asked.typed not in line:
+            raise
+        ways = [line.replace(asked.typed, way, 1) for way in asked.candidates]
+        raise Unclear(str(asked), typed, ways) from asked  # an order is answered as its entries
+    return after
 
 
 def rewrite(ctx: Context, character: Person, line: str) -> FreeSheet:

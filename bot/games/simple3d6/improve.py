@@ -23,16 +23,15 @@ from rules.refusal import Refusal, Unclear
 from rules.remarks import remark
 from rules.simple3d6 import checks, experience
 from rules.simple3d6.sheet import Sheet3d6
+from rules.steps import step_at
 
 MAX_AWARD = 1000
 MAX_YEARS = 1000
-_BY_ONE = re.compile(
-    r"^(?:\+1 (?:to |on )?|(?:raise|increase|improve) )| ?\+1$| by (?:1|one)$", re.IGNORECASE
-)
 # Beside a name, a number needs its unit: “Guard 2” is a name.
 _WITH_POINTS = re.compile(
     r"""\+?(?P<alone>[0-9]{1,6}) | (?:(?P<before>.+?),?[ ])? \+?(?P<points>[0-9]{1,6})
-    [ ]?(?:xp|points?) (?:[ ]each)? (?(before)|(?:[ ](?:to[ ]|(?P<why>for[ ]))?(?P<after>.+))?)""",
+    (?:[ ]?(?:xp|points?)|(?(before)(?!)|(?=[ ](?:to|each)\b))) (?:[ ]each)?
+    (?(before)|(?:[ ](?:to[ ]|(?P<why>for[ ]))?(?P<after>.+))?)""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -84,6 +83,8 @@ class Award(Command):
                 ask = f"An award keeps no reason. If “{reason}” is a skill, give it as “what”."
                 raise Ways(ask, {f"{points} XP to {who}": self.but(who=who, points=points)})
             return invocation.run_now(ctx, self.but(who=who, points=points))
+        if re.search(r"\d\D", self.who or "") and not characters.are_people(ctx, self.who or ""):
+            raise Refusal("Give one gain at a time, as in “2 xp to Mira and Tom”.")
         pupils, changes, wishes = here.own(characters.controlled(ctx, self.who)), [], []
         for pupil in pupils:
             learned = _score(ctx, pupil, self.what) if self.what else None
@@ -147,12 +148,13 @@ class Spend(Command):
         character = here.acting(ctx, self.who)
         if self.what is None:
             return _choices(ctx, character)
-        typed = _BY_ONE.sub("", self.what)
-        what, _, goal = typed.partition(" to ")
-        name = _score(ctx, character, what if goal.isdecimal() else typed)
+        step = step_at(self.what)
+        if step and (step.written != self.what or step.sign == "-"):
+            step = None
+        name = _score(ctx, character, step.name if step else self.what)
         sheet = experience.improve(character.sheet, name, here.content(ctx), force=self.force)
         now = sheet.characteristics.get(name) or sheet.skills[name].level
-        if goal.isdecimal() and goal != str(now):
+        if step and step.value not in ("+1", str(now)):
             remark("A score goes up by one at a time.")
         reply = _gained(
             ctx, character, sheet, md("**{}** raises {} to **{}**", character, name, now)

@@ -33,7 +33,7 @@ async def test_words_that_could_mean_something_else_are_asked_about(game):
         "/npc add some rats": "3 rats",
         "/character create a dwarf named Borin": "Borin",
         "/counter secret Doom 0/6": "Doom, hidden",
-        "/counter alarm goes up by 2": "Alarm +2",
+        "/counter alarm creeps up by 2": "Alarm +2",
         "/condition add Wren blessed +1d4": "blessed",
         "/saved add fireball is dice:8d6": "fireball",
         "/scene end": "Keep “end”",

@@ -354,7 +354,8 @@ async def test_an_edit_never_makes_a_slip_into_something_new(game):
     await game('mira> :click "I meant Arcana"\nmira> :click "Will 9"')
     scores = {"HP": 18, "Ref": 2, "Will": 9, "Arcana": 5}
     assert (await game("mira> /sheet")).data["scores"] == scores
-    await game('mira> /character edit "Sword +13"\nmira> :click "Sword d20"')
+    await game.refused('mira> /character edit "Sword +13"')
+    await game('mira> :click "Sword d20"')
     assert (await game(":dice 1 1\nmira> /roll Sword")).data["totals"] == [14, 5]
     assert (await game.refused('mira> /character edit "HP -3 fire"')).labels[0] == "HP -3"
 
