@@ -1,10 +1,11 @@
 """Carrying things and paying for them, which works alike in every game."""
 
+import re
 from collections.abc import Iterable
 from itertools import count
 from typing import Any, TypeVar
 
-from rules.names import fold, pick, singular
+from rules.names import fold, pick, singular, starting_with
 from rules.refusal import Impossible, Refusal
 from rules.sheet import MAX_ITEMS, Item, ItemT, Sheet
 
@@ -15,6 +16,8 @@ def carried(sheet: Sheet[ItemT], typed: str) -> ItemT:
     items = {item.name: item for item in sheet.items}
     if not items:
         raise Refusal(f"There is no item called “{typed}”. There is nothing to choose from.")
+    if re.search(r" (?:except|but|instead of) ", typed) and not starting_with(typed, items):
+        raise Refusal("Name only the things that are meant.")  # the likest is the one to spare
     return items[pick(typed, items, "item")]
 
 

@@ -27,9 +27,6 @@ _SPELT |= dict.fromkeys(("half an", "half a"), Fraction(1, 2)) | {"an": _SPELT["
 _SPELT |= {"a dozen": Fraction(12), "a couple of": Fraction(2), "a": Fraction(1)}
 _TERM = re.compile(rf"({_NUMBER}|(?:{'|'.join(_SPELT)})\b) ?([a-z]+|')?\.?(?:,| and\b)? ?")
 
-_PAID = re.compile(
-    r"(?:I )?(?:(?P<out>spen[dt]|pay|paid|los[et])|get|gain|earn|receive|add)s? ", re.IGNORECASE
-)
 _ROUGHLY = re.compile(r"(?:about|around|roughly|maybe|another) ", re.IGNORECASE)
 _DICE = re.compile(r"\dd\d+ ")  # 1d6 hours is not a day and 6 hours
 _AND_A_HALF = re.compile(r"(\w+) and a half(?: (\w+))?$")
@@ -120,17 +117,11 @@ def read_money(typed: str, *currency: str) -> Money | None:
 
 def read_sum(typed: str, *currency: str) -> int:
     """`read_money` where nothing else can be meant, so that a bare number will do."""
-    amount, sign = re.sub(r"(?i) (?:each|apiece)$", "", typed), ""
-    if verb := _PAID.match(amount):
-        sign = "-" if verb["out"] else "+"
-        amount = sign + amount[verb.end() :]
+    amount = re.sub(r"(?i) (?:each|apiece)$", "", typed)
     money = read_money(amount, *currency) or read_money(f"{amount} coins")
     if money is None:
         why = f"“{typed[:40]}” is not a sum of money. Give a whole number, such as 20."
         sums = re.findall(rf"^[-+−]?[$£€¥]?(?:{_WHOLE})(?= [^\W\d])", typed)
-        figures = re.findall(rf"(?<=[ $£€¥])(?:{_WHOLE})(?![\d.]|d\d)", typed)
-        if not sums and len(figures) == 1:  # pay Maud 2 for the ale, or give everyone 30
-            sums = [each + figures[0] for each in sign or "+-"]
         raise Unclear(why, typed, sums)
     if money.other_coin:
         question = f"This game counts only {currency[-1]}. Is that {money.amount:,} of them?"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Annotated, Any
 
 from bot.commands.loot import Stash
@@ -22,26 +23,20 @@ from bot.services.characters import Change, announce_change, announce_changes
 from bot.services.game import GAMES, game_for
 from bot.services.gear import Carried, Quantity, in_catalogue, in_pack, money, some
 from bot.services.hooks import Designing
+from bot.services.recipients import for_whom
 from rules import gear_lists, inventory
 from rules.gear_lists import Haul
 from rules.names import exact, listed, starting_with
+from rules.payments import read_payment
 from rules.quantities import read_money, read_sum
 from rules.refusal import MissingOption, Refusal
 from rules.remarks import remark
 from rules.score_line import read_things
 from rules.sheet import MAX_MONEY
 
-_FOR_WHOM = re.compile(r"(.+) (?:to|for) (.+)", re.IGNORECASE)
-# After a sum with a sign or a verb. A number there may say how many times it is paid.
-_WHAT_FOR = re.compile(r"((?:[-+−]|pay |spend )\S{1,20}(?: \w{1,20})?) (?:for|on) (\D{1,80})")
-_PAID_TO = re.compile(
-    r"(?:I )?(?:pay|give|tip|donate) (?:(?!me )(?P<before>\D{1,40}?) )?"
-    r"(?P<sum>[$£€¥]?\d[\d,]{0,15}(?: (?!to |for )[a-z]{1,20})?)"
-    r"(?(before)| to (?!me$)(?P<after>.{1,40}?))(?: for \D{1,80})?",
-    re.IGNORECASE,
+_AWAY = re.compile(
+    r"^(?:unequip|put away|take off|remove|sheathe?|stow|doff) | (?:off|away)$", re.IGNORECASE
 )
-_SEVERAL = re.compile(r"\b(?:each|every|all|both|us)\b")
-_TO_ALL = re.compile(r"^give (?:everyone|the party) |(?<=\w) (?:each|apiece)$", re.IGNORECASE)
 _NEXT_COIN = re.compile(r"(?<=[a-z])(?:,| and)? (?=[0-9])", re.IGNORECASE)
 
 
@@ -103,13 +98,8 @@ class AddGear(Command):
     who: name_options.Several = None
 
     def run(self, ctx: Context) -> Reply:
-        found = _FOR_WHOM.fullmatch(self.item) if not self.who else None
-        if found and characters.are_people(ctx, found[2]):
-            if all(roster.controls(ctx, each) for each in characters.meant(ctx, found[2])):
-                return self.but(item=found[1], who=found[2]).run(ctx)
-            ways = {f"Add {found[1]} to my gear": self.but(item=found[1])}
-            ways[f"Keep “{self.item}”"] = self.but(item=self.item + gear_lists.PLAIN)
-            raise Ways("You add gear to your own character, and /gear give hands it over.", ways)
+        if not self.who and (meant := for_whom(ctx, self.item, "Add {} to my gear")):
+            return invocation.run_now(ctx, self.but(**meant))
         takers = characters.controlled(ctx, self.who)
         wanted, coins = gear.read_wanted(ctx, GAMES[takers[0].system], takers[0].sheet, self.item)
         gifts = []
@@ -182,6 +172,8 @@ class Equip(Command):
     def run(self, ctx: Context) -> Reply:
         character = roster.controlled(ctx, self.who)
         sheet, carried = character.sheet, [item.name for item in character.sheet.items]
+        if _AWAY.search(self.item) and not starting_with(self.item, carried):
+            return self.but(item=_AWAY.sub("", self.item), away=True).run(ctx)
         several = read_things(self.item, lambda name: starting_with(name, carried))
         whole = len(several) < 2 or starting_with(self.item, carried)
         names = []
@@ -220,6 +212,8 @@ class Give(Command):
             return self.but(item=things, to=whom).run(ctx)
         if not (self.item or self.money) and (led := characters.led_by_people(ctx, self.to)):
             return self.but(to=led[0], item=led[1]).run(ctx)
+        if self.item and self.item.isdecimal() and not self.money:
+            return self.but(item=f"{self.item} coins").run(ctx)
         if ctx.is_gm and self.item and not (self.who or self.money or roster.active_tag(ctx)):
             gift = AddGear(item=self.item, quantity=self.quantity, who=self.to)
             givers = {f"From {pc.name}": self.but(who=pc.ref) for pc in roster.party_tags(ctx)}
@@ -258,21 +252,7 @@ class Money(Command):
     split: Annotated[bool, Option("Share the amount among them")] = False
 
     def run(self, ctx: Context) -> Reply:
-        typed = str(self.amount)
-        paid = None if _SEVERAL.search(typed) else _WHAT_FOR.fullmatch(typed)
-        if paid and not any(
-            characters.are_people(ctx, word) for word in paid[2].split() if word != "the"
-        ):
-            return self.but(amount=paid[1]).run(ctx)
-        if not (ctx.is_gm or _SEVERAL.search(typed)) and (paid := _PAID_TO.fullmatch(typed)):
-            if characters.are_people(ctx, payee := paid["before"] or paid["after"]):
-                return invocation.run_now(ctx, Give(to=payee, money=paid["sum"], who=self.who))
-            if payee.lower().startswith(("the ", "a ", "an ")):  # a bare name may be misspelt
-                return self.but(amount=f"-{paid['sum']}").run(ctx)
-        if ctx.is_gm and not self.who and _TO_ALL.search(typed):
-            return self.but(amount=_TO_ALL.sub("", typed), who="party").run(ctx)
-        people = characters.controlled(ctx, self.who)
-        currency = GAMES[people[0].system].gear.currency
+        currency = game_for(ctx, {"who": self.who}).gear.currency
         main, *others = _NEXT_COIN.split(str(self.amount))
         sums = [read_money(each, *currency) for each in (main, *others)]
         if others and not self.split and all(it and it.amount > 0 for it in sums):
@@ -280,10 +260,13 @@ class Money(Command):
                 each + gear_lists.PLAIN * bool(it and it.other_coin)
                 for each, it in zip((main, *others), sums, strict=True)
             )
-            add = AddGear(item=", ".join(parts_kept), who=characters.refs(people))
+            add = AddGear(item=", ".join(parts_kept), who=self.who)
             ask = f"The purse counts only {currency[-1]}. Other coins can be carried as gear."
             raise Ways(ask, {f"Add {listed([main, *others])}": add})
-        amount = read_sum(str(self.amount), *currency)
+        if not read_money(f"{self.amount} coins") and (others or not sums[0]):
+            return invocation.run_now(ctx, self._as_worded(ctx, *currency))
+        people = characters.controlled(ctx, self.who)
+        amount = read_sum(str(self.amount), *GAMES[people[0].system].gear.currency)
         if not 0 < abs(amount) <= MAX_MONEY:
             raise Refusal(f"Give 1 to {MAX_MONEY:,} to gain, or with a minus sign to spend.")
         size, gains = abs(amount), amount > 0
@@ -302,3 +285,42 @@ class Money(Command):
         if gains:
             require_approval(ctx, lines(*wishes), who=characters.refs(people))
         return announce_changes(ctx, changes)
+
+    def _as_worded(self, ctx: Context, *currency: str) -> Command:
+        """The plain command that a sentence comes to."""
+        typed = str(self.amount)
+        ctx.spend_on_text(*[typed] * (len(roster.npcs(ctx)) // 10))  # each word is sought in them
+        paid = read_payment(typed, partial(characters.are_people, ctx), *currency)
+        size, sign, doubt = abs(read_sum(paid.sum, *currency)), paid.sign, paid.doubt
+        who, to, source, sake = map(paid.people.get, ("who", "to", "from", "for"))
+        if who and self.who and characters.meant(ctx, who) != characters.meant(ctx, self.who):
+            raise Refusal("Give one sum at a time, and say once whose it is.")
+        who = who or self.who
+        if ctx.is_gm and not who:  # a GM has no purse, so it is that of whoever is named
+            if to and not source:
+                who, to, sign = to, None, "+" if paid.sum[0] not in "-−–" else "-"
+            elif source and not to:
+                who, source, sign = source, None, "-" * (paid.sum[0] != "+")
+            elif not to:
+                who, sake = sake or ("party" if paid.each or paid.split else None), None
+        if "stash" in doubt.split(", ") and not (to or source):
+            put, take = (Stash(who=who).but(**{it: f"{size} coins"}) for it in ("put", "take"))
+            raise Ways("Which way?", {"Put it in the stash": put, "Take it out": take})
+        if source:
+            to, who = to or who or roster.controlled(ctx, None).ref, source
+        if to and who and all(it.is_npc for it in characters.meant(ctx, who)):
+            counted = ctx.is_gm and characters.controlled(ctx, who)[0].sheet.money
+            who, to, sign = (who, to, sign) if counted else (to, None, "+")
+        several = len(characters.meant(ctx, to or who or "")) > 1 if to or who else False
+        doubt = doubt or sake or "each" * (paid.each and not several)
+        doubt = doubt or "split" * (paid.split and bool(to or not several))
+        money = self.but(who=who, split=self.split or paid.split)
+        ways: dict[str, Command] = {it: money.but(amount=it + str(size)) for it in sign or "+-"}
+        if to and sign == "+" and not source:
+            ways = {"+": money.but(amount=size, who=to)}
+        elif to:
+            ways = {"-": Give(to=to, money=size, who=who)}
+        if sign and not doubt:
+            return ways.popitem()[1]
+        ask = f"Is it just {size:,}, leaving out “{doubt}”?" if doubt else "Gained, or spent?"
+        raise Ways(ask, {f"{it}{size}": way for it, way in ways.items()})

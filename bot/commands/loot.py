@@ -25,15 +25,21 @@ from rules.score_line import MAX_LISTED, read_list, read_names
 
 _TITLES = {"loot": "Loot", "stash": "The party's stash"}
 _THE_FALLEN = re.compile(
-    r"all|every(?:one|body|thing)|them|(?:all )?(?:the )?(?:dead|fallen|body|bodies|corpses?)",
+    r"(?:(?:I |we )?(?:search|loot) )?"
+    r"(?:all|every(?:one|body|thing)|them|(?:all )?(?:the )?(?:dead|fallen|body|bodies|corpses?))",
     re.IGNORECASE,
 )
 _BODY = re.compile(
     r"^(?:the )?(?:dead|fallen|(?:body|corpse) of) |(?:['’]s?)? (?:body|bodies|corpses?)$",
     re.IGNORECASE,
 )
-_TAKE = re.compile(r"(?:I )?(?:take|grab(?! bag)|get|pick up) (.+?)(?: out)?", re.IGNORECASE)
+_TAKE = re.compile(
+    r"(?:I )?(?:takes?|grabs?(?! bag)|gets?|picks? up|withdraws?) (.+?)(?: out)?", re.IGNORECASE
+)
 _PUT = re.compile(r"(?:I )?(?:add|put) (.+?)(?: in(?:to)?(?: the stash)?)?", re.IGNORECASE)
+_THEN_SHARED = re.compile(
+    r",? (?:to )?(?:split|shared?|divided?)(?: (?:evenly|equally|between|among)\b.*)?$"
+)
 _CLEARING = re.compile(
     r"(?:(?:i|we|let'?s) )?(?:(?P<verb>stash|leave)|share|split|divide|divvy)"
     r"(?P<whole> (?:up|out|it|the|all|rest|everything|loot|treasure|money|coins|gold|cash|evenly"
@@ -45,6 +51,9 @@ def _acted_on(ctx: Context, place: Place, typed: str, who: str | None = None) ->
     """What a button on the pile's card does, typed where things are named."""
     if taken := _TAKE.fullmatch(typed):
         return _took(ctx, place, who, taken[1])
+    led = characters.led_by_people(ctx, handed := re.sub(r"(?i)^give ", "", typed))
+    if led and ((taken := _TAKE.fullmatch(led[1])) or handed != typed):
+        return _took(ctx, place, led[0], taken[1] if taken else led[1])
     found = _CLEARING.fullmatch(fold(typed))
     if not found or (found["verb"] and place == "stash"):
         return None
@@ -91,7 +100,13 @@ def _shown(ctx: Context, place: Place, reply: Reply) -> Reply:
 def _took(ctx: Context, place: Place, who: str | None, line: str) -> Reply:
     pile, game = pile_at(ctx, place), table_game(ctx)
     taker = roster.acting(ctx, who, game.sheet)
-    left, haul = gear_lists.taken(pile.sheet, line, game.gear.currency)
+    try:
+        left, haul = gear_lists.taken(pile.sheet, line, game.gear.currency)
+    except Refusal as missing:
+        if place == "stash" and _lies_in_loot(ctx, line):
+            take = Loot(treasure=f"{taker.name} takes {line}" if who else f"take {line}")
+            raise Ways("That is in the loot, not the stash.", {"Take it": take}) from missing
+        raise
     sheet, held = gear_lists.given(taker.sheet, haul)
     ctx.save(pile.but(sheet=left))
     taker, what = ctx.save(taker.but(sheet=sheet)), _in_words(ctx, haul)
@@ -99,6 +114,13 @@ def _took(ctx: Context, place: Place, who: str | None, line: str) -> Reply:
     reply = Reply(news, buttons=gear.offers_to_equip(taker, held))
     events = [Took([taker], what)] if place == "loot" else []
     return _shown(ctx, place, ctx.announce(reply, who=taker, events=events))
+
+
+def _lies_in_loot(ctx: Context, line: str) -> bool:
+    with suppress(Refusal):
+        gear_lists.taken(pile_at(ctx, "loot").sheet, line, table_game(ctx).gear.currency)
+        return True
+    return False
 
 
 def _names_npcs(ctx: Context, typed: str) -> bool:
@@ -136,6 +158,9 @@ class Loot(Command):
         if self.treasure and not self.bodies and needs_approval(ctx):
             with suppress(Refusal):  # a player who names what lies there is not asking for more
                 return _took(ctx, "loot", None, self.treasure)
+        if shared := _THEN_SHARED.search(self.treasure):
+            lay_out = {"Lay it out": self.but(treasure=self.treasure[: shared.start()])}
+            raise Ways("Lay it out first. Its card has a button to share the money.", lay_out)
         if self.treasure.endswith(" each"):
             raise Refusal("Loot is one pile, so give its total. /gear add gives to each.")
         if self.bodies:

@@ -19,26 +19,21 @@ from bot.core.text import NOTHING, Text, bold, counted, dotted, lines, md
 from bot.services import characters, gear, name_options
 from bot.services.approval import require_approval
 from bot.services.characters import Change, announce_changes
-from bot.services.game import GAMES, table_game
+from bot.services.game import GAMES, game_for, table_game
 from bot.services.gear import money, some
 from bot.services.hooks import Buying, Price
+from bot.services.recipients import for_whom
 from rules import inventory
 from rules.gear_lists import Wanted
 from rules.names import exact, listed
-from rules.price_tags import price_tags
-from rules.quantities import read_money, read_sum, split_quantity
+from rules.price_tags import price_tag, price_tags
+from rules.quantities import split_quantity
 from rules.refusal import Impossible, Refusal
 from rules.remarks import remark
 from rules.sheet import MAX_MONEY
 from storage.journal import Kind
 
 _PAGE = 20
-_OFFER = re.compile(r"([^,]{1,100}) for ([$£€]?\d.{0,30}?)( each| apiece)?", re.IGNORECASE)
-_TAGGED = re.compile(  # with no “for”, only a sign or a coin shows that it is a price
-    r"([^,$£€]{1,100}?)(?: at|:| -)? \(?([$£€]\d[\d,]{0,20}|\d{1,9} ?[a-z]{1,20})\)?"
-    r"( each| apiece)?",
-    re.IGNORECASE,
-)
 _ROUND_PRICES = (1, 2, 3, 5, 10, 20, 50, 100, 500)
 
 
@@ -56,18 +51,17 @@ class Buy(Buying, Command):
     odd: Annotated[int, Field(ge=0)] = 0  # what is left of an offer that does not divide evenly
 
     def run(self, ctx: Context) -> Reply:
-        offer = self._offer(ctx) if self.price is None else None
-        bare = offer and ctx.table and offer[2].isdecimal()
-        bare = bare and not exact(self.item, gear.on_sale(ctx, table_game(ctx)))
-        if offer and (bare or read_money(offer[2])):
-            game = GAMES[characters.controlled(ctx, self.who)[0].system]
-            total = read_sum(offer[2], *game.gear.currency)
-            apiece = offer[3] or self.item.startswith(" at ", offer.end(1))
-            each, odd = divmod(total, 1 if apiece else split_quantity(offer[1])[0])
-            if each <= MAX_MONEY:
-                if bare:
-                    remark(f"Read “for {offer[2]}” as the price.")
-                return self.but(item=offer[1], price=each, odd=odd).run(ctx)
+        if not self.who and (meant := for_whom(ctx, self.item, "Buy {}")):
+            return invocation.run_now(ctx, self.but(**meant))
+        game = game_for(ctx, {"who": self.who})
+        as_named = self.price is not None or exact(self.item, gear.on_sale(ctx, game))
+        if not as_named and (tag := price_tag(self.item, *game.gear.currency)):
+            each, odd = divmod(tag.price, 1 if tag.each else split_quantity(tag.thing)[0])
+            if each > MAX_MONEY:
+                raise Refusal(f"A price is at most {MAX_MONEY:,}.")
+            if tag.bare:
+                remark(f"Read “{self.item[len(tag.thing) :].strip()}” as the price.")
+            return self.but(item=tag.thing, price=each, odd=odd).run(ctx)
         buyers = characters.controlled(ctx, self.who)
         first, who = buyers[0], characters.refs(buyers)
         # A price shows that something unlisted is wanted, so a loose likeness is not queried.
@@ -85,17 +79,6 @@ class Buy(Buying, Command):
         if wishes := [wish for _change, wish in sales if wish]:
             require_approval(ctx, lines(*wishes), who=who)
         return announce_changes(ctx, [change for change, _wish in sales])
-
-    def _offer(self, ctx: Context) -> re.Match[str] | None:
-        if offer := _OFFER.fullmatch(self.item):
-            return offer
-        tagged, signed = _TAGGED.fullmatch(self.item), re.search(r"[$£€]\d", self.item)
-        on_sale = gear.on_sale(ctx, table_game(ctx)) if ctx.table and (tagged or signed) else ()
-        if exact(self.item, on_sale):
-            return None
-        if signed and not tagged:
-            raise Refusal("Name one thing, then its price as a whole number: lamp for $2.")
-        return tagged
 
     def priced(self, ctx: Context, buyer: AnyCharacter, name: str) -> Price | None:
         """The GM's own price is final, and comes before the game's."""
@@ -167,8 +150,9 @@ class SetPrice(Command):
     def run(self, ctx: Context) -> Reply:
         game, sheet = table_game(ctx), gear.blank_sheet(ctx)
         typed_on = self.price is None and not (self.remove or self.order)
-        if typed_on and (tags := price_tags(self.item, *game.gear.currency)):
-            each = (self.but(item=thing, price=price) for thing, price in tags)
+        line = re.sub(r"(?i)^set (?!of )", "", self.item)
+        if typed_on and (tags := price_tags(line, *game.gear.currency)):
+            each = (self.but(item=tag.thing, price=tag.price) for tag in tags)
             return joined(invocation.run_now(ctx, it) for it in each)
         wanted, _coins = gear.read_wanted(ctx, game, sheet, self.item)
         if len(wanted) != 1 or wanted[0].quantity > 1:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, cast
 
 from pydantic import Field
 
+from bot.core import invocation
 from bot.core.call import Link
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
@@ -34,7 +35,7 @@ from bot.services.gear import (
 from bot.services.hooks import Buying, Designing, Price
 from rules import inventory
 from rules.names import Name, suggest
-from rules.price_tags import price_tags
+from rules.price_tags import PriceTag, price_tag, price_tags
 from rules.refusal import Refusal
 from rules.sheet import MAX_MONEY
 from rules.simgens import arms, wealth
@@ -201,6 +202,14 @@ class BuyHook(Buying):
         return Price(item, each, each == usual and is_listed(item, here.content(ctx), switches))
 
 
+def _offer(owner: Person, typed: str) -> PriceTag | None:
+    """The price typed after something carried, unless it is part of the name."""
+    with suppress(Refusal):
+        handed_over(owner, typed)
+        return None
+    return price_tag(typed, *HOOKS.currency)
+
+
 @command("gear sell", game=GAME, examples=["/gear sell rope fee:50"])
 class Sell(Command):
     """Turn something into value points. At a table, the GM approves."""
@@ -213,7 +222,8 @@ class Sell(Command):
 
     def run(self, ctx: Context) -> Reply:
         seller = here.acting(ctx, self.who)
-        sheet, haul = handed_over(seller, self.item, self.quantity)
+        tag = _offer(seller, self.item) if self.price is None else None
+        sheet, haul = handed_over(seller, tag.thing if tag else self.item, self.quantity)
         if haul.money or not haul.items:
             raise Refusal("Name only the things to sell.")
         if self.price is not None and haul.items[1:]:
@@ -223,6 +233,10 @@ class Sell(Command):
             if item.figures.natural:
                 raise Refusal(f"{item.name} is part of {seller.name}, and cannot be sold.")
             value += self._fetches(ctx, seller.sheet, item) * item.quantity
+        if tag:
+            value = tag.price * (
+                sum(it.quantity for it in haul.items) if tag.each else self.quantity
+            )
         gain = wealth.after_fee(value, self.fee)
         deal = md("{} for {}", in_words(GAMES[GAME], haul), money(seller, gain))
         require_approval(ctx, md("**{}** would like to sell {}.", seller, deal), who=seller.ref)
@@ -256,7 +270,7 @@ class Stock(Command):
 
     def run(self, ctx: Context) -> Reply:
         tags = price_tags(self.item, *GAMES[GAME].gear.currency)
-        if tags and not tags[0][0].lower().endswith((" chance", " markup")):
+        if tags and not tags[0].thing.lower().endswith((" chance", " markup")):
             ask = "This rolls for whether one thing is to be had. Put that in the shop instead?"
             raise Ways(ask, {"Set the prices": _Pricing(item=self.item)})
         wanted, _coins = read_wanted(ctx, GAMES[GAME], blank_sheet(ctx), self.item)
@@ -325,6 +339,8 @@ class Repair(Command):
 
     def run(self, ctx: Context) -> Reply:
         owner = here.acting(ctx, self.who)
+        if not self.price and (tag := _offer(owner, self.item)):
+            return invocation.run_now(ctx, self.but(item=tag.thing, price=tag.price))
         item = inventory.carried(owner.sheet, self.item)
         if not (item.broken or item.adventures):
             raise Refusal(f"{item.name} needs no repair.")

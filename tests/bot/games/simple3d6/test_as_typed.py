@@ -166,9 +166,11 @@ async def test_an_npcs_name_is_a_body_to_loot(party):
     assert "Found: Medieval Sword" in (await party("/gear loot sword")).text
 
 
-@pytest.mark.parametrize(("typed", "way"), [("30 shillings", "30 coins"), ("3 for ale", "3")])
-async def test_a_sum_that_is_nearly_money_gets_a_button(party, typed, way):
-    assert (await party.refused(f'/gear money "{typed}" who:Mira')).labels == [way]
+@pytest.mark.parametrize(
+    ("typed", "ways"), [("30 shillings", ["30 coins"]), ("3 for ale", ["+3", "-3"])]
+)
+async def test_a_sum_that_is_nearly_money_gets_a_button(party, typed, ways):
+    assert (await party.refused(f'/gear money "{typed}" who:Mira')).labels == ways
 
 
 async def test_a_spell_can_run_on_into_its_target(mage):
@@ -353,8 +355,7 @@ async def test_a_templates_unlisted_gear_stays_as_it_was_stored(party):
 
 async def test_cash_is_money(party):
     assert "12,500 coins" in (await party('/gear add "$12,000 cash, 500 bucks" who:Mira')).text
-    await party.refused('mira> /gear money amount:"-$200 bribe"')
-    assert "spends 200" in (await party("mira> :click -$200")).text
+    assert "spends 200" in (await party('mira> /gear money amount:"-$200 bribe"')).text
 
 
 async def test_time_passes_until_an_hour(party):
