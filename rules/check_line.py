@@ -36,6 +36,7 @@ _TARGET = re.compile(r",? (?:(?P<on>on)|vs\.?|versus|against) (?P<whom>.+)", re.
 _PURPOSE = re.compile(
     r"[,:]? (?:to|if|whether|for(?= (?:the|any) )|(?P<after_dc>for|cast(?:ing)?|vs|against)"
     r"|about|because|the|an?|him|her|them|up|down|into|through|past|across|along|behind"
+    r"|(?:by|on|in|at|with|from|over|under)(?= (?:the|an?|my|his|her|their|this|that) )"
     r"|(?P<or_else>or)(?= \w+ \w)"
     r"|(?P<deed>(?!(?:on|or|and)\b)[a-z]+)(?= (?:the|an?|my|his|her|him|them|us|our)\b)"
     r"|(?P<asks>wh(?:at|o|ere|y)|how|is|are|can|do|does|did|any(?:one|thing)?))\b(?=.)"
@@ -50,8 +51,13 @@ _LAST_TERM = re.compile(
     rf"|, (?:very )?(?:{HOW_HARD})$",
     re.IGNORECASE,
 )
-_AFTER_SCORE = re.compile(r" (?:check|roll|test|save|\d{1,2})$", re.IGNORECASE)
+_AFTER_SCORE = re.compile(
+    rf" (?:check|roll|test|save|\d{{1,2}}|(?:very )?(?:{HOW_HARD}))$", re.IGNORECASE
+)
 _ALSO_ROLLED = re.compile(r"\b(?:using|with|then) (?:my )?(\w+)", re.IGNORECASE)
+_WRITTEN = {"modifier": " {:+}", "difficulty": " at {}", "against": " vs {}", "on": " on {}"}
+_A_THING = re.compile(r"(?:the|an?) [a-z ]+$")
+_NUMBERED = re.compile(r"\b([^\W\d]+) \d+\b")  # Guard 2
 _AROUND = re.compile(
     r"^(?:(?:at|difficulty|diff|dc|tn|dr|dv)(?![a-z]):? ?)+|[()]|(?<=\d)\+$", re.IGNORECASE
 )
@@ -94,30 +100,45 @@ def read_check(
     if found := _TARGET.search(what, named):
         what, level = what[: found.start()], difficulty(found["whom"])
         option = "difficulty" if level else "on" if found["on"] else "against"
-        parts[option] = level or found["whom"]
+        a_thing = option == "on" and _A_THING.match(found["whom"]) and named == 1
+        if not a_thing or is_someone(found["whom"].partition(" ")[2]):
+            parts[option] = level or found["whom"]
     elif whom := next((it for it in tails if it and not difficulty(it) and is_someone(it)), ""):
         what, parts["on"] = what.removesuffix(whom).rstrip(), whom
     for gap in () if "difficulty" in parts else gaps:
-        if gap >= named and (level := difficulty(what[gap:].lstrip(", "))):
+        # After other words, a bare number may be theirs, as in `Heal to revive Guard 3`.
+        tail = what[gap:].lstrip(", ")
+        storied = tail.isdecimal() and (gap > named > 1 or what.count(" ", named, gap) > 2)
+        if gap >= named and not storied and (level := difficulty(tail)):
             what, parts["difficulty"] = what[:gap], level
             break
     what = what[:named] if named > 1 and _ONLY_SAVE.fullmatch(what, named) else what
-    if 1 < named < len(what) and not what.endswith(
-        ")"
-    ):  # brackets pair a new skill with an ability
-        score, rest = what[:named], what[named:].lstrip(", ")
-        ask = f"“{rest}” is not a difficulty or a modifier. Roll {score}?"
-        if what in typed:
-            several = all(map(is_score, either := _OR.split(what)))
-            ways = [score, *filter(is_score, _ALSO_ROLLED.findall(rest))]
-            raise Unclear("Roll which?", what, either) if several else Unclear(ask, what, ways)
-        raise Unclear(ask, typed, [" ".join(typed.replace(rest, "", 1).split())])
+    paired = what.endswith(")")  # a new skill, with its ability in brackets
+    if 1 < named < len(what) and not paired:
+        raise _left_over(typed, what, named, parts, is_score)
     if twice := [name for name in parts if given.get(name)]:
         raise Refusal(f"“{twice[0]}” is given twice. Put only a name in “what”.")
     return parts | {"what": what}
 
 
-def split_purpose(typed: str, is_score: Test) -> tuple[str, str]:
+def _left_over(
+    typed: str, what: str, named: int, parts: Mapping[str, Any], is_score: Test
+) -> Unclear:
+    """The question about words after a score. Each answer keeps the terms that were read."""
+    score, rest = what[:named], what[named:].lstrip(", ")
+    ask = f"“{rest}” is not a difficulty or a modifier. Roll {score}?"
+    ways = [score, *filter(is_score, _ALSO_ROLLED.findall(rest))]
+    if all(map(is_score, either := _OR.split(what))):
+        ask, ways = "Roll which?", either
+    if what in typed:
+        return Unclear(ask, what, ways)
+    terms = "".join(_WRITTEN[name].format(value) for name, value in parts.items())
+    return Unclear(ask, typed, [each + terms for each in ways])
+
+
+def split_purpose(
+    typed: str, is_score: Test, is_someone: Test = lambda _words: False
+) -> tuple[str, str]:
     """`Fitness +1 to hold his drink` as the check, and the words that only say what it is for."""
     line = _BEFORE_MODIFIER.sub("", typed) if len(typed) <= MAX_TYPED else ""
     for found in _PURPOSE.finditer(line):
@@ -137,7 +158,8 @@ def split_purpose(typed: str, is_score: Test) -> tuple[str, str]:
         while term := _LAST_TERM.search(purpose):
             check, purpose = check + term[0], purpose[: term.start()] + purpose[term.end() :]
         question = found["asks"] and purpose.endswith("?")
-        if (question or known) and not A_TERM.search(purpose, len(found["after_dc"] or "")):
+        unnumbered = _NUMBERED.sub(lambda it: it[1] if is_someone(it[0]) else it[0], purpose)
+        if (question or known) and not A_TERM.search(unnumbered, len(found["after_dc"] or "")):
             return (typed, "") if is_score(typed) else (check, purpose)
     return typed, ""
 

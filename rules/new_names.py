@@ -87,7 +87,7 @@ CONDITION = Sort(
     GIVING | _words("add get gets gain gains become becomes"),
     _words("next dies dead bonus penalty advantage disadvantage"),
 )
-SAVED_ROLL = Sort("the name of a roll", r"[-+]?\b\d+(?:st|nd|rd|th|h)?\b", _ADDING)
+DESIGN = Sort("its name", r"[-+]?\b\d+(?:st|nd|rd|th|h)?\b", _ADDING)
 TITLE = Sort("a title", ".*", _words("to as"), may_hold=_GRAMMAR)
 
 
@@ -111,12 +111,14 @@ def check(name: str, sort: Sort, others: Collection[str] = ()) -> None:
     """Ask about a name with stray words. `others` are folded words that name something else."""
     found = list(_WORD.finditer(name[:MAX_TYPED]))
     words = ["", *(it[0] for it in found), ""]
+    weighty = [word for word in words[1:-1] if word not in _ARTICLES | _JOINING]
+    titled = len(weighty) > 1 and all(word[0].isupper() for word in weighty[:2])
     allowed = [it.span() for it in re.finditer(sort.figures, name[:MAX_TYPED].lower())]
 
     def is_stray(at: int) -> bool:
         word = found[at]
         if not _FIGURE.search(word[0]):
-            return _says_more(*words[at : at + 3], sort=sort, others=others)
+            return _says_more(words[at : at + 3], sort, others, titled=titled)
         rolls = _DICE.search(word[0].lower()) and word[0][0] != "(" and sort is not TITLE
         return bool(rolls) or not any(start <= word.start() < end for start, end in allowed)
 
@@ -132,7 +134,14 @@ def check(name: str, sort: Sort, others: Collection[str] = ()) -> None:
         raise NotAName(ask, name, list(filter(None, shorter)), strays)
 
 
-def _says_more(before: str, word: str, after: str, *, sort: Sort, others: Collection[str]) -> bool:
+def is_a_sentence(typed: str) -> bool:
+    """Of `do I trust him` or `talk the chief round`, but not of `sleight of hand`."""
+    words = set(fold(typed).split())
+    return len(words) > 3 or not words.isdisjoint(_GRAMMAR | _ARTICLES)
+
+
+def _says_more(words: list[str], sort: Sort, others: Collection[str], *, titled: bool) -> bool:
+    before, word, after = words
     plain = fold(word).rstrip(".:!")
     if not (before or after):
         return word in _NEVER_ALONE or word in (_GRAMMAR | sort.strays) - sort.may_hold
@@ -140,7 +149,7 @@ def _says_more(before: str, word: str, after: str, *, sort: Sort, others: Collec
         return False
     if plain in others or (plain in _STATS and sort is CHARACTER and _FIGURE.search(after)):
         return True
-    if word[0].isupper() if before else _is_titled(word, after) and word != "I":
+    if word[0].isupper() if before else titled and word != "I":
         return False
     # Bess the cook is a name, but elsewhere the word before an article is a verb.
     has_object = after in _ARTICLES and plain not in _JOINING and not plain.endswith("ing")

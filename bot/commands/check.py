@@ -1,6 +1,7 @@
 """/check: a roll against a skill or an ability, by the rules of the character's game."""
 
 import re
+from functools import partial
 
 from bot.commands.gm.answering import called_for
 from bot.core import invocation, roster
@@ -66,7 +67,7 @@ class Check(Checking, Command):
                 what = bare
             if what != self.what:
                 return self._as(ctx, who, what)
-        what, purpose = split_purpose(self.what, is_score)
+        what, purpose = split_purpose(self.what, is_score, partial(is_someone, ctx))
         if purpose and self._is_only_story(ctx, who, what, purpose):
             remark(f"“{purpose}” changes nothing in the roll.")
             return self._as(ctx, who, what)
@@ -93,6 +94,8 @@ class Check(Checking, Command):
         alone = self.but(what=what, who=who.ref)
         if what[-1].isdigit() and roll_words.works(ctx, alone.but(difficulty=purpose)):
             return False
+        if purpose.startswith("on the ") and is_someone(ctx, purpose.removeprefix("on the ")):
+            return False  # a patient, perhaps
         words = [word for word in re.findall(r"\w{3,}", purpose.lower()) if word != "the"]
         named = [word for word in words[:12] if characters.are_people(ctx, word)]
         foes = [
@@ -100,6 +103,7 @@ class Check(Checking, Command):
             for name, each in roster.at_hand(ctx).items()
             if each.is_npc != who.is_npc and {*named, *map(singular, named)} & {*fold(name).split()}
         ]
+        foes = [name for name in foes if fold(name) in fold(purpose)] or foes
         ways = {f"Against {name}": f"{what} vs {name}" for name in foes[:4]}
         if ways and roll_words.works(ctx, alone.but(what=f"{what} vs {foes[0]}")):
             span, ways = (len(what), len(self.what)), ways | {"Not opposed": what}

@@ -141,6 +141,11 @@ def _vet_label(
         if {it.id for it in others} - {it.id for it in subjects}:
             ask = f"“{label}” would be only a label. Put everyone that it is for in “who”."
             raise Refusal(ask)
+    elif not healing and re.match(r"heal", label, re.IGNORECASE):
+        amount = formula(replace(plan.rolls[0], label=""))
+        who = characters.refs(subjects)
+        ways = {f"Heal {amount}": Heal(who=who, amount=amount)}
+        raise Ways("Is that healing?", ways | {f"Damage {amount}": Damage(who=who, amount=amount)})
     elif _REPEATS.search(label):
         remark(f"“{label}” is only a label, so this happens once.")
     elif (

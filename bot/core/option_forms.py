@@ -8,15 +8,16 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from bot.core import completion, invocation
+from bot.core import completion, invocation, roster
 from bot.core.call import Call, Link
 from bot.core.command import DECLARED
 from bot.core.context import Context
 from bot.core.invocation import FLAGS, MORE
 from bot.core.options import Parameter
 from bot.core.reply import MENU_LENGTH, MOST_BLANKS, Blank, Form, Suggestion, as_suggestions
+from rules import new_names
 from rules.names import matching, starting_with
-from rules.refusal import Refusal
+from rules.refusal import NotAName, Refusal
 
 _NO_FIGURES = ("who", "force")
 
@@ -57,9 +58,15 @@ async def form_for(ctx: Context, command: str, given: dict[str, Any]) -> Form:
     left = [p for p in spec.parameters.values() if p.name not in (*call.options, *_NO_FIGURES)]
     flags = [option for option in left if option.kind is bool]
     figures = [option for option in left if option.kind is not bool]
-    room = MOST_BLANKS - bool(flags)
+    named = next(option for option in spec.parameters.values() if option.opens_form)
+    name, blanks = str(call.options[named.name]), []
+    try:
+        new_names.check(name, new_names.DESIGN, [pc.folded for pc in roster.party_tags(ctx)])
+    except NotAName as doubt:
+        blanks.append(Blank(named.name, "Its name alone", next(iter(doubt.candidates), name)))
+    room = MOST_BLANKS - bool(flags) - len(blanks)
     rest = figures[room - 1 :] if len(figures) > room else []
-    blanks = [await _blank(ctx, call, option) for option in figures if option not in rest]
+    blanks += [await _blank(ctx, call, option) for option in figures if option not in rest]
     if flags:
         choices = [Suggestion(f"{flag.title}: {flag.description}", flag.name) for flag in flags]
         blanks.append(Blank(FLAGS, "Is it", required=False, choices=choices, most=len(flags)))
@@ -68,8 +75,7 @@ async def form_for(ctx: Context, command: str, given: dict[str, Any]) -> Form:
         blanks.append(
             Blank(MORE, "Anything else, as name:value", hint=hint, required=False, long=True)
         )
-    named = next(option for option in spec.parameters.values() if option.opens_form)
-    return Form(str(call.options[named.name]), call, blanks)
+    return Form(name, call, blanks)
 
 
 async def _blank(ctx: Context, call: Call, option: Parameter) -> Blank:

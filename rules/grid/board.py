@@ -74,7 +74,8 @@ class Board(NamedTuple):
 
     def area(self, typed: str) -> set[Square]:
         """A list of squares (`C4`), blocks (`A1-C4`), outlines (`around B2-H8`), `edge`, `all`."""
-        line, at, parts = fold(typed).rstrip(",;. "), 0, set[tuple[Square, Square, bool]]()
+        line = re.sub("^(?:at|on|in) ", "", fold(typed).rstrip(",;. "))
+        at, parts = 0, set[tuple[Square, Square, bool]]()
         while at < len(line) or not parts:
             found = _AREA.match(line, at)
             if found is None:

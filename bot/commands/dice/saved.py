@@ -18,7 +18,7 @@ from bot.services import dice_reading, name_options, new_names
 from bot.services.dice_reading import MAX_SAVED
 from rules.dice.parser import parse
 from rules.names import Name, exact, pick
-from rules.new_names import SAVED_ROLL
+from rules.new_names import DESIGN
 from rules.refusal import Misspelt, Refusal
 
 _LONGEST_LISTED = 60
@@ -69,7 +69,7 @@ class SaveRoll(Command):
             }
             ways[f"Keep “{self.name}”"] = self.but(as_typed=True)
             raise Ways("That name has dice in it. Which roll should be saved?", ways)
-        new_names.vet(ctx, self.name, SAVED_ROLL, players=False)
+        new_names.vet(ctx, self.name, DESIGN, players=False)
         character = dice_reading.roller(ctx, self.who)
         dice_reading.ask_if_check(ctx, self.dice, character)
         dice = dice_reading.read(ctx, self.dice, character).spelling(self.dice)

@@ -15,6 +15,7 @@ from bot.core.context import Context
 from bot.core.events import Tried
 from bot.core.invocation import run_now
 from bot.core.options import Offered, Option
+from bot.core.refusals import Ways
 from bot.core.reply import Button, Pressed, Reply, Suggestion, Tone
 from bot.core.text import Text, bold, dotted, gm_only, join, lines, markdown, md, small, text
 from bot.games.simgens import GAME, Person, here, wording
@@ -22,8 +23,9 @@ from bot.games.simgens.downtime import Treat
 from bot.services import exchanges, name_options
 from bot.services.hooks import Bonus, Checked, Checking, OpposingScore
 from bot.services.results import data_about
-from rules.check_line import ask_if_opposed, read_check
-from rules.names import fold, matching
+from rules.check_line import ask_if_opposed, named_within, read_check, split_purpose
+from rules.names import find, fold, matching
+from rules.new_names import is_a_sentence
 from rules.refusal import Refusal
 from rules.simgens.abilities import AVERAGE, DND_NAMES, MEDICINE, OBSTACLES, SKILL_SYNONYMS
 from rules.simgens.competency import (
@@ -100,7 +102,7 @@ class CheckHook(Checking):
         try:
             mine = self._competency(ctx, person)
         except UnpairedSkill as unpaired:
-            return self._ask_for_ability(unpaired)
+            return self._ask_for_ability(ctx, unpaired)
         rival, theirs = self._opposition(ctx, person, mine)
         difficulty = theirs.value if theirs else read_difficulty(self.difficulty)
         title = md("**{}** · {}", person, mine.name)
@@ -150,7 +152,14 @@ class CheckHook(Checking):
             raise Refusal(f"“unfamiliar” halves a skill, and {mine.name} is an ability.")
         return (mine.halved() if self.unfamiliar else mine).plus("modifier", self.modifier)
 
-    def _ask_for_ability(self, unpaired: UnpairedSkill) -> Reply:
+    def _ask_for_ability(self, ctx: Context, unpaired: UnpairedSkill) -> Reply:
+        if ctx.request.loose and is_a_sentence(unpaired.skill):
+            skills = [*here.content(ctx).all_skills(), *unpaired.abilities]
+            within = named_within(self.what, partial(find, names=skills, synonyms=SKILL_SYNONYMS))
+            ways = {it: self.but(what=it) for it in (*within, *unpaired.abilities)}
+            if skill := split_purpose(self.what, self.what.__ne__)[0].removeprefix(self.what):
+                ways[f"{skill}, untrained"] = self.but(what=skill)
+            raise Ways(f"“{self.what}” is no skill or ability. Which is rolled?", ways)
         buttons = [
             Button(name, self.but(what=f"{unpaired.skill} ({name})"), once=True)
             for name in unpaired.abilities

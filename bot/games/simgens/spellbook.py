@@ -12,11 +12,12 @@ from bot.core.options import Option
 from bot.core.reply import Blank, Button, Form, Reply
 from bot.core.text import lines, md, small
 from bot.games.simgens import GAME, Person, here, wording
-from bot.services import links, name_options
+from bot.services import links, name_options, new_names
 from bot.services.gear import Quantity, grant
 from bot.services.hooks import Learned, Learning, SpellName
 from rules.conditions import KNOWN, SPELLBOUND, named_in, read_duration
 from rules.names import Name, exact, pick, resembling, starting_with
+from rules.new_names import DESIGN
 from rules.refusal import MissingOption, Refusal
 from rules.remarks import remark
 from rules.simgens import magic
@@ -220,6 +221,7 @@ class MakeItem(SpellOptions, Command):
     def run(self, ctx: Context) -> Reply:
         owner = here.acting(ctx, self.who)
         name, spell = self.designed(ctx, owner)
+        new_names.vet(ctx, name, DESIGN)
         if exact(name, owner.sheet.spells):
             name = f"Charm of {name}"
         ability = self.ability and find_ability(owner.sheet, self.ability)

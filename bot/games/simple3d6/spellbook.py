@@ -8,10 +8,11 @@ from bot.core.options import Option
 from bot.core.reply import Blank, Button, Card, Form, Menu, Pressed, Reply, Tone
 from bot.core.text import Text, counted, dotted, join, lines, md, signed
 from bot.games.simple3d6 import GAME, Person, here
-from bot.services import name_options
+from bot.services import name_options, new_names
 from bot.services.hooks import Learned, Learning
 from bot.services.toml_files import checked
 from rules.names import Name, pick
+from rules.new_names import DESIGN
 from rules.refusal import Refusal
 from rules.simple3d6 import magic
 from rules.simple3d6.content import Content
@@ -113,6 +114,7 @@ class Design(Command):
     who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply:
+        new_names.vet(ctx, self.name, DESIGN, players=False)
         if self.impact is Impact.SKILL and self.skill is None:
             blank = Blank("skill", "Which skill does it change?", hint="Sneak")
             return Reply(form=Form(self.name, self, [blank]), private=True)

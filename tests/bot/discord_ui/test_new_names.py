@@ -86,6 +86,27 @@ async def test_an_aside_in_a_list_drops_nothing_more(game):
     assert "×2" in (await game.mira.types("/gear list")).text
 
 
+async def test_a_form_offers_to_mend_a_name_with_figures_in_it(game):
+    form = await game.gm.types("/gear weapon great axe 2d6+1 who:Wren")
+    assert form.form["components"][0]["component"]["value"] == "great axe"
+
+
+async def test_a_story_after_a_check_sets_none_of_its_terms(game):
+    assert "changes nothing" in (await game.mira.types("/check climb in the dark")).text
+    asked = await game.mira.types("/check heal to revive guard 2")
+    assert asked.labels == ["Against Guard 2", "Not opposed"]
+    asked = await game.mira.types("/check climb by moonlight +1 very slowly")
+    assert "modifier +1" in (await game.mira.click(asked, "climb +1")).text
+    assert (await game.gm.types("/damage Wren 3 healing")).labels == ["Heal 3", "Damage 3"]
+
+
+async def test_a_sentence_is_not_offered_as_a_skill(server):
+    await server.gm.types("/table open simgens")
+    await server.mira.types("/character create Wren scores:Strength 5, Climb 3")
+    asked = await server.mira.types("/check do I trust this guy")
+    assert "**Wren** · Empathy:" in (await server.mira.click(asked, "Empathy")).text
+
+
 def test_capitals_make_a_name_and_dice_never_do():
     rng = random.Random(7)
     common = ["who", "is", "take", "each", "hidden", "to", "search", "not"]
