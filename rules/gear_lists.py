@@ -23,7 +23,7 @@ from rules.names import (
     starting_with,
     suggest,
 )
-from rules.quantities import in_figures, is_plural, read_money, split_quantity
+from rules.quantities import COUNTS, in_figures, is_plural, read_money, split_quantity
 from rules.refusal import Misspelt, Refusal
 from rules.remarks import read_as, remark
 from rules.score_line import MAX_LISTED, read_things
@@ -51,6 +51,9 @@ _CENTS = re.compile(r"([0-9][0-9,]{0,12})\.[0-9]{1,2}\b")
 _EITHER = re.compile(r" or | ?/ ?", re.IGNORECASE)
 _NOT_GEAR = ("xp", "exp", "experience", "experience points", "hp", "hit points")
 _SHARE = re.compile(r"(?:(all|half)(?: of)? )?(?:(my|the|his|her|their) )?(.+)", re.IGNORECASE)
+_SOME_OF = re.compile(
+    rf"^(\d{{1,6}}|one|{'|'.join(COUNTS)}) of (?:my|the|his|her|our) (?=.*s\b)", re.IGNORECASE
+)
 _JOINING = ("of", "and", "with", "for", "in", "on", "or", "the")
 _USES = re.compile(r"(?:(?<=\()|(?<=, ))([0-9]{1,3}) uses?\b", re.IGNORECASE)
 _USES_OF = re.compile(r"^uses? of ", re.IGNORECASE)
@@ -355,6 +358,7 @@ def _share_of_purse(part: str, purse: int, currency: Sequence[str]) -> int:
 
 def _count_and_name(part: str) -> tuple[int | None, str]:
     """The count is None for a share of the stack: `all arrows`, `half my arrows`, `the arrows`."""
+    part = _SOME_OF.sub(lambda it: "1 " if it[1].lower() == "one" else f"{it[1]} ", part)
     share, whose, name = found.groups() if (found := _SHARE.fullmatch(part)) else ("", "", part)
     count, thing = split_quantity(name)
     return (

@@ -41,7 +41,9 @@ _NEVER_ALONE = _words(
 _WORD = re.compile(r"\([^()]{0,200}\)|[^\s,]+")
 _FIGURE = re.compile(r"[\d$£€=?]")
 _DICE = re.compile(r"(?<![a-z-])\d*d\d")
-_STATS = _words("level lvl lv cr tier rank age hp ac xp dc max armor speed")
+_STATS = _words(
+    "level lvl lv cr tier rank age hp ac xp dc max armor speed reach range damage rating bonus"
+)
 
 
 class Sort(NamedTuple):
@@ -76,7 +78,7 @@ CHARACTER = Sort(
 )
 COUNTER = Sort(
     "a new counter",
-    r"\b\d+(?:st|nd|rd|th)?\b|\b[a-z]+-?\d\S*",
+    rf"{_NUMBERED}|^\d+|\d+(?:st|nd|rd|th)|(?:level|lvl|tier|rank|room) \d+",
     GIVING | _ADDING | _words("start set get gets"),
     SECRECY | _words("max maximum starts starting tick mark minus plus"),
     _words("until per"),
@@ -87,6 +89,7 @@ CONDITION = Sort(
     GIVING | _words("add get gets gain gains become becomes"),
     _words("next dies dead bonus penalty advantage disadvantage"),
 )
+ENTRY = Sort("a new entry on the sheet", ".*", may_hold=_ORDERS)  # Spot Hidden, Drive Auto
 DESIGN = Sort("its name", r"[-+]?\b\d+(?:st|nd|rd|th|h)?\b", _ADDING)
 TITLE = Sort("a title", ".*", _words("to as"), may_hold=_GRAMMAR)
 
@@ -143,11 +146,13 @@ def is_a_sentence(typed: str) -> bool:
 def _says_more(words: list[str], sort: Sort, others: Collection[str], *, titled: bool) -> bool:
     before, word, after = words
     plain = fold(word).rstrip(".:!")
-    if not (before or after):
+    if not (before or after) and plain not in others:
         return word in _NEVER_ALONE or word in (_GRAMMAR | sort.strays) - sort.may_hold
     if sort is TITLE or plain in sort.may_hold:
         return False
-    if plain in others or (plain in _STATS and sort is CHARACTER and _FIGURE.search(after)):
+    if plain in others or (
+        plain in _STATS and sort in (CHARACTER, DESIGN) and _FIGURE.search(after)
+    ):
         return True
     if word[0].isupper() if before else titled and word != "I":
         return False

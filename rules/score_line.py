@@ -12,6 +12,7 @@ from rules.steps import step_at
 
 MAX_SCORE = 999
 MAX_LISTED = 100  # different names in one list
+USUAL_SCORES = ("Strength", "Dexterity", "HP", "AC")  # where a game has no list of its own
 _LONGEST_LINE = 20_000  # a full sheet's scores fit
 
 _AFTER_NAME = re.compile(r",? (\()?(?=([^\W\d]{2,}):? ?\d)")

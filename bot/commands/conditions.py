@@ -134,6 +134,7 @@ class AddCondition(Command):
             "A condition, or any word",
             lambda *_: KNOWN,
             open_ended=True,
+            in_turn=True,
             reads=new_names.reader(CONDITION, "what", for_whom=True),
         ),
     ]
@@ -154,7 +155,8 @@ class AddCondition(Command):
             return run_now(ctx, RemoveCondition(what=ended[1], who=refs(chosen)))
         if over := ENDED_BY.get(fold(self.what)):
             return run_now(ctx, RemoveCondition(what=over, who=refs(chosen)))
-        self._ask_about_slips(named, chosen)
+        if not (misplaced := _misplaced(ctx, self.what) if ctx.request.loose else []):
+            self._ask_about_slips(named, chosen)
         if not self.as_typed and (extra := _TEMPORARY_HP.fullmatch(self.what)):
             count = StepCounter(name="Temp HP", value=f"+{extra[1]}", who=refs(chosen))
             keep = {f"Keep “{self.what}”": self.but(as_typed=True)}
@@ -164,7 +166,7 @@ class AddCondition(Command):
         if (step := _STEP.fullmatch(self.what)) and (step[2][0] == "+" or exact(step[1], borne)):
             return _stepped(ctx, chosen, read_name(step[1])[0], int(step[2]))
         if not (self.as_typed or exact(self.what, borne)):
-            new_names.vet(ctx, self.what, CONDITION, _misplaced(ctx, self.what), players=False)
+            new_names.vet(ctx, self.what, CONDITION, misplaced, players=False)
         lasts, working = dice_reading.rolled_in(ctx, self.lasts or "")
         lasting = read_duration(lasts, clock.now(ctx)) if lasts else Condition()
         added = {name: lasting.but(level=level) for name, level in named.items()}

@@ -102,6 +102,7 @@ class Count(Command):
             _names,
             open_ended=True,
             bare="list them",
+            in_turn=True,
             reads=new_names.reader(COUNTER, "name", for_whom=True),
         ),
     ] = None

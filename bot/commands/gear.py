@@ -17,7 +17,7 @@ from bot.core.options import Option
 from bot.core.refusals import Ways
 from bot.core.reply import Button, Card, Reply, menus_of
 from bot.core.text import bold, dotted, lines, md
-from bot.services import characters, gear, name_options
+from bot.services import characters, gear, name_options, new_names
 from bot.services.approval import require_approval
 from bot.services.characters import Change, announce_change, announce_changes
 from bot.services.game import GAMES, game_for
@@ -27,6 +27,7 @@ from bot.services.recipients import for_whom
 from rules import gear_lists, inventory
 from rules.gear_lists import Haul
 from rules.names import exact, listed, starting_with
+from rules.new_names import DESIGN, THING
 from rules.payments import read_payment
 from rules.quantities import read_money, read_sum
 from rules.refusal import MissingOption, Refusal
@@ -38,6 +39,8 @@ _AWAY = re.compile(
     r"^(?:unequip|put away|take off|remove|sheathe?|stow|doff) | (?:off|away)$", re.IGNORECASE
 )
 _NEXT_COIN = re.compile(r"(?<=[a-z])(?:,| and)? (?=[0-9])", re.IGNORECASE)
+
+_WHAT_FOR = re.compile(r" for (?:the|her|his|their|later)\b\D*$")
 
 
 def _in_view(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
@@ -92,7 +95,13 @@ class AddGear(Command):
     """Gain gear or money without paying. At a table, the GM approves."""
 
     item: Annotated[
-        str, Option("One thing or a list: sword, 3 torches, 10 gp", in_catalogue, open_ended=True)
+        str,
+        Option(
+            "One thing or a list: sword, 3 torches, 10 gp",
+            in_catalogue,
+            open_ended=True,
+            reads=new_names.reader(THING, "item"),
+        ),
     ]
     quantity: Quantity = 1
     who: name_options.Several = None
@@ -114,6 +123,7 @@ class MakeWeapon(Designing, Command):
     """Make up a weapon, and give it to a character."""
 
     def run(self, ctx: Context) -> Reply:
+        new_names.vet(ctx, self.name, DESIGN)
         sheet = game_for(ctx, {"who": self.who}).sheet
         owners = [roster.playing(each, sheet) for each in characters.controlled(ctx, self.who)]
         return gear.grant_each(ctx, [self._gift(ctx, each) for each in owners])
@@ -209,7 +219,7 @@ class Give(Command):
     def run(self, ctx: Context) -> Reply:
         things, _, whom = self.to.rpartition(" to ")
         if things and not (self.item or self.money or exact(self.to, roster.at_hand(ctx))):
-            return self.but(item=things, to=whom).run(ctx)
+            return self.but(item=things, to=_WHAT_FOR.sub("", whom)).run(ctx)
         if not (self.item or self.money) and (led := characters.led_by_people(ctx, self.to)):
             return self.but(to=led[0], item=led[1]).run(ctx)
         if self.item and self.item.isdecimal() and not self.money:

@@ -64,7 +64,7 @@ _TO_FULL = re.compile(
 class Damage(Command):
     """Wound one character or several. Dice are rolled once for them all."""
 
-    who: Annotated[str, Option("Who: names, or party", name_options.some_or_all)]
+    who: Annotated[str, Option("Who: names, or party", name_options.some_or_all, in_turn=True)]
     amount: Annotated[int | str, Option("How much: a number, or dice such as 2d6")]
     armour: Annotated[bool, Option("Take off what their armour stops")] = False
 
@@ -205,7 +205,7 @@ def _typed_first(ctx: Context, _typed: str, given: Mapping[str, Any]) -> list[st
 class Heal(Command):
     """Take wounds off characters. In a fight, or for anyone else's, the GM approves."""
 
-    who: Annotated[str, Option("Who: names, or party", _patients)]
+    who: Annotated[str, Option("Who: names, or party", _patients, in_turn=True)]
     amount: Annotated[
         int | str,
         Option("How much: a number, dice such as 1d6, or all", _typed_first, open_ended=True),

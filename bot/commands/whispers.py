@@ -20,12 +20,13 @@ from bot.core.text import md, names_of, own_words, printable
 from bot.services import handouts, name_options
 from bot.services.handouts import MAX_WORDS
 from bot.services.pages import layout
-from rules.names import fold
+from rules.names import fold, starting_with
 from rules.refusal import MissingOption, Refusal
 from storage import journal
 from storage.journal import Audience, Kind
 
 _GAP = re.compile(r"[,:]? (?:[-–—] )?(?=\S)")
+_TO_SOMEONE = re.compile(r"to (\w{3,60})|(\w{3,60}):", re.IGNORECASE)
 _TO_THEM = re.compile(r"(?:only )?your?\b", re.IGNORECASE)
 
 
@@ -62,6 +63,7 @@ class Whisper(Command):
         elif self.to or self.discreet:
             raise Refusal("A player's whisper goes to the GM, so give only its “words”.")
         else:
+            self._refuse_if_for_a_player(ctx)
             heading = md("**{}** whispers to the GM", roster.active_tag(ctx) or ctx.actor)
         if not (words := printable(self.words or "").strip()):
             page = handouts.current_page(ctx) if self.discreet else None
@@ -75,6 +77,11 @@ class Whisper(Command):
         whisper = handouts.draft(ctx, "whisper", heading, words).but(readers=readers)
         read = Button("Read", Read(handout=handouts.give(ctx, whisper).id), Tone.MAIN)
         return Reply(md("{}.", heading), buttons=[read], pings=notified)
+
+    def _refuse_if_for_a_player(self, ctx: Context) -> None:
+        to = _TO_SOMEONE.match(self.words or "") if ctx.request.loose else None
+        if to and starting_with(to[1] or to[2], [pc.name for pc in roster.party_tags(ctx)]):
+            raise Ways("A player's whisper goes only to the GM.", {"Send it to the GM": self})
 
     def _addressed(self, ctx: Context, party: Mapping[str, str]) -> Self:
         """Without a colon or “you” after it, a name at the start may be whom it is about."""

@@ -65,6 +65,9 @@ class Dispatcher:
         try:
             ctx = await self.read_only(request)
             request = request._replace(loose=not (parsed or straight_on.is_quoted(call)))
+            loosely = Context(self.host, ctx.state, request) if request.loose else None
+            if loosely and (several := await straight_on.several(loosely, call)):
+                return await self.perform(request, partial(invocation.run_each, several), call)
             call = await straight_on.read(ctx, call, parsed=parsed)
             call = await pictures.read_options(ctx, call)
         except refusals.Ways as question:

@@ -1,7 +1,7 @@
 """From a name and raw options to a validated command that this user may run."""
 
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from bot.core.catalogue import catalogue
 from bot.core.command import DECLARED, Access, Command, Spec
 from bot.core.context import Context
 from bot.core.options import MAX_OPTION_LENGTH, check_upload_size
-from bot.core.reply import Reply
+from bot.core.reply import Reply, joined
 from bot.core.request import NO_SERVER, File
 from bot.core.ruleset import RULESETS
 from bot.core.syntax import read_options
@@ -89,6 +89,10 @@ def run_now(ctx: Context, action: Action | Call) -> Reply:
     if not isinstance(reply, Reply):
         raise TypeError(f"/{call.name} waits, so it cannot run inside another command")
     return reply
+
+
+def run_each(calls: Iterable[Call], ctx: Context) -> Reply:
+    return joined(run_now(ctx, call) for call in calls)
 
 
 def version_for(ctx: Context, call: Call) -> Spec:

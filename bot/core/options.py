@@ -51,6 +51,7 @@ class Option:
     bare: str = ""
     open_ended: bool = False  # it takes text that is not suggested, such as a new name
     reads: Reader | None = None  # for a sentence typed straight after the command, in Discord
+    in_turn: bool = False  # several whole orders may be typed here: `Wren 2, Tom 3`
     opens_form: bool = False  # in Discord, giving a new name here and no more asks for the rest
     verbatim: bool = False  # prose or a search, whose enclosing quotes are meant
     hidden: bool = False  # what is typed here is not for the table to read

@@ -22,10 +22,11 @@ from bot.core.rehearsal import rehearse
 from bot.core.reply import Suggestion, as_suggestions
 from bot.core.request import File
 from bot.core.text import escape, lines
-from rules.names import MAX_TYPED, exact, fold, resembling
+from rules.names import MAX_TYPED, exact, fold, resembling, singular
 from rules.refusal import Impossible, MissingOption, Misspelt, Refusal, Unclear
 
-_MOST_WORDS, _MOST_READINGS = 24, 5
+_MOST_WORDS, _MOST_READINGS, _MOST_ORDERS = 24, 5, 8
+_NEXT_ORDER = re.compile(r"(?:[,;]| and|, and) ")
 _UNLIKE_NAMES = ("who", "session", "visibility", "offstage", "gear", "scores")
 _QUOTES = ('"', "“", "„", "'", "‘")
 _NAMED = re.compile(r"(?<!\S)([a-z_]{2,20}):(?=[^\s/])")
@@ -50,6 +51,34 @@ async def read(ctx: Context, call: Call, *, parsed: bool) -> Call:
     if quoted:
         return call
     return await _spread(ctx, call if parsed else await _plainly(ctx, call), parsed=parsed)
+
+
+async def several(ctx: Context, call: Call) -> list[Call]:
+    """The orders in `Wren 2, Tom 3`, if each would run alone, and none leans on another's name."""
+    parameters = _parameters(ctx, call)
+    lead = lead_of(parameters)
+    typed = str(call.options.get(lead.name, "")) if lead and lead.in_turn else ""
+    orders = _NEXT_ORDER.split(typed) if len(typed) <= MAX_TYPED else []
+    if not (lead and 1 < len(orders) <= _MOST_ORDERS and all(" " in each for each in orders)):
+        return []
+    people = {it for name in roster.at_hand(ctx) for it in fold(name).split() if it.isalpha()}
+    named = {
+        any(singular(word) in people or word in people for word in fold(each).split())
+        for each in orders
+    }
+    if named != {True} and (True in named or not all(re.search(r"\d", it) for it in orders)):
+        return []
+    shared = {  # a required option can only repeat a part of the text
+        name: value
+        for name, value in call.options.items()
+        if name in parameters and not (parameters[name].required and str(value) in typed)
+    }
+    try:
+        alone = (Call(call.name, shared | {lead.name: each}) for each in orders)
+        calls = [await read(ctx, each, parsed=False) for each in alone]
+    except Refusal:
+        return []
+    return calls if all([await _tried(ctx, each, "") is Fate.DONE for each in calls]) else []
 
 
 def is_quoted(call: Call) -> bool:

@@ -26,11 +26,10 @@ from bot.services.sheet_card import sheet_reply
 from rules.names import Name
 from rules.new_names import CHARACTER
 from rules.refusal import Refusal
-from rules.score_line import before_scores
+from rules.score_line import USUAL_SCORES, before_scores
 from storage.journal import Kind
 
 LISTED = 50
-_USUAL_SCORES = ("Strength", "Dexterity", "HP", "AC")  # where a game has no list of its own
 
 
 @command("character create", private=True, examples=["/character create name:Mira"])
@@ -44,7 +43,7 @@ class CreateCharacter(Command):
     def run(self, ctx: Context) -> Reply:
         game = name_options.game_here(ctx, self.system)
         if not self.scores and any(map(str.isdecimal, self.name)):
-            known = game.sheets.create(ctx, None).current_scores() or _USUAL_SCORES
+            known = game.sheets.create(ctx, None).current_scores() or USUAL_SCORES
             if parts := before_scores(self.name, known):
                 return self.but(name=parts[0], scores=parts[1]).run(ctx)
         name = roster.free_name(ctx, self.name)

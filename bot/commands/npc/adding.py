@@ -33,9 +33,9 @@ from rules import inventory, pasted
 from rules.gear_lists import kinds_of
 from rules.names import MAX_TYPED, check_length, exact, find, fold, pick, singular
 from rules.new_names import CHARACTER
-from rules.quantities import is_plural
+from rules.quantities import is_plural, split_quantity
 from rules.refusal import Refusal, Unclear
-from rules.score_line import MAX_LISTED, before_scores, read_list
+from rules.score_line import MAX_LISTED, USUAL_SCORES, before_scores, read_list
 from rules.sheet import Sheet, Status
 from storage.journal import Audience, Kind
 
@@ -123,7 +123,8 @@ def _armed(ctx: Context, typed: str) -> tuple[str, str] | None:
     """`2 guards with spears`, as who they are and what each of them holds."""
     if not (found := _ARMED.fullmatch(typed)):
         return None
-    each = singular(found[2]) if is_plural(found[1]) and found[2].isalpha() else found[2]
+    several = is_plural(found[1]) or split_quantity(found[1])[0] > 1
+    each = singular(found[2]) if several and found[2].isalpha() else found[2]
     if _has_figures(ctx, each):
         return found[1], each
     return (found[1], found[2]) if kinds_of(each, table_game(ctx).gear.arms(ctx)) else None
@@ -201,7 +202,7 @@ class AddNpc(Command):
     def run(self, ctx: Context) -> Reply:
         check_length(self.name)
         whole = self.as_typed or exact(self.name, _models(ctx, "", {}))
-        scores = () if whole or self.stats else blank_sheet(ctx).current_scores()
+        scores = () if whole or self.stats else blank_sheet(ctx).current_scores() or USUAL_SCORES
         if parts := before_scores(self.name, scores):
             name, _, about = parts[0].partition(", ")
             notes = ", ".join(filter(None, (about, self.notes)))

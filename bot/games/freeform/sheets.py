@@ -10,6 +10,7 @@ from bot.core.refusals import refused
 from bot.core.reply import Blank, Button, Form, Reply, Section, Tone
 from bot.core.text import code, dotted, join, lines, md
 from bot.games.freeform import GAME, Person, here
+from bot.services import new_names
 from bot.services.doubts import with_doubts
 from bot.services.gear import money, some
 from bot.services.sheet_card import finish_creation, sheet_reply
@@ -18,8 +19,9 @@ from rules.freeform.doubts import doubts
 from rules.freeform.orders import without_orders
 from rules.freeform.questions import ask_first
 from rules.freeform.sheet import FreeSheet
-from rules.freeform.sheet_line import as_line, rewritten, with_line, with_things
+from rules.freeform.sheet_line import as_entries, as_line, rewritten, with_line, with_things
 from rules.names import listed
+from rules.new_names import ENTRY
 from rules.refusal import Refusal, Unclear
 from rules.score_line import MAX_SCORE
 
@@ -59,6 +61,8 @@ def edit(ctx: Context, character: Person, typed: str) -> FreeSheet:
             raise
         ways = [line.replace(asked.typed, way, 1) for way in asked.candidates]
         raise Unclear(str(asked), typed, ways) from asked  # an order is answered as its entries
+    if ":" not in typed and len(new := as_entries(after).keys() - as_entries(sheet).keys()) == 1:
+        new_names.vet(ctx, new.pop(), ENTRY)
     return after
 
 

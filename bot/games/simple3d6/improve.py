@@ -75,6 +75,7 @@ class Award(Command):
     def run(self, ctx: Context) -> Reply:
         if typed := _WITH_POINTS.fullmatch(self.who or ""):
             who = typed["before"] or typed["after"] or ("party" if ctx.is_gm else None)
+            who = who and re.sub(r"(?i)^every(?:one|body)\b", "party", who)
             points = int(typed["points"] or typed["alone"])
             if typed["why"] and ctx.is_gm and not _may_be_people(ctx, typed["after"]):
                 who = f"party for {who}"

@@ -107,6 +107,24 @@ async def test_a_sentence_is_not_offered_as_a_skill(server):
     assert "**Wren** · Empathy:" in (await server.mira.click(asked, "Empathy")).text
 
 
+async def test_several_orders_in_a_line_are_one_action(game):
+    hurt = (await game.gm.types("/damage Wren 2, Red Tom 3")).text
+    assert "**Wren** takes **2**" in hurt
+    assert "**Red Tom** takes **3**" in hurt
+    await game.gm.types("/undo")
+    assert "has no wounds" in (await game.gm.types("/heal party amount:all")).text
+    await game.gm.types("/counter Food 5, Water 3")
+    assert "Food 5 · Water 3" in (await game.gm.types("/counter")).text
+    said = (await game.gm.types("/condition add Wren prone and guard 2 stunned")).text
+    assert "**Wren** is prone" in said
+    assert "**Guard 2** is stunned" in said
+
+
+async def test_a_player_s_whisper_to_another_is_not_sent_unasked(game):
+    asked = await game.tom.types("/whisper to Wren I have the key")
+    assert "whispers to the GM" in (await game.tom.click(asked, "Send")).text
+
+
 def test_capitals_make_a_name_and_dice_never_do():
     rng = random.Random(7)
     common = ["who", "is", "take", "each", "hidden", "to", "search", "not"]
