@@ -15,7 +15,7 @@ async def test_an_evening_with_a_restart_in_the_middle(discord, server, tmp_path
         for player, name in ((mira, "Mirabel"), (tom, "Tomlin")):
             await player.slash("character create", name=name, scores="Agility 10")
         mira.say("I try the ivy on the north wall.")
-        climb = await mira.slash("roll", dice="3d6 climb")
+        climb = await mira.slash("roll", dice="3d6+1 climb")
         check = await tom.slash("check", what="Agility")
         secret = await tom.slash("roll", dice="3d6 pickpocket", visibility="secret")
         await gm.slash("roll", dice="3d6 ambush", visibility="blind")
