@@ -47,6 +47,7 @@ ORDINALS = [
 _ORDINAL = re.compile(rf"(?:({'|'.join(ORDINALS)})|(\d{{1,4}})(?:st|nd|rd|th)) (.+)")
 _BEFORE_NUMBER = re.compile(r"(?<=[^\W\d]) ?#?(?=\d+$)")
 _PLURAL_OF = re.compile(r"(?<=\w\w[^s\W])s(?= of )")  # potions of healing
+_KIND_LAST = re.compile(r"^(\w+) of (\w+)$")  # a potion of healing is a healing potion
 # Only endings that can be undone one way, which those of axes, knives and berries cannot.
 _PLURAL = re.compile(r"(?<=\w\w)(?:(?<=[cs]h)es|(?<![aiosu])(?<![iosvxz]e)s)$")
 # An ending, and what stood in its place: thieves, batteries, riding, swimming.
@@ -133,8 +134,9 @@ def _spaced(name: str) -> str:
 @lru_cache(maxsize=8192)
 def _forms(name: str) -> frozenset[str]:
     """The name without punctuation or an article, and whatever it may be an inflection of."""
-    word = _JOINTS.sub("", _PLURAL_OF.sub("", _letters(name)))
-    return frozenset({word, *(ending.sub(base, word) for ending, base in _ENDINGS)} - {""})
+    plain = _PLURAL_OF.sub("", _letters(name))
+    word, turned = (_JOINTS.sub("", it) for it in (plain, _KIND_LAST.sub(r"\2 \1", plain)))
+    return frozenset({word, turned, *(ending.sub(base, word) for ending, base in _ENDINGS)} - {""})
 
 
 def singular(name: str) -> str:

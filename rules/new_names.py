@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from rules.names import MAX_TYPED, fold
+from rules.quantities import is_plural
 from rules.refusal import NotAName
 
 
@@ -74,7 +75,7 @@ CHARACTER = Sort(
     "a name",
     _NUMBERED,
     _ADDING | _words("name named called to"),
-    SECRECY | _words("with ally friendly hostile"),
+    SECRECY | _words("with wielding carrying wearing ally friendly hostile"),
 )
 COUNTER = Sort(
     "a new counter",
@@ -156,6 +157,9 @@ def _says_more(words: list[str], sort: Sort, others: Collection[str], *, titled:
         return True
     if word[0].isupper() if before else titled and word != "I":
         return False
+    trails = after.isdecimal() or (before.islower() and is_plural(before))
+    if sort is CHARACTER and before and trails and plain not in _JOINING:
+        return True  # `thief sneak 3` or `skeletons sword`
     # Bess the cook is a name, but elsewhere the word before an article is a verb.
     has_object = after in _ARTICLES and plain not in _JOINING and not plain.endswith("ing")
     is_verb = has_object and not (sort is CHARACTER and after == "the")

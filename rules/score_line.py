@@ -16,6 +16,7 @@ USUAL_SCORES = ("Strength", "Dexterity", "HP", "AC")  # where a game has no list
 _LONGEST_LINE = 20_000  # a full sheet's scores fit
 
 _AFTER_NAME = re.compile(r",? (\()?(?=([^\W\d]{2,}):? ?\d)")
+_WHOLE_SCORE = re.compile(r"[^\W\d]+:? ?\d+\b(?! ?hp\b(?! ?\d))", re.IGNORECASE)
 _HEALTH = r"(?:hp|hit[ ]points|health)\b"
 _HEALTH_LAST = re.compile(  # `12 hp`, where the number belongs to no name before it
     rf"(?:^|(?<=[,;\d] ))(\d{{1,3}}) ?({_HEALTH})(?!:? ?\d)(?: each)?", re.IGNORECASE
@@ -145,11 +146,19 @@ def _note_in(found: re.Match[str]) -> str | None:
     return " ".join((found["note"] or "").split()) or None
 
 
-def before_scores(typed: str, scores: Collection[str]) -> tuple[str, str] | None:
-    """`Bandit Strength 6` or `Rell (Tier 3)`, as a name and its scores."""
+def before_scores(
+    typed: str, scores: Collection[str], is_skill: Callable[[str], object] = lambda _word: False
+) -> tuple[str, str] | None:
+    """`Bandit Strength 6` or `Rell (Tier 3)`, as a name and its scores.
+
+    `Red Spear 2` may be a name, so other words count only after a comma, or in lower case.
+    """
     names = [*scores, *(name[:3] for name in scores), *["Tier"] * bool(scores)]
     pairs = list(_AFTER_NAME.finditer(typed))
     starts = list(_FIGURES.finditer(typed)) if scores else []
+    for it in (each for each in pairs if scores and _WHOLE_SCORE.match(typed, each.end())):
+        if it[0][0] == "," or (it[2].islower() and (it is not pairs[-1] or is_skill(it[2]))):
+            starts.append(it)
     if not (starts or any(exact(it[2], names) for it in pairs)):
         return None
     # Alone, `Will 2` may end a name. Before another score, it is short for one.

@@ -87,7 +87,13 @@ def _run_on(ctx: Context, typed: str) -> dict[str, str]:
     for at in range(min(len(words) - 1, 8), 0, -1):
         who, rest = " ".join(words[:at]), " ".join(words[at:])
         what = rest.removeprefix("is ").removeprefix("are ")
-        plain = what != rest or is_state(what) or is_plural(who) or fold(who) == "party"
+        plain = (
+            what != rest
+            or what.startswith("on fire")
+            or is_state(what)
+            or is_plural(who)
+            or fold(who) == "party"
+        )
         if is_pc(who) or (plain and are_people(ctx, who)):
             return {"what": what, "who": who}
     return {}

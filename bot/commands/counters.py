@@ -189,6 +189,11 @@ class Count(Command):
             return self.but(name=more[0], value=more[1], who=more[2])
         if more and more[2] in SECRECY and ctx.is_gm:
             return self.but(name=more[0], value=more[1], hidden=True)
+        if more and in_either_form(more[0], held) and more[1][0] in "+-":
+            people = any(characters.are_people(ctx, it) for it in more[2].split() if it != "the")
+            if not people and more[2].count(" "):  # one word may be a unit, or another counter
+                remark(f"“{more[2]}” changes nothing.")
+                return self.but(name=more[0], value=more[1])
         if ctx.request.loose and (about := named_within(typed, partial(find, names=held))):
             raise self._ask_what_changes(about[0], typed, both)
         if more:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Annotated, Any
 
-from bot.commands.loot import Stash
+from bot.commands.loot import Stash, Take
 from bot.commands.shop import Shop
 from bot.core import invocation, roster
 from bot.core.audience import sees_numbers
@@ -23,13 +23,14 @@ from bot.services.characters import Change, announce_change, announce_changes
 from bot.services.game import GAMES, game_for
 from bot.services.gear import Carried, Quantity, in_catalogue, in_pack, money, some
 from bot.services.hooks import Designing
+from bot.services.loot import pile_at
 from bot.services.recipients import for_whom
 from rules import gear_lists, inventory
-from rules.gear_lists import Haul
-from rules.names import exact, listed, starting_with
+from rules.gear_lists import Haul, kinds_of
+from rules.names import exact, listed, matching, starting_with
 from rules.new_names import DESIGN, THING
 from rules.payments import read_payment
-from rules.quantities import read_money, read_sum
+from rules.quantities import is_plural, read_money, read_sum, split_quantity
 from rules.refusal import MissingOption, Refusal
 from rules.remarks import remark
 from rules.score_line import read_things
@@ -110,12 +111,23 @@ class AddGear(Command):
         if not self.who and (meant := for_whom(ctx, self.item, "Add {} to my gear")):
             return invocation.run_now(ctx, self.but(**meant))
         takers = characters.controlled(ctx, self.who)
+        if ctx.request.loose and ctx.table and not takers[1:] and self.quantity == 1:
+            self._ask_if_looted(ctx, takers[0])
         wanted, coins = gear.read_wanted(ctx, GAMES[takers[0].system], takers[0].sheet, self.item)
         gifts = []
         for taker in takers:
             items = gear.made(ctx, GAMES[taker.system], taker.sheet, wanted, self.quantity)
             gifts.append((taker, Haul(items, coins * self.quantity)))
         return gear.grant_each(ctx, gifts)
+
+    def _ask_if_looted(self, ctx: Context, taker: AnyCharacter) -> None:
+        """Someone who names what lies in the loot may mean to pick it up."""
+        lying = [item.name for item in pile_at(ctx, "loot").sheet.items]
+        count, typed = split_quantity(self.item.removeprefix("the "))
+        named = matching(typed, lying) or kinds_of(typed, lying)
+        take = partial(Take, place="loot", one=count == 1 and not is_plural(typed), who=taker.ref)
+        if ways := {f"Take {name}": take(item=name) for name in named}:
+            raise Ways("Is that from the loot?", {**ways, "It is new": self.but(who=taker.ref)})
 
 
 @command("gear weapon", needs="weapon")
@@ -219,7 +231,7 @@ class Give(Command):
     def run(self, ctx: Context) -> Reply:
         things, _, whom = self.to.rpartition(" to ")
         if things and not (self.item or self.money or exact(self.to, roster.at_hand(ctx))):
-            return self.but(item=things, to=_WHAT_FOR.sub("", whom)).run(ctx)
+            return self.but(item=things.removesuffix(" each"), to=_WHAT_FOR.sub("", whom)).run(ctx)
         if not (self.item or self.money) and (led := characters.led_by_people(ctx, self.to)):
             return self.but(to=led[0], item=led[1]).run(ctx)
         if self.item and self.item.isdecimal() and not self.money:

@@ -6,13 +6,14 @@ from typing import Annotated
 
 from pydantic import Field
 
+from bot.commands.health import Heal
 from bot.core import invocation, roster
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.refusals import Ways
-from bot.core.reply import Reply
+from bot.core.reply import Button, Reply
 from bot.core.text import counted, dotted, lines, md, names_of, small
 from bot.services import clock, name_options
 from bot.services.approval import require_approval
@@ -175,7 +176,10 @@ class Rest(Command):
         reading, worn_off, event = clock.advance(ctx, waking, "resting", rested)
         title, note = dotted(title, reading), GAMES[rested[0].system].time.rest_note
         told = lines(title, *(md("**{}** {}", each, health(each)) for each in rested), worn_off)
-        return ctx.announce(lines(told, small(note)), brief=title, events=[event])
+        hurt = [it for it in rested if it.sheet.wounds and GAMES[it.system].sheets.entries]
+        heal = [Button("Heal them fully", Heal(who=refs(hurt), amount="all"), once=True)]
+        reply = Reply(lines(told, small(note)), buttons=heal if hurt else [])
+        return ctx.announce(reply, brief=title, events=[event])
 
 
 def _rest(ctx: Context, character: AnyCharacter, days: int) -> AnyCharacter:

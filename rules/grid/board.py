@@ -74,7 +74,7 @@ class Board(NamedTuple):
 
     def area(self, typed: str) -> set[Square]:
         """A list of squares (`C4`), blocks (`A1-C4`), outlines (`around B2-H8`), `edge`, `all`."""
-        line = re.sub("^(?:at|on|in) ", "", fold(typed).rstrip(",;. "))
+        line = re.sub("^(?:at|on|in|from) ", "", fold(typed).rstrip(",;. "))
         at, parts = 0, set[tuple[Square, Square, bool]]()
         while at < len(line) or not parts:
             found = _AREA.match(line, at)

@@ -84,7 +84,8 @@ class RollDice(Command):
         bonus = _ONLY_A_BONUS.fullmatch(self.dice or "") and dice_reading.roller(ctx, self.who)
         if bonus and GAMES[bonus.system].outcome:
             return run_now(ctx, self._check(self.dice))
-        if not self.dice and (asked := _asked_of(ctx, dice_reading.roller(ctx, self.who))):
+        unlabelled = not re.search(r"[^\W\d]{3}", self.dice or "")
+        if unlabelled and (asked := _asked_of(ctx, dice_reading.roller(ctx, self.who))):
             remark(f"This is a plain roll. The call to roll {asked[-1]} is still waiting.")
         try:
             return roll_and_record(ctx, self.dice, self.visibility, self.who)

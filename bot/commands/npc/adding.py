@@ -35,11 +35,13 @@ from rules.names import MAX_TYPED, check_length, exact, find, fold, pick, singul
 from rules.new_names import CHARACTER
 from rules.quantities import is_plural, split_quantity
 from rules.refusal import Refusal, Unclear
-from rules.score_line import MAX_LISTED, USUAL_SCORES, before_scores, read_list
+from rules.score_line import MAX_LISTED, USUAL_SCORES, before_scores, read_list, read_things
 from rules.sheet import Sheet, Status
 from storage.journal import Audience, Kind
 
-_ARMED = re.compile(r"(.+?),? (?:armed )?with (?:an? )?(.+)", re.IGNORECASE)
+_ARMED = re.compile(
+    r"(.+?)(?:,? (?:(?:armed )?with|wielding|carrying|wearing|in)|,) (?:an? )?(.+)", re.IGNORECASE
+)
 _HOLDS = r"(?:(?:armed )?with|wield(?:s|ing)|wear(?:s|ing)|carries|carrying(?= an? )|in|has) "
 _BEFORE_ITEM = re.compile(rf"(?:^|(?<=, ))(?:and )?{_HOLDS}|(?<= and ){_HOLDS}")
 _CALLED = re.compile(r"(.+?),? (?:called|named) (.+)")
@@ -119,15 +121,27 @@ def _has_figures(ctx: Context, name: str) -> bool:
         return False
 
 
+def _is_skill(ctx: Context, word: str) -> bool:
+    checks = table_game(ctx).sheets.checks(ctx, blank_sheet(ctx))
+    return bool(find(word, checks)) or _has_figures(ctx, word)
+
+
 def _armed(ctx: Context, typed: str) -> tuple[str, str] | None:
-    """`2 guards with spears`, as who they are and what each of them holds."""
-    if not (found := _ARMED.fullmatch(typed)):
+    """`2 guards with spears`, `Ogre, club` or `3 orcs axes`, as who and what each of them holds."""
+    who, _, arms = typed.rpartition(" ")
+    if found := _ARMED.fullmatch(typed):
+        who, arms = found.groups()
+    several = is_plural(who) or split_quantity(who)[0] > 1
+    if not (found or (is_plural(who) and not is_plural(who.rpartition(" ")[0]) and arms.islower())):
         return None
-    several = is_plural(found[1]) or split_quantity(found[1])[0] > 1
-    each = singular(found[2]) if several and found[2].isalpha() else found[2]
-    if _has_figures(ctx, each):
-        return found[1], each
-    return (found[1], found[2]) if kinds_of(each, table_game(ctx).gear.arms(ctx)) else None
+    things = read_things(arms, partial(_has_figures, ctx))
+    each = [singular(it) if several and not it[0].isdecimal() else it for it in things]
+    if any(_has_figures(ctx, it) for it in each[:1]):
+        return who, ", ".join(each) if several else arms
+    listed = table_game(ctx).gear.arms(ctx)
+    if found and not listed and (several or "ing " in typed[len(who) : -len(arms)]):
+        return (who, ", ".join(each)) if "," not in typed[: -len(arms)] else None
+    return (who, arms) if each and kinds_of(each[0], listed) else None
 
 
 def _arms_apart(ctx: Context, part: str) -> tuple[str, ...]:
@@ -203,10 +217,13 @@ class AddNpc(Command):
         check_length(self.name)
         whole = self.as_typed or exact(self.name, _models(ctx, "", {}))
         scores = () if whole or self.stats else blank_sheet(ctx).current_scores() or USUAL_SCORES
-        if parts := before_scores(self.name, scores):
-            name, _, about = parts[0].partition(", ")
-            notes = ", ".join(filter(None, (about, self.notes)))
-            return self.but(name=name, stats=parts[1], notes=notes).run(ctx)
+        if scores and (parts := before_scores(self.name, scores, partial(_is_skill, ctx))):
+            name, *about = parts[0].split(", ")
+            figures = [it for it in about if _has_figures(ctx, it) or re.search(r"\d", it)]
+            notes = ", ".join(
+                filter(None, [*(it for it in about if it not in figures), self.notes])
+            )
+            return self.but(name=name, stats=", ".join([*figures, parts[1]]), notes=notes).run(ctx)
         if self.name != (name := roster.tidied(self.name)):
             return self.but(name=name).run(ctx)
         armed = _armed(ctx, self.name)
@@ -214,7 +231,7 @@ class AddNpc(Command):
             adding = self
         elif not armed and (question := self._if_described()):
             return question
-        elif len(several := _AND.split(self.name)) == 1 or _ARMED.fullmatch(self.name):
+        elif len(several := _AND.split(self.name)) == 1 or armed or " with " in self.name:
             adding = self._spelt_out(ctx)
         else:
             reply = refusals.refused("Is that one name? If not, add each in turn.")
@@ -222,7 +239,7 @@ class AddNpc(Command):
             ways[f"Keep “{self.name}”"] = self.but(as_typed=True)
             reply.buttons = [Button(*way) for way in ways.items()]
             return reply
-        if not whole:
+        if not (whole or fold(adding.name.rstrip(" 0123456789")) in bands(roster.npcs(ctx))):
             new_names.vet(ctx, adding.name, CHARACTER, players=False)
         try:
             return adding._added(ctx)
@@ -285,6 +302,10 @@ class AddNpc(Command):
             if ctx.request.loose and some.islower():
                 ways = {f"{n} {some}": self.but(name=f"{n} {some}") for n in (2, 3, 4, 6)}
                 raise Ways(f"How many {some}?", ways | keep)
+        who, _, arms = self.name.rpartition(" ")
+        if ctx.request.loose and who and arms.islower() and _has_figures(ctx, arms):
+            ways = {f"{who}, with {arms}": self.but(name=f"{who} with {arms}")}
+            raise Ways(f"Is “{arms}” part of the name?", ways | keep)
         if (more := _MORE.sub("", self.name)) != self.name:
             known = find(more, bands(roster.npcs(ctx), str))
             return self.but(name=numbered(ctx, known, 1)[0] if known else more)

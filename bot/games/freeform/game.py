@@ -2,7 +2,7 @@
 
 from bot.games.freeform import GAME, attack, check, here, house_rules, scores, sheets
 from bot.services import turn_order
-from bot.services.game import Game, SheetHooks
+from bot.services.game import Game, SheetHooks, TimeHooks
 from bot.services.hooks import Buying
 from rules.freeform.sheet import FreeSheet
 from rules.freeform.sheet_line import as_entries, as_line
@@ -43,6 +43,7 @@ FREEFORM = Game(
     ),
     fights=turn_order.HOOKS,
     initiative=lambda ctx: here.switches(ctx).initiative,
+    time=TimeHooks(rest_note="Rest restores nothing by itself. Use /heal, and /counter NAME full."),
     buy=BuyHook,
     check=check.CheckHook,
     attack=attack.AttackHook,

@@ -24,7 +24,7 @@ from bot.services import exchanges, name_options
 from bot.services.hooks import Bonus, Checked, Checking, OpposingScore
 from bot.services.results import data_about
 from rules.check_line import ask_if_opposed, named_within, read_check, split_purpose
-from rules.names import find, fold, matching
+from rules.names import MAX_NAME, find, fold, matching
 from rules.new_names import is_a_sentence
 from rules.refusal import Refusal
 from rules.simgens.abilities import AVERAGE, DND_NAMES, MEDICINE, OBSTACLES, SKILL_SYNONYMS
@@ -99,10 +99,14 @@ class CheckHook(Checking):
 
     def _roll(self, ctx: Context, person: Person) -> Checked | Reply:
         switches = here.switches(ctx)
+        if len(self.what) > MAX_NAME and is_a_sentence(self.what):
+            raise self._ask_which(ctx, person)
         try:
             mine = self._competency(ctx, person)
         except UnpairedSkill as unpaired:
-            return self._ask_for_ability(ctx, unpaired)
+            if ctx.request.loose and is_a_sentence(self.what):
+                raise self._ask_which(ctx, person) from None
+            return self._ask_for_ability(unpaired)
         rival, theirs = self._opposition(ctx, person, mine)
         difficulty = theirs.value if theirs else read_difficulty(self.difficulty)
         title = md("**{}** · {}", person, mine.name)
@@ -152,14 +156,17 @@ class CheckHook(Checking):
             raise Refusal(f"“unfamiliar” halves a skill, and {mine.name} is an ability.")
         return (mine.halved() if self.unfamiliar else mine).plus("modifier", self.modifier)
 
-    def _ask_for_ability(self, ctx: Context, unpaired: UnpairedSkill) -> Reply:
-        if ctx.request.loose and is_a_sentence(unpaired.skill):
-            skills = [*here.content(ctx).all_skills(), *unpaired.abilities]
-            within = named_within(self.what, partial(find, names=skills, synonyms=SKILL_SYNONYMS))
-            ways = {it: self.but(what=it) for it in (*within, *unpaired.abilities)}
-            if skill := split_purpose(self.what, self.what.__ne__)[0].removeprefix(self.what):
-                ways[f"{skill}, untrained"] = self.but(what=skill)
-            raise Ways(f"“{self.what}” is no skill or ability. Which is rolled?", ways)
+    def _ask_which(self, ctx: Context, person: Person) -> Ways:
+        """For a sentence, which would make a poor name for a new skill."""
+        abilities = list(person.sheet.abilities)
+        known = [*person.sheet.skills, *here.content(ctx).all_skills(), *abilities]
+        within = named_within(self.what, partial(find, names=known, synonyms=SKILL_SYNONYMS))
+        ways = {it: self.but(what=it) for it in (*within, *abilities)}
+        if skill := split_purpose(self.what, self.what.__ne__)[0].removeprefix(self.what):
+            ways[f"{skill}, untrained"] = self.but(what=skill)
+        return Ways(f"“{self.what}” is no skill or ability. Which is rolled?", ways)
+
+    def _ask_for_ability(self, unpaired: UnpairedSkill) -> Reply:
         buttons = [
             Button(name, self.but(what=f"{unpaired.skill} ({name})"), once=True)
             for name in unpaired.abilities

@@ -11,10 +11,12 @@ from bot.games.simple3d6.gear import burden, describe
 from bot.services.approval import needs_approval
 from bot.services.gear import money, some
 from bot.services.settings.records import setting_here
-from rules.names import fold, listed
+from rules.names import exact, fold, listed
 from rules.refusal import Refusal
 from rules.remarks import remark
+from rules.score_line import read_list
 from rules.simple3d6 import creation, editing, hands
+from rules.simple3d6.armoury import NATURAL_WEAPONS
 from rules.simple3d6.defence import Defence, defence_attempt
 from rules.simple3d6.gear import Gear
 from rules.simple3d6.gear_line import outfit
@@ -45,6 +47,8 @@ def create(ctx: Context, line: str | None) -> Sheet3d6:
 def npc(ctx: Context, stats: str, gear: str) -> Sheet3d6:
     sheet, stats = _of_race(ctx, stats)
     content, level = here.content(ctx), here.switches(ctx).technology
+    # `claws` gives the trait, which alone would have it bite.
+    gear = ", ".join([gear, *(it for it in read_list(stats) if exact(it, NATURAL_WEAPONS))])
     return outfit(
         editing.set_line(sheet.but(creation=None), stats, content, level), gear, content, level
     )

@@ -30,6 +30,7 @@ async def test_words_that_could_mean_something_else_are_asked_about(game):
         "/npc add orc axe 1d12+3": "orc axe",
         "/npc add remove Guard 1": "/npc remove Guard 1",
         "/npc add hidden assassin": "assassin, offstage",
+        "/npc add orc axe": "orc, with axe",
         "/npc add some rats": "3 rats",
         "/character create a dwarf named Borin": "Borin",
         "/counter secret Doom 0/6": "Doom, hidden",
@@ -65,6 +66,11 @@ async def test_a_sentence_with_one_meaning_is_done(game):
         "/condition add Wren gets up": "**Wren** is no longer prone",
         "/npc add another guard": "**Guard 3**",
         "/npc add 2 thugs with spears": "Spear",
+        "/npc add 3 skeletons swords": "Sword",
+        "/npc add Ogre, club, strength 14": "Club",
+        "/npc add thief sneak 3": "Sneak 3",
+        "/npc add Hag, strength 14, claws": "Claws",
+        "/counter alarm -1 the dog settles": "Alarm **●●○○ 2/4**",
         "/npc add Will Scarlet": "**Will Scarlet**",
         "/gear add red cloak, 50 ft rope, set of keys who:Wren": "gains red cloak, 50 ft rope and",
         "/gear drop the red cloak in the river who:Wren": "parts with red cloak",
@@ -123,6 +129,21 @@ async def test_several_orders_in_a_line_are_one_action(game):
 async def test_a_player_s_whisper_to_another_is_not_sent_unasked(game):
     asked = await game.tom.types("/whisper to Wren I have the key")
     assert "whispers to the GM" in (await game.tom.click(asked, "Send")).text
+
+
+async def test_a_thing_that_is_at_hand_is_not_made_again_unasked(game):
+    await game.gm.types("/gear price potion of healing price:0")
+    assert "buys potion of healing" in (await game.mira.types("/gear buy healing potion")).text
+    await game.gm.types("/gear loot black pearl")
+    asked = await game.mira.types("/gear add pearl")
+    assert "takes black pearl from the loot" in (await game.mira.click(asked, "Take")).text
+
+
+async def test_a_freeform_rest_offers_the_healing_that_it_does_not_do(server):
+    await server.gm.types("/table open freeform")
+    await server.mira.types("/character create Wren scores:HP 4/9")
+    rested = await server.gm.types("/time rest long")
+    assert "HP 9/9" in (await server.gm.click(rested, "Heal them")).text
 
 
 def test_capitals_make_a_name_and_dice_never_do():
