@@ -2,34 +2,25 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from rules import inventory
 from rules.names import (
     MAX_CANDIDATES,
     MAX_NAME,
     MAX_TYPED,
-    Named,
     Synonyms,
     exact,
     find,
     fold,
     listed,
-    matching,
-    starting_with,
-    suggest,
 )
-from rules.quantities import COUNTS, in_figures, is_plural, read_money, split_quantity
+from rules.quantities import in_figures, is_plural, read_money, split_quantity
 from rules.refusal import Misspelt, Refusal
 from rules.remarks import read_as, remark
 from rules.score_line import MAX_LISTED, read_things
-from rules.sheet import Item, Sheet
-
-S = TypeVar("S", bound=Sheet[Any])
 
 PLAIN = " (plain)"  # after a name: it is meant as typed, and has no figures
 _PLAIN = re.compile(r" ?\(plain\)$", re.IGNORECASE)
@@ -50,13 +41,7 @@ _A_VALUE = re.compile(r"\b(?:worth|for|at|costing|valued)\b|\(", re.IGNORECASE)
 _CENTS = re.compile(r"([0-9][0-9,]{0,12})\.[0-9]{1,2}\b")
 _EITHER = re.compile(r" or | ?/ ?", re.IGNORECASE)
 _NOT_GEAR = ("xp", "exp", "experience", "experience points", "hp", "hit points")
-_SHARE = re.compile(r"(?:(all|half)(?: of)? )?(?:(my|the|his|her|their) )?(.+)", re.IGNORECASE)
-_SOME_OF = re.compile(
-    rf"^(\d{{1,6}}|one|{'|'.join(COUNTS)}) of (?:my|the|his|her|our) (?=.*s\b)", re.IGNORECASE
-)
 _JOINING = ("of", "and", "with", "for", "in", "on", "or", "the")
-_USES = re.compile(r"(?:(?<=\()|(?<=, ))([0-9]{1,3}) uses?\b", re.IGNORECASE)
-_USES_OF = re.compile(r"^uses? of ", re.IGNORECASE)
 # Where a thing came from, where it goes or what it is for. A letter from the abbot is only that.
 _STORY = re.compile(
     r" (?:(?:that |which )?(?:I|we|s?he|they) \w|(?:found|taken|stolen|looted|bought) \w"
@@ -64,11 +49,6 @@ _STORY = re.compile(
     r"|for (?:later|the|my|our)\b|(?:just )?in case\b|please$)",
     re.IGNORECASE,
 )
-_WHERE = re.compile(
-    r" (?:in|into|on|at|down|over|off|under|behind) (?:the|an?|my|our) (?P<what>\D+)$",
-    re.IGNORECASE,
-)
-_PURSE = ("money", "coins", "gold", "cash")
 
 
 class Wanted(NamedTuple):
@@ -81,12 +61,6 @@ class Wanted(NamedTuple):
     def described(self) -> str:
         """Its name, as it must be given to make it again."""
         return self.name + PLAIN * self.plain
-
-
-class Haul(NamedTuple):
-    items: Sequence[Item] = ()
-    money: int = 0
-    singled: Collection[str] = ()  # the names of those that are one out of a stack
 
 
 class Stock(NamedTuple):
@@ -102,7 +76,9 @@ class Stock(NamedTuple):
 def read_wanted(line: str, stock: Stock) -> tuple[list[Wanted], int]:
     """The things in a list, and its money. What may have been meant otherwise is asked about."""
     things = _FULL_STOP.sub(lambda stop: _as_comma(stop, stock), _unnumbered(line))
-    parts = _things(things, lambda name: find(name, stock.names), stock.has_figures, stock.currency)
+    parts = things_in(
+        things, lambda name: find(name, stock.names), stock.has_figures, stock.currency
+    )
     parts = [_counted_first(part, stock) for part in parts]
     wanted, money = [], 0
     for place, part in enumerate(parts):
@@ -228,7 +204,7 @@ def _doubt(name: str, stock: Stock) -> tuple[str, Sequence[str]] | None:
     )
 
 
-def _things(
+def things_in(
     line: str,
     is_named: Callable[[str], object],
     is_known: Callable[[str], object],
@@ -278,111 +254,3 @@ def slips_for(typed: str, names: Iterable[str]) -> list[str]:
 def kinds_of(typed: str, names: Iterable[str]) -> list[str]:
     """Names that end in `typed`: each sort of pistol."""
     return [name for name in names if " " in name and find(typed, name.split()[-1:])]
-
-
-def taken(sheet: S, line: str, currency: Sequence[str], times: int = 1) -> tuple[S, Haul]:
-    """The sheet without what a list names, and those things. `all arrows` is the whole stack."""
-    named = partial(_counted, names=Named(dict.fromkeys(item.name for item in sheet.items)))
-    if fold(line) in ("all", "everything") and not named(line):
-        return sheet.but(items=(), money=0), Haul(sheet.items, sheet.money)
-    items, money, singled = [], 0, []
-    for part in [line] if named(line) else _carried_in(line, named, sheet, currency):
-        # What a payment is for, as in `2 gp for the fare`, is no part of it.
-        coins = None if named(part) else read_money(part.partition(" for ")[0], *currency)
-        if coins and not coins.other_coin and coins.amount > 0:
-            sheet, money = inventory.paid(sheet, coins.amount), money + coins.amount
-            continue
-        if not named(part) and (share := _share_of_purse(part, sheet.money, currency)):
-            sheet, money = inventory.paid(sheet, share), money + share
-            continue
-        count, name = named(part) or _count_and_name(part)
-        item = inventory.carried(sheet, name if named(part) else _USES_OF.sub("", name))
-        if spent := _uses_spent(item, part, (count or 0) * times):
-            sheet = inventory.without(sheet, item, 1)
-            sheet = inventory.with_items(sheet, spent[1:])[0]
-            items.append(spent[0])
-            continue
-        count = _how_many(item, part, count, times)
-        sheet = inventory.without(sheet, item, count)
-        items.append(inventory.part_of(item, count))
-        singled += [items[-1].name] * (count == 1 < item.quantity)
-    return sheet, Haul(items, money, singled)
-
-
-def _carried_in(
-    line: str, named: Callable[[str], object], sheet: Sheet[Any], currency: Sequence[str]
-) -> list[str]:
-    """A list's parts. `rope down the well` is rope, and `drank it` stands for nothing carried."""
-    pack = [item.name for item in sheet.items]
-
-    def is_carried(words: str) -> bool:
-        name = _count_and_name(words)[1]
-        return bool(matching(name, pack) or starting_with(name, pack))
-
-    def may_be_had(word: str) -> bool:
-        return bool(not word.isalpha() or suggest(word, pack) or exact(word, [*_PURSE, *currency]))
-
-    parts = _things(line, named, bool, currency)
-    for place, part in enumerate(parts):
-        if len(part) > MAX_TYPED or named(part) or is_carried(part):
-            continue
-        where = _WHERE.search(part)
-        if where and is_carried(part[: where.start()]) and not is_carried(where["what"]):
-            parts[place] = part[: where.start()]
-        elif place and not any(map(may_be_had, part.split())):
-            rest = ", ".join(parts[:place] + parts[place + 1 :])
-            ask = f"There is no item called “{part}”."
-            raise Misspelt(ask, part, 0, len(part), line, {"Leave it out": rest})
-    return parts
-
-
-def _uses_spent(item: Item, part: str, count: int) -> list[Item]:
-    """`1 ration` out of `rations (5 uses)`: that much, and what is left. Empty for all of it."""
-    found = _USES.search(item.name)
-    whole = count == 1 and fold(part) in map(fold, (item.name, item.name.partition(" (")[0]))
-    if not (found and count) or whole or item.quantity > 1 or fold(item.name) in fold(part):
-        return []
-    if count > int(found[1]):
-        raise Refusal(f"They have only {item.name}.")
-    shares = filter(None, (count, int(found[1]) - count))
-    return [item.but(name=_USES.sub(f"{n} use{'s' * (n > 1)}", item.name, 1)) for n in shares]
-
-
-def _share_of_purse(part: str, purse: int, currency: Sequence[str]) -> int:
-    """What `all my money` or `half the coins` comes to."""
-    found = _SHARE.fullmatch(part)
-    if not (found and (found[1] or found[2]) and exact(found[3], [*_PURSE, *currency])):
-        return 0
-    return purse // 2 if fold(part).startswith("half ") else purse
-
-
-def _count_and_name(part: str) -> tuple[int | None, str]:
-    """The count is None for a share of the stack: `all arrows`, `half my arrows`, `the arrows`."""
-    part = _SOME_OF.sub(lambda it: "1 " if it[1].lower() == "one" else f"{it[1]} ", part)
-    share, whose, name = found.groups() if (found := _SHARE.fullmatch(part)) else ("", "", part)
-    count, thing = split_quantity(name)
-    return (
-        (None, name) if share or (whose and thing == name and is_plural(name)) else (count, thing)
-    )
-
-
-def _how_many(stack: Item, part: str, count: int | None, times: int) -> int:
-    """A plural with no count is one, since it may be the thing's name as a menu gives it."""
-    if count is None:
-        return max(stack.quantity // 2, 1) if fold(part).startswith("half ") else stack.quantity
-    if times == 1 < stack.quantity and is_plural(part) and split_quantity(part)[1] == part:
-        remark(f"That is one. For more, give a number, or write “all {part}”.")
-    return count * times
-
-
-def _counted(part: str, names: Iterable[str]) -> tuple[int | None, str] | None:
-    """The same, if it is exactly one of `names`, which may hold a comma, a number or an `and`."""
-    whole = (None, part[4:]) if part[:4].lower() == "all " else (1, part.removesuffix(" x1"))
-    ways = ((1, part), whole, _count_and_name(part))
-    return next((it for it in ways if exact(it[1], names)), None)
-
-
-def given(sheet: S, haul: Haul) -> tuple[S, list[Item]]:
-    """The sheet with things that have changed hands, and each as it is now carried."""
-    stowed = (item.but(equipped=False) for item in haul.items)
-    return inventory.with_items(sheet.but(money=sheet.money + haul.money), stowed)

@@ -25,8 +25,9 @@ from bot.services.gear import Carried, Quantity, in_catalogue, in_pack, money, s
 from bot.services.hooks import Designing
 from bot.services.loot import pile_at
 from bot.services.recipients import for_whom
-from rules import gear_lists, inventory
-from rules.gear_lists import Haul, kinds_of
+from rules import gear_lists, hauls, inventory
+from rules.gear_lists import kinds_of
+from rules.hauls import Haul
 from rules.names import exact, listed, matching, starting_with
 from rules.new_names import DESIGN, THING
 from rules.payments import read_payment
@@ -257,7 +258,7 @@ class Give(Command):
                 left, haul = gear.handed_over(giver, self.item, self.quantity)
             haul = haul._replace(money=haul.money + coins)
             giver = giver.but(sheet=inventory.paid(left, coins))
-            sheet, held = gear_lists.given(taker.sheet, haul)
+            sheet, held = hauls.given(taker.sheet, haul)
             ctx.save(taker.but(sheet=sheet))
             buttons += gear.offers_to_equip(taker, held) * (len(takers) == 1 and not taker.is_npc)
             events.append(Gave(giver, taker, gear.in_words(GAMES[giver.system], haul)))

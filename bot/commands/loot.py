@@ -17,8 +17,8 @@ from bot.services import characters, gear, loot, name_options
 from bot.services.approval import needs_approval, require_approval
 from bot.services.game import table_game
 from bot.services.loot import Pile, Place, add_to_pile, pile_at
-from rules import gear_lists
-from rules.gear_lists import Haul
+from rules import hauls
+from rules.hauls import Haul
 from rules.names import find, fold
 from rules.refusal import Refusal
 from rules.score_line import MAX_LISTED, read_list, read_names
@@ -101,13 +101,13 @@ def _took(ctx: Context, place: Place, who: str | None, line: str) -> Reply:
     pile, game = pile_at(ctx, place), table_game(ctx)
     taker = roster.acting(ctx, who, game.sheet)
     try:
-        left, haul = gear_lists.taken(pile.sheet, line, game.gear.currency)
+        left, haul = hauls.taken(pile.sheet, line, game.gear.currency)
     except Refusal as missing:
         if place == "stash" and _lies_in_loot(ctx, line):
             take = Loot(treasure=f"{taker.name} takes {line}" if who else f"take {line}")
             raise Ways("That is in the loot, not the stash.", {"Take it": take}) from missing
         raise
-    sheet, held = gear_lists.given(taker.sheet, haul)
+    sheet, held = hauls.given(taker.sheet, haul)
     ctx.save(pile.but(sheet=left))
     taker, what = ctx.save(taker.but(sheet=sheet)), _in_words(ctx, haul)
     news = md("**{}** takes {} from the {}.", taker, what, place)
@@ -118,7 +118,7 @@ def _took(ctx: Context, place: Place, who: str | None, line: str) -> Reply:
 
 def _lies_in_loot(ctx: Context, line: str) -> bool:
     with suppress(Refusal):
-        gear_lists.taken(pile_at(ctx, "loot").sheet, line, table_game(ctx).gear.currency)
+        hauls.taken(pile_at(ctx, "loot").sheet, line, table_game(ctx).gear.currency)
         return True
     return False
 
@@ -185,7 +185,7 @@ class Loot(Command):
             found = Haul([*found.items, *haul.items], found.money + haul.money)
         add_to_pile(ctx, "loot", found)
         where = md(" on {}", names_of(bodies)) if bodies else ""
-        stacked = gear_lists.given(gear.blank_sheet(ctx), found)[0]
+        stacked = hauls.given(gear.blank_sheet(ctx), found)[0]
         news = md("Found{}: {}.", where, _in_words(ctx, Haul(stacked.items, stacked.money)))
         return _shown(ctx, "loot", ctx.announce(news))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
@@ -19,8 +20,9 @@ from bot.services.game import GAMES, Game, game_for, table_game
 from bot.services.table_document import TableDocument
 from bot.services.table_rules import content
 from bot.services.toml_files import checked
-from rules import gear_lists, inventory
-from rules.gear_lists import PLAIN, Haul, Stock, Wanted
+from rules import gear_lists, hauls, inventory
+from rules.gear_lists import PLAIN, Stock, Wanted
+from rules.hauls import Haul
 from rules.names import Name, Named, exact, find, listed, matching, suggest
 from rules.new_names import THING
 from rules.quantities import is_plural, read_money
@@ -67,6 +69,13 @@ def make(ctx: Context, game: Game[Any], sheet: Sheet[Any], typed: str) -> Item:
         raise Refusal(explain(error)) from error
     plain = name != typed and game.gear.describe(sheet, item)
     return checked(type(item), {"name": name}) if plain else item
+
+
+def comes_with_figures(ctx: Context, game: Game[Any], sheet: Sheet[Any], name: str) -> bool:
+    try:
+        return bool(game.gear.describe(sheet, make(ctx, game, sheet, name)))
+    except Refusal:
+        return False
 
 
 def price_list_name(ctx: Context, sheet: Sheet[Any], typed: str) -> str:
@@ -137,12 +146,7 @@ def read_wanted(
 ) -> tuple[list[Wanted], int]:
     """The things and the money in a typed list. A buyer is asked about looser likenesses too."""
     names, arms = on_sale(ctx, game), list(game.gear.arms(ctx))
-
-    def has_figures(name: str) -> bool:
-        try:
-            return bool(game.gear.describe(sheet, make(ctx, game, sheet, name)))
-        except Refusal:
-            return False
+    has_figures = partial(comes_with_figures, ctx, game, sheet)
 
     def likely(name: str) -> list[str]:
         if (sort := _SORT_LAST.fullmatch(name)) and has_figures(sort[1]):
@@ -204,7 +208,7 @@ def made(
 
 def handed_over(giver: AnyCharacter, line: str, times: int = 1) -> tuple[Sheet[Item], Haul]:
     """The giver's sheet without what a list names, and those things."""
-    return gear_lists.taken(giver.sheet, line, GAMES[giver.system].gear.currency, times)
+    return hauls.taken(giver.sheet, line, GAMES[giver.system].gear.currency, times)
 
 
 def share_out(ctx: Context, amount: int, people: Sequence[AnyCharacter]) -> Text:

@@ -13,8 +13,8 @@ from bot.core.reply import Button, Tone
 from bot.services import gear
 from bot.services.characters import refs
 from bot.services.game import GAMES
-from rules import gear_lists
-from rules.gear_lists import Haul
+from rules import hauls
+from rules.hauls import Haul
 from rules.score_line import MAX_LISTED
 from rules.sheet import Item, Sheet, Status
 
@@ -53,7 +53,7 @@ def pile_at(ctx: Context, place: Place) -> Pile:
 
 def add_to_pile(ctx: Context, place: Place, haul: Haul) -> None:
     pile = pile_at(ctx, place)
-    ctx.save(pile.but(sheet=gear_lists.given(pile.sheet, haul)[0]))
+    ctx.save(pile.but(sheet=hauls.given(pile.sheet, haul)[0]))
 
 
 def stripped(character: AnyCharacter) -> tuple[Sheet[Item], Haul]:

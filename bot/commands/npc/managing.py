@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from bot.commands.fight import LeaveFight
-from bot.commands.npc.adding import npc_names
+from bot.commands.npc.making import npc_names
 from bot.core import invocation, roster
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Command, command

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Annotated, Any
 
-from bot.commands.npc.adding import (
+from bot.commands.npc.making import (
     Gear,
     Model,
     Offstage,

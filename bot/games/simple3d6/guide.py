@@ -20,7 +20,7 @@ from bot.services.settings.records import Kit, setting_here
 from bot.services.settings.templates import Outfitted
 from bot.services.sheet_card import finish_creation, sheet_reply
 from rules import inventory
-from rules.gear_lists import Haul
+from rules.hauls import Haul
 from rules.names import listed, pick
 from rules.refusal import Refusal
 from rules.simple3d6 import creation, editing, hands, outfitting
