@@ -196,7 +196,7 @@ def _doubt(name: str, stock: Stock) -> tuple[str, Sequence[str]] | None:
     first, _, last = name.rpartition(" ")
     if first and stock.has_figures(first) and stock.has_figures(last):
         return f"Is “{name}” two things?", [f"{first}, {last}"]
-    if first and find(last, stock.names) and not stock.has_figures(last):
+    if first[-3:] not in ("", " of") and find(last, stock.names) and not stock.has_figures(last):
         return None
     close = stock.likely(name)[:MAX_CANDIDATES]
     return (

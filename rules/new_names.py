@@ -37,7 +37,8 @@ _ORDERS = GIVING | _words(
     grab"""
 )
 _NEVER_ALONE = _words(
-    "show list clear reset roll random help undo cancel end next none remove delete add new search"
+    """character npc show list clear reset roll random help undo cancel end next none remove
+    delete add new search"""
 )
 _WORD = re.compile(r"\([^()]{0,200}\)|[^\s,]+")
 _FIGURE = re.compile(r"[\d$£€=?]")
@@ -74,8 +75,8 @@ THING = Sort(
 CHARACTER = Sort(
     "a name",
     _NUMBERED,
-    _ADDING | _words("name named called to"),
-    SECRECY | _words("with wielding carrying wearing ally friendly hostile"),
+    _ADDING | _words("npc name named called to"),
+    SECRECY | _words("for character with wielding carrying wearing ally friendly hostile"),
 )
 COUNTER = Sort(
     "a new counter",
@@ -158,7 +159,7 @@ def _says_more(words: list[str], sort: Sort, others: Collection[str], *, titled:
     if word[0].isupper() if before else titled and word != "I":
         return False
     trails = after.isdecimal() or (before.islower() and is_plural(before))
-    if sort is CHARACTER and before and trails and plain not in _JOINING:
+    if sort is CHARACTER and before and trails and plain not in ("of", "the"):
         return True  # `thief sneak 3` or `skeletons sword`
     # Bess the cook is a name, but elsewhere the word before an article is a verb.
     has_object = after in _ARTICLES and plain not in _JOINING and not plain.endswith("ing")

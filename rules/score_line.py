@@ -40,7 +40,7 @@ _BULLET = re.compile(r"^\s*[-*·•|]\s")
 _AND = re.compile(r"(?:^| )(?:and|&|\+(?= \D)) (?![^()]*\))", re.IGNORECASE)
 _ARTICLE = re.compile(r"^an? ", re.IGNORECASE)
 _NAME = rf"(?P<name>[^\W\d_][^\d,;:=()+·•|\r\n]{{0,{MAX_NAME - 1}}}?)"
-_VALUE = r"(?P<value>\d{1,9}) (?![\d.]*\d)"
+_VALUE = r"(?P<value>\d{1,9}) (?![\d.]*\d|d\d)"
 _NOTE = rf"(?: [ \t]* \( (?P<note>[^()\n]{{1,{MAX_NAME}}}) \) )? \.?"
 _SCORE = re.compile(
     rf"{_NAME} [ \t]*+[:=]?[ \t]*+ (?P<sign>[+-])? [ \t]*+ {_VALUE} {_NOTE}", re.VERBOSE

@@ -25,7 +25,7 @@ from bot.services.hooks import Buying, Price
 from bot.services.recipients import for_whom
 from rules import inventory
 from rules.gear_lists import Wanted
-from rules.names import exact, listed
+from rules.names import exact, find, listed
 from rules.price_tags import price_tag, price_tags
 from rules.quantities import split_quantity
 from rules.refusal import Impossible, Refusal
@@ -167,6 +167,9 @@ class SetPrice(Command):
         reply = Reply(
             md("The price of **{}** is {}.", name, counted(self.price, *game.gear.currency))
         )
+        listed_already = find(name, game.gear.catalogue(ctx)) or not game.gear.arms(ctx)
+        if not (listed_already or gear.comes_with_figures(ctx, game, sheet, name)):
+            remark(f"{name} has no figures. If it is a weapon, /gear weapon gives it some.")
         if self.order:
             reply.buttons = [Button("Buy it", self.order, Tone.MAIN, once=True)]
             buyers = characters.listed_tags(ctx, self.order.who or "")

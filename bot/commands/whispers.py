@@ -27,7 +27,7 @@ from storage.journal import Audience, Kind
 
 _GAP = re.compile(r"[,:]? (?:[-–—] )?(?=\S)")
 _TO_SOMEONE = re.compile(r"to (\w{3,60})|(\w{3,60}):", re.IGNORECASE)
-_TO_THEM = re.compile(r"(?:only )?your?\b", re.IGNORECASE)
+_TO_THEM = re.compile(r"(?i:(?:only )?your?|his|her|their|there|it|s?he|they)\b|(?:The|An?) [a-z]")
 
 
 @command(
@@ -84,7 +84,7 @@ class Whisper(Command):
             raise Ways("A player's whisper goes only to the GM.", {"Send it to the GM": self})
 
     def _addressed(self, ctx: Context, party: Mapping[str, str]) -> Self:
-        """Without a colon or “you” after it, a name at the start may be whom it is about."""
+        """A name at the start may be whom it is about, unless a new sentence follows it."""
         ask, words = "Who is it for?", self.words or ""
         called = {  # a GM may go by the player's name as well as by the character's
             pc.name: f" {pc.folded} {fold(seat.user_name)} @{fold(seat.user_name)} <@{seat.user}> "

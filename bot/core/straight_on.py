@@ -73,6 +73,9 @@ async def several(ctx: Context, call: Call) -> list[Call]:
         for name, value in call.options.items()
         if name in parameters and not (parameters[name].required and str(value) in typed)
     }
+    with suppress(Refusal):
+        if await _tried(ctx, await read(ctx, call, parsed=False), "") is Fate.DONE:
+            return []  # it is an ordinary list
     try:
         alone = (Call(call.name, shared | {lead.name: each}) for each in orders)
         calls = [await read(ctx, each, parsed=False) for each in alone]

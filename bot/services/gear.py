@@ -26,7 +26,7 @@ from rules.hauls import Haul
 from rules.names import Name, Named, exact, find, listed, matching, suggest
 from rules.new_names import THING
 from rules.quantities import is_plural, read_money
-from rules.refusal import MissingOption, Refusal
+from rules.refusal import MissingOption, NotAName, Refusal
 from rules.remarks import remark
 from rules.score_line import MAX_LISTED
 from rules.sheet import MAX_MONEY, MAX_QUANTITY, Item, Sheet
@@ -156,7 +156,9 @@ def read_wanted(
             return []
         close = matching(name, names, game.gear.synonyms) or gear_lists.kinds_of(name, arms)
         close = close or gear_lists.slips_for(name, arms)
-        return close or (suggest(name, names) if buying else [])
+        return close or (
+            gear_lists.slips_for(name, names) or suggest(name, names) if buying else []
+        )
 
     def rolled(found: re.Match[str]) -> str:
         leads = line[: found.start()].rstrip().endswith((",", ";", " and")) or not found.start()
@@ -183,6 +185,9 @@ def read_wanted(
 def _vet_props(ctx: Context, wanted: list[Wanted], stock: Stock) -> None:
     for each in wanted if ctx.request.loose else ():
         if not (each.plain or find(each.name, stock.names) or stock.has_figures(each.name)):
+            coins = " ".join(each.typed.split()[:2])  # `50 gold reward`, but not `3 gold rings`
+            if each.quantity > 1 and not is_plural(each.name) and read_money(coins):
+                raise NotAName(f"Is “{each.typed}” money?", each.typed, [coins], ())
             new_names.vet(ctx, each.name, THING)
 
 

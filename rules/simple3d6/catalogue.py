@@ -34,10 +34,10 @@ _ALSO_CALLED = {
 SYNONYMS = {
     name: words.split(", ")
     for name, words in {
-        "Assault Rifle": "gun, rifle, shotgun, carbine, ak47, m16",
-        "Auto Pistol": "gun, pistol, revolver, sidearm, glock, 9mm",
+        "Assault Rifle": "gun, rifle, shotgun, carbine, ak47, m16, winchester, repeater",
+        "Auto Pistol": "gun, pistol, revolver, sidearm, glock, 9mm, derringer, colt, six-shooter",
         "Blunderbuss": "gun, shotgun",
-        "Club": "nightstick, baton, baseball bat, quarterstaff",
+        "Club": "nightstick, baton, baseball bat, quarterstaff, blackjack, sap, cosh",
         "Kevlar": "body armour, ballistic vest, flak jacket",
         "Laser Pistol": "gun, pistol",
         "Laser Rifle": "gun, rifle",

@@ -1,6 +1,7 @@
 """Weapons and Armour: what a character wears, holds and can strike with."""
 
 from rules.names import exact
+from rules.remarks import remark
 from rules.simple3d6.armoury import NATURAL_WEAPONS, UNARMED_BLOWS, book_gear
 from rules.simple3d6.gear import HANDS, Gear, Weapon
 from rules.simple3d6.scores import Trait
@@ -73,7 +74,11 @@ def as_acquired(sheet: Sheet3d6, item: Gear) -> Gear:
 
 def drawn(sheet: Sheet3d6, gear: Gear) -> Sheet3d6:
     """The book charges nothing to draw a weapon, so attacking with one takes it in hand."""
-    return sheet if gear in held(sheet) else in_main_hand(equip(sheet, gear.name), gear.name)
+    if gear in held(sheet):
+        return sheet
+    if held(sheet) and gear in sheet.items and gear.weapon and not gear.weapon.area:
+        remark(f"The {gear.name} is now in hand, so /attack uses it first.", gear.name)
+    return in_main_hand(equip(sheet, gear.name), gear.name)
 
 
 def in_main_hand(sheet: Sheet3d6, name: str) -> Sheet3d6:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import Annotated, Any, Self
 
 from bot.commands.chat.inline_rolls import roll_inline
@@ -15,7 +16,7 @@ from bot.core.reply import Blank, Form, Reply, Speech
 from bot.core.text import markdown, md, printable
 from bot.services import name_options
 from bot.services.chat.lines import Line, record
-from rules.names import Name, fold
+from rules.names import MAX_NAME, Name, fold
 from rules.refusal import Refusal
 from storage.journal import Kind
 
@@ -100,11 +101,22 @@ class Say(Command):
             if said_as == "as " or (said_as and rest[:1].isupper()):
                 raise self._ask_who(ctx, name, spoken, narrates)
             break
+        if said_as == "as " and (capitals := list(takewhile(str.istitle, parts[:-1]))):
+            ways = {  # the speech begins with a capital too
+                f"As {' '.join(parts[:n])}": self.but(
+                    name=" ".join(parts[:n])[:MAX_NAME], words=" ".join(parts[n:])
+                )
+                for n in range(1, len(capitals) + 1)
+            }
+            raise Ways("Who says it?", ways | {"As typed": self._as_typed(ctx, narrates)})
         return None
 
     def _ask_who(self, ctx: Context, name: str, spoken: Self, narrates: bool) -> Ways:
-        as_typed = self.but(who=NARRATOR if narrates else roster.find_tag(ctx, None).ref)
-        return Ways(f"Is “{name}” who says it?", {f"As {name}": spoken, "As typed": as_typed})
+        ways = {f"As {name}": spoken, "As typed": self._as_typed(ctx, narrates)}
+        return Ways(f"Is “{name}” who says it?", ways)
+
+    def _as_typed(self, ctx: Context, narrates: bool) -> Self:
+        return self.but(who=NARRATOR if narrates else roster.find_tag(ctx, None).ref)
 
     def _form(self, name: str) -> Reply:
         if self.written:

@@ -21,7 +21,7 @@ from storage.journal import Audience, Kind
 
 LONGEST_TITLE = 200
 # Four words or more after a full stop are narration. The stop in St. Ives or Act 1. ends nothing.
-_THEN_PROSE = re.compile(r"(?<=[a-z]{3})(?<!\bCapt|\bProf)\. (?=(?:\S+ ){3}\S)")
+_THEN_PROSE = re.compile(r"(?<=[a-z\d]{3})(?<!\bCapt|\bProf)\. (?=(?:\S+ ){3}\S)")
 
 
 class Stage(TableDocument):

@@ -22,7 +22,7 @@ from bot.services.game import GAMES
 from bot.services.hooks import Checking
 from bot.services.waits import Wait
 from rules.check_line import split_purpose
-from rules.names import MAX_TYPED, find
+from rules.names import MAX_TYPED, find, starting_with
 from rules.refusal import Refusal
 from rules.roll_terms import FILLER, FIRST_TERM, LAST_TERMS
 from storage.journal import Kind
@@ -193,7 +193,9 @@ def called_for(ctx: Context, character: AnyCharacter, check: Checking) -> Answer
     hooks = GAMES[character.system].sheets
 
     def known(name: str) -> str | None:
-        return find(name, hooks.checks(ctx, character.sheet), hooks.synonyms)
+        checks = hooks.checks(ctx, character.sheet)
+        begun = starting_with(name, checks) if len(name) > 2 else []
+        return find(name, checks, hooks.synonyms) or (begun[0] if len(begun) == 1 else None)
 
     def skill(name: str) -> str:
         return known(name) or known(FILLER.sub("", name)) or name

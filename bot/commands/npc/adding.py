@@ -47,6 +47,7 @@ _DESCRIBED = re.compile(r"(.+?)(?:(?:[,;:]| [-–—]) (.+)| \((\D+)\)| (who .+)
 _SOME = re.compile(r"^(?:some|a few|several|more|(?:a )?(?:pack|group|band|gang) of) ")
 _MORE = re.compile(r"^(?:another|one more) ")
 _COUNTED_MORE = re.compile(r"(?<=\w) more(?= )")
+_PAIR = re.compile(r"^(?:an? )?(?:(pair)|trio) of ")
 _AND = re.compile(r" (?:and|&) ")
 
 
@@ -148,7 +149,7 @@ class AddNpc(Command):
             gear = ", ".join(filter(None, (armed[1], self.gear)))
             return self.but(name=armed[0], gear=gear)._spelt_out(ctx)
         keep = {f"Keep “{self.name}”": self.but(as_typed=True)}
-        name = _COUNTED_MORE.sub("", self.name)
+        name = _COUNTED_MORE.sub("", _PAIR.sub(lambda it: "2 " if it[1] else "3 ", self.name))
         name, working = rolled_in(ctx, name) if is_plural(name) else (name, None)
         if working and name.startswith("0 "):
             raise Refusal(f"“{self.name}” came to none, so nobody is added.")

@@ -9,7 +9,7 @@ from bot.services.game import table_game
 from bot.services.gear import blank_sheet, comes_with_figures
 from rules import pasted
 from rules.gear_lists import kinds_of
-from rules.names import MAX_TYPED, find, fold, singular
+from rules.names import MAX_TYPED, find, fold, matching, singular
 from rules.quantities import is_plural, split_quantity
 from rules.refusal import Refusal
 from rules.score_line import MAX_LISTED, before_scores, read_list, read_things
@@ -40,6 +40,13 @@ def has_figures(ctx: Context, name: str) -> bool:
     return comes_with_figures(ctx, table_game(ctx), blank_sheet(ctx), name)
 
 
+def _is_a_kind(ctx: Context, name: str) -> bool:
+    """Of `pistol`, which stands for any of several."""
+    gear = table_game(ctx).gear
+    arms = list(gear.arms(ctx))
+    return bool(kinds_of(name, arms) or matching(name, arms, gear.synonyms))
+
+
 def is_skill(ctx: Context, word: str) -> bool:
     checks = table_game(ctx).sheets.checks(ctx, blank_sheet(ctx))
     return bool(find(word, checks)) or has_figures(ctx, word)
@@ -53,6 +60,8 @@ def armed(ctx: Context, typed: str) -> tuple[str, str] | None:
     several = is_plural(who) or split_quantity(who)[0] > 1
     if not (found or (is_plural(who) and not is_plural(who.rpartition(" ")[0]) and arms.islower())):
         return None
+    if several and re.search(r" and (?:an?|the|their|\d+) ", arms):
+        return None  # `and their leader` is someone else
     things = read_things(arms, partial(has_figures, ctx))
     each = [singular(it) if several and not it[0].isdecimal() else it for it in things]
     if any(has_figures(ctx, it) for it in each[:1]):
@@ -60,7 +69,7 @@ def armed(ctx: Context, typed: str) -> tuple[str, str] | None:
     listed = table_game(ctx).gear.arms(ctx)
     if found and not listed and (several or "ing " in typed[len(who) : -len(arms)]):
         return (who, ", ".join(each)) if "," not in typed[: -len(arms)] else None
-    return (who, arms) if each and kinds_of(each[0], listed) else None
+    return (who, arms) if each and _is_a_kind(ctx, each[0]) else None
 
 
 def _arms_apart(ctx: Context, part: str) -> tuple[str, ...]:
@@ -92,7 +101,7 @@ def sorted_out(ctx: Context, typed: str) -> Parts | None:
             carried = _CARRIED.fullmatch(part)
             thing = carried[1] if carried else part
             plain = _PLAIN_GEAR.fullmatch(part) if carried else in_pack
-            if plain or has_figures(ctx, thing):
+            if plain or has_figures(ctx, thing) or _is_a_kind(ctx, thing):
                 gear.append(thing)
             elif not carried or fold(thing) != "none":
                 notes.append(part)
