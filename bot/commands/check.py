@@ -13,9 +13,9 @@ from bot.core.reply import Pressed, Reply, joined
 from bot.services import characters, fights, links, roll_words
 from bot.services.game import GAMES
 from bot.services.hooks import Checking
-from bot.services.name_options import is_someone
+from bot.services.name_options import foes_in, is_someone
 from rules.check_line import respelt, split_purpose, split_secrecy
-from rules.names import exact, fold, matching, singular, starting_with
+from rules.names import exact, matching, starting_with
 from rules.refusal import Misspelt
 from rules.remarks import remark
 from rules.roll_terms import FILLER, with_signs
@@ -23,6 +23,7 @@ from rules.sheet import Status
 from rules.turn_order import formula_of
 from storage.journal import Audience, Kind
 
+_DARK = re.compile(r"\b(?:in|the|is|it'?s|pitch|total) dark(?:ness)?\b", re.IGNORECASE)
 _INITIATIVE = re.compile(r"(?:for )?init(?:iative)?(?: ?[-+] ?\d+)?", re.IGNORECASE)
 
 
@@ -42,6 +43,9 @@ class Check(Checking, Command):
                 if self.what.startswith(who):
                     ways = {f"Against {who}": self.but(what=f"{what} vs {who}")}
                     raise Ways(f"You cannot roll for {who}. Is it a contest?", ways)
+        if ctx.request.loose and dict(self).get("darkness") is False and _DARK.search(self.what):
+            ways = {"Darkness": self.but(darkness=True), "Enough light": self}
+            raise Ways("Does darkness hinder the roll?", ways)
         group = characters.controlled(ctx, self.who)
         if len(group) == 1:
             return self._for_one(ctx, group[0])
@@ -69,7 +73,8 @@ class Check(Checking, Command):
                 return self._as(ctx, who, what)
         what, purpose = split_purpose(self.what, is_score, partial(is_someone, ctx))
         if purpose and self._is_only_story(ctx, who, what, purpose):
-            remark(f"“{purpose}” changes nothing in the roll.")
+            if not (dict(self).get("darkness") and _DARK.search(self.what)):
+                remark(f"“{purpose}” changes nothing in the roll.")
             return self._as(ctx, who, what)
         if (what := self.plainly(ctx, who)) != self.what:
             remark(f"Read “{self.what}” as {what}.")
@@ -97,13 +102,7 @@ class Check(Checking, Command):
         if purpose.startswith("on the ") and is_someone(ctx, purpose.removeprefix("on the ")):
             return False  # a patient, perhaps
         words = [word for word in re.findall(r"\w{3,}", purpose.lower()) if word != "the"]
-        named = [word for word in words[:12] if characters.are_people(ctx, word)]
-        foes = [
-            name
-            for name, each in roster.at_hand(ctx).items()
-            if each.is_npc != who.is_npc and {*named, *map(singular, named)} & {*fold(name).split()}
-        ]
-        foes = [name for name in foes if fold(name) in fold(purpose)] or foes
+        foes = foes_in(ctx, purpose, who.is_npc)
         ways = {f"Against {name}": f"{what} vs {name}" for name in foes[:4]}
         if ways and roll_words.works(ctx, alone.but(what=f"{what} vs {foes[0]}")):
             span, ways = (len(what), len(self.what)), ways | {"Not opposed": what}

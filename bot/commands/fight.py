@@ -17,7 +17,7 @@ from bot.core.table import Table
 from bot.core.tags import Tag
 from bot.core.text import Text, lines, md, names_of
 from bot.services import conditions, handouts, links, loot, maps, name_options, positions
-from bot.services.attack_words import by_whom, plainer_target
+from bot.services.attack_words import ask_if_described, by_whom, plainer_target
 from bot.services.characters import bands, fighter, led_by_people, named
 from bot.services.fights import (
     MAX_FIGHTERS,
@@ -208,6 +208,7 @@ class Attack(Attacking, Command):
         try:
             return self.attack(ctx, attacker)
         except Unclear as unclear:
+            ask_if_described(ctx, attacker, unclear.typed)
             return self.but(target=plainer_target(ctx, dict(self), unclear)).run(ctx)
 
 

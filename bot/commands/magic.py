@@ -14,6 +14,7 @@ from bot.core.seating import Someone
 from bot.core.text import lines, md, small
 from bot.services import links, name_options
 from bot.services.approval import require_approval
+from bot.services.attack_words import ask_if_described
 from bot.services.characters import announce_change, are_people, fighter
 from bot.services.fights import refuse_from_afar
 from bot.services.game import magic_of
@@ -21,7 +22,7 @@ from bot.services.hooks import Casting, Learning
 from rules.names import MAX_TYPED, pick, starting_with
 from rules.refusal import Refusal
 
-_AIMED = re.compile(r"(.+) (?:on|at) (.+)", re.IGNORECASE)
+_AIMED = re.compile(r" (?:on|at) ", re.IGNORECASE)
 
 
 @command("magic cast", needs="cast", examples=["/magic cast Sleep target:Guard"])
@@ -31,14 +32,18 @@ class Cast(Casting, Command):
     def run(self, ctx: Context) -> Reply:
         caster = fighter(ctx, self.who)
         refuse_from_afar(ctx, caster)
-        if self.target or starting_with(self.spell, magic_of(caster).castable(caster.sheet)):
+        known = magic_of(caster).castable(caster.sheet)
+        if self.target or starting_with(self.spell, known):
+            ask_if_described(ctx, caster, self.target or "")
             return self.cast(ctx, caster)
-        if aimed := _AIMED.fullmatch(self.spell):
-            return run_now(ctx, self.but(spell=aimed[1], target=aimed[2]))
+        gaps = list(_AIMED.finditer(self.spell[:MAX_TYPED]))[::-1]
+        if aimed := [(self.spell[: it.start()], self.spell[it.end() :]) for it in gaps]:
+            spell, whom = next((it for it in aimed if starting_with(it[0], known)), aimed[0])
+            return run_now(ctx, self.but(spell=spell, target=whom))
         # Split even if the spell is unknown, so that a button that mends it keeps the target.
         words = self.spell.split() if len(self.spell) <= MAX_TYPED else []
         for at in range(1, min(len(words), 6)):
-            if are_people(ctx, whom := " ".join(words[at:])):
+            if are_people(ctx, re.split("['’]s ", whom := " ".join(words[at:]))[0]):
                 return run_now(ctx, self.but(spell=" ".join(words[:at]), target=whom))
         return self.cast(ctx, caster)
 

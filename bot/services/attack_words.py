@@ -10,6 +10,7 @@ from bot.core.character import AnyCharacter
 from bot.core.context import Context
 from bot.core.option_words import options_called
 from bot.services import characters, positions
+from bot.services.name_options import foes_in
 from rules.conditions import is_fighting
 from rules.names import MAX_TYPED, check_length, fold, listed, starting_with
 from rules.refusal import MissingOption, Misspelt, Refusal, Unclear
@@ -19,16 +20,19 @@ from rules.score_line import MAX_LISTED
 _MOST_WORDS = 8  # that are searched for a name
 _VERB = re.compile(
     r"""(?:I[ ])? (?: (?P<shoot>shoot|fire) | (?P<blade>stab|slash|swing)
-    | (?P<body>punch|kick|bite) | (?P<manner>charge|grab|throw) | attack | hit | strike )
+    | (?P<body>punch|kick|bite|claw|sting) | (?P<manner>charge|grab|throw)
+    | attack | hit | strike | smash | bash | slam | maul | lunge | go[ ]for )
     (?: (?:[ ](?:my|an?|the))? (?:[ ](?P<weapon>\D+?))?? [ ]at | [ ]on )? [ ] (?P<target>\D.*)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _CLAUSE = re.compile(
-    r""",?[ ](?: (?P<weapon>with|using)(?:[ ](?:my|an?|the))?[ ] | (?P<range>at|from)[ ](?=[0-9])
+    r""",?[ ](?: (?P<weapon>with|using)(?:[ ](?:my|an?|the))?[ ] | (?P<range>(?:at|from)[ ](?=[0-9])
+    | (?<!range[ ])(?=[0-9]{1,4}[ ]?(?:ft|feet|m|metres|meters|yards|squares|spaces)\b))
     | (?P<modifier>at[ ])?(?=[-+][0-9]{1,2}(?:,?[ ]|$)) | (?=from[ ]behind)
     | (?P<again>again)(?=,?[ ]|$) )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DESCRIBED = re.compile(r"(.+?) (?:on|near|by|behind|beside|next to|\w+ing|(?:who|that) \w+) (.+)")
 _NEAREST = re.compile(r"(?:the )?(?:nearest|closest)(?: (?:foe|enemy|one)| (.+))?", re.IGNORECASE)
 
 
@@ -59,9 +63,15 @@ def by_whom(ctx: Context, typed: str) -> tuple[str, str] | None:
     who, does = characters.led_by_people(ctx, typed[:MAX_TYPED]) or ("", "")
     verb, _, rest = re.sub(r" (?:his|her|its|their) ", " the ", does).partition(" ")
     orders = (f"{verb.removesuffix(ending)} {rest}" for ending in ("s", "es"))
-    return next(
-        ((who, order) for order in orders if verb[-1:] == "s" and is_attack(ctx, order)), None
-    )
+    return next(((who, order) for order in orders if is_attack(ctx, order)), None)
+
+
+def ask_if_described(ctx: Context, attacker: AnyCharacter, typed: str) -> None:
+    """`the one on Tom` is anyone but Tom."""
+    found = _DESCRIBED.fullmatch(typed[:MAX_TYPED]) if ctx.request.loose else None
+    if found and characters.are_people(ctx, found[2]) and not characters.are_people(ctx, typed):
+        foes = [it.name for it in roster.present(ctx) if it.is_npc != attacker.is_npc]
+        raise Unclear(f"Who is “{typed}”?", typed, foes_in(ctx, found[1], attacker.is_npc) or foes)
 
 
 def plainer_target(ctx: Context, given: Mapping[str, Any], unclear: Unclear) -> str:
@@ -69,7 +79,8 @@ def plainer_target(ctx: Context, given: Mapping[str, Any], unclear: Unclear) -> 
     line, typed, near = str(given["target"]), unclear.typed, roster.at_hand(ctx)
     if _NEAREST.match(typed) or not all(name in near for name in unclear.candidates):
         raise unclear  # it is not about a name
-    band = characters.bands(roster.on_stage(ctx)).get(fold(typed).removeprefix("the "), [])
+    kind = fold(typed).removeprefix("the ").removeprefix("other ")
+    band = characters.bands(roster.on_stage(ctx)).get(kind, [])
     up = [it.name for it in roster.with_sheets(ctx, band[:MAX_LISTED]) if is_fighting(it.sheet)]
     if 0 < len(up) < len(band) and line.count(typed) == 1:
         if len(up) > 1:
@@ -82,7 +93,8 @@ def plainer_target(ctx: Context, given: Mapping[str, Any], unclear: Unclear) -> 
     rest = line.replace(before, "", 1)
     rest = " ".join(("".join(rest.rsplit(after, 1)) if after else rest).split()).rstrip(",")
     *named, number = ["", *after.split()]
-    if number.isdecimal() and not options_called(named[-1], given):  # or any option might take it
+    unnamed = number.isdecimal() and not characters.are_people(ctx, f"{named[-1]} {number}")
+    if unnamed and not options_called(named[-1], given):  # or any option might take it
         head = "".join(line.rsplit(number, 1))
         ways = {f"A bonus of {number}": f"{head.strip()} +{number}"}
         ways |= {f"Range {number}": f"{head.strip()} at {number}"} if "range" in given else {}
@@ -135,14 +147,16 @@ def spelt_out(
         return _after_verb(verb, given, attacker, arms, manners)
     if nearest := _NEAREST.fullmatch(typed):
         return {"target": _nearest(ctx, attacker, typed, nearest[1])}
-    return {}
+    whom, _, last = typed.rpartition(" ")
+    armed = not given["weapon"] and len(last) > 2 and starting_with(last, [it.name for it in arms])
+    return {"target": whom, "weapon": last} if armed and characters.are_people(ctx, whom) else {}
 
 
 def _last_clause(typed: str, found: re.Match[str], given: Mapping[str, Any]) -> dict[str, Any]:
     target, words = typed[: found.start()], typed[found.end() :]
     if found["again"]:
         return {"target": target + words}
-    if found["weapon"] or found["range"]:
+    if found["weapon"] or found["range"] is not None:
         option = "weapon" if found["weapon"] else "range"
         if given[option] and fold(str(given[option])) != fold(words):
             raise Refusal(f"“{option}” is given twice. Put only a name in “target”.")

@@ -10,10 +10,10 @@ from bot.core.context import Context
 from bot.core.options import Completer, Offered, Option
 from bot.core.reply import Suggestion
 from bot.core.tags import Tag
-from bot.services.characters import fighter
+from bot.services.characters import are_people, fighter
 from bot.services.game import GAMES, Game, game_for
 from rules.conditions import is_fighting
-from rules.names import find, fold, pick, starting_with
+from rules.names import find, fold, pick, singular, starting_with
 from rules.refusal import MissingOption, Refusal
 from rules.score_line import MAX_LISTED, read_list
 
@@ -44,6 +44,15 @@ def several_foes(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
 def is_someone(ctx: Context, typed: str) -> bool:
     """Whether these are whole words of the name of anyone at hand."""
     return any(f" {fold(typed)} " in f" {fold(name)} " for name in roster.at_hand(ctx))
+
+
+def foes_in(ctx: Context, typed: str, is_npc: bool) -> list[str]:
+    """Those on the other side whom a sentence names, in full or else by one word."""
+    words = [word for word in re.findall(r"\w{3,}", typed.lower()) if word != "the"]
+    named = {it for word in words[:12] if are_people(ctx, word) for it in (word, singular(word))}
+    others = (name for name, each in roster.at_hand(ctx).items() if each.is_npc != is_npc)
+    foes = [name for name in others if named & {*fold(name).split()}]
+    return [name for name in foes if fold(name) in fold(typed)] or foes
 
 
 def controllable(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:

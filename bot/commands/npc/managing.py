@@ -1,5 +1,6 @@
 """What the players know of an NPC, saving it as a template, and removing it."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -15,7 +16,7 @@ from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.tags import Tag
 from bot.core.text import lines, md, names_of
 from bot.services import links, name_options, table_rules
-from bot.services.characters import band_called, bands
+from bot.services.characters import are_people, band_called, bands
 from bot.services.fights import fight_here, in_fight, pending_attacks
 from bot.services.game import GAMES
 from bot.services.settings import lists
@@ -29,6 +30,10 @@ from rules.sheet import Sheet, Status
 from storage.journal import Audience, Kind
 
 _ONE_ROW = 5
+_DIRECTIONS = {  # by whether they send offstage
+    True: r"^(?:hide|exit|send off) | (?:leaves?|exits?|hides?|flees?|(?:go|goes|runs?) away)$",
+    False: r"^(?:bring(?: back| in| on)?|enter|reveal|show) | (?:enter|arrive|return|appear)s?$",
+}
 
 
 def _several_npcs(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
@@ -57,11 +62,19 @@ def engaged(ctx: Context) -> set[int]:
     return set(fight.fighters if fight else ()).union(*attacks)
 
 
+def _directed(ctx: Context, typed: str, given: Mapping[str, Any]) -> Mapping[str, Any]:
+    for off, verbs in _DIRECTIONS.items():
+        names = re.sub(verbs, "", typed, count=1, flags=re.IGNORECASE)
+        if given.get("off", off) == off and are_people(ctx, names) and not are_people(ctx, typed):
+            return {"names": names, "off": off}
+    return {}
+
+
 @command("npc stage", access=Access.GM, examples=["/npc stage Guard off:true"])
 class StageNpcs(Command):
     """Bring offstage NPCs on, or send some off, where the players cannot see or name them."""
 
-    names: Annotated[str, Option("Which NPCs", _several_npcs)]
+    names: Annotated[str, Option("Which NPCs", _several_npcs, reads=_directed)]
     off: Annotated[bool, Option("Send them offstage instead")] = False
 
     @classmethod

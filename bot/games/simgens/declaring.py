@@ -14,12 +14,13 @@ from bot.core.context import Context
 from bot.core.events import Entered
 from bot.core.invocation import run_now
 from bot.core.options import Option
+from bot.core.refusals import Ways
 from bot.core.reply import Blank, Button, Form, Pressed, Reply, Tone, menus_of
 from bot.core.text import lines, md, names_of, text
 from bot.games.simgens import GAME, Person, attack_options, here, tracker
 from bot.games.simgens.resolving import proceed, take_stance
 from bot.games.simgens.turns import board_here, save_turn
-from bot.services import name_options
+from bot.services import links, name_options
 from bot.services.attack_words import is_attack
 from bot.services.characters import led_by_people, named, refs
 from bot.services.fights import MAX_FIGHTERS, current_fight, in_fight
@@ -35,10 +36,12 @@ from rules.simgens.defence import Defence, require_shield
 from storage.journal import Kind
 
 _ATTACK = re.compile(r"(?:I )?attack ", re.IGNORECASE)
-_AT_WHAT = re.compile(
-    rf"(?:I )?({'|'.join(get_args(Manoeuvre))})s? ((?:at|to|behind|under)(?: (?!and |then )\S+)+)",
-    re.IGNORECASE,
-)
+_WHERE = r"(?:at|to|behind|under)(?: (?!and |then )\S+)+"
+_AT_WHAT = re.compile(rf"(?:I )?({'|'.join(get_args(Manoeuvre))})s? {_WHERE}", re.IGNORECASE)
+_PLAYED = {it: ("action", it) for it in get_args(Manoeuvre)} | {"stand up": ("action", "get up")}
+_PLAYED |= {it: ("defense", it.replace("dodge", "evade")) for it in ("dodge", "evade", "parry")}
+_SENTENCE = re.compile(r"I |[Cc]ast |[A-Za-z]+ (?:my|the|an?|to|at) [a-z]")
+_SPEECH = re.compile(r"(?:shout|yell|say|tell|ask|call|taunt|warn|watch)\b(?!.* (?:and|then) ).*")
 _PLANNING = 2000  # for one NPC, as bytes of the event loop's allowance
 Fighters = Annotated[str | None, Option("Who, or several", name_options.several, bare="yourself")]
 Declarations = Sequence[tuple[Person, Declaration]]
@@ -199,10 +202,41 @@ class Declare(ForFighters):
             if is_attack(ctx, does):
                 return run_now(ctx, self.but(who=who, target=does))
             ask = md("Is “{}” what {} will do this turn?", does, who)
+        if ctx.request.loose and (who or _SENTENCE.match(does)):
+            return run_now(ctx, self.but(who=who, do=does))
         deed = Button("Do that", self.but(who=who, do=does), Tone.MAIN, once=True)
         return Reply(ask, buttons=[deed], private=True, ok=False)
 
+    def _played(self, ctx: Context, person: Person) -> Reply | None:
+        """A deed is only told. One that the rules could play is played, or else asked about."""
+        order = re.sub(r"^(?:i )?(\w+?)(?:(?<=[hos])es|s)?\b", r"\1", self.do.lower())
+        if re.match("cast (?!off )", order) and not (self.move or self.action or self.all_npcs):
+            cast = links.CastSpell(spell=order[5:], target=self.target, who=self.who or person.ref)
+            return run_now(ctx, cast)
+        if not self.target and is_attack(ctx, order):
+            return run_now(ctx, self.but(do="", target=order))
+        ways = {}
+        for words, (option, value) in _PLAYED.items():
+            if not dict(self)[option] and (
+                found := re.search(rf"\b{words}\b(?: {_WHERE})?", order)
+            ):
+                if found[0] == order:
+                    return run_now(ctx, self.but(do="", **{option: value}))
+                ways[words.capitalize()] = self.but(**{option: value})
+        held = (it.name for it in person.sheet.items if it.weapon and not self.weapon)
+        arm = next((it for it in held if it.lower().split()[-1] in re.findall(r"\w+", order)), None)
+        if self.target and arm:
+            ways[f"Attack with {arm}"] = self.but(weapon=arm)
+        for foe in () if self.target else name_options.foes_in(ctx, order, person.is_npc):
+            ways[f"Attack {foe}"] = self.but(target=foe, weapon=arm or self.weapon)
+        if ways and not _SPEECH.fullmatch(order):
+            ask = f"“{self.do}” would only be told, with no effect. Add one?"
+            raise Ways(ask, ways | {"Only tell it": self})
+        return None
+
     def apply(self, ctx: Context, board: Board[Person], people: list[Person]) -> Reply:
+        if ctx.request.loose and self.do and (played := self._played(ctx, people[0])):
+            return played
         declarations = [(p, self._declaration(ctx, board, p, len(people) > 1)) for p in people]
         reply = declare(ctx, declarations)
         if self.cover and self.target and not (self.action or ctx.is_gm) and reply.live:
