@@ -33,6 +33,7 @@ _REVEALING = ("notation", "margin", "margins")
 # +2, -1 or +INT, and what it is for
 _ONLY_A_BONUS = re.compile(r"(?:[-+] ?\d\d?|\+ ?[^\W\d]{3,}(?: ?[-+] ?\d\d?)?)(?: [^\W\d]\D*)?")
 _DICE = re.compile(r"\b\d*d[\d%f]", re.IGNORECASE)
+_HIT_DICE = re.compile(r"(?:(\d\d?) |a |(?=hit die))hit dic?e((?: ?\+ ?\w+)?)", re.IGNORECASE)
 # Straight after the dice or a comma. In “d20 keep a secret”, it is part of the label.
 _UNSEEN = re.compile(
     r"(?:^|(?<=[\d%!)]) |(?<=\dd) |, )(?:(?:in )?(?:secret|private)(?:ly)?|(?P<blind>blind))$"
@@ -116,6 +117,12 @@ class RollDice(Command):
         if "#" not in typed and (signed := with_signs(typed)) != typed:
             return self.but(dice=signed)
         character = dice_reading.roller(ctx, self.who)
+        if ctx.request.loose and (spent := _HIT_DICE.fullmatch(typed)):
+            rolls = dice_reading.saved_rolls(ctx, character)
+            if die := re.search(r"d\d+", rolls.get(find("hit dice", rolls) or "", "")):
+                return self.but(dice=f"{spent[1] or 1}{die[0]}{spent[2]} # hit dice")
+        if (summed := dice_reading.with_extras(ctx, typed, character)) != typed:
+            return self.but(dice=summed, as_typed=True)
         words, added = roll_words.after_usual_dice(ctx, typed, character)
         split = ctx.is_gm and not (added or self.who) and roll_words.split_who(ctx, words)
         if split and roll_words.works(ctx, check := self._check(split[1], split[0])):

@@ -13,6 +13,7 @@ from bot.core.context import Context
 from bot.core.events import Attacked, Event, Rolled
 from bot.core.invocation import run_now
 from bot.core.options import Offered, Option
+from bot.core.refusals import Ways
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import counted, dotted, lines, md, small
 from bot.games.freeform import GAME, Person, here, wording
@@ -73,7 +74,8 @@ class AttackHook(Attacking):
             return meant.attack(ctx, attacker)
         if not (self.weapon or find(self.target, roster.at_hand(ctx))):
             line, edge = split_edge(self.target)
-            whom, *after = _WITH.split(line, maxsplit=1)
+            armed = _weapon_last(ctx, attacker, line) if ctx.request.loose else [line]
+            whom, *after = min(_WITH.split(line, maxsplit=1), armed, key=lambda it: len(it[0]))
             modified = _MODIFIER.fullmatch(whom.rpartition(" ")[2])
             if (edge or self.tens or modified) and not after:
                 whom, *after = _weapon_last(ctx, attacker, whom)
@@ -138,6 +140,10 @@ class AttackHook(Attacking):
                 return self.but(**{option: line}, tens=tens)
             if damage and option == "weapon" and not self.damage and find(rest, scores):
                 return self.but(weapon=rest, damage=damage[0])
+        skill, *tool = _WITH.split(self.weapon or "", maxsplit=1)  # Fighting with Knife
+        if tool and ctx.request.loose and not self.damage and find(skill, scores_of(ctx, attacker)):
+            name = find(tool[0], [n for n, it in attacker.sheet.rolls.items() if ";" not in it])
+            return self.but(weapon=skill, damage=name) if name else None
         return None
 
     def _rolls(
@@ -220,6 +226,7 @@ class AttackHook(Attacking):
         if score and (not score[1] or _MODIFIER.fullmatch(score[1])):
             modifier = int(score[1].replace(" ", "") or 0)
             return score[0], [check_of(here.switches(ctx), scores, score[0], None, modifier)], True
+        name = name if _CRITICAL.fullmatch(name) else dice_reading.with_extras(ctx, name, attacker)
         try:
             rolls = list(dice_reading.read(ctx, name, attacker).rolls)
         except (dice_reading.NotDice, Misspelt) as fault:
@@ -229,7 +236,7 @@ class AttackHook(Attacking):
             raise MissingOption(f"{lacks} {ask}", "weapon", offered) from None
         named = dice_reading.named_in(name, saved)
         if named and len(rolls) == 2 and _CRITICAL.fullmatch(named[1]):
-            raise _which_critical(named[0], rolls[1])
+            raise _which_critical(self, named[0], rolls[1])
         word = named[1].strip() if named else ""
         if word.replace(" ", "").isalpha() and rolls[-1].label.endswith(f", {word}"):
             remark(f"“{word}” changes nothing. To roll other dice, give them as “weapon”.")
@@ -252,9 +259,12 @@ class AttackHook(Attacking):
 def _weapon_last(ctx: Context, attacker: Person, typed: str) -> list[str]:
     """`Guard long bow` as the target, and the weapon if there is one."""
     words, saved = typed.split(), dice_reading.saved_rolls(ctx, attacker)
+    names = [*saved, *scores_of(ctx, attacker)]
+    if (first := dice_reading.named_in(typed, saved)) and find(first[1], roster.at_hand(ctx)):
+        return [first[1].strip(), first[0]]
     for at in range(1, 0 if find(typed, roster.at_hand(ctx)) else min(len(words), 8)):
         rest = " ".join(words[at:])
-        named = find(rest, saved) or dice_reading.named_in(rest, [*saved, *attacker.sheet.scores])
+        named = find(rest, saved) or dice_reading.named_in(rest, names)
         if named or _MODIFIER.fullmatch(rest):
             return [" ".join(words[:at]), rest]
     return [typed]
@@ -266,12 +276,12 @@ def _bonuses(roll: Roll) -> set[tuple[str, Term]]:
     return {step for step in steps if isinstance(step[1], int)}
 
 
-def _which_critical(weapon: str, harm: Roll) -> Refusal:
+def _which_critical(asked: AttackHook, weapon: str, harm: Roll) -> Refusal:
     usual = formula(replace(harm, label=""))
     twice = doubled_dice(usual)
     ways = {f"Its dice: {twice}": twice, "Its total": f"({usual}) * 2"}
-    offered = {label: f"{dice} # {weapon}, critical" for label, dice in ways.items()}
-    return MissingOption("A critical hit rolls only damage. What is doubled?", "weapon", offered)
+    offered = {way: asked.but(weapon=f"{it} # {weapon}, critical") for way, it in ways.items()}
+    return Ways("A critical hit rolls only damage. What is doubled?", offered)
 
 
 def _offers(ctx: Context, target: Person, amount: int) -> list[Button]:

@@ -15,6 +15,7 @@ from bot.core.context import Context
 from bot.core.events import Rolled, Tried
 from bot.core.invocation import run_now
 from bot.core.options import Offered, Option
+from bot.core.refusals import Ways
 from bot.core.reply import Reply
 from bot.core.text import lines, md, signed, small
 from bot.games.freeform import Person, here, wording
@@ -192,10 +193,30 @@ class CheckHook(Checking):
     def plainly(self, ctx: Context, character: Person) -> str:
         scores = scores_of(ctx, character)
         names = [*scores, *dice_reading.saved_rolls(ctx, character)]
+        if ctx.request.loose and self.who != character.ref:  # not one of a group
+            self._ask_if_copied(here.switches(ctx), scores)
         move = score_of_move(here.switches(ctx), self.what, names)
         if not move or move[0] not in scores or move[0] in character.sheet.all_counters():
             return self.what
         return "".join(move)
+
+    def _ask_if_copied(self, switches: Switches, scores: Mapping[str, int]) -> None:
+        """`Stealth +7` may only repeat the sheet, and a passive score is not for rolling."""
+        name, rest = dice_reading.named_in(self.what, scores) or ("", "")
+        if switches.adds_score and name.lower().startswith("passive "):
+            ways = {f"Roll {name[8:]}": self.but(what=name[8:] + rest)}
+            raise Ways(f"{name} is {scores[name]}, and needs no roll.", ways)
+        found = re.match(r" ?([-+]?) ?(\d\d?)(?=$|,? (?!d\b|dic?e))", rest)
+        if not found or (found[1] and switches.sizes_pool):
+            return
+        figure, after = int(found[1] + found[2]), rest[found.end() :]
+        ways = {f"Just {name}": self.but(what=name + after)}
+        if switches.pool_of(1) and switches.bands and figure != scores[name]:
+            ways = {f"{figure} dice": self.but(what=f"{name} {figure - scores[name]:+}{after}")}
+        elif not figure or figure != scores[name]:
+            return
+        ways[f"{figure:+} on top" if found[1] else f"Difficulty {figure}"] = self
+        raise Ways(f"{name} is {scores[name]} on the sheet. What is the {figure}?", ways)
 
     def roll(self, ctx: Context, character: Person) -> Checked | Reply:
         switches, line = _with_tens(ctx, character, self.plainly(ctx, character))
