@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from rules.freeform.shorthand import FILLING
+from rules.freeform.shorthand import EMPTYING, FILLING, SPENT
 from rules.names import fold
 from rules.pasted import DASHES
 from rules.refusal import MissingOption, Refusal
@@ -22,6 +22,11 @@ _WORD_FIRST = re.compile(rf"(?P<word>{_WHOLLY}) (?:(?:the|my|all) )?(?P<name>.+)
 _WORD_LAST = re.compile(rf"(?P<name>.+) (?P<word>{_WHOLLY})", re.IGNORECASE)
 _AND_MORE = re.compile(rf"(.+?) ({_VALUE.pattern}) (?:to |for )?(?P<rest>[^\W\d]\D*)")
 _STARTING = re.compile(r"^(?:add|create) (?:an? )?(?=[^\W\d])", re.IGNORECASE)
+_CLOCK = re.compile(  # `8 segment clock Revenge` or `clock Ritual 6`
+    r"(?:an? )?(?:(?P<size>\d\d?)[- ](?:(?:segment|step|part|tick)s? )?)?clock:? (?!tower)"
+    r"(?:for |called )?(?P<name>[^\W\d]\D*?)(?(size)| (?P<last>\d\d?)(?: segments)?)",
+    re.IGNORECASE,
+)
 _IN_WORDS = (
     (re.compile(r"^([0-9]{1,2})[- ]?(?:clock|segments?(?: clock)?)$"), r"0/\1"),
     (re.compile(r"^(?:(?:up |down )?to|now) "), ""),
@@ -44,9 +49,16 @@ def name_and_value(typed: str, held: Collection[str]) -> tuple[str, str] | None:
     if step and step.written == plain and in_either_form(step.name, held):
         if step.takes and fold(step.name) not in FILLING:
             return None  # arrows may be taken from the quiver, or from the floor
+        if step.verb.startswith("mark") and fold(step.name) in SPENT + EMPTYING:
+            return None
         if step.number or step.verb in ("tick", "mark", "up", "down"):
             return step.name, step.value
-    if not (both := _BOTH.fullmatch(plain)):
+    both, clock = _BOTH.fullmatch(plain), _CLOCK.fullmatch(_STARTING.sub("", plain))
+    if clock and not any(
+        in_either_form(it, held) for it in (clock["name"], both[1] if both else "")
+    ):
+        return clock["name"], f"0/{clock['size'] or clock['last']}"
+    if not both:
         return None
     name = in_either_form(both[1], held) or _STARTING.sub("", both[1])
     adds = plain.lower().startswith("add ") and name != in_either_form(both[1], held)

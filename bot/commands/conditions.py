@@ -15,7 +15,7 @@ from bot.core.reply import Reply
 from bot.core.text import join, lines, md, names_of, signed, small
 from bot.services import clock, conditions, dice_reading, name_options, new_names
 from bot.services.approval import require_approval
-from bot.services.characters import are_people, controlled, refs
+from bot.services.characters import are_people, controlled, led_by_people, refs
 from bot.services.counters import StepCounter
 from bot.services.fights import in_fight
 from rules.conditions import (
@@ -163,6 +163,8 @@ class AddCondition(Command):
             return run_now(ctx, RemoveCondition(what=over, who=refs(chosen)))
         if not (misplaced := _misplaced(ctx, self.what) if ctx.request.loose else []):
             self._ask_about_slips(named, chosen)
+        else:
+            self._ask_who_else(ctx)
         if not self.as_typed and (extra := _TEMPORARY_HP.fullmatch(self.what)):
             count = StepCounter(name="Temp HP", value=f"+{extra[1]}", who=refs(chosen))
             keep = {f"Keep “{self.what}”": self.but(as_typed=True)}
@@ -172,7 +174,7 @@ class AddCondition(Command):
         if (step := _STEP.fullmatch(self.what)) and (step[2][0] == "+" or exact(step[1], borne)):
             return _stepped(ctx, chosen, read_name(step[1])[0], int(step[2]))
         if not (self.as_typed or exact(self.what, borne)):
-            new_names.vet(ctx, self.what, CONDITION, misplaced, players=False)
+            new_names.vet(ctx, self.what, CONDITION, [*misplaced, "dc"], players=False)
         lasts, working = dice_reading.rolled_in(ctx, self.lasts or "")
         lasting = read_duration(lasts, clock.now(ctx)) if lasts else Condition()
         added = {name: lasting.but(level=level) for name, level in named.items()}
@@ -189,6 +191,15 @@ class AddCondition(Command):
                 sheet = given(sheet, exact(name, sheet.conditions) or name, condition)
             changes.append((character, sheet))
         return _store(ctx, changes, Reply(lines(working, said, small(_effects(added)))))
+
+    def _ask_who_else(self, ctx: Context) -> None:
+        """Names with no commas, as in `Wren Hob blessed`, leave all but the first in `what`."""
+        who, what = self.who, self.what[:MAX_TYPED]
+        while who and (led := led_by_people(ctx, what.removeprefix("and "))):
+            who, what = f"{who}, {led[0]}", led[1].removeprefix("are ")
+        if who != self.who and not self.as_typed:
+            ways = {f"{who}: {what}": self.but(who=who, what=what)}
+            raise Ways("Who is that for?", ways | {f"Keep “{self.what}”": self.but(as_typed=True)})
 
     def _ask_about_slips(self, named: Mapping[str, int], chosen: list[AnyCharacter]) -> None:
         """`stuned` or `fast asleep` would be a label that does nothing."""

@@ -32,7 +32,7 @@ from rules.conditions import named_in
 from rules.dice.echo import formula
 from rules.dice.parser import parse
 from rules.dice.tree import Roll
-from rules.names import find, fold, resembling
+from rules.names import exact, find, fold, resembling
 from rules.refusal import Misspelt, Refusal
 from rules.remarks import remark
 from rules.sheet import MAX_WOUNDS, Item, Sheet, Status
@@ -50,7 +50,8 @@ _REPEATS = re.compile(r"\b(?:per|a|each|every|for \w+) (?:round|turn|hour|day)s?
 _DOSES = re.compile(r"(?:healing )?potions|hit di[c]?e|hd\b")  # a count, and not an amount
 _NOT_WOUNDS = ("Fatigue", "Stress", "Strain", "Sanity", "Temp HP")
 _AROUND_A_NAME = re.compile(
-    r"^(?:points? )?(?:of|to|from) | (?:damage|dmg|loss|points?)$", re.IGNORECASE
+    r"^(?:points? )?(?:of|to|from|on) (?:(?:the|my|his|her|their) )?| (?:damage|dmg|loss|points?)$",
+    re.IGNORECASE,
 )
 _HALVED = re.compile(
     r"^([-+\dd ]*\d)((?: [a-z]+)*?)(?<! for)(?<! or),? \(?(?:halved|half)\)?$", re.IGNORECASE
@@ -106,7 +107,11 @@ def _which_track(asked: "Damage | Heal", victims: list[AnyCharacter], plan: Plan
     label = _AROUND_A_NAME.sub("", roll.label)
     if any(in_either_form(label, _health_track(each)) for each in victims):
         return None
-    name = next(filter(None, (in_either_form(label, _countable(c)) for c in victims)), None)
+    forms = (label, f"{label} HP") if roll.label.lower().startswith(("to ", "on ")) else (label,)
+    held = (in_either_form(form, _countable(c)) for form in forms for c in victims)
+    name = next(filter(None, held), None)
+    if name is None and any(exact("Stress", _health_track(each)) for each in victims):
+        name = exact(label, ("Harm", "Wounds"))
     if name is None and not any(fold(label) in fold(c.sheet.health_figures) for c in victims):
         name = find(label, _NOT_WOUNDS, {"Temp HP": ("temp", "temporary hp", "thp")})
     if name is None:

@@ -30,7 +30,7 @@ _LAYOUT = {
     *_WORD.findall(
         f"{GROUPS} skills characteristics attributes stats scores saving throws and to hit d b w"
         " melee ranged weapon attack atk roll damage dmg db bonus max maximum current s c i ch or"
-        " has have with hits for deals does in"
+        " has have with hits for deals does in plus"
     ),
 }
 

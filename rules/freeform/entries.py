@@ -43,7 +43,8 @@ _JOIN = re.compile(
     re.IGNORECASE,
 )
 _SLOTS = re.compile(  # the only tracks whose names have a number
-    r"((?:\d(?:st|nd|rd|th)(?:[- ]level)?|(?:level|lvl) \d)(?: spell)? slots?):? (\d+(?:/\d+)?)",
+    r"((?:\d(?:st|nd|rd|th)(?:[- ]level)?|(?:level|lvl|rank|tier) \d)(?: spell)? slots?):?"
+    r" (\d+(?:/\d+)?)",
     re.IGNORECASE,
 )
 _PROSE = re.compile(r"[^:\d]*: ?(?:“|[^\W\d]{2})")
@@ -112,7 +113,8 @@ def read_entries(typed: str, check: str, held: Mapping[str, int]) -> list[Entry]
     for at, entry in enumerate(found[1:]):  # remove Cool, Hot, Weird
         if found[at].value == "none" and not entry.value and exact(entry.name, held):
             found[at + 1] = entry._replace(value="none")
-    return _with_modifiers(_with_class(found, held), held) if "d20 +" in check else found
+    found = _with_class(found, check, held)
+    return _with_modifiers(found, held) if "d20 +" in check else found
 
 
 def _parts(line: str) -> Iterator[str]:
@@ -140,7 +142,7 @@ def _entries_in(line: str) -> Iterator[Entry]:
             entry, labelled = Entry(slots[1], slots[2], part), True
         if last and DICE.match(last.value) and DICE.match(part) and not last.is_gear:
             last = last._replace(value=f"{last.value}; {part}")
-        elif last and listing and not labelled and (unnamed or _carries_on(last, entry)):
+        elif last and listing and not labelled and _carries_on(last, entry, unnamed=unnamed):
             last = last._replace(value=f"{last.value}, {part}".removeprefix(", "))
         else:
             yield from [last] if last else ()
@@ -149,7 +151,9 @@ def _entries_in(line: str) -> Iterator[Entry]:
     yield from [last] if last else ()
 
 
-def _carries_on(listing: Entry, entry: Entry) -> bool:
+def _carries_on(listing: Entry, entry: Entry, *, unnamed: bool) -> bool:
+    if unnamed:
+        return listing.is_gear or not (listing.value and read_money(entry.written))
     if listing.is_gear and _TIMES.fullmatch(entry.written):
         return True
     return entry.is_words and not (entry.value and entry.name in ("Speed", "Move"))
@@ -216,9 +220,11 @@ def _with_levels(entries: list[Entry], check: str) -> list[Entry]:
     ]
 
 
-def _with_class(entries: list[Entry], held: Mapping[str, int]) -> list[Entry]:
+def _with_class(entries: list[Entry], check: str, held: Mapping[str, int]) -> list[Entry]:
     """`Dwarf Fighter 3` is no score, unless the sheet has it as one."""
     classes = [it for it in entries if _CLASS.fullmatch(it.written) and not exact(it.name, held)]
+    if "d20 +" not in check:  # where Thief 2 may be a career, which is rolled
+        classes = [it for it in classes if re.search(r"(?i)\b(?:level|lvl) ", it.written)]
     if not classes or any(fold(it.name) == "class" for it in entries):
         return entries
     written = ", ".join(it.written for it in classes)

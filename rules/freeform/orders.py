@@ -4,7 +4,7 @@ import re
 
 from rules.freeform.sheet import FreeSheet
 from rules.freeform.sheet_line import MAXIMUM, as_entries, as_written
-from rules.freeform.shorthand import EMPTYING
+from rules.freeform.shorthand import EMPTYING, SPENT
 from rules.names import exact, find, fold, pick
 from rules.refusal import Refusal, Unclear
 from rules.score_line import read_things
@@ -23,7 +23,8 @@ _LEVEL_UP = re.compile(
 )
 _REMOVE = re.compile(r"(?:remove|delete|drop) (.+)", re.IGNORECASE)
 _CLAUSE = re.compile(r"(.*?)(, | and |[.!]?\Z)", re.DOTALL)
-_NEVER_SIGNED = ("xp", "exp", "level", "ac", "armor class")
+_XP = ("xp", "exp", "experience", "experience points")
+_NEVER_SIGNED = (*_XP, "level", "ac", "armor class")
 _LONGEST_ORDER = 200
 
 
@@ -77,6 +78,7 @@ def _stepped(sheet: FreeSheet, step: Step, *, in_dice: bool) -> str | None:
     counted = sheet.all_counters()
     known = [*sheet.scores, *counted]
     name = in_either_form(step.name, known) or exact(step.name.removesuffix("s"), known)
+    name = name or next((it for it in known if fold(it) in _XP and fold(step.name) in _XP), None)
     if not name and (track := in_either_form(MAXIMUM.sub("", step.name), counted)):
         return f"max {track} {step.value}"
     several = [in_either_form(each, known) for each in step.name.split(" and ")]
@@ -86,6 +88,9 @@ def _stepped(sheet: FreeSheet, step: Step, *, in_dice: bool) -> str | None:
     if not step.sign:
         return name and f"{name}: {step.number.lstrip('+')}"
     hurts = step.takes or step.verb.startswith("mark")
+    if name and step.verb.startswith("mark") and fold(name) in SPENT:
+        ways = [f"{name} {way} {step.number or 1}" for way in ("down", "up")]
+        raise Unclear(f"Does {name} go down, or up?", step.written, ways)
     by = int(step.value) * (-1 if hurts and fold(name or "") in EMPTYING else 1)
     if name and name in counted:
         return f"{name}: {max(by, -counted[name].value):+}"

@@ -11,7 +11,7 @@ from rules.freeform.sheet_line import as_entries
 from rules.names import listed
 from rules.quantities import read_money
 from rules.refusal import Unclear
-from rules.short_forms import in_either_form
+from rules.short_forms import ABILITIES, in_either_form
 from rules.steps import DOWN, UP, step_at
 
 _MOST_ENTRIES, _LONGEST_SENTENCE = 3, 100
@@ -38,21 +38,34 @@ def ask_first(before: FreeSheet, after: FreeSheet, typed: str, check: str) -> No
                 ways = [f"Gear: {entry.written}", ": ".join(entry.other.rsplit(" ", 1))]
                 raise Unclear(f"Is “{entry.written}” gear, or a score?", entry.written, ways)
         elif name := in_either_form(entry.name, old):
-            _ask_if_partial(entry._replace(name=name), before, after, check)
+            _ask_if_partial(entry._replace(name=name), before, after, check, alone=not entries[1:])
         elif in_either_form(entry.name, as_entries(after)) and not entry.other:
             _ask_if_new(entry, before)
 
 
-def _ask_if_partial(entry: Entry, before: FreeSheet, after: FreeSheet, check: str) -> None:
+def _ask_if_partial(
+    entry: Entry, before: FreeSheet, after: FreeSheet, check: str, *, alone: bool
+) -> None:
     """`Stealth +1` is seldom a fall from 5, and `Sword +6` seldom the end of its damage."""
     name, value = entry[:2]
     was, now = before.scores.get(name, 0), after.scores.get(name, 0)
-    if was > 0 and now and value == f"{now:+}" and now < was:
+    if was > 0 and now and value == f"{now:+}" and now <= (max(was, 2) if alone else was - 1):
         ask = f"{name} is {was}. Should it move by {value}, or be set to it?"
         raise Unclear(ask, entry.written, [f"{name}: {was + now}", f"{name}: {now}"])
     if whole := whole_attack(entry, before, check):
         ask = f"Should that replace all of {name} {before.rolls[name]}?"
         raise Unclear(ask, entry.written, [whole, f"{name}: {value}"])
+    dice = before.rolls.get(name, "")
+    if now and value == f"{now:+}" and (die := re.fullmatch(r"(\d*d)(\d+)([-+]\d+)?", dice)):
+        size, bonus = int(die[2]) + 2 * now, int(die[3] or 0) + now
+        rolls = [f"d{size}{die[3] or ''}"] * (die[1] == "d" and 4 <= size <= 12)
+        rolls.append(die[1] + die[2] + f"{bonus:+}" * bool(bonus))
+        ways = [f"{name}: {each}" for each in (*rolls, now)]
+        raise Unclear(f"{name} is {dice}. What should it be?", entry.written, ways)
+    adds = "+ @score" in check and "d20 +" not in check and in_either_form(name, ABILITIES)
+    if adds and value.isdecimal() and before.scores.get(name, now) < 5 < 8 <= now:
+        ask = f"{name} is {was}, which is added to a roll. What does {now} add in your game?"
+        raise Unclear(ask, entry.written, [f"{name}: {each}" for each in (was + 1, was, now)])
 
 
 def _ask_if_new(entry: Entry, before: FreeSheet) -> None:

@@ -29,7 +29,8 @@ _UNMARKED = re.compile(  # headings without a colon
 _DOTS = re.compile(r"“[^“”]*”|(?P<name>\w{1,60}):? ?(?P<dots>[●○]+)(?P<figures> \d+/\d+)?")
 _SENTENCE = re.compile(  # one that ends in a number, or is followed by a score, and is no prose
     r"“[^“”]*”|\w: [^\W\d][^:]*|((?<=[ \d]\d)\. (?=[A-Z]|\d+ [A-Z])(?!Hit:)"
-    r"|(?<=HP)\. |(?<=[a-z]{4})\. (?=[A-Z]{2,3} ))"
+    r"|(?<=HP)\. |(?<=[a-z]{4})\. (?=[A-Z]{2,3} )"
+    r"|(?<=[a-z]{3})\. (?=[A-Z][a-z]{2,20} [-+]\d))"
 )
 _SHARES = re.compile(r"\b((\d{1,3})%?)(?: ?\(|(?<=\d[\d%])/)(\d\d?)%?/(\d\d?)%?(?:\)|(?![\d/]))")
 _BULLETS = re.compile(r"(?<=[^\W\d]):? (•{2,10}|(?:•|\*{1,5})(?= ?(?:[,;(]|\r?$)))", re.MULTILINE)
@@ -53,6 +54,11 @@ GROUPS = (  # headings over scores
 _NAME = r"(?<=[^\W\d]|[):])"
 _SUM = r"\d{0,3}d\d{1,3}(?:[-+]\d{1,3})?"
 _TO_HIT = r"(?:[-+]\d\d?(?: to hit)?[,/]? ?\d*d\d|1?d20 ?[-+] ?\d)"
+_DEFENCE = r"(?:weak(?:ness(?:es)?)?|resist(?:s|ances?)?|vulnerab(?:le|ility))"
+_AGAINST = (  # a kind of damage, and by how much
+    r"(?:acid|all|bludgeoning|cold|cold iron|electricity|fire|force|holy|mental|negative|physical"
+    r"|piercing|poison|positive|silver|slashing|sonic|vitality|void)(?: damage)? (?:\d|[12][05])"
+)
 # Each has one meaning. Words in quotes are left as they are.
 _SPELLINGS = [
     (re.compile(f"“[^“”]*”|(?P<found>{written})", re.IGNORECASE), plain)
@@ -77,6 +83,13 @@ _SPELLINGS = [
         r"\bw\[(\d+d\d+)\]": r"\2kl1",
         r"(?<=[a-z]) \((\d*d\d[\w+-]{0,12}) damage[^()]{0,60}\)": r" \2,",  # Spear (d6 damage)
         r"\bcurrent (hp|hit points)": r"\2",
+        rf"(?:^|(?<=[,;\d] ))({_DEFENCE}):? (?:to )?({_AGAINST}(?:, (?:\2 )?{_AGAINST}){{0,9}})"
+        r"(?=[,;]|$| [a-z])": r", \2: “\3”,",
+        r"(?<=\d) ((?:un)?trained|expert(?:ise)?|master|legendary|proficient)(?=[,;]|$)": r" (\2)",
+        r"(?<= )([-+]\d\d?)(?:/[-+]\d\d?){1,3},? (?=\d*d\d)": r"\2 ",  # the first of its attacks
+        # More damage is added on, but where a save may stop it, it is a roll of its own.
+        rf"({_SUM}(?: [a-z]+)?) plus ({_SUM}) ([a-z]+)(?= dc \d)": r"\2, \4 \3",
+        rf"({_SUM})( [a-z]+)? plus ({_SUM})": r"\2 + \4\3",
         # A magic weapon's plus is part of its name, where the attack has a bonus of its own.
         rf"(?<=[a-z]) (\+\d)(?=:? {_TO_HIT}|: \d*d\d):?": r" (\2):",
         rf"(?:^|(?<=[,;] ))(\+\d) (?!to hit)([a-z][a-z ]{{1,30}}):?(?= {_TO_HIT})": r"\3 (\2):",
@@ -87,7 +100,7 @@ _SPELLINGS = [
         r"(?:(?:damage|dmg):? )?(?=\d*d\d)": r"Attack \2\3 to hit ",
         r"(?<=[a-z] )(\d{1,3}),(\d{3})(?=[,;]|$)": r"\2\3",
         rf"{_NAME} (\d\d?) ([-+]\d)(?=[,;]| [a-z]{{3}} \d|$)": r" \2 (\3)",  # STR 16 +3
-        rf"{_NAME} (\d\d)%?/(\d\d?/\d\d?)\b(?!/)": r" \2 (\3)",  # whole, half and fifth
+        rf"{_NAME} (\d\d)%?/(\d\d?/\d\d?)\b(?!/|[^()]{{0,80}}\))": r" \2 (\3)",  # 60/30/12
         r"(?<=\d) ?\+ ?(?:db|damage bonus) (?=[a-z ]{2,30} \d)": "+db, ",
         r"(?<=[ /]\d)d(?=[-+]\d|[,;]|$)": "d6",  # where every die is a d6
         r"(?<=stress):? 1 2(?: 3)?(?: 4)?(?<=(\d))(?! \d)": r" 0/\2",
@@ -105,6 +118,8 @@ _SPELLINGS = [
 
 EMPTYING = ("hp", "health", "hit points", "life")
 FILLING = ("harm", "stress", "wounds", "damage", "strain", "fatigue", "injuries")
+# To mark one of these uses it up in some games, and counts it up in others.
+SPENT = ("luck", "hope", "sanity", "mana", "ammo", "arrows", "supply", "rations", "armor", "uses")
 
 
 def spelt_out(line: str, check: str) -> str:

@@ -41,6 +41,8 @@ async def test_words_that_could_mean_something_else_are_asked_about(game):
         "/counter secret Doom 0/6": "Doom, hidden",
         "/counter alarm creeps up by 2": "Alarm +2",
         "/condition add Wren blessed +1d4": "blessed",
+        "/condition add Wren Guard 1 blessed 1 min": "Wren, Guard 1: blessed",
+        "/condition add Wren poisoned DC 11 con save ends": "poisoned",
         "/saved add fireball is dice:8d6": "fireball",
         "/scene end": "Keep “end”",
     }.items():
@@ -106,7 +108,7 @@ async def test_a_form_offers_to_mend_a_name_with_figures_in_it(game):
 
 
 async def test_a_story_after_a_check_sets_none_of_its_terms(game):
-    assert "changes nothing" in (await game.mira.types("/check climb in the dark")).text
+    assert "changes nothing" in (await game.mira.types("/check climb in the rain")).text
     asked = await game.mira.types("/check heal to revive guard 2")
     assert asked.labels == ["Against Guard 2", "Not opposed"]
     asked = await game.mira.types("/check climb by moonlight +1 very slowly")

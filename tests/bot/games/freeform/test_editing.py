@@ -60,3 +60,68 @@ async def test_an_edit_may_say_whose_it_is(game):
 async def test_figures_may_be_given_in_a_sentence(game):
     added = await game('/npc add Ogre stats:"has 30 hp and AC 12, +2 to Str, hits for 2d8"')
     assert "AC 12, Str 2, hp 30/30, Attack 2d8" in added.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("Rank 1 slots 4/4, Rank 2 slots 3/3", "Rank 2 slots none → 3/3"),
+        ("Medicine +6 trained", "Medicine none → 6"),
+        ("Longsword +10/+5/+0 1d8+4", "Longsword none → d20 + 10; 1d8+4"),
+        ("trauma: cold, 2 coin", "trauma none → “cold”"),
+        ("The Chosen. Charm +1, Cool 0, Sharp 2", " Charm none → 1"),
+        ("Gear: Colt (Range 12/24/48, Damage 2d6+1)", "Colt (Range 12/24/48, Damage 2d6+1)"),
+        ("bite +5 1d8 plus 1d6 fire", "d20 + 5; 1d8 + 1d6 fire"),
+        ("bite +5 1d8 plus 2d8 poison DC 11 con", "poison none → 2d8 # DC 11 con"),
+        ("Weaknesses positive 5, slashing 5", "Weaknesses none → “positive 5, slashing 5”"),
+    ],
+)
+async def test_other_games_entries_are_kept_whole(game, typed, read):
+    reply = await game(f'mira> /character edit "{typed}"')
+    assert read in reply.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer", "done"),
+    [
+        ('/character edit "str +1"', "Str: 2", "Str 1 → 2"),
+        ('/character edit "Str +2"', "Str: 3", "Str 1 → 3"),
+        ('/character edit "notice +1"', "Notice: d8", "Notice d6 → d8"),
+        ('/character edit "notice +1"', "Notice: d6+1", "Notice d6 → d6+1"),
+        ('/character edit "Dex 17"', "Dex: 4", "Dex 3 → 4"),
+        ('/character edit "mark luck"', "Luck down 1", "Luck 5/7 → 4/7"),
+        ('/damage Wren amount:"7 to her shield"', "Shield HP -7", "13"),
+    ],
+)
+async def test_a_change_that_may_go_several_ways_is_asked_about(game, typed, answer, done):
+    await game('/table rule check value:"2d6 + score"')
+    await game('mira> /character edit "Notice: d6, Luck: 5/7, Shield HP: 20"')
+    await game.refused(f"mira> {typed}")
+    assert done in (await game(f'mira> :click "{answer}"')).text
+
+
+async def test_xp_is_experience(game):
+    await game('mira> /character edit "Experience 0/5"')
+    assert "Experience 0/5 → 1/5" in (await game('mira> /character edit "mark xp"')).text
+
+
+async def test_a_class_with_its_level_is_no_score_at_any_table(game):
+    await game('/table rule check value:"2d6 + score"')
+    added = await game('/npc add Ogre stats:"Fighter level 1, Thief 2"')
+    assert "Thief 2" in added.text
+    assert "Class: “Fighter level 1”" in added.text
+
+
+async def test_harm_is_not_taken_for_stress(game):
+    await game('/npc add Ogre stats:"Stress 2/9"')
+    await game.refused('/damage Ogre amount:"2 harm"')
+
+
+@pytest.mark.parametrize("typed", ["6 segment clock Ritual", "clock Ritual 6"])
+async def test_a_clock_starts_empty(game, typed):
+    assert "Ritual ○○○○○○ 0/6" in (await game(f'/counter "{typed}"')).text
+
+
+async def test_marking_luck_does_not_gain_it(game):
+    await game("mira> /counter Luck value:5/7")
+    await game.refused('mira> /counter "mark luck"')
