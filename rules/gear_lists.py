@@ -21,6 +21,7 @@ from rules.quantities import in_figures, is_plural, read_money, split_quantity
 from rules.refusal import Misspelt, Refusal
 from rules.remarks import read_as, remark
 from rules.score_line import MAX_LISTED, read_things
+from rules.short_forms import EXPERIENCE
 
 PLAIN = " (plain)"  # after a name: it is meant as typed, and has no figures
 _PLAIN = re.compile(r" ?\(plain\)$", re.IGNORECASE)
@@ -40,7 +41,7 @@ _COUNT_WITHIN = re.compile(r"(.+?) (?:(of|containing|holding) |with |plus )?([1-
 _A_VALUE = re.compile(r"\b(?:worth|for|at|costing|valued)\b|\(", re.IGNORECASE)
 _CENTS = re.compile(r"([0-9][0-9,]{0,12})\.[0-9]{1,2}\b")
 _EITHER = re.compile(r" or | ?/ ?", re.IGNORECASE)
-_NOT_GEAR = ("xp", "exp", "experience", "experience points", "hp", "hit points")
+_NOT_GEAR = (*EXPERIENCE, "hp", "hit points")
 _JOINING = ("of", "and", "with", "for", "in", "on", "or", "the")
 # Where a thing came from, where it goes or what it is for. A letter from the abbot is only that.
 _STORY = re.compile(

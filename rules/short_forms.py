@@ -6,6 +6,7 @@ from collections.abc import Collection
 from rules.names import exact, fold
 
 ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+EXPERIENCE = ("xp", "exp", "experience", "experience points")
 
 _SAVES = (("fortitude", "fort"), ("reflex", "ref"), ("will",))
 _ALIKE = (

@@ -13,7 +13,7 @@ from bot.core.reply import Pressed, Reply, joined
 from bot.services import characters, fights, links, roll_words
 from bot.services.game import GAMES
 from bot.services.hooks import Checking
-from bot.services.name_options import foes_in, is_someone
+from bot.services.name_options import foes_in, is_someone, telling_words
 from rules.check_line import respelt, split_purpose, split_secrecy
 from rules.names import exact, matching, starting_with
 from rules.refusal import Misspelt
@@ -101,13 +101,12 @@ class Check(Checking, Command):
             return False
         if purpose.startswith("on the ") and is_someone(ctx, purpose.removeprefix("on the ")):
             return False  # a patient, perhaps
-        words = [word for word in re.findall(r"\w{3,}", purpose.lower()) if word != "the"]
         foes = foes_in(ctx, purpose, who.is_npc)
         ways = {f"Against {name}": f"{what} vs {name}" for name in foes[:4]}
         if ways and roll_words.works(ctx, alone.but(what=f"{what} vs {foes[0]}")):
             span, ways = (len(what), len(self.what)), ways | {"Not opposed": what}
             raise Misspelt("Does anyone oppose the roll?", self.what, *span, self.what, ways)
-        return not any(is_someone(ctx, word) for word in words)
+        return not any(is_someone(ctx, word) for word in telling_words(purpose))
 
 
 def _refuse_if_ordered(ctx: Context) -> None:

@@ -46,9 +46,14 @@ def is_someone(ctx: Context, typed: str) -> bool:
     return any(f" {fold(typed)} " in f" {fold(name)} " for name in roster.at_hand(ctx))
 
 
+def telling_words(typed: str) -> list[str]:
+    """The words of a sentence that could be part of a name."""
+    return [word for word in re.findall(r"\w{3,}", typed.lower()) if word != "the"]
+
+
 def foes_in(ctx: Context, typed: str, is_npc: bool) -> list[str]:
     """Those on the other side whom a sentence names, in full or else by one word."""
-    words = [word for word in re.findall(r"\w{3,}", typed.lower()) if word != "the"]
+    words = telling_words(typed)
     named = {it for word in words[:12] if are_people(ctx, word) for it in (word, singular(word))}
     others = (name for name, each in roster.at_hand(ctx).items() if each.is_npc != is_npc)
     foes = [name for name in others if named & {*fold(name).split()}]

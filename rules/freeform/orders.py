@@ -8,7 +8,7 @@ from rules.freeform.shorthand import EMPTYING, SPENT
 from rules.names import exact, find, fold, pick
 from rules.refusal import Refusal, Unclear
 from rules.score_line import read_things
-from rules.short_forms import in_either_form
+from rules.short_forms import EXPERIENCE, in_either_form
 from rules.steps import Step, step_at
 
 _ADD = re.compile(
@@ -23,8 +23,7 @@ _LEVEL_UP = re.compile(
 )
 _REMOVE = re.compile(r"(?:remove|delete|drop) (.+)", re.IGNORECASE)
 _CLAUSE = re.compile(r"(.*?)(, | and |[.!]?\Z)", re.DOTALL)
-_XP = ("xp", "exp", "experience", "experience points")
-_NEVER_SIGNED = (*_XP, "level", "ac", "armor class")
+_NEVER_SIGNED = (*EXPERIENCE, "level", "ac", "armor class")
 _LONGEST_ORDER = 200
 
 
@@ -78,7 +77,7 @@ def _stepped(sheet: FreeSheet, step: Step, *, in_dice: bool) -> str | None:
     counted = sheet.all_counters()
     known = [*sheet.scores, *counted]
     name = in_either_form(step.name, known) or exact(step.name.removesuffix("s"), known)
-    name = name or next((it for it in known if fold(it) in _XP and fold(step.name) in _XP), None)
+    name = name or next((it for it in known if {fold(it), fold(step.name)} <= {*EXPERIENCE}), None)
     if not name and (track := in_either_form(MAXIMUM.sub("", step.name), counted)):
         return f"max {track} {step.value}"
     several = [in_either_form(each, known) for each in step.name.split(" and ")]

@@ -74,11 +74,11 @@ class AttackHook(Attacking):
             return meant.attack(ctx, attacker)
         if not (self.weapon or find(self.target, roster.at_hand(ctx))):
             line, edge = split_edge(self.target)
-            armed = _weapon_last(ctx, attacker, line) if ctx.request.loose else [line]
-            whom, *after = min(_WITH.split(line, maxsplit=1), armed, key=lambda it: len(it[0]))
+            whom, *after = _WITH.split(line, maxsplit=1)
             modified = _MODIFIER.fullmatch(whom.rpartition(" ")[2])
-            if (edge or self.tens or modified) and not after:
-                whom, *after = _weapon_last(ctx, attacker, whom)
+            if ctx.request.loose or ((edge or self.tens or modified) and not after):
+                armed = _weapon_last(ctx, attacker, line)
+                whom, *after = min([whom, *after], armed, key=lambda it: len(it[0]))
             begun = None if after else dice_reading.named_in(whom, roster.at_hand(ctx))
             if begun and self._pooled(ctx, attacker, begun[1].strip())[1]:
                 whom, after = begun[0], [begun[1].strip()]  # Guard Str + Brawl
