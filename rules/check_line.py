@@ -1,6 +1,7 @@
 """A check in one line, which saves a phone from picking options: `Stealth +2 vs Guard`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -45,10 +46,16 @@ _PURPOSE = re.compile(
     r"|(?<=[-+]\d),? (?!(?:on|or|d|die|dice)\b)(?P<reason>[a-z]+)",  # +2 lockpicks
     re.IGNORECASE,
 )
-_DC = re.compile(r",? (?:dc|tn|difficulty):? ?\d{1,3}$", re.IGNORECASE)
+_ANY_STORY = re.compile(
+    r"(?:,? (?=[a-z'’]+,? [a-z])|(?<=\d),? |(?<=[a-z]), )"
+    rf"(?!(?:on|or|and|but|with|without|using|save|saving|{HOW_HARD})\b)"
+    r"(?=(?P<deed>[a-z'’]+))",
+    re.IGNORECASE,
+)
+_DC = re.compile(r",? (?:dc|tn|difficulty|vs):? ?\d{1,3}$", re.IGNORECASE)
 _LAST_TERM = re.compile(
     rf"{_DC.pattern}|,? [-+]\d\d?(?=$| (?:for|from|because) (?!each|every))"
-    rf"|, (?:very )?(?:{HOW_HARD})$",
+    rf"|, [-+]\d\d?(?= [a-z]+$)|, (?:very )?(?:{HOW_HARD})$",
     re.IGNORECASE,
 )
 _AFTER_SCORE = re.compile(
@@ -137,15 +144,20 @@ def _left_over(
 
 
 def split_purpose(
-    typed: str, is_score: Test, is_someone: Test = lambda _words: False
+    typed: str, is_score: Test, is_someone: Test = lambda _words: False, *, marked: bool = False
 ) -> tuple[str, str]:
-    """`Fitness +1 to hold his drink` as the check, and the words that only say what it is for."""
+    """`Fitness +1 to hold his drink` as the check, and the words that only say what it is for.
+
+    Unless they must be `marked` by a word such as “to”, any few words after the score will do.
+    """
     line = _BEFORE_MODIFIER.sub("", typed) if len(typed) <= MAX_TYPED else ""
-    for found in _PURPOSE.finditer(line):
-        check, purpose = line[: found.start()], line[found.start() :].lstrip(",: ")
+    unmarked = [] if marked else reversed(list(_ANY_STORY.finditer(line)))
+    for gap in (*_PURPOSE.finditer(line), *unmarked):
+        check, purpose = line[: gap.start()], line[gap.start() :].lstrip(",: ")
+        found = defaultdict(str, gap.groupdict(""))
         if found["after_dc"] and not _DC.search(check):
             continue  # without one, it may name an opponent or a player
-        others = [found["deed"] or found["reason"] or "", *_ALSO_ROLLED.findall(purpose)]
+        others = [found["deed"] or found["reason"], *_ALSO_ROLLED.findall(purpose)]
         if any(len(word) > 2 + (word == found["deed"]) and is_score(word) for word in others):
             continue  # “Strength climb the wall” may be a roll of either
         if found["or_else"] and any(is_score(word) for word in purpose.split()[1:3]):
@@ -159,7 +171,7 @@ def split_purpose(
             check, purpose = check + term[0], purpose[: term.start()] + purpose[term.end() :]
         question = found["asks"] and purpose.endswith("?")
         unnumbered = _NUMBERED.sub(lambda it: it[1] if is_someone(it[0]) else it[0], purpose)
-        if (question or known) and not A_TERM.search(unnumbered, len(found["after_dc"] or "")):
+        if (question or known) and not A_TERM.search(unnumbered, len(found["after_dc"])):
             return (typed, "") if is_score(typed) else (check, purpose)
     return typed, ""
 

@@ -46,12 +46,16 @@ KNOWN = {
 # What someone does that ends one.
 ENDED_BY = dict.fromkeys(("up", "gets up", "stands", "stands up", "standing"), PRONE)
 ENDED_BY |= dict.fromkeys(("awake", "wakes", "wakes up", "woken"), ASLEEP)
+RECOVERED = ("cured", "healed", "recovered", "recovers", "better", "fine", "ok", "free", "freed")
 HELPLESS = (ASLEEP, SPELLBOUND, "paralysed", "unconscious")
 OUT = (SURRENDERED, FLED, *HELPLESS)
 POSTURES = (PRONE, IN_COVER, AIMING)  # taken up for a fight, and dropped after it
 
 _MEANS = {other: name for name, others in KNOWN.items() for other in others}
-_LEVELLED = re.compile(r"([^(]+?|.+\)) \(?(?:level |lvl )?([0-9]{1,2})\)?")
+_LEVELLED = re.compile(
+    r"(?!.* (?:by|on|to|at|with|from) \D+ \d+$)"  # grappled by Zombie 3
+    r"([^(]+?|.+\)) \(?(?:level |lvl )?([0-9]{1,2})\)?"
+)
 _A_THING = re.compile(
     r":|\bd\d|\dd\d|^(?:an?|level \d|persistent) |\b(?:harm|wound|injury)\b"
     r"|(?:insanity|madness|phobia|mania|amnesia|paranoia)\b"
@@ -59,7 +63,7 @@ _A_THING = re.compile(
 )
 _TURNS = re.compile(r"(?:for )?(?:[0-9]+|[a-z]+) ?(?:turns?|rounds?)|[0-9]+")
 
-_UNTIL = re.compile(r"^(?:until|till) (?:the )?")
+_UNTIL = re.compile(r"^(?:until|till?) (?:the )?")
 _UNTIMED = re.compile(r"^(?:until|till|while) |\b(?:fight|combat|battle|encounter|scene)$")
 _BEFORE_DURATION = re.compile(r"(?<=\S),?(?: for)? \(?", re.IGNORECASE)
 _SPAN = re.compile(
@@ -95,7 +99,7 @@ def split_duration(typed: str) -> tuple[str, str] | None:
     for gap in _BEFORE_DURATION.finditer(typed[:MAX_TYPED]):
         what, lasts = typed[: gap.start()], typed[gap.end() :].removesuffix(")")
         counted = lasts.isdecimal() and "for" in gap[0]
-        if counted or lasts.lower().startswith("until ") or _SPAN.fullmatch(lasts):
+        if counted or _UNTIL.match(lasts.lower()) or _SPAN.fullmatch(lasts):
             return what, lasts
     return None
 

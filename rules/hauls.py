@@ -30,10 +30,11 @@ _SOME_OF = re.compile(
 _USES = re.compile(r"(?:(?<=\()|(?<=, ))([0-9]{1,3}) uses?\b", re.IGNORECASE)
 _USES_OF = re.compile(r"^uses? of ", re.IGNORECASE)
 _WHERE = re.compile(
-    r" (?:in|into|on|at|down|over|off|under|behind) (?:the|an?|my|our) (?P<what>\D+)$",
+    r" (?:in|into|on|at|down|over|off|under|behind)"
+    r" (?:the|an?|my|our|his|her|\w+['’]s) (?P<what>\D+)$",
     re.IGNORECASE,
 )
-_PURSE = ("money", "coins", "gold", "cash")
+PURSE = ("money", "coins", "gold", "cash")
 
 
 class Haul(NamedTuple):
@@ -82,7 +83,7 @@ def _carried_in(
         return bool(matching(name, pack) or starting_with(name, pack))
 
     def may_be_had(word: str) -> bool:
-        return bool(not word.isalpha() or suggest(word, pack) or exact(word, [*_PURSE, *currency]))
+        return bool(not word.isalpha() or suggest(word, pack) or exact(word, [*PURSE, *currency]))
 
     parts = things_in(line, named, bool, currency)
     for place, part in enumerate(parts):
@@ -113,7 +114,7 @@ def _uses_spent(item: Item, part: str, count: int) -> list[Item]:
 def _share_of_purse(part: str, purse: int, currency: Sequence[str]) -> int:
     """What `all my money` or `half the coins` comes to."""
     found = _SHARE.fullmatch(part)
-    if not (found and (found[1] or found[2]) and exact(found[3], [*_PURSE, *currency])):
+    if not (found and (found[1] or found[2]) and exact(found[3], [*PURSE, *currency])):
         return 0
     return purse // 2 if fold(part).startswith("half ") else purse
 

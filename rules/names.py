@@ -9,12 +9,13 @@ from typing import Annotated, TypeAlias, TypeVar
 from pydantic import AfterValidator
 from rapidfuzz import fuzz, process
 
-from rules.refusal import Refusal, Unclear
+from rules.refusal import Refusal, Unclear, Unknown
 from rules.remarks import read_as
 
 MAX_NAME = 60
 MAX_TYPED = 300  # text that is any longer is no name, however it is spaced and accented
 MAX_CANDIDATES = 5
+_FEW = 12
 
 _IGNORED = re.compile("[\u0300-\u036f\u200b\u2060\ufeff]")  # Latin accents and invisible spaces
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
@@ -294,9 +295,9 @@ def pick(
     if close := resembling(typed, names) or _among_other_words(typed, names, what):
         ask = f"{missing} Did you mean {listed(close, 'or')}?"
         raise Unclear(ask + _left_out(typed, close), typed, close)
-    if not hint and 0 < len(names) <= 12:
+    if not hint and 0 < len(names) <= _FEW:
         raise Unclear(f"{missing} Choose {listed(list(names), 'or')}.", typed, list(names))
-    raise Refusal(f"{missing} {hint}".strip())
+    raise Unknown(f"{missing} {hint}".strip(), typed, list(names) if len(names) <= _FEW else [])
 
 
 def _among_other_words(typed: str, names: Collection[str], what: str) -> list[str]:

@@ -19,7 +19,7 @@ _KINDS = {
     "link": "to|from|for|on|at|as",
     "split": "split|shared?|divided?|between|among|total|evenly",
     "each": "each|apiece",
-    "filler": "i",
+    "filler": "i|player|person",
     "unfit": r"set|ha(?:s|ve)|owes?|except|but|not|hundred|thousand|million|[xh]p|.*[=%].*",
     "doubt": r"twice|double|half|times|per|every|both|us|we|me|back|stash|loot|.*\d.*",
 }

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 class Refusal(Exception):
     """A request that is turned down. The message is plain text: the cause, then the fix."""
 
+    restated: Mapping[str, object] | None = None  # the request's options, if it was reworded
+
     def __str__(self) -> str:
         return str(self.args[0])
 
@@ -26,6 +28,15 @@ class Unclear(Refusal):
     message: str
     typed: str
     candidates: Sequence[str]
+
+
+@dataclass(eq=False)
+class Unknown(Refusal):
+    """A name that is like none. Where there are few, the player is offered all of `names`."""
+
+    message: str
+    typed: str
+    names: Sequence[str]
 
 
 @dataclass(eq=False)

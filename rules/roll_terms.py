@@ -9,12 +9,13 @@ from rules.remarks import remark
 HOW_HARD = (
     "easy|medium|hard|difficult|routine|simple|average|challenging|tough|formidable|impossible"
 )
+AIDS = "inspiration|guidance|bless|bane|expertise|proficiency"  # each adds something to a d20
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _COUNT = "|".join(_COUNTS)
 # Words that may set them, and so are never passed over as story.
 A_TERM = re.compile(
     rf"\d|\b(?:vs|versus|against|{HOW_HARD}|(?:dis)?adv(?:antage)?|dis|bonus|penalty|plus|minus"
-    rf"|twice|(?:{_COUNT}) times|^(?:{_COUNT})$|inspiration|secretly|privately)\b",
+    rf"|twice|(?:{_COUNT}) times|^(?:{_COUNT})$|secretly|privately|{AIDS})\b",
     re.IGNORECASE,
 )
 _SET = (

@@ -134,7 +134,8 @@ async def test_random_play(table, system, seed):
         )
         if journalled and improviser.random.random() < 0.3:
             undo = await undo_as_gm(table)
-            if "standing orders." not in undo.text:
+            reclosed = as_call(action).name == "table open"  # a table is never deleted
+            if "standing orders." not in undo.text and not reclosed:
                 assert await undoable_state(table) == (before if undo.ok else after)
             undone += undo.ok
         await table.attempt(":wait 25h" if step % 40 == 39 else ":wait 1s")  # timers fire

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from typing import Self
 
 from bot.commands.gm.answering import called_for
 from bot.core import invocation, roster
@@ -31,7 +32,7 @@ _INITIATIVE = re.compile(r"(?:for )?init(?:iative)?(?: ?[-+] ?\d+)?", re.IGNOREC
 class Check(Checking, Command):
     """Roll a skill or ability, and see the working and the chance."""
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if _INITIATIVE.fullmatch(self.what) and "visibility" not in self.model_fields_set:
             _refuse_if_ordered(ctx)
         own = roster.active(ctx)
@@ -39,7 +40,7 @@ class Check(Checking, Command):
             who, what = split
             if not (own and roll_words.score_leading(ctx, self.what, own)):
                 if all(roster.controls(ctx, each) for each in characters.meant(ctx, who)):
-                    return self.but(what=what, who=who).run(ctx)
+                    return self.but(what=what, who=who)
                 if self.what.startswith(who):
                     ways = {f"Against {who}": self.but(what=f"{what} vs {who}")}
                     raise Ways(f"You cannot roll for {who}. Is it a contest?", ways)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from bot.core import roster
 from bot.core.character import AnyCharacter
@@ -14,8 +14,8 @@ from bot.core.refusals import Ways
 from bot.core.reply import Reply
 from bot.core.text import join, lines, md, names_of, signed, small
 from bot.services import clock, conditions, dice_reading, name_options, new_names
-from bot.services.approval import require_approval
-from bot.services.characters import are_people, controlled, led_by_people, refs
+from bot.services.approval import needs_approval, require_approval
+from bot.services.characters import are_people, controlled, led_by_people, meant, refs
 from bot.services.counters import StepCounter
 from bot.services.fights import in_fight
 from rules.conditions import (
@@ -25,9 +25,11 @@ from rules.conditions import (
     IN_COVER,
     KNOWN,
     OUT,
+    RECOVERED,
     STUNNED,
     apart,
     given,
+    is_a_thing,
     label,
     predicate,
     read_duration,
@@ -35,7 +37,7 @@ from rules.conditions import (
     split_duration,
 )
 from rules.gear_lists import slips_for
-from rules.names import MAX_TYPED, exact, find, fold, listed, pick
+from rules.names import MAX_TYPED, exact, find, fold, listed, pick, starting_with, suggest
 from rules.new_names import CONDITION
 from rules.quantities import is_plural
 from rules.refusal import Refusal
@@ -55,11 +57,10 @@ _HARM = re.compile(r"\b(?:damage|dmg)\b|\d.{0,12}(?:\b(?:per|each|every|a) |/)(?
 _STATUSES = ("dead", "dying", "incapacitated")
 
 
-def _read(what: str) -> dict[str, int]:
-    names = (each for name in read_names(what) for each in apart(name))
-    if not (named := dict(map(read_name, names))):
+def _parts(what: str) -> list[str]:
+    if not (names := [each for name in read_names(what) for each in apart(name)]):
         raise Refusal("Name a condition, such as prone.")
-    return named
+    return names
 
 
 def _run_on(ctx: Context, typed: str) -> dict[str, str]:
@@ -67,7 +68,11 @@ def _run_on(ctx: Context, typed: str) -> dict[str, str]:
     words = typed[:MAX_TYPED].split()
 
     def is_pc(who: str) -> bool:
-        return who.istitle() and any(f" {who} " in f" {pc.name} " for pc in roster.party_tags(ctx))
+        """Without its capital, Red may be a colour, unless a GM has to be naming someone."""
+        who = who.title() if ctx.is_gm and not roster.active_tag(ctx) else who
+        own = who == "me" and roster.active_tag(ctx)
+        pcs = (pc.name for pc in roster.party_tags(ctx))
+        return bool(own) or (who.istitle() and any(f" {who} " in f" {pc} " for pc in pcs))
 
     def is_state(what: str) -> bool:
         """“Wolf bite” is a condition, though there is a Wolf; “Wolf poisoned” is not."""
@@ -82,7 +87,8 @@ def _run_on(ctx: Context, typed: str) -> dict[str, str]:
         what, rest = " ".join(words[:at]), " ".join(words[at:])
         who = rest.removeprefix("on ")
         alone = at == 1 and (is_state(what) or (is_pc(who) and not what.endswith("ing")))
-        if (alone or find(what, KNOWN, KNOWN)) and are_people(ctx, who):
+        laid_on = who != rest and not what.endswith("ing")  # but not `leaning on Jory`
+        if (alone or laid_on or find(what, KNOWN, KNOWN)) and are_people(ctx, who):
             return {"what": what, "who": who}
     for at in range(min(len(words) - 1, 8), 0, -1):
         who, rest = " ".join(words[:at]), " ".join(words[at:])
@@ -108,6 +114,22 @@ def _misplaced(ctx: Context, typed: str) -> list[str]:
         if before not in ("by", "of", "with", "from", "to", "behind", "the") and word != "the"
         if are_people(ctx, word)
     ]
+
+
+def _bearers(ctx: Context, who: str | None) -> list[AnyCharacter]:
+    """A player may name anyone at the table, for the GM to approve."""
+    if not (who and needs_approval(ctx)):
+        return controlled(ctx, who)
+    return [
+        roster.by_id(ctx, each.id)
+        if roster.is_present(ctx, each)
+        else roster.controlled(ctx, each.ref)
+        for each in meant(ctx, who)
+    ]
+
+
+def _for_others(ctx: Context, chosen: list[AnyCharacter]) -> bool:
+    return not all(roster.controls(ctx, each) for each in chosen)
 
 
 def _store(ctx: Context, changes: list[tuple[AnyCharacter, Sheet[Any]]], reply: Reply) -> Reply:
@@ -150,17 +172,16 @@ class AddCondition(Command):
     ] = None
     as_typed: bool = False  # it is no slip
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if not self.lasts and (timed := split_duration(self.what)):
-            return self.but(what=timed[0], lasts=timed[1]).run(ctx)
+            return self.but(what=timed[0], lasts=timed[1])
         if not self.who and (options := _run_on(ctx, self.what)):
-            return self.but(**options).run(ctx)
-        chosen, named = controlled(ctx, self.who), _read(self.what)
-        borne = [*KNOWN, *(name for each in chosen for name in each.sheet.conditions)]
-        if (ended := _ENDED.fullmatch(self.what)) and find(ended[1], borne, KNOWN):
-            return run_now(ctx, RemoveCondition(what=ended[1], who=refs(chosen)))
-        if over := ENDED_BY.get(fold(self.what)):
-            return run_now(ctx, RemoveCondition(what=over, who=refs(chosen)))
+            return self.but(**options)
+        chosen, named = _bearers(ctx, self.who), dict(map(read_name, _parts(self.what)))
+        held = [name for each in chosen for name in each.sheet.conditions]
+        borne = [*KNOWN, *held]
+        if ending := self._ending(ctx, held):
+            return run_now(ctx, RemoveCondition(what=ending, who=refs(chosen)))
         if not (misplaced := _misplaced(ctx, self.what) if ctx.request.loose else []):
             self._ask_about_slips(named, chosen)
         else:
@@ -171,7 +192,9 @@ class AddCondition(Command):
             raise Ways(
                 "That would be only a label. Count it?", {f"Temp HP +{extra[1]}": count} | keep
             )
-        if (step := _STEP.fullmatch(self.what)) and (step[2][0] == "+" or exact(step[1], borne)):
+        step = None if self.lasts else _STEP.fullmatch(self.what)
+        if step and (exact(step[1], borne) or step[2][0] == "+"):
+            self._ask_if_a_bonus(ctx, step[1], step[2], borne)
             return _stepped(ctx, chosen, read_name(step[1])[0], int(step[2]))
         if not (self.as_typed or exact(self.what, borne)):
             new_names.vet(ctx, self.what, CONDITION, [*misplaced, "dc"], players=False)
@@ -181,7 +204,8 @@ class AddCondition(Command):
         said = lines(*(conditions.sentence(chosen, label(*each)) for each in added.items()))
         # To give a binding condition again could shorten it.
         shortens = any(name in each.sheet.conditions for each in chosen for name in _binding(added))
-        if shortens or (in_fight(ctx, *chosen) and added.keys() & {IN_COVER, AIMING}):
+        in_turn = in_fight(ctx, *chosen) and added.keys() & {IN_COVER, AIMING}
+        if shortens or in_turn or _for_others(ctx, chosen):
             wish = md("{} proposes: {}", ctx.actor, said)
             require_approval(ctx, wish, who=refs(chosen), lasts=lasts or None)
         changes = []
@@ -191,6 +215,21 @@ class AddCondition(Command):
                 sheet = given(sheet, exact(name, sheet.conditions) or name, condition)
             changes.append((character, sheet))
         return _store(ctx, changes, Reply(lines(working, said, small(_effects(added)))))
+
+    def _ending(self, ctx: Context, held: list[str]) -> str | None:
+        """The condition that words such as `no longer prone` or `awake` put an end to."""
+        if (ended := _ENDED.fullmatch(self.what)) and find(ended[1], [*KNOWN, *held], KNOWN):
+            return ended[1]
+        if ctx.request.loose and fold(self.what) in RECOVERED:
+            ends = {f"End {it}": RemoveCondition(what=it, who=self.who) for it in held}
+            raise Ways("What ends?", ends | {f"Keep “{self.what}”": self.but(as_typed=True)})
+        return ENDED_BY.get(fold(self.what))
+
+    def _ask_if_a_bonus(self, ctx: Context, name: str, step: str, borne: list[str]) -> None:
+        """One has levels of exhaustion, but `blessed +1` may be meant to change rolls."""
+        if ctx.request.loose and not (exact(name, borne) or is_a_thing(fold(name))):
+            ask = f"A condition's number is its level, and changes no roll. Is {step} a level?"
+            raise Ways(ask, {f"{name} {step[1:]}": self, f"Only “{name}”": self.but(what=name)})
 
     def _ask_who_else(self, ctx: Context) -> None:
         """Names with no commas, as in `Wren Hob blessed`, leave all but the first in `what`."""
@@ -206,17 +245,18 @@ class AddCondition(Command):
         for name in () if self.as_typed else named.keys() - KNOWN.keys():
             words = [IN_COVER if word == "cover" else word for word in name.split()]
             close = slips_for(name, KNOWN) if name.isalpha() and len(name) > 4 else []
-            if meant := ", ".join([word for word in words if word in KNOWN] or close[:1]):
-                mended = self.but(what=self.what.lower().replace(name, meant))
-                ways = {meant: mended, f"Keep “{name}”": self.but(as_typed=True)}
+            if known := ", ".join([word for word in words if word in KNOWN] or close[:1]):
+                mended = self.but(what=self.what.lower().replace(name, known))
+                ways = {known: mended, f"Keep “{name}”": self.but(as_typed=True)}
                 # The words that are dropped may have been meant to narrow a group.
                 whom = f", for all {len(chosen)} of them" if chosen[1:] else ""
-                raise Ways(f"“{name}” would be only a label. Did you mean {meant}{whom}?", ways)
+                raise Ways(f"“{name}” would be only a label. Did you mean {known}{whom}?", ways)
 
 
 def _stepped(ctx: Context, chosen: list[AnyCharacter], name: str, by: int) -> Reply:
     """`exhaustion +1` moves each one's level, and keeps the time that is left. At 0 it ends."""
-    if _binding({name: by}) or (name in (IN_COVER, AIMING) and in_fight(ctx, *chosen)):
+    in_turn = name in (IN_COVER, AIMING) and in_fight(ctx, *chosen)
+    if _binding({name: by}) or in_turn or _for_others(ctx, chosen):
         wish = md("{} proposes for {}: {} {}", ctx.actor, names_of(chosen), name, signed(by))
         require_approval(ctx, wish, who=refs(chosen))
     changes, said = [], []
@@ -268,19 +308,24 @@ class RemoveCondition(Command):
     what: Annotated[str, Option("Which condition, or all", _borne, open_ended=True)]
     who: name_options.Several = None
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if not self.who and (options := _run_on(ctx, self.what)):
-            return self.but(**options).run(ctx)
+            return self.but(**options)
         chosen = controlled(ctx, self.who)
         borne = {name: it for each in chosen for name, it in each.sheet.conditions.items()}
         if fold(self.what) not in ("all", "everything"):
             has = listed(list(borne)) or "none"
             hint = f"{listed([each.name for each in chosen])}: {has}."
-            named = {self.what: 0} if exact(self.what, borne) else _read(self.what)
+            parts = [self.what] if exact(self.what, borne) else _parts(self.what)
+            named = dict((it, 0) if starting_with(it, borne) else read_name(it) for it in parts)
             if len(named) == 1:
                 [(name, level)] = named.items()
                 if name in borne and 0 < level < borne[name].level:
                     return _stepped(ctx, chosen, name, -level)
+            gone = [name for name in named if not suggest(name, borne)]
+            if 0 < len(gone) < len(named):
+                remark(f"Nobody named was {listed(gone, 'or')}.")
+                named = {name: 0 for name in named if name not in gone}
             ending = [pick(name, borne, "condition", hint) for name in named]
             borne = {name: borne[name] for name in ending}
         if _binding(borne):

@@ -6,10 +6,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, Self
 
+from bot.commands.money import Money
 from bot.core import roster
 from bot.core.character import AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
+from bot.core.invocation import run_now
 from bot.core.options import Offered, Option
 from bot.core.refusals import Ways
 from bot.core.reply import Button, Pressed, Reply, joined, menus_of
@@ -18,9 +20,10 @@ from bot.services import characters, dice_reading, name_options, new_names
 from bot.services.approval import require_approval
 from bot.services.characters import audience_for
 from bot.services.counters import Holder, shown
-from bot.services.game import GAMES
+from bot.services.game import GAMES, table_game
 from rules import counters
 from rules.check_line import named_within
+from rules.hauls import PURSE
 from rules.names import Name, exact, find, fold, matching, pick, resembling, starting_with
 from rules.new_names import COUNTER, SECRECY
 from rules.refusal import Refusal, Unclear
@@ -30,6 +33,7 @@ from rules.short_forms import in_either_form, other_forms
 from storage.journal import Audience, Kind
 
 _TABLE = "table"
+_HEALTH = ("hp", "hit points", "health", "wounds")
 
 
 def _is_the_table(ctx: Context, who: str) -> bool:
@@ -117,13 +121,13 @@ class Count(Command):
     def answers_privately(cls, given: Mapping[str, Any]) -> bool:
         return True  # whether the counter is hidden cannot be told from what was typed
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if self.hidden is not None:
             ctx.require_gm("hide a counter, or show one")
         line = "" if self.who or self.value else self.name or ""
         led = characters.led_by_people(ctx, line)  # Jack Sanity -2
         if led and (who := _meant_for(ctx, *led)) and not _is_held(ctx, line, None):
-            return self.but(who=who, name=led[1]).run(ctx)
+            return self.but(who=who, name=led[1])
         owners = _owners(ctx, self.who)
         if not (self.who and self.name and owners[1:]):
             return self._count(ctx, owners)
@@ -140,7 +144,7 @@ class Count(Command):
         held = scores | held
         name = in_either_form(self.name, held) or self.name
         if self.value is None and name not in held and (meant := self._spelt_out(ctx, name, held)):
-            return meant.run(ctx) if meant.who != self.who else meant._count(ctx, owners)
+            return run_now(ctx, meant) if meant.who != self.who else meant._count(ctx, owners)
         alike = starting_with(name, held) or resembling(name, held)
         if self.among_hidden is not None and name not in held:
             raise Refusal("That counter is no longer there.")
@@ -156,6 +160,7 @@ class Count(Command):
         if before is None:
             npcs = (word for npc in roster.npcs(ctx) for word in npc.name.split()[:1])
             new_names.vet(ctx, name, COUNTER, [*held, *npcs])
+            self._ask_if_kept_elsewhere(ctx, name)
         _say_if_a_twin(name, holder.counters(ctx))
         if self.value is None and self.hidden is None:
             return _reading(holder, name, before, before, private=True)
@@ -178,6 +183,18 @@ class Count(Command):
             audience=Audience.BLIND if holder.hidden else audience,
             who=holder.character,
         )
+
+    def _ask_if_kept_elsewhere(self, ctx: Context, name: str) -> None:
+        """A counter called gold or HP would move neither the purse nor the wounds."""
+        if not (ctx.request.loose and ctx.table and self.value):
+            return
+        game = table_game(ctx)
+        keep: dict[str, Command] = {"Count it apart": self.but(name=name)}
+        if exact(name, [*PURSE, *game.gear.currency]):
+            pay = {f"Money {self.value}": Money(amount=self.value, who=self.who)}
+            raise Ways("Money is kept in each character's purse.", pay | keep)
+        if exact(name, _HEALTH) and not game.sheets.entries:
+            raise Ways("Health is on each sheet, and /damage and /heal change it.", keep)
 
     def _spelt_out(self, ctx: Context, typed: str, held: Collection[str]) -> Self | None:
         """With the value, and any owner, that were typed after the name."""

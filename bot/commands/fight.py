@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from bot.core import live_card, roster
 from bot.core.character import AnyCharacter, Character
@@ -73,7 +73,7 @@ def _enrol(
     ):
         remark(f"Not on the map, so no range is measured for {listed(off[:10])}. See /map move.")
     if fight.fighters:
-        return _card(ctx)
+        return replace(_card(ctx), then=[Reply(news)])  # the card may be far above
     maps.record(ctx)
     return replace(_card(ctx), live=live_card.live(ctx)._replace(anew=True))  # not the map's card
 
@@ -106,12 +106,12 @@ class StartFight(Command):
         None
     )
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if fight_here(ctx):
             raise Refusal("A fight is under way. Add to it with /fight join, or /fight end it.")
         sides = _SIDES.fullmatch(self.foes or "")
         if sides and not find(sides[0], roster.at_hand(ctx)):
-            return self.but(foes=", ".join(filter(None, sides.groups()))).run(ctx)
+            return self.but(foes=", ".join(filter(None, sides.groups())))
         chosen = _called_in(ctx, self.foes) if self.foes else []
         others = roster.party_tags(ctx) + ([] if self.foes else _in_this_scene(ctx))
         able = filter(_would_fight, roster.with_sheets(ctx, others))
@@ -200,16 +200,16 @@ class EndFight(Command):
 class Attack(Attacking, Command):
     """Attack someone. A player answers with a tap, unless the GM gives the defence."""
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         vet_chosen_defence(ctx, self.defense)
         if not self.who and " " in self.target and (told := by_whom(ctx, self.target)):
-            return self.but(who=told[0], target=told[1]).run(ctx)
+            return self.but(who=told[0], target=told[1])
         attacker = fighter(ctx, self.who)
         try:
             return self.attack(ctx, attacker)
         except Unclear as unclear:
             ask_if_described(ctx, attacker, unclear.typed)
-            return self.but(target=plainer_target(ctx, dict(self), unclear)).run(ctx)
+            return self.but(target=plainer_target(ctx, dict(self), unclear))
 
 
 def _awaiting(ctx: Context, who: str | None) -> PendingAttack:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Mapping
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from bot.commands.loot import Stash, Take
 from bot.commands.shop import Shop
 from bot.core import invocation, roster
 from bot.core.audience import sees_numbers
+from bot.core.call import Link
 from bot.core.character import AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
@@ -29,7 +30,7 @@ from rules.gear_lists import kinds_of
 from rules.hauls import Haul
 from rules.names import exact, listed, matching, starting_with
 from rules.new_names import DESIGN, THING
-from rules.quantities import is_plural, read_sum, split_quantity
+from rules.quantities import is_plural, read_money, read_sum, split_quantity
 from rules.refusal import MissingOption, Refusal
 from rules.remarks import remark
 from rules.score_line import read_things
@@ -40,6 +41,12 @@ _AWAY = re.compile(
 )
 
 _WHAT_FOR = re.compile(r" for (?:the|her|his|their|later)\b\D*$")
+_SHARED = re.compile(r",? (?:to )?(?:split|shared?|divided?|between)\b")
+
+
+class _Pay(Link, to="gear money"):
+    amount: str
+    who: str | None
 
 
 def _in_view(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
@@ -106,9 +113,11 @@ class AddGear(Command):
     quantity: Quantity = 1
     who: name_options.Several = None
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
+        if (shared := _SHARED.search(self.item)) and read_money(self.item[: shared.start()]):
+            return invocation.run_now(ctx, _Pay(amount=self.item, who=self.who))
         if not self.who and (meant := for_whom(ctx, self.item, "Add {} to my gear")):
-            return invocation.run_now(ctx, self.but(**meant))
+            return self.but(**meant)
         takers = characters.controlled(ctx, self.who)
         if ctx.request.loose and ctx.table and not takers[1:] and self.quantity == 1:
             self._ask_if_looted(ctx, takers[0])
@@ -190,11 +199,11 @@ class Equip(Command):
     who: name_options.Who = None
     away: Annotated[bool, Option("Put it away instead")] = False
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         character = roster.controlled(ctx, self.who)
         sheet, carried = character.sheet, [item.name for item in character.sheet.items]
         if _AWAY.search(self.item) and not starting_with(self.item, carried):
-            return self.but(item=_AWAY.sub("", self.item), away=True).run(ctx)
+            return self.but(item=_AWAY.sub("", self.item), away=True)
         several = read_things(self.item, lambda name: starting_with(name, carried))
         whole = len(several) < 2 or starting_with(self.item, carried)
         names = []
@@ -227,14 +236,14 @@ class Give(Command):
     money: Annotated[int | str | None, Option("How much money")] = None
     who: name_options.Who = None
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         things, _, whom = self.to.rpartition(" to ")
         if things and not (self.item or self.money or exact(self.to, roster.at_hand(ctx))):
-            return self.but(item=things.removesuffix(" each"), to=_WHAT_FOR.sub("", whom)).run(ctx)
+            return self.but(item=things.removesuffix(" each"), to=_WHAT_FOR.sub("", whom))
         if not (self.item or self.money) and (led := characters.led_by_people(ctx, self.to)):
-            return self.but(to=led[0], item=led[1]).run(ctx)
+            return self.but(to=led[0], item=led[1])
         if self.item and self.item.isdecimal() and not self.money:
-            return self.but(item=f"{self.item} coins").run(ctx)
+            return self.but(item=f"{self.item} coins")
         if ctx.is_gm and self.item and not (self.who or self.money or roster.active_tag(ctx)):
             gift = AddGear(item=self.item, quantity=self.quantity, who=self.to)
             givers = {f"From {pc.name}": self.but(who=pc.ref) for pc in roster.party_tags(ctx)}

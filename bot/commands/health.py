@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from bot.core import roster
 from bot.core.audience import veiled
@@ -69,9 +69,9 @@ class Damage(Command):
     amount: Annotated[int | str, Option("How much: a number, or dice such as 2d6")]
     armour: Annotated[bool, Option("Take off what their armour stops")] = False
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if (less := _LESS_ARMOUR.sub("", str(self.amount))) != str(self.amount):
-            return self.but(amount=less, armour=True).run(ctx)
+            return self.but(amount=less, armour=True)
         characters.ask_which(ctx, self.who)
         foes = characters.meant(ctx, self.who) if needs_approval(ctx) else []
         if foes and all(each.is_npc for each in foes):
@@ -217,13 +217,13 @@ class Heal(Command):
     ]
     healer: int | None = None  # whose player asked for it
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if f"{self.who} ".startswith(f"{self.amount} ") and _is_own_amount(ctx, self.who):
-            return self.but(who=roster.controlled(ctx, None).ref, amount=self.who).run(ctx)
+            return self.but(who=roster.controlled(ctx, None).ref, amount=self.who)
         wholly = _TO_FULL.fullmatch(str(self.amount))
         whom = _TO_FULL.sub("", self.who) if wholly else ""
         if whom not in ("", self.who) and not name_options.is_someone(ctx, self.who):
-            return self.but(who=whom).run(ctx)
+            return self.but(who=whom)
         named = [roster.by_id(ctx, each.id) for each in characters.meant(ctx, self.who)]
         named = [c if _is_companion(ctx, c) else roster.controlled(ctx, c.ref) for c in named]
         halfway = _HALF_HEALTH.fullmatch(str(self.amount))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from bot.core import invocation, roster
 from bot.core.command import Access, Command, command
@@ -209,6 +209,10 @@ def _sorted_out(ctx: Context, typed: str) -> Loot | None:
     ctx.spend_on_text(*[typed] * (len(roster.npcs(ctx)) // 100))  # each part is sought among them
     parts = {part: _BODY.sub("", part) for part in read_list(typed)[:MAX_LISTED]}
     bodies = {part: name for part, name in parts.items() if _names_npcs(ctx, name)}
+    owner, whose, thing = typed.replace("’", "'").partition("'s ")
+    if ctx.request.loose and whose and not bodies and _names_npcs(ctx, owner):
+        ways = {f"All that {owner} has": Loot(bodies=owner), "It is new": Loot(treasure=typed)}
+        raise Ways(f"Is that from the gear of {owner}? Lay it out, and take the {thing}.", ways)
     if not bodies:
         return None
     for part, name in bodies.items():
@@ -234,11 +238,11 @@ class Stash(Command):
     take: Annotated[str, Option("Gear and money to take out", _stashed, open_ended=True)] = ""
     who: name_options.Who = None
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if not self.take and (done := _acted_on(ctx, "stash", self.put, self.who)):
             return done
         if things := _PUT.fullmatch(self.put):
-            return self.but(put=things[1]).run(ctx)
+            return self.but(put=things[1])
         reply = self._put(ctx) if self.put else Reply()
         if not self.take:
             return _shown(ctx, "stash", reply)

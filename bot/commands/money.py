@@ -23,6 +23,7 @@ from rules.names import listed
 from rules.payments import read_payment
 from rules.quantities import read_money, read_sum
 from rules.refusal import Refusal
+from rules.remarks import remark
 from rules.sheet import MAX_MONEY
 
 _AS_ONE = re.compile(r"\bthe (?:party|group|crew|team)\b", re.IGNORECASE)
@@ -94,9 +95,9 @@ class Money(Command):
             raise Ways("Which way?", {"Put it in the stash": put, "Take it out": take})
         if source:
             to, who = to or who or roster.controlled(ctx, None).ref, source
-        if to and who and all(it.is_npc for it in characters.meant(ctx, who)):
-            counted = ctx.is_gm and characters.controlled(ctx, who)[0].sheet.money
-            who, to, sign = (who, to, sign) if counted else (to, None, "+")
+        if to and who and _keeps_no_purse(ctx, who):
+            remark(f"It is new money, and none is taken from {who}.")
+            who, to, sign = to, None, "+"
         several = len(characters.meant(ctx, to or who or "")) > 1 if to or who else False
         doubt = doubt or sake or "each" * (paid.each and not several)
         doubt = doubt or "split" * (paid.split and bool(to or not several))
@@ -112,6 +113,11 @@ class Money(Command):
             return _each_or_shared(ways.popitem()[1], size, ask=bool(as_one))
         ask = f"Is it just {size:,}, leaving out “{doubt}”?" if doubt else "Gained, or spent?"
         raise Ways(ask, {f"{it}{size}": way for it, way in ways.items()})
+
+
+def _keeps_no_purse(ctx: Context, who: str) -> bool:
+    npcs = all(it.is_npc for it in characters.meant(ctx, who))
+    return npcs and not (ctx.is_gm and characters.controlled(ctx, who)[0].sheet.money)
 
 
 def _each_or_shared(payment: Command, size: int, *, ask: bool) -> Command:

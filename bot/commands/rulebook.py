@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
@@ -128,14 +128,14 @@ class Rule(Command):
     value: Annotated[str | None, Option("What to set it to", _rule_values, open_ended=True)] = None
     by_form: bool = False
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         game = table_game(ctx)
         if self.name is None:
             if self.value is not None:
                 raise Refusal("Say which rule with the “name” option.")
             return _all_switches(ctx, game)
         if self.value is None and (both := _name_and_value(game, self.name)):
-            return both.run(ctx)
+            return self.but(name=both.name, value=both.value)
         switch = _switch_named(game, self.name)
         if self.value is None and self.by_form:
             hint = game.switches.model_fields[switch].description or ""

@@ -1,10 +1,10 @@
-"""/gear buy, shop and price. Where a game has no price for a thing, the GM names one."""
+"""/gear buy, sell, shop and price. Where a game has no price for a thing, the GM names one."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Annotated, NamedTuple, cast
+from typing import Annotated, NamedTuple, Self, cast
 
 from pydantic import Field
 
@@ -21,14 +21,14 @@ from bot.services.approval import require_approval
 from bot.services.characters import Change, announce_changes
 from bot.services.game import GAMES, game_for, table_game
 from bot.services.gear import money, some
-from bot.services.hooks import Buying, Price
+from bot.services.hooks import Buying, Price, Selling
 from bot.services.recipients import for_whom
 from rules import inventory
 from rules.gear_lists import Wanted
 from rules.names import exact, find, listed
 from rules.price_tags import price_tag, price_tags
 from rules.quantities import split_quantity
-from rules.refusal import Impossible, Refusal
+from rules.refusal import Impossible, MissingOption, Refusal
 from rules.remarks import remark
 from rules.sheet import MAX_MONEY
 from storage.journal import Kind
@@ -50,9 +50,9 @@ class Buy(Buying, Command):
     asked: bool = False  # a player has asked the GM for a price
     odd: Annotated[int, Field(ge=0)] = 0  # what is left of an offer that does not divide evenly
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if not self.who and (meant := for_whom(ctx, self.item, "Buy {}")):
-            return invocation.run_now(ctx, self.but(**meant))
+            return self.but(**meant)
         game = game_for(ctx, {"who": self.who})
         as_named = self.price is not None or exact(self.item, gear.on_sale(ctx, game))
         if not as_named and (tag := price_tag(self.item, *game.gear.currency)):
@@ -61,7 +61,7 @@ class Buy(Buying, Command):
                 raise Refusal(f"A price is at most {MAX_MONEY:,}.")
             if tag.bare:
                 remark(f"Read “{self.item[len(tag.thing) :].strip()}” as the price.")
-            return self.but(item=tag.thing, price=each, odd=odd).run(ctx)
+            return self.but(item=tag.thing, price=each, odd=odd)
         buyers = characters.controlled(ctx, self.who)
         first, who = buyers[0], characters.refs(buyers)
         # A price shows that something unlisted is wanted, so a loose likeness is not queried.
@@ -134,6 +134,39 @@ class Buy(Buying, Command):
             several = "What is the price of one? {} wants **{}**, and has {}."
             asks = md(several, buyer, wanted, purse)
         return Reply(asks, buttons=[*buttons, Button("Another price", naming)], private=True)
+
+
+@command("gear sell", needs="sell", examples=["/gear sell rope price:2"])
+class Sell(Selling, Command):
+    """Turn something into money. At a table, the GM approves."""
+
+    def run(self, ctx: Context) -> Reply:
+        seller = roster.controlled(ctx, self.who)
+        game = GAMES[seller.system]
+        tag = gear.price_after(seller, self.item) if self.price is None else None
+        sheet, haul = gear.handed_over(seller, tag.thing if tag else self.item, self.quantity)
+        if haul.money or not haul.items:
+            raise Refusal("Name only the things to sell.")
+        if self.price is not None and haul.items[1:]:
+            raise Refusal("A price is for one thing. Sell them in turn, or leave “price” out.")
+        if bodily := next(filter(game.gear.bodily, haul.items), None):
+            raise Refusal(f"{bodily.name} is part of {seller.name}, and cannot be sold.")
+        value = 0
+        for item in () if tag else haul.items:
+            if (each := self.fetches(ctx, seller, item)) is None:
+                offers = {f"{n:,}": f"{self.item} for {n}" for n in _ROUND_PRICES}
+                raise MissingOption("For how much? Write it last: rope for 2.", "item", offers)
+            value += each * item.quantity
+        if tag:
+            value = tag.price * (
+                sum(it.quantity for it in haul.items) if tag.each else self.quantity
+            )
+        gain = self.after_costs(value)
+        deal = md("{} for {}", gear.in_words(game, haul), money(seller, gain))
+        require_approval(ctx, md("**{}** would like to sell {}.", seller, deal), who=seller.ref)
+        sheet = inventory.paid(sheet, -gain)
+        news = md("**{}** sells {}, and has {}.", seller, deal, money(seller, sheet.money))
+        return characters.announce_change(ctx, seller, sheet, news)
 
 
 @command("gear price", access=Access.GM, examples=["/gear price lute price:12"])

@@ -135,7 +135,7 @@ class PassTime(Command):
         raise Ways(ask, {rest: Rest(days=days), "Only pass the time": idle})
 
 
-def _days_of_rest(typed: str) -> int:
+def _days_of_rest(rest: "Rest", typed: str, *, by_gm: bool) -> int:
     """Whole days, or 0 for a night. A bare number is of days."""
     if _NIGHT.fullmatch(fold(typed)):
         return 0
@@ -146,7 +146,9 @@ def _days_of_rest(typed: str) -> int:
     days, minutes = divmod(read_duration(typed, "day") // 60, MINUTES_PER_DAY)
     if minutes and (days or minutes < _SHORTEST_NIGHT):
         ask = "A rest is a night or whole days. For less, the GM uses /time pass."
-        raise MissingOption(ask, "span", {"The night": "night", "A day": "1 day"})
+        passing = {f"Let {typed} pass": PassTime(span=typed)} if by_gm else {}
+        rests = {"The night": rest.but(span="night"), "A day": rest.but(span="1 day")}
+        raise Ways(ask, {**passing, **rests})
     return days
 
 
@@ -160,7 +162,8 @@ class Rest(Command):
 
     def run(self, ctx: Context) -> Reply:
         if self.span:
-            days = _days_of_rest(_WHO_IDLES.sub("", f"{self.span} ").strip() or "night")
+            span = _WHO_IDLES.sub("", f"{self.span} ").strip() or "night"
+            days = _days_of_rest(self, span, by_gm=ctx.is_gm)
             days += self.days if self.days != days else 0  # or it is said twice
             return invocation.run_now(ctx, self.but(span="", days=days))
         resting = party(ctx, self.who)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from functools import cached_property
 from inspect import getdoc
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from bot.core.call import Action
 from bot.core.context import Context
@@ -42,12 +42,14 @@ class Command(Options):
 
     A plain `run` sees and changes its server with nothing else in between. An `async` one may
     wait for the database or a worker; its changes are refused if they were overtaken meanwhile.
+    A plain one may give itself back with its words sorted into other options. That is then run,
+    and any question or proposal is about that, so that an answer cannot lose a part of the line.
     """
 
     spec: ClassVar["Spec"]
 
     @abstractmethod
-    def run(self, ctx: Context) -> Reply | Awaitable[Reply]: ...
+    def run(self, ctx: Context) -> Reply | Self | Awaitable[Reply]: ...
 
     @classmethod
     def answers_privately(cls, given: Mapping[str, Any]) -> bool:

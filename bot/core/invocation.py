@@ -41,11 +41,16 @@ class Invocation(NamedTuple):
     command: Command
 
     def run(self, ctx: Context) -> Reply | Awaitable[Reply]:
+        command = self.command
         with gathering() as remarks:
             try:
-                reply = self.command.run(ctx)
+                while isinstance(reply := command.run(ctx), Command):
+                    command = reply
             except Diverted as diverted:
-                reply = diverted.instead(ctx, self.command)
+                reply = diverted.instead(ctx, command)
+            except Refusal as refusal:
+                refusal.restated = None if command is self.command else command.call().options
+                raise
         if remarks and isinstance(reply, Reply) and reply.ok and not (reply.form or reply.speech):
             _add_remarks(ctx, reply, remarks)
         return reply

@@ -13,6 +13,7 @@ from bot.core.call import Call, Link
 from bot.core.command import DECLARED
 from bot.core.context import Context
 from bot.core.invocation import FLAGS, MORE
+from bot.core.option_words import DICE
 from bot.core.options import Parameter
 from bot.core.reply import MENU_LENGTH, MOST_BLANKS, Blank, Form, Suggestion, as_suggestions
 from rules import new_names
@@ -47,7 +48,12 @@ async def in_place_of(ctx: Context, call: Call) -> Call:
     typed = str(meant.options[naming.name])
     listed = [offer.value for offer in await _offered(ctx, meant, naming, typed)]
     has_figures = any(re.search(rf" {name}[ :][-+]?\d", typed) for name in parameters)
-    if has_figures or matching(typed, listed) or starting_with(typed, listed):
+    if (
+        has_figures
+        or ("damage" in parameters and DICE.search(typed))
+        or matching(typed, listed)
+        or starting_with(typed, listed)
+    ):
         return call
     return OpenForm(command=call.name, given=dict(meant.options)).call()
 
@@ -63,7 +69,8 @@ async def form_for(ctx: Context, command: str, given: dict[str, Any]) -> Form:
     try:
         new_names.check(name, new_names.DESIGN, [pc.folded for pc in roster.party_tags(ctx)])
     except NotAName as doubt:
-        blanks.append(Blank(named.name, "Its name alone", next(iter(doubt.candidates), name)))
+        label = "Its name alone; give the rest below"
+        blanks.append(Blank(named.name, label, next(iter(doubt.candidates), name)))
     room = MOST_BLANKS - bool(flags) - len(blanks)
     rest = figures[room - 1 :] if len(figures) > room else []
     blanks += [await _blank(ctx, call, option) for option in figures if option not in rest]

@@ -12,7 +12,8 @@ from rules.names import fold, singular
 SUM = r"[-+]?[\dd][\w./%!]*(?: ?[-+*/] ?[\w@]+)*"
 FIGURES = ("amount", "value", "dice")  # options that take a number or dice as text
 OTHER_WORDS = {"md": ["markdown"], "html": ["web"], "epub": ["ebook"], "Party": ["everyone"]}
-OTHER_WORDS |= {"surrendered": ["surrender", "surrenders"], "fled": ["flee", "flees"]}
+OTHER_WORDS |= {"surrendered": ["surrender", "surrenders", "yields"], "evade": ["dodge"]}
+OTHER_WORDS |= {"fled": ["flee", "flees", "runs away", "runs off", "escapes"], "dead": ["dies"]}
 
 # What people call an option, and the options that they may mean by it, likeliest first.
 _CALLED = {
@@ -45,6 +46,7 @@ _CALLED = {
 }
 _JOINERS = ("to", "on", "at", "for", "by", "as", "with", "using", "vs", "versus", "against")
 FIGURE = re.compile(rf"(?=\D?\d){SUM}")
+DICE = re.compile(r"(?<!\S)\d*d\d")
 _WITH_CAUSE = re.compile(rf"({FIGURE.pattern}),? [^\W\d]\D*")
 _NUMBER = re.compile(r"x?([-+]?\d{1,9}(?:\.\d{1,3})?)[x%]?")
 _UNFINISHED = (*_JOINERS, "of", "from", "about", "the", "and")
@@ -109,6 +111,11 @@ class Reader:
         best = min(map(self._rank, found), default=None)
         alike = [it for it in found if self._rank(it) == best]
         return list({frozenset(it.options.items()): it for it in alike}.values())
+
+    @property
+    def _designs(self) -> bool:
+        """Whether this makes up a weapon, so that any dice are its damage and not its name."""
+        return self.lead.opens_form and "damage" in self.known
 
     def _rank(self, reading: Reading) -> tuple[int, bool, bool, int]:
         missing = sum(it.required and it.name not in reading.options for it in self.free)
@@ -176,6 +183,8 @@ class Reader:
             return None
         if end < len(self.words) and self.words[end - 1] in self.known:
             return None  # its last word names the option that follows
+        if option is self.lead and self._designs and DICE.search(text):
+            return None
         if option is self.lead:
             return Reading({name: re.sub("^(?:to|as) ", "", text) if start else text}, True)
         if name in ("scores", "stats") and end == len(self.words):
@@ -197,6 +206,13 @@ class Reader:
         if option.kind in (int, float):
             return number[1] if (number := _NUMBER.fullmatch(text)) else None
         if option.name in FIGURES and (FIGURE.fullmatch(text) or fold(text) in ("all", "full")):
+            return text
+        if (
+            option.name == "damage"
+            and self._designs
+            and DICE.match(text)
+            and FIGURE.fullmatch(text)
+        ):
             return text
         known, name = self.known[option.name], fold(text).removeprefix("the ")
         return known.get(fold(text)) or known.get(name) or known.get(singular(name))

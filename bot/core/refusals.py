@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from bot.core import invocation, next_steps
@@ -15,7 +15,7 @@ from bot.core.retyping import Retype, can_retype
 from bot.core.text import Text, block, lines, text
 from rules.names import MAX_TYPED, fold
 from rules.new_names import SECRECY
-from rules.refusal import Impossible, MissingOption, Misspelt, NotAName, Refusal, Unclear
+from rules.refusal import Impossible, MissingOption, Misspelt, NotAName, Refusal, Unclear, Unknown
 
 LOOSE = "_loose"  # in a button that settles one doubt about a loose request, and no other
 _SISTERS = dict.fromkeys(("remove", "delete", "clear", "use", "lose", "eat"), ("drop", "remove"))
@@ -48,18 +48,22 @@ def answer(ctx: Context, refusal: Refusal, call: Call | None) -> Reply:
         ways = islice(refusal.ways.items(), _MOST_CHOICES)
         reply.buttons = [Button(label, action, once=True) for label, action in ways]
     elif call and all(isinstance(v, str | int | float) for v in call.options.values()):
-        still = Call(call.name, {**call.options, LOOSE: True}) if ctx.request.loose else call
+        meant = Call(call.name, refusal.restated or call.options)
+        still = Call(call.name, {**meant.options, LOOSE: True}) if ctx.request.loose else meant
         reply.buttons = _remedies(ctx, refusal, still)
         if isinstance(refusal, NotAName):
-            reply.buttons = _other_meanings(ctx, refusal, call, reply.buttons)
-    if call and not reply.buttons:
-        reply.buttons = _ways_forward(ctx, str(refusal) if reply.names_commands else "", call)
+            reply.buttons = _other_meanings(ctx, refusal, meant, reply.buttons)
+    if call and (isinstance(refusal, Unknown) or not reply.buttons):
+        onward = _ways_forward(ctx, str(refusal) if reply.names_commands else "", call)
+        reply.buttons = [*reply.buttons, *onward]
     return reply
 
 
 def _remedies(ctx: Context, refusal: Refusal, call: Call) -> list[Button]:
     if isinstance(refusal, Unclear):
         return _retries(call, refusal.typed, {name: name for name in refusal.candidates})
+    if isinstance(refusal, Unknown):
+        return _retries(call, refusal.typed, {name: name for name in refusal.names})
     if isinstance(refusal, Misspelt):
         return _retries(call, refusal.typed, refusal.corrections)
     if isinstance(refusal, MissingOption) and _takes(call, refusal.option):
@@ -76,6 +80,7 @@ def _other_meanings(
     """A stray word may name a sister command, as in `/gear add drop rope`, or ask for secrecy."""
     group, (verb, _, rest) = call.name.partition(" ")[0], doubt.typed.partition(" ")
     options = invocation.version_for(ctx, call).parameters
+    shorter = [replace(button, label=f"Only “{button.label}”") for button in shorter]
     if flag := next((name for name in ("hidden", "offstage") if name in options), None):
         for word in SECRECY.intersection(doubt.strays) if ctx.is_gm else ():
             name = " ".join(doubt.typed.replace(word, "", 1).split())

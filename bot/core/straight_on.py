@@ -14,7 +14,15 @@ from typing import Any
 from bot.core import completion, invocation, roster, running
 from bot.core.call import Call
 from bot.core.context import Context
-from bot.core.option_words import FIGURE, Reader, Reading, addressed, options_called, vocabulary
+from bot.core.option_words import (
+    FIGURE,
+    OTHER_WORDS,
+    Reader,
+    Reading,
+    addressed,
+    options_called,
+    vocabulary,
+)
 from bot.core.options import Parameter, lead_of
 from bot.core.references import unmarked
 from bot.core.refusals import Ways
@@ -180,7 +188,7 @@ def _may_be_one_name(reading: Reading, lead: Parameter, typed: str) -> bool:
 
 def _stands_out(reading: Reading, lead: Parameter, typed: str) -> bool:
     """A new name may hold any word, so only what is unlikely in one is asked about."""
-    return all(
+    return "damage" in reading.options or all(
         name in (lead.name, *_UNLIKE_NAMES)
         or (name == "quantity" and not reading.unlisted)
         or (value is True and lead.open_ended)
@@ -224,7 +232,7 @@ async def _readings(ctx: Context, call: Call) -> tuple[Parameter | None, list[Re
         each
         for name, each in parameters.items()
         if name != "force" and each.kind in (str, int, float, bool)
-        if not given.get(name) or (each.required and f" {given[name]} " in f" {typed} ")
+        if not given.get(name) or (each.required and _repeats(given[name], typed))
     ]
     for each in (each for each in free if each is not lead):
         known[each.name] = await _values(ctx, Call(call.name, given), each)
@@ -233,6 +241,10 @@ async def _readings(ctx: Context, call: Call) -> tuple[Parameter | None, list[Re
         it for it in found if all(given.get(k) in (None, "", v) for k, v in it.options.items())
     )
     return lead, list(agreeing)[:_MOST_READINGS]
+
+
+def _repeats(value: str, typed: str) -> bool:
+    return any(f" {words} " in f" {typed} " for words in (value, *OTHER_WORDS.get(value, ())))
 
 
 async def _with_speaker(ctx: Context, call: Call, lead: Parameter, typed: str) -> list[Reading]:
@@ -265,9 +277,8 @@ async def _tried(ctx: Context, call: Call, typed: str) -> Fate:
     except Impossible as refusal:
         return Fate.REFUSED if typed and fold(typed) in fold(str(refusal)) else Fate.UNDERSTOOD
     except Unclear as refusal:
-        # The last name of a list runs on into any other option: `Wren, Tom 2d6`.
-        last = re.split(", | and ", fold(typed))[-1]
-        runs_on = fold(refusal.typed) == last and " " in last
+        # A name in a list may run on into another option: `Wren, Tom 2d6`.
+        runs_on = " " in refusal.typed and fold(refusal.typed) in re.split(", | and ", fold(typed))
         whole = runs_on or fold(refusal.typed) == fold(typed)
         return Fate.UNDERSTOOD if typed and not whole else Fate.REFUSED
     except Misspelt as refusal:

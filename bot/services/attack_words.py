@@ -32,6 +32,7 @@ _CLAUSE = re.compile(
     | (?P<again>again)(?=,?[ ]|$) )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_REASON = re.compile(r"(?:for|because|due to) \D+", re.IGNORECASE)  # after a modifier
 _DESCRIBED = re.compile(r"(.+?) (?:on|near|by|behind|beside|next to|\w+ing|(?:who|that) \w+) (.+)")
 _NEAREST = re.compile(r"(?:the )?(?:nearest|closest)(?: (?:foe|enemy|one)| (.+))?", re.IGNORECASE)
 
@@ -168,6 +169,7 @@ def _last_clause(typed: str, found: re.Match[str], given: Mapping[str, Any]) -> 
         raise Refusal(f"“{number}” cannot go there. Declare an attack with a modifier by /attack.")
     if given["modifier"] != 0:
         raise Refusal(f"“{number}” cannot go there. /attack takes one modifier.")
+    rest = "" if _REASON.fullmatch(rest) else rest
     return {"target": f"{target} {rest}".strip(), "modifier": int(number)}
 
 

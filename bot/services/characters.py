@@ -38,6 +38,7 @@ C = TypeVar("C", bound=Character[Any])
 _ROOM_FOR_NUMBER = 6
 _MOST_BUTTONS = 20
 _NUMBER = re.compile(r" [0-9]{1,4}$")
+_NO_NAME = re.compile(r"\d+|the|of|an?")  # though a name may hold it
 _AND = re.compile(r"(?:^| )(?:and|&) ", re.IGNORECASE)
 _EXCEPT = re.compile(r",? (?:except(?: for)?|but(?: not)?|apart from) ", re.IGNORECASE)
 _NUMBERS = re.compile(
@@ -49,6 +50,7 @@ _PARTY = (
     *("party", "whole party", "pcs", "players", "group", "team"),
     *("crew", "posse", "investigators", "heroes", "adventurers", "coterie"),
 )
+_BOTH = ("both", "both of us", "us both", "both players", "both pcs")
 _EVERYONE = ("all", "everyone", "everybody")
 
 
@@ -174,7 +176,7 @@ def are_people(ctx: Context, words: str) -> bool:
     bare = [fold(name).removeprefix("the ") for name in names]
     return 0 < len(names) <= MAX_LISTED and all(
         name in (*_PARTY, *_EVERYONE, "npcs", "me")
-        or (not name.isdecimal() and any(f" {name} " in f" {fold(it)} " for it in near))
+        or (not _NO_NAME.fullmatch(name) and any(f" {name} " in f" {fold(it)} " for it in near))
         or band_called(name, banded)
         for name in bare
     )
@@ -196,6 +198,8 @@ def _group(ctx: Context, name: str, near: Named[Tag], banded: dict[str, list[Tag
     if not (exact(name, near) or name.startswith("#")):
         if word in _EVERYONE and roster.on_stage(ctx):
             raise Unclear("Is that the party, or the NPCs too?", name, ["Party", "Party, NPCs"])
+        if word in _BOTH and len(pair := roster.party_tags(ctx)) == 2:
+            return pair
         npcs_so_called = word in _PARTY and band_called(name, banded)
         if word in (*_PARTY, *_EVERYONE, "npcs") and not npcs_so_called:
             if group := roster.on_stage(ctx) if word == "npcs" else roster.party_tags(ctx):

@@ -164,6 +164,7 @@ class Game(Ruleset[S]):
     check: type[Options] | None = None
     attack: type[Options] | None = None
     buy: type[Options] | None = None
+    sell: type[Options] | None = None
     weapon: type[Options] | None = None
     armour: type[Options] | None = None
     cast: type[Options] | None = None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 
@@ -25,6 +26,7 @@ from rules.gear_lists import PLAIN, Stock, Wanted
 from rules.hauls import Haul
 from rules.names import Name, Named, exact, find, listed, matching, suggest
 from rules.new_names import THING
+from rules.price_tags import PriceTag, price_tag
 from rules.quantities import is_plural, read_money
 from rules.refusal import MissingOption, NotAName, Refusal
 from rules.remarks import remark
@@ -214,6 +216,14 @@ def made(
 def handed_over(giver: AnyCharacter, line: str, times: int = 1) -> tuple[Sheet[Item], Haul]:
     """The giver's sheet without what a list names, and those things."""
     return hauls.taken(giver.sheet, line, GAMES[giver.system].gear.currency, times)
+
+
+def price_after(owner: AnyCharacter, typed: str) -> PriceTag | None:
+    """The price typed after something carried, unless it is part of the name."""
+    with suppress(Refusal):
+        handed_over(owner, typed)
+        return None
+    return price_tag(typed, *GAMES[owner.system].gear.currency)
 
 
 def share_out(ctx: Context, amount: int, people: Sequence[AnyCharacter]) -> Text:

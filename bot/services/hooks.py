@@ -19,7 +19,7 @@ from bot.core.reply import Reply, Suggestion
 from bot.core.text import Text
 from bot.services import name_options, table_rules
 from bot.services.game import GAMES, game_for, magic_of
-from bot.services.gear import Quantity, in_catalogue
+from bot.services.gear import Quantity, in_catalogue, in_pack
 from rules.names import Name, suggest
 from rules.sheet import MAX_MONEY, Item, Sheet
 from storage.journal import Audience
@@ -102,6 +102,27 @@ class Buying(Options):
     def quote(self, ctx: Context, buyer: Character[Any], item: Any, /) -> Price | None:
         """None if it has no price but the one that the buyer must give."""
         return None
+
+
+class Selling(Options):
+    item: Annotated[str, Option("One thing or a list: rope, 3 arrows", in_pack, open_ended=True)]
+    quantity: Quantity = 1
+    who: name_options.Who = None
+    price: Annotated[int | None, Option("The price of one"), Field(ge=0, le=MAX_MONEY)] = None
+
+    @abstractmethod
+    def fetches(self, ctx: Context, seller: Character[Any], item: Any, /) -> int | None:
+        """What one sells for. None if a price has to be named."""
+
+    def after_costs(self, value: int, /) -> int:
+        return value
+
+
+class Haggling(Selling):
+    """For a game with no rule on what things sell for."""
+
+    def fetches(self, _ctx: Context, _seller: Character[Any], _item: Any, /) -> int | None:
+        return self.price
 
 
 class Designing(Options):

@@ -10,8 +10,10 @@ from bot.core.rehearsal import rehearse
 from bot.services import dice_reading
 from bot.services.characters import are_people, led_by_people
 from bot.services.game import GAMES
+from rules.check_line import Test
 from rules.names import MAX_TYPED, find
 from rules.refusal import Refusal
+from rules.roll_terms import LAST_TERMS
 
 # Any number but a DC may be the score itself, copied from the sheet.
 OWN_NUMBER = re.compile(r"(?<!dc )(?<!dc)(?<!\d)\d", re.IGNORECASE)
@@ -29,8 +31,18 @@ def split_who(ctx: Context, typed: str) -> tuple[str, str] | None:
         return None
     if (last := _WHOSE.fullmatch(typed)) and are_people(ctx, last[2]):
         return last[2], last[1]
+    if (terms := LAST_TERMS.search(typed)) and " for " in (line := typed[: terms.start()]):
+        what, _, who = line.rpartition(" for ")
+        if are_people(ctx, who):
+            return who, what + terms[0]
     led = led_by_people(ctx, typed)
     return (led[0].rstrip(","), _TO_ROLL.sub("", led[1])) if led else None
+
+
+def opposing_score(ctx: Context, against: str, is_score: Test) -> dict[str, str]:
+    """The options in `Guard Sneak` or `Guard's Sneak`."""
+    led = led_by_people(ctx, re.sub("['’]s ", " ", against))
+    return {"against": led[0], "against_what": led[1]} if led and is_score(led[1]) else {}
 
 
 def score_leading(ctx: Context, typed: str, character: AnyCharacter) -> str | None:

@@ -21,7 +21,7 @@ from rules.sheet import Record, readable_by
 
 MAX_DIMENSIONS = 3
 
-_UNIT = r"(?!x|(?:by|to|and)\b)[^\W0-9_]{1,20}?(?=x[ ]?\d|\b) | ['’]"
+_UNIT = r"(?!x|(?:by|to|and|of|on)\b|in[ ](?:an?[ ])?\d)[^\W0-9_]{1,20}?(?=x[ ]?\d|\b) | ['’]"
 _AXIS = notation(
     rf"""(?: (?P<between>between[ ]) | from[ ] )?
     (?: (?P<low>-?\d{{1,9}}) (?:[ ]?(?:{_UNIT}))?? [ ]? (?(between)and|(?:-|\.\.\.?|…|to)) [ ]? )?

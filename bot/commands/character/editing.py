@@ -2,7 +2,7 @@
 
 import re
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Self
 
 from bot.core import portraits, roster
 from bot.core.character import MAX_NOTES, MAX_PORTRAIT_URL, AnyCharacter
@@ -73,9 +73,9 @@ class EditCharacter(Command):
         ),
     ] = None
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if not self.who and (theirs := _for_someone(ctx, self.scores or "")):
-            return self.but(who=theirs[0], scores=theirs[1]).run(ctx)
+            return self.but(who=theirs[0], scores=theirs[1])
         character = roster.controlled(ctx, self.who)
         if self.picture and self.portrait:
             raise Refusal("Give either “picture” or “portrait”, not both.")

@@ -1,6 +1,6 @@
 """/character: making, choosing, listing, renaming and deleting characters."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -40,12 +40,12 @@ class CreateCharacter(Command):
     system: name_options.System = None
     scores: Annotated[str | None, Option("Skip the steps: Strength 6, Climb 4, …")] = None
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         game = name_options.game_here(ctx, self.system)
         if not self.scores and any(map(str.isdecimal, self.name)):
             known = game.sheets.create(ctx, None).current_scores() or USUAL_SCORES
             if parts := before_scores(self.name, known):
-                return self.but(name=parts[0], scores=parts[1]).run(ctx)
+                return self.but(name=parts[0], scores=parts[1])
         name = roster.free_name(ctx, self.name)
         new_names.vet(ctx, name, CHARACTER, players=False)
         scores, notes = split_notes(self.scores or "")

@@ -1,5 +1,6 @@
 """/random: SIMGENS's random intervals (§2.1), for a table of either game."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -7,6 +8,7 @@ from bot.commands.dice.layout import fitted, menu_list
 from bot.core.command import Access, Command, Visibility, command
 from bot.core.context import Context
 from bot.core.options import Bounds, Option
+from bot.core.refusals import Ways
 from bot.core.reply import Blank, Button, Form, Reply, menus_of
 from bot.core.text import Text, bold, clipped, dotted, gm_only, lines, md, percent, small
 from bot.services import random_tables
@@ -23,10 +25,12 @@ from rules.dice.intervals import (
 )
 from rules.dice.outcome_list import MAX_LIST_LENGTH, is_a_list
 from rules.names import Name, exact, pick
+from rules.new_names import SECRECY
 from rules.refusal import Refusal
 from storage.journal import Audience, Kind
 
 _LIST_ROOM = 1_100
+_LAST_TWO = re.compile(r", (?!and )([^,\n\"]{1,40}?) and ([^,\n\"]{1,40})$")
 
 
 def _table_names(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
@@ -50,6 +54,8 @@ class DrawOutcome(Command):
 
     def run(self, ctx: Context) -> Reply:
         table = self._saved_table(ctx)
+        if ctx.request.loose and not table:
+            self._ask_about_doubts()
         intervals = read_intervals(table.outcomes if table else self.outcomes)
         face, drawn = draw(intervals, ctx.dice)
         name = bold(ctx.actor)
@@ -60,6 +66,16 @@ class DrawOutcome(Command):
         (reply.gm_data if table else reply.data)["chance"] = str(drawn.chance)
         reply.buttons = [Button("Draw again", self)]
         return ctx.announce(reply, kind=Kind.ROLL, audience=self.visibility, brief=brief)
+
+    def _ask_about_doubts(self) -> None:
+        first, _, rest = self.outcomes.partition(" ")
+        if first.lower().rstrip(":") in SECRECY and self.visibility is Audience.PUBLIC:
+            ways = {"Draw in secret": self.but(outcomes=rest, visibility=Audience.SECRET)}
+            raise Ways(f"Is “{first}” part of an outcome?", ways | {"Draw in the open": self})
+        if last := _LAST_TWO.search(self.outcomes):
+            apart = f"{self.outcomes[: last.start()]}, {last[1]}, {last[2]}"
+            ways = {"Two outcomes": self.but(outcomes=apart), "One outcome": self}
+            raise Ways(f"Is “{last[1]} and {last[2]}” one outcome, or two?", ways)
 
     def _saved_table(self, ctx: Context) -> SavedTable | None:
         tables = random_tables.saved(ctx)

@@ -13,6 +13,7 @@ _LABELLED = re.compile(
     r"(?P<label>[^\W\d][^-+#;\d]*?)(?: (?P<number>\d{1,3}))?",
     re.IGNORECASE,
 )
+_A_D4 = re.compile("guidance|bless(?:ed)?|bane", re.IGNORECASE)
 
 
 def readings(ctx: Context, typed: str, character: AnyCharacter) -> list[str]:
@@ -30,6 +31,8 @@ def readings(ctx: Context, typed: str, character: AnyCharacter) -> list[str]:
     if number and (score or label.lower() in ("bonus", "penalty") or (percentile and number[1:])):
         ways = [f"{dice} {sign} {number} {label}" for sign in ("+", "-", "<=", ">=")]
         return [label, *ways] if score else ways
+    if not score and dice.lower() in ("d20", "1d20") and _A_D4.fullmatch(label):
+        return [f"{dice} {'-' if 'bane' in label.lower() else '+'} 1d4 {label}"]
     if score and found["adds"] and score in character.sheet.current_scores():
         return [f"{dice} + @{score}", label]
     if exact(score or "", dice_reading.saved_rolls(ctx, character)):

@@ -1,7 +1,7 @@
 """/roll: any dice, anywhere."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from bot.commands.dice import label_doubts, suggestions
 from bot.commands.dice.intervals import DrawOutcome
@@ -32,6 +32,7 @@ LONGEST_WORKING = 1_850
 _REVEALING = ("notation", "margin", "margins")
 # +2, -1 or +INT, and what it is for
 _ONLY_A_BONUS = re.compile(r"(?:[-+] ?\d\d?|\+ ?[^\W\d]{3,}(?: ?[-+] ?\d\d?)?)(?: [^\W\d]\D*)?")
+_WORDS = re.compile(r"[^\W\d]{3}")
 _DICE = re.compile(r"\b\d*d[\d%f]", re.IGNORECASE)
 _HIT_DICE = re.compile(r"(?:(\d\d?) |a |(?=hit die))hit dic?e((?: ?\+ ?\w+)?)", re.IGNORECASE)
 # Straight after the dice or a comma. In “d20 keep a secret”, it is part of the label.
@@ -73,11 +74,11 @@ class RollDice(Command):
     who: name_options.Who = None
     as_typed: bool = False  # every word after the dice is the label
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if self.visibility is Audience.PUBLIC and (word := _UNSEEN.search(self.dice or "")):
             audience = Audience.BLIND if word.lastgroup else Audience.SECRET
             dice = word.string[: word.start()] + word.string[word.end() :] or None
-            return self.but(dice=dice, visibility=audience).run(ctx)
+            return self.but(dice=dice, visibility=audience)
         if self.dice and not self.as_typed and (meant := self._as_meant(ctx, self.dice)):
             return run_now(ctx, meant)
         if self.dice and self.dice[:2].isalpha():
@@ -96,7 +97,14 @@ class RollDice(Command):
             if isinstance(refusal, dice_reading.NotDice):
                 return run_now(ctx, self._check(self.dice))
             if isinstance(refusal, Misspelt) and (meant := self._reordered(ctx, refusal)):
-                return meant.run(ctx)
+                return meant
+            loose = ctx.request.loose and isinstance(refusal, Misspelt) and not refusal.corrections
+            if (
+                loose
+                and _WORDS.match(self.dice or "")
+                and roll_words.works(ctx, self._check(self.dice))
+            ):
+                return run_now(ctx, self._check(self.dice))
             raise
 
     def _check(self, what: str | None, who: str | None = None) -> links.Check:
@@ -121,6 +129,8 @@ class RollDice(Command):
             rolls = dice_reading.saved_rolls(ctx, character)
             if die := re.search(r"d\d+", rolls.get(find("hit dice", rolls) or "", "")):
                 return self.but(dice=f"{spent[1] or 1}{die[0]}{spent[2]} # hit dice")
+            sizes = (f"{spent[1] or 1}d{sides}{spent[2]}" for sides in (6, 8, 10, 12))
+            raise Ways("Of what size?", {it: self.but(dice=f"{it} # hit dice") for it in sizes})
         if (summed := dice_reading.with_extras(ctx, typed, character)) != typed:
             return self.but(dice=summed, as_typed=True)
         words, added = roll_words.after_usual_dice(ctx, typed, character)
@@ -144,7 +154,7 @@ class RollDice(Command):
             raise Ways("The words after the dice would be only a label. Which is meant?", offered)
         return None
 
-    def _reordered(self, ctx: Context, fault: Misspelt) -> "RollDice | None":
+    def _reordered(self, ctx: Context, fault: Misspelt) -> Self | None:
         """`volley 2d6` has its label first, and `Rusk wis save` its roller."""
         typed = self.dice or ""
         if not self.who and (split := roll_words.split_who(ctx, typed)):

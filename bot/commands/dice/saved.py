@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from bot.commands.dice import suggestions
 from bot.commands.dice.layout import menu_list
@@ -55,7 +55,7 @@ class SaveRoll(Command):
     ] = None
     as_typed: bool = False  # any dice in the name are only part of it
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if not self.name[0].isalnum() or NOTE in self.name or _is_dice(self.name):
             raise Refusal(
                 f"“{self.name}” could be taken for dice. Name it with a word, like Sword."
@@ -63,7 +63,7 @@ class SaveRoll(Command):
         if not self.as_typed and (gap := _BEFORE_DICE.search(self.name)):
             name, named = self.name[: gap.start()], self.name[gap.end() :]
             if named == self.dice:  # Discord insists on “dice”, so it repeats them
-                return self.but(name=name).run(ctx)
+                return self.but(name=name)
             ways = {
                 f"{name}: {each}": self.but(name=name, dice=each) for each in (named, self.dice)
             }

@@ -30,7 +30,8 @@ from storage.journal import Kind
 Secrecy = Literal["public", "secret", "blind", "half-secret"]
 _TERMS = {"difficulty", "visibility", "half_secret", "against", "against_what"}  # the GM's to set
 _ADJUSTED = re.compile(
-    r"(?<=\S)(?: ?[-+−] ?\d{1,2}d?| (?:with |at )?(?:dis)?(?:adv|advantage)| dis){1,3}$",
+    r"(?<=\S)(?: ?[-+−] ?(?:\d?d\d\d?(?: [a-z]+)?|\d{1,2}d?)"
+    r"| (?:with |at )?(?:dis)?(?:adv|advantage)| dis){1,3}$",
     re.IGNORECASE,
 )
 

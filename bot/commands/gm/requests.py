@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import chain, zip_longest
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, Self, cast
 
 from pydantic import Field
 
@@ -15,6 +15,7 @@ from bot.core.character import AnyCharacter
 from bot.core.command import Access, Command, Spec, command
 from bot.core.context import Context
 from bot.core.options import Offered, Option
+from bot.core.refusals import Ways
 from bot.core.rehearsal import rehearse
 from bot.core.reply import MENU_LENGTH, Reply, as_suggestions
 from bot.core.text import bold, dotted, gm_only, join, lines, md
@@ -31,7 +32,7 @@ from storage.journal import Kind
 
 _OF_EVERYONE = re.compile(
     r"^(?:(?:everyone|everybody|all),? (?:(?:roll|make)s? (?:an? )?)?|(?:party )?roll )(?=\S)"
-    r"|(?<=\S),?(?: for)?(?: the)? (?:everyone|everybody|party)$",
+    r"|(?<=\S),?(?: for| from| of)?(?: the)? (?:everyone|everybody|party)$",
     re.IGNORECASE,
 )
 _DICE = re.compile(r"\d*d[\d%]", re.IGNORECASE)
@@ -102,10 +103,10 @@ class RequestRolls(Command):
     ] = "public"
     against: Annotated[str | None, Option("Who opposes it", name_options.at_hand)] = None
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         known = party_checks(ctx)
         if not exact(self.what, known) and (meant := self._as_meant(ctx, known)):
-            return meant.run(ctx)
+            return meant
         wanted = _wanted(ctx, self.players)
         if not wanted:
             raise Refusal("Nobody is playing here yet. Players join from /table show.")
@@ -113,7 +114,7 @@ class RequestRolls(Command):
             raise Refusal(f"A request can go to {MAX_ASKED}. Name fewer in “players”.")
         words, added = roll_words.after_usual_dice(ctx, self.what, wanted[0])
         if not added and any(roll_words.score_leading(ctx, words, each) for each in wanted):
-            return self.but(what=words).run(ctx)
+            return self.but(what=words)
         begun = starting_with(self.what, known)
         if not exact(self.what, known) and _is_dice(self.what, wanted[0]):
             request = self._for_dice(self._request(ctx, self.what), wanted[0])
@@ -135,7 +136,7 @@ class RequestRolls(Command):
         reply.then = [Reply(lines(*left_out), private=True)] if left_out else []
         return reply
 
-    def _as_meant(self, ctx: Context, known: list[str]) -> "RequestRolls | None":
+    def _as_meant(self, ctx: Context, known: list[str]) -> Self | None:
         """The request with any secrecy or people in `what` moved to their own options."""
         what, secrecy = split_secrecy(self.what, known)
         if secrecy:
@@ -151,6 +152,11 @@ class RequestRolls(Command):
             is_score = what.startswith(split[0]) and dice_reading.named_in(what, known)
             if not is_score and _names_players(ctx, split[0]):
                 return self.but(what=split[1], players=split[0])
+            if not is_score and what.startswith(split[0]):
+                what = f"{split[1]} at {self.difficulty}" if self.difficulty else split[1]
+                seen = self.visibility.removeprefix("half-")
+                check = links.Check(what=what, who=split[0], visibility=seen)
+                raise Ways("A call goes to players. An NPC's roll is yours.", {"Roll it": check})
         users = [seat.user_name for seat in seating.seats(ctx)]
         if exact(first, users) and dice_reading.named_in(rest, known):
             return self.but(what=rest, players=first)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import inf
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
@@ -12,6 +12,7 @@ from bot.core import roster
 from bot.core.character import AnyCharacter
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
+from bot.core.invocation import run_now
 from bot.core.options import Offered, Option
 from bot.core.reply import Blank, Form, Reply, joined
 from bot.core.text import Text, gm_only, lines, md
@@ -147,9 +148,9 @@ class Move(Command):
     ] = None
     force: Force = False
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if not self.who and (placings := _placings(ctx, self.to)):
-            return joined([self.but(to=square, who=who).run(ctx) for who, square in placings])
+            return joined([run_now(ctx, self.but(to=square, who=who)) for who, square in placings])
         movers = controlled(ctx, self.who) if self.who else [fighter(ctx, None)]
         movers = [roster.target(ctx, each.ref, table_game(ctx).sheet) for each in movers]
         if fold(self.to) == "off":
@@ -157,11 +158,11 @@ class Move(Command):
         if self.size:
             ctx.require_gm("change a token's size")
         if (steps := _STEPS.fullmatch(fold(self.to))) and len(movers) == 1:
-            return self.but(to=_square_after(ctx, movers[0], steps).name).run(ctx)
+            return self.but(to=_square_after(ctx, movers[0], steps).name)
         if _STEPS.search(fold(self.to).rpartition(" ")[2] + " 1"):  # it ends in a direction
             ask_in_squares(self.to)
         if (spot := _SPOT.fullmatch(fold(self.to))) and is_square(spot[1]):
-            return self.but(to=spot[1]).run(ctx)
+            return self.but(to=spot[1])
         if (hiding := _HIDING.fullmatch(self.to)) and not are_people(ctx, hiding[1]):
             ask = "The map has no names for things. Give a square, such as C4, or pick some cover."
             raise MissingOption(ask, "to", _cover_near(ctx, movers[0]))
@@ -199,7 +200,7 @@ class Move(Command):
         if beside and (
             room := positions.walker(ctx, mover, beside._replace(size=1)).nearest_room()
         ):
-            return self.but(to=room.name, who=mover.ref).run(ctx)
+            return run_now(ctx, self.but(to=room.name, who=mover.ref))
         if other.id == mover.id or positions.apart(ctx, mover, other) is None:
             raise Refusal(
                 f"I do not know how far {mover.name} is from {other.name}. Name a square."

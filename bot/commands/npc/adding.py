@@ -79,7 +79,7 @@ class AddNpc(Command):
     ] = ""
     as_typed: bool = False  # the name is only a name
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         check_length(self.name)
         whole = self.as_typed or exact(self.name, models(ctx, "", {}))
         scores = () if whole or self.stats else blank_sheet(ctx).current_scores() or USUAL_SCORES
@@ -89,9 +89,9 @@ class AddNpc(Command):
             notes = ", ".join(
                 filter(None, [*(it for it in about if it not in figures), self.notes])
             )
-            return self.but(name=name, stats=", ".join([*figures, parts[1]]), notes=notes).run(ctx)
+            return self.but(name=name, stats=", ".join([*figures, parts[1]]), notes=notes)
         if self.name != (name := roster.tidied(self.name)):
-            return self.but(name=name).run(ctx)
+            return self.but(name=name)
         armed = one_line.armed(ctx, self.name)
         if whole:
             adding = self

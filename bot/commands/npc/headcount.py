@@ -20,6 +20,7 @@ _PLURALS = [
         "men": "man",
     }.items()
 ]
+_PLAINLY_ONE_WAY = ("wolves", "elves", "dwarves", "thieves", "zombies", "pixies", "witches")
 
 
 class Headcount(NamedTuple):
@@ -43,6 +44,8 @@ def headcount(typed: str, templates: Collection[str]) -> Headcount | None:
         return None  # Agent (47), One Eye
     if (count > 1 or is_plural(name)) and not (listed or typed.startswith(name)):
         ones = [each.sub(base, name) for each, base in _PLURALS if each.search(name)]
+        if len(ones) > 1 and name.lower().endswith(_PLAINLY_ONE_WAY):
+            ones = ones[:1] if name.lower().endswith("ies") else ones[1:]
         if len(ones) > 1:
             choices = {one: f"{one} x{count}" for one in ones}
             raise MissingOption("What is one of them called?", "name", choices)

@@ -11,6 +11,7 @@ from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.options import Option
 from bot.core.references import unmarked
+from bot.core.refusals import Ways
 from bot.core.reply import MENU_LENGTH, Blank, Button, Card, Form, Pressed, Reply, Tone, menus_of
 from bot.core.text import Text, clipped, lines, markdown, md, printable, small
 from bot.services import handouts, paging
@@ -19,13 +20,20 @@ from bot.services.pages import store
 from bot.transcript.markup import plain
 from rules.names import fold
 from rules.refusal import Refusal
+from rules.roll_terms import find_secrecy
 
 Search = Annotated[str, Option("Words to look for", bare="list them all"), Field(max_length=200)]
 Skip = Annotated[int, Field(ge=0)]
 
 
 class Whisper(Link, to="whisper"):
+    words: str | None = None
     to: str | None = None
+
+
+class PrivatePage(Link, to="page add"):
+    title: str
+    secret: str
 
 
 def holds(words: str, search: str) -> bool:
@@ -140,6 +148,14 @@ class AddNote(Command):
         if not (words := printable(self.text or "").strip()):
             box = Blank("text", "The note", old.words if old else "", long=True, longest=MAX_WORDS)
             return Reply(form=Form("A note for the party", self, [box]), private=True)
+        if ctx.request.loose and (word := find_secrecy(words)) and word.plain:
+            keep = (
+                PrivatePage(title=clipped(word.rest, 40), secret=word.rest)
+                if ctx.is_gm
+                else Whisper(words=word.rest)
+            )
+            ways = {"For the GM alone": keep, "For everyone": self}
+            raise Ways("Everyone at the table can read a note. Who is this for?", ways)
         note = old or handouts.draft(ctx, "note", md("**{}**'s note", ctx.actor), "")
         handouts.give(ctx, note.but(words=words))
         reply = Journal().run(ctx)

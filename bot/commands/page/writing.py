@@ -67,10 +67,13 @@ class AddPage(Command):
             page = Page(id=ctx.next_id(), table=ctx.open_table().id, position=last + 1)
             text = f"{layout.quoted(self.text)}\n\n{layout.unquoted(self.secret)}"
             return _save(ctx, page, self.title, text, self.picture)
+        title, _, notes = self.title.partition(": ") if ctx.request.loose else (self.title, "", "")
+        if notes.count(" ") < 3:  # Act 2: The Mill
+            title, notes = self.title, ""
         blanks = [
-            Blank("title", "Title", self.title, longest=MAX_TITLE),
-            Blank("text", "To read aloud", self.text[:_BOX], long=True, longest=_BOX),
-            _box("secret", "For you alone", self.secret[:_BOX], _COMMANDS),
+            Blank("title", "Title", title, longest=MAX_TITLE),
+            _box("text", "To read aloud", self.text[:_BOX]),
+            _box("secret", "For you alone", notes or self.secret[:_BOX], _COMMANDS),
             _PICTURE,
         ]
         return Reply(form=Form("A new page", AddPage(), blanks), private=True)

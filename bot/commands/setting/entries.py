@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, Self, get_args, get_origin
 
 from pydantic import Field
 
@@ -17,13 +17,13 @@ from bot.services import links, name_options, random_tables
 from bot.services.approval import require_approval
 from bot.services.characters import announce_change
 from bot.services.game import table_game
-from bot.services.gear import money
+from bot.services.gear import blank_sheet, money
 from bot.services.settings import book_words, lists
 from bot.services.settings.lists import read_figures
 from bot.services.settings.records import setting_here
 from bot.services.settings.templates import Outfitted, kit_menus, prove_all, with_gear
 from bot.services.toml_files import fields_of, written
-from rules.names import Name, exact, pick
+from rules.names import Name, exact, pick, starting_with
 from rules.refusal import MissingOption, Refusal
 from rules.score_line import read_list
 from rules.sheet import Record
@@ -31,6 +31,9 @@ from storage.journal import Audience, Kind
 
 _PAGE = 20
 _BASED_ON = re.compile(r"^(?:based on|uses|with) |[- ]based$", re.IGNORECASE)
+_WITH_BASIS = re.compile(
+    r"(.+?)(?:,? (?:based on|uses|using) | ?[(,:] ?)(\w{3,})\)?", re.IGNORECASE
+)
 _NAMED_SPELL = re.compile(r"(?:spell|casts)[ :=]+(?!level\b)([^()]+)", re.IGNORECASE)
 
 
@@ -137,8 +140,11 @@ class AddEntry(Command):
     ] = ""
     gear: Annotated[str, Option("For a template, character or kit: sword, leather")] = ""
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         kind = lists.named(ctx, self.list)
+        based = _WITH_BASIS.fullmatch(self.name) if kind == "skills" and not self.details else None
+        if based and starting_with(based[2], blank_sheet(ctx).current_scores()):
+            return self.but(name=based[1], details=based[2])
         entries, annotation = lists.entries(ctx, kind), lists.readable(ctx)[kind]
         name = exact(self.name, entries) or self.name
         entry = None

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from bot.commands.table.welcome import welcome
 from bot.core.command import Access, Command, command
@@ -49,9 +49,9 @@ class OpenTable(Command):
         bool, Option("In a forum post: make the whole forum the table, with each post a scene")
     ] = False
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         if not self.name and (titled := _before_a_title(self.system or "")):
-            return self.but(**titled).run(ctx)
+            return self.but(**titled)
         channel, channel_name = self._home(ctx.request.place)
         if ctx.get(Table, channel) or ctx.get(Table, ctx.request.place.channel):
             raise Refusal("A table is open here already. Its GM closes it with /table close.")

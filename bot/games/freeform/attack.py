@@ -41,6 +41,7 @@ from rules.short_forms import in_either_form, speciality_of
 from storage.journal import Kind
 
 _MODIFIER = re.compile(r" ?[-+] ?\d{1,3}")
+_DICE = re.compile(r"\d{0,3}d\d", re.IGNORECASE)
 _WITH = re.compile(r" (?:with|using) (?:(?:my|an?|the|his|her) )?", re.IGNORECASE)
 _FOR_DICE = re.compile(r" for (?=\d{0,3}d\d)", re.IGNORECASE)
 _CRITICAL = re.compile(r".* crit(?:ical)?(?: hit)?", re.IGNORECASE)
@@ -265,7 +266,7 @@ def _weapon_last(ctx: Context, attacker: Person, typed: str) -> list[str]:
     for at in range(1, 0 if find(typed, roster.at_hand(ctx)) else min(len(words), 8)):
         rest = " ".join(words[at:])
         named = find(rest, saved) or dice_reading.named_in(rest, names)
-        if named or _MODIFIER.fullmatch(rest):
+        if named or _MODIFIER.fullmatch(rest) or _DICE.match(rest):
             return [" ".join(words[:at]), rest]
     return [typed]
 

@@ -260,7 +260,7 @@ class CheckHook(Checking):
         if not (known(typed) or find(typed, names) or suggest(typed, names)):
             # What the roll is for is no part of a new score's name.
             within = named_within(typed, known)
-            typed = typed if within else split_purpose(typed, typed.__ne__)[0]
+            typed = typed if within else split_purpose(typed, typed.__ne__, marked=True)[0]
             ask = f"There is no score called “{typed[:MAX_NAME]}”. Add it with /character edit."
             unlisted = f"{typed[:MAX_NAME]} ({least_score(ctx)})"
             few = character.sheet.scores if len(character.sheet.scores) < 10 else ()

@@ -3,7 +3,7 @@
 from bot.games.freeform import GAME, attack, check, here, house_rules, scores, sheets
 from bot.services import turn_order
 from bot.services.game import Game, SheetHooks, TimeHooks
-from bot.services.hooks import Buying
+from bot.services.hooks import Buying, Haggling
 from rules.freeform.sheet import FreeSheet
 from rules.freeform.sheet_line import as_entries, as_line
 from rules.freeform.switches import Switches
@@ -45,6 +45,7 @@ FREEFORM = Game(
     initiative=lambda ctx: here.switches(ctx).initiative,
     time=TimeHooks(rest_note="Rest restores nothing by itself. Use /heal, and /counter NAME full."),
     buy=BuyHook,
+    sell=Haggling,
     check=check.CheckHook,
     attack=attack.AttackHook,
 )

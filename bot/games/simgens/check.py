@@ -23,6 +23,7 @@ from bot.games.simgens.downtime import Treat
 from bot.services import exchanges, name_options
 from bot.services.hooks import Bonus, Checked, Checking, OpposingScore
 from bot.services.results import data_about
+from bot.services.roll_words import opposing_score
 from rules.check_line import ask_if_opposed, named_within, read_check, split_purpose
 from rules.names import MAX_NAME, find, fold, matching
 from rules.new_names import is_a_sentence
@@ -81,6 +82,8 @@ class CheckHook(Checking):
         patient = parts.pop("on", None)
         if "against" in parts and self.difficulty and not someone(parts["against"]):
             del parts["against"]  # `Fitness vs poison` says what the roll is for
+        if not self.against_what:
+            parts |= opposing_score(ctx, parts.get("against", ""), is_score)
         check = self.but(**parts)
         if patient is None:
             return check._roll(ctx, person)

@@ -65,6 +65,7 @@ SIMGENS = Game(
     check=check.CheckHook,
     attack=attack.AttackHook,
     buy=gear.BuyHook,
+    sell=gear.SellHook,
     weapon=gear.WeaponHook,
     armour=gear.ArmourHook,
     cast=casting.CastHook,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -22,20 +22,17 @@ from bot.services.characters import announce_change
 from bot.services.game import GAMES, GearHooks
 from bot.services.gear import (
     Carried,
-    Quantity,
     blank_sheet,
-    handed_over,
-    in_pack,
-    in_words,
     money,
     own_price,
+    price_after,
     read_wanted,
     share_out,
 )
-from bot.services.hooks import Buying, Designing, Price
+from bot.services.hooks import Buying, Designing, Price, Selling
 from rules import inventory
 from rules.names import Name, suggest
-from rules.price_tags import PriceTag, price_tag, price_tags
+from rules.price_tags import price_tags
 from rules.refusal import Refusal
 from rules.sheet import MAX_MONEY
 from rules.simgens import arms, wealth
@@ -202,56 +199,23 @@ class BuyHook(Buying):
         return Price(item, each, each == usual and is_listed(item, here.content(ctx), switches))
 
 
-def _offer(owner: Person, typed: str) -> PriceTag | None:
-    """The price typed after something carried, unless it is part of the name."""
-    with suppress(Refusal):
-        handed_over(owner, typed)
-        return None
-    return price_tag(typed, *HOOKS.currency)
+class SellHook(Selling):
+    summary = "Turn something into value points. At a table, the GM approves."
+    examples = ("/gear sell rope fee:50",)
 
-
-@command("gear sell", game=GAME, examples=["/gear sell rope fee:50"])
-class Sell(Command):
-    """Turn something into value points. At a table, the GM approves."""
-
-    item: Annotated[str, Option("One thing or a list: rope, 3 arrows", in_pack, open_ended=True)]
-    quantity: Quantity = 1
     fee: Fee = 0
-    who: name_options.Who = None
-    price: Annotated[int | None, Option("The price of one"), Field(ge=0, le=MAX_MONEY)] = None
 
-    def run(self, ctx: Context) -> Reply:
-        seller = here.acting(ctx, self.who)
-        tag = _offer(seller, self.item) if self.price is None else None
-        sheet, haul = handed_over(seller, tag.thing if tag else self.item, self.quantity)
-        if haul.money or not haul.items:
-            raise Refusal("Name only the things to sell.")
-        if self.price is not None and haul.items[1:]:
-            raise Refusal("A price is for one thing. Sell them in turn, or leave “price” out.")
-        value = 0
-        for item in cast("list[Gear]", haul.items):
-            if item.figures.natural:
-                raise Refusal(f"{item.name} is part of {seller.name}, and cannot be sold.")
-            value += self._fetches(ctx, seller.sheet, item) * item.quantity
-        if tag:
-            value = tag.price * (
-                sum(it.quantity for it in haul.items) if tag.each else self.quantity
-            )
-        gain = wealth.after_fee(value, self.fee)
-        deal = md("{} for {}", in_words(GAMES[GAME], haul), money(seller, gain))
-        require_approval(ctx, md("**{}** would like to sell {}.", seller, deal), who=seller.ref)
-        sheet = sheet.but(money=sheet.money + gain)
-        news = md("**{}** sells {}, and has {}.", seller, deal, money(seller, sheet.money))
-        return announce_change(ctx, seller, sheet, news)
-
-    def _fetches(self, ctx: Context, sheet: SimgensSheet, item: Gear) -> int:
+    def fetches(self, ctx: Context, seller: Person, item: Gear) -> int:
         """The table's price is for the thing as it is sold, and not for a finer one of its name."""
-        prices = [self.price, wealth.stated_value(item.name)]
+        sheet, prices = seller.sheet, [self.price, wealth.stated_value(item.name)]
         with suppress(Refusal):  # not every name can be read as gear
             if make(ctx, sheet, item.name).figures == item.figures:
                 prices.append(own_price(ctx, sheet, item.name))
         usual = wealth.price_of(item.figures, sheet, here.switches(ctx))
         return next((price for price in prices if price is not None), usual)
+
+    def after_costs(self, value: int) -> int:
+        return wealth.after_fee(value, self.fee)
 
 
 class _Pricing(Link, to="gear price"):
@@ -339,7 +303,7 @@ class Repair(Command):
 
     def run(self, ctx: Context) -> Reply:
         owner = here.acting(ctx, self.who)
-        if not self.price and (tag := _offer(owner, self.item)):
+        if not self.price and (tag := price_after(owner, self.item)):
             return invocation.run_now(ctx, self.but(item=tag.thing, price=tag.price))
         item = inventory.carried(owner.sheet, self.item)
         if not (item.broken or item.adventures):

@@ -17,9 +17,9 @@ from bot.games.simple3d6.improve import award_buttons
 from bot.games.simple3d6.ranges import Spaces, spaces_of
 from bot.games.simple3d6.turns import turn_of
 from bot.services import links, name_options
-from bot.services.characters import led_by_people
 from bot.services.hooks import Bonus, Checked, Checking, OpposingScore
 from bot.services.results import chance_text, data_about, verdict
+from bot.services.roll_words import opposing_score
 from rules.check_line import ask_if_opposed, read_check
 from rules.dice.parser import parse
 from rules.dice.tree import Roll
@@ -102,9 +102,8 @@ class CheckHook(Checking):
             raise Unclear(f"Is the roll harder or easier by {number}?", number, ways)
         if (whom := parts.pop("on", None)) and is_score(parts["what"]) != ["Heal"]:
             raise ask_if_opposed(self.what, whom)
-        led = led_by_people(ctx, parts.get("against", "").replace("'s ", " "))
-        if led and is_score(led[1]) and not self.against_what:  # vs Guard Sneak
-            parts |= {"against": led[0], "against_what": led[1]}
+        if not self.against_what:
+            parts |= opposing_score(ctx, parts.get("against", ""), is_score)
         return self.but(**parts)._roll(ctx, character)
 
     def _roll(self, ctx: Context, character: Person) -> Checked:

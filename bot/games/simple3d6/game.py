@@ -17,6 +17,7 @@ from bot.games.simple3d6 import (
     turns,
 )
 from bot.services.game import FightHooks, Game, SheetHooks, TimeHooks
+from bot.services.hooks import Haggling
 from rules.simple3d6.content import Content
 from rules.simple3d6.editing import as_line, doubts
 from rules.simple3d6.magic import after_time, rested
@@ -68,6 +69,7 @@ SIMPLE_3D6 = Game(
     check=check.CheckHook,
     attack=attack.AttackHook,
     buy=gear.BuyHook,
+    sell=Haggling,
     weapon=gear.WeaponHook,
     armour=gear.ArmourHook,
     cast=casting.CastHook,

@@ -70,8 +70,9 @@ async def test_turns_run_out_with_the_clock_too_even_offstage(game):
 
 async def test_who_may_set_and_end_a_condition(game):
     await game("mira> /condition add prone\nmira> /condition remove Prone")
-    await game.refused("mira> /condition add asleep who:Guard")
-    await game.refused("mira> /condition add asleep who:party")
+    for whom in ("Guard", "party"):
+        assert (await game(f"mira> /condition add asleep who:{whom}")).data["pending"]
+        await game(":click Decline")
     await game("/condition add paralyzed who:Mira")
     assert await game.suggestions("mira> /condition remove", "what") == ["paralysed"]
     assert (await game("mira> /condition add paralysed lasts:1")).data["pending"]

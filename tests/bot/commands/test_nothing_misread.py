@@ -183,7 +183,10 @@ async def test_a_remark_beside_a_secret_is_for_the_asker_alone(table):
         reply = await table(line)
         assert typed not in reply.reply.text.full
         assert [typed in it.text.full for it in reply.then if it.private] == [True]
-    assert "blessed" in (await table("mira> /check Strength +d4 blessed")).reply.text.shown
+    assert (
+        "blessed"
+        in (await table("mira> /check Strength +d4 blessed visibility:public")).reply.text.shown
+    )
 
 
 async def test_what_is_done_with_a_pile_is_never_laid_on_it(camp):

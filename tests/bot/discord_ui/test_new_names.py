@@ -46,7 +46,7 @@ async def test_words_that_could_mean_something_else_are_asked_about(game):
         "/saved add fireball is dice:8d6": "fireball",
         "/scene end": "Keep “end”",
     }.items():
-        assert shorter in (await game.gm.types(line)).labels, line
+        assert {shorter, f"Only “{shorter}”"} & {*(await game.gm.types(line)).labels}, line
     assert "Orc" not in (await game.gm.types("/character list")).text
 
 
@@ -61,7 +61,7 @@ async def test_each_answer_does_what_it_says(game):
 
 async def test_settling_one_doubt_does_not_settle_another(game):
     asked = await game.gm.click(await game.gm.types("/gear add lantern 5gp"), "Wren")
-    assert "**Wren** gains Lantern." in (await game.gm.click(asked, "lantern")).text
+    assert "**Wren** gains Lantern." in (await game.gm.click(asked, "Only “lantern”")).text
 
 
 async def test_a_sentence_with_one_meaning_is_done(game):
@@ -103,7 +103,7 @@ async def test_an_aside_in_a_list_drops_nothing_more(game):
 
 
 async def test_a_form_offers_to_mend_a_name_with_figures_in_it(game):
-    form = await game.gm.types("/gear weapon great axe 2d6+1 who:Wren")
+    form = await game.gm.types("/gear weapon great axe 20gp who:Wren")
     assert form.form["components"][0]["component"]["value"] == "great axe"
 
 

@@ -305,7 +305,9 @@ async def test_a_name_and_then_what_they_do(game):
     await game.refused("/fight declare hound 2 bars the door")
     assert "bars the door" in (await game(":click Do that")).text
     await game.refused("/fight leave Guard runs off with Mira")
-    assert "Marsh Hound 1" not in (await game("/fight leave hounds flee")).text.partition("Turn")[2]
+    card, _, left = (await game("/fight leave hounds flee")).text.partition("Leaving the fight")
+    assert "Marsh Hound 1" in left
+    assert "Marsh Hound 1" not in card.partition("Turn")[2]
 
 
 async def test_whoever_is_aimed_at_does_not_aim(game):

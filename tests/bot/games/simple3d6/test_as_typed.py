@@ -16,8 +16,8 @@ async def test_a_count_can_be_a_word(party):
 
 
 async def test_an_irregular_plural_is_asked_about(party):
-    assert (await party.refused("/npc add 2 Wolves")).labels == ["Wolve", "Wolf"]
-    assert "Wolf 2" in (await party(":click Wolf")).text
+    assert (await party.refused("/npc add 2 Calves")).labels == ["Calve", "Calf"]
+    assert "Calf 2" in (await party(":click Calf")).text
 
 
 async def test_a_band_answers_to_its_last_word(party):
@@ -44,7 +44,8 @@ async def test_words_typed_straight_after_a_command_count(party):
     assert "3 days" in (await party("/time rest 3 days")).text
     assert "14 days" in (await party("/time rest 2 weeks")).text
     assert "the night" in (await party("/time rest 8 hours")).text
-    assert (await party.refused("/time rest 1 hour")).labels == ["The night", "A day"]
+    ways = (await party.refused("/time rest 1 hour")).labels
+    assert ways == ["Let 1 hour pass", "The night", "A day"]
     assert "Mira gains 3 XP" in (await party("/improve award 3")).text
     assert "Mira gains 2 XP" in (await party("/improve award 2 xp to Mira")).text
     assert "puts Long Bow" in (await party("mira> /gear stash add long bow")).text

@@ -1,0 +1,110 @@
+"""Every part of a line typed in Discord is used or asked about, and outlasts any question."""
+
+import pytest
+
+
+async def seated(server, game, wren="", tom=""):
+    await server.gm.types(f"/table open {game}")
+    await server.mira.types(f"/character create Wren scores:{wren}")
+    await server.tom.types(f"/character create Hob scores:{tom}")
+    await server.gm.types("/npc add Bandit count:2 gear:sword")
+    await server.gm.types("/gear add rope, 3 torches, 20 gold who:Wren")
+    return server
+
+
+@pytest.fixture
+async def d20(server):
+    return await seated(server, "freeform", "HP 18/18, Dex +3, Stealth +5", "HP 24/24, Str +3")
+
+
+@pytest.fixture
+async def three_d6(server):
+    return await seated(server, "3d6", "Strength 11, Climb 1", "Strength 13")
+
+
+async def test_an_answer_about_a_name_keeps_the_scores_after_it(d20):
+    asked = await d20.gm.types("/npc add 3 calves AC 8 HP 22, slam +3 1d6+1")
+    added = (await d20.gm.click(asked, "calf")).text
+    assert all(part in added for part in ("calf 3", "HP 22/22", "AC 8", "slam")), added
+
+
+async def test_a_proposal_is_approved_as_it_was_understood(three_d6):
+    await three_d6.gm.types("/fight start")
+    proposed = await three_d6.mira.types("/condition add me in cover")
+    await three_d6.gm.click(proposed, "Approve")
+    assert "in cover" in (await three_d6.mira.types("/sheet")).text
+    assert "yet to rule" not in (await three_d6.gm.types("/recap")).text
+
+
+async def test_a_player_proposes_a_condition_for_others(d20):
+    proposed = await d20.tom.types("/condition add bless on Wren and me, 10 rounds")
+    assert "bless" not in (await d20.mira.types("/sheet")).text
+    await d20.gm.click(proposed, "Approve")
+    for player in (d20.mira, d20.tom):
+        assert "bless (10 turns)" in (await player.types("/sheet")).text
+
+
+async def test_a_number_in_a_name_is_no_level(d20):
+    await d20.gm.types("/condition add Wren grappled by Bandit 2")
+    ended = await d20.gm.types("/condition remove Wren grappled and blessed")
+    assert "no longer grappled by bandit 2" in ended.text
+
+
+async def test_a_check_with_a_bonus_die_answers_the_call(d20):
+    await d20.gm.types("/gm request Wren dex save 13")
+    rolled = (await d20.mira.types("/check dex save +1d4")).text
+    assert all(part in rolled for part in ("+ 1d4", "≥ **13**", "answers the GM's call")), rolled
+
+
+async def test_lines_with_one_meaning_are_done(d20):
+    await d20.gm.types("/damage party amount:5")
+    for person, line, shown in [
+        (d20.gm, "/roll dex save for bandit 2 dc 10", "**Bandit 2**"),
+        (d20.mira, "/roll dex save +1d4 bless", "+ 1d4"),
+        (d20.mira, "/check dex save dc 10 concentration", "≥ **10**"),
+        (d20.mira, "/check stealth creep along the wall", "Stealth (5)"),
+        (d20.mira, "/attack bandit 1 d20+3; 2d6 radiant", "Damage: 2d6"),
+        (d20.gm, "/condition add Wren poisoned till noon", "hours)"),
+        (d20.gm, "/gear add 100 gold split between the party", "**Hob** gains 50"),
+        (d20.gm, "/gear sell 2 torches for 3 gp who:Wren", "×2 for 3 coins, and has 73"),
+        (d20.gm, "/gm request stealth from everyone", "☐ **Hob**"),
+        (d20.gm, "/heal both 2", "**Hob** heals"),
+    ]:
+        assert shown in (await person.types(line)).text, line
+
+
+async def test_each_question_has_a_button_that_finishes_the_line(d20):
+    for line, button, shown in [
+        ("/gm request bandit 2 stealth dc 13", "Roll it", "**Bandit 2**"),
+        ("/condition add Wren blessed +1 for 10 min", "Keep", "blessed +1 (10 minutes)"),
+        ("/condition add Wren cured", "End blessed", "no longer blessed"),
+        ("/condition add Hob weary +1", "weary 1", "is weary 1"),
+        ("/counter gold +10 who:Wren", "Money +10", "has 30"),
+        ("/gear sell rope who:Wren", "5", "has 35"),
+        ("/gear loot Bandit 1's sword", "All that", "Found on"),
+        ("/random draw rain, sun and fog", "Two outcomes", "1d3"),
+        ("/random draw secret rain, sun", "Draw in secret", "players cannot see"),
+        ("/roll d20 with bless who:Wren", "d20 + 1d4", "+ 1d4"),
+        ("/roll 2 hit dice who:Wren", "2d8", "hit dice: 2d8"),
+        ("/damage nobody 3", "Hob", "takes **3**"),
+    ]:
+        assert shown in (await d20.gm.click(await d20.gm.types(line), button)).text, line
+
+
+@pytest.mark.parametrize("writer", ["gm", "mira"])
+async def test_a_note_marked_secret_is_kept_from_the_party(d20, writer):
+    person = getattr(d20, writer)
+    asked = await person.types("/page note the mayor is a vampire (secret)")
+    await person.click(asked, "For the GM alone")
+    assert "vampire" not in (await d20.tom.types("/page journal")).text + d20.tom.sees()
+    read = "/page read the mayor" if writer == "gm" else "/page journal"
+    assert "vampire" in (await d20.gm.types(read)).text
+
+
+async def test_figures_after_a_new_name_find_their_options(three_d6):
+    gm = three_d6.gm
+    asked = await gm.types("/gear weapon Blackjack 3d6-1 blunt for Hob")
+    assert "**Hob** gains Blackjack (3d6−1, blunt" in (await gm.click(asked, "name")).text
+    for skill in ("Gambling, based on perception", "Gambling (Perception)"):
+        assert "**Gambling** · Perception" in (await gm.types(f"/setting add skill {skill}")).text
+    assert "Count it apart" in (await three_d6.mira.types("/counter hp 9/11")).labels
