@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from rules.names import MAX_NAME, MAX_TYPED, check_length, exact, starting_with
 from rules.refusal import Misspelt, Refusal, Unclear
-from rules.roll_terms import A_TERM, HOW_HARD, find_secrecy
+from rules.roll_terms import A_TERM, FIRST_TERM, HOW_HARD, find_secrecy
 from rules.short_forms import in_either_form
 
 Test: TypeAlias = Callable[[str], object]
@@ -52,7 +52,7 @@ _ANY_STORY = re.compile(
     r"(?=(?P<deed>[a-z'’]+))",
     re.IGNORECASE,
 )
-_DC = re.compile(r",? (?:dc|tn|difficulty|vs):? ?\d{1,3}$", re.IGNORECASE)
+_DC = re.compile(r",? (?:dc|tn|diff|difficulty|vs):? ?\d{1,3}$", re.IGNORECASE)
 _LAST_TERM = re.compile(
     rf"{_DC.pattern}|,? [-+]\d\d?(?=$| (?:for|from|because) (?!each|every))"
     rf"|, [-+]\d\d?(?= [a-z]+$)|, (?:very )?(?:{HOW_HARD})$",
@@ -61,6 +61,7 @@ _LAST_TERM = re.compile(
 _AFTER_SCORE = re.compile(
     rf" (?:check|roll|test|save|\d{{1,2}}|(?:very )?(?:{HOW_HARD}))$", re.IGNORECASE
 )
+_HELPED = re.compile(r"\b(?:help(?:s|ing|ed)|assist\w*)\b", re.IGNORECASE)
 _ALSO_ROLLED = re.compile(r"\b(?:using|with|then) (?:my )?(\w+)", re.IGNORECASE)
 _WRITTEN = {"modifier": " {:+}", "difficulty": " at {}", "against": " vs {}", "on": " on {}"}
 _A_THING = re.compile(r"(?:the|an?) [a-z ]+$")
@@ -122,16 +123,19 @@ def read_check(
     what = what[:named] if named > 1 and _ONLY_SAVE.fullmatch(what, named) else what
     paired = what.endswith(")")  # a new skill, with its ability in brackets
     if 1 < named < len(what) and not paired:
-        raise _left_over(typed, what, named, parts, is_score)
+        raise _left_over(typed, what, named, parts, is_score, difficulty)
     if twice := [name for name in parts if given.get(name)]:
         raise Refusal(f"“{twice[0]}” is given twice. Put only a name in “what”.")
     return parts | {"what": what}
 
 
 def _left_over(
-    typed: str, what: str, named: int, parts: Mapping[str, Any], is_score: Test
+    typed: str, what: str, named: int, parts: Mapping[str, Any], is_score: Test, difficulty: Test
 ) -> Unclear:
     """The question about words after a score. Each answer keeps the terms that were read."""
+    term = None if "difficulty" in parts else FIRST_TERM.match(what, named)
+    if term and (level := difficulty(term[0].lstrip(", "))):
+        what, parts = what[:named] + what[term.end() :], {**parts, "difficulty": level}
     score, rest = what[:named], what[named:].lstrip(", ")
     ask = f"“{rest}” is not a difficulty or a modifier. Roll {score}?"
     ways = [score, *filter(is_score, _ALSO_ROLLED.findall(rest))]
@@ -169,6 +173,8 @@ def split_purpose(
             check, purpose = check + edge[0], purpose[: edge.start()]
         while term := _LAST_TERM.search(purpose):
             check, purpose = check + term[0], purpose[: term.start()] + purpose[term.end() :]
+        if _HELPED.search(purpose) and not re.search(r"[-+] ?\d", check):
+            continue  # it may be meant to add something
         question = found["asks"] and purpose.endswith("?")
         unnumbered = _NUMBERED.sub(lambda it: it[1] if is_someone(it[0]) else it[0], purpose)
         if (question or known) and not A_TERM.search(unnumbered, len(found["after_dc"])):

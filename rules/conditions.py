@@ -59,7 +59,8 @@ _LEVELLED = re.compile(
 _A_THING = re.compile(
     r":|\bd\d|\dd\d|^(?:an?|level \d|persistent) |\b(?:harm|wound|injury)\b"
     r"|(?:insanity|madness|phobia|mania|amnesia|paranoia)\b"
-    r"|^\w*(?:tion|ness|stroke|itis|fever|disease|plague|fatigue|frostbite)(?: \d| \(|$)|^\d+ "
+    r"|^(?:(?!in |on |under )\w+ )?\w*"
+    r"(?:tion|ness|stroke|itis|fever|disease|plague|fatigue|frostbite|leak)(?: \d| \(|$)|^\d+ "
 )
 _TURNS = re.compile(r"(?:for )?(?:[0-9]+|[a-z]+) ?(?:turns?|rounds?)|[0-9]+")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from rules.freeform.shorthand import EMPTYING, FILLING, SPENT
-from rules.names import fold
+from rules.names import fold, starting_with
 from rules.pasted import DASHES
 from rules.refusal import MissingOption, Refusal
 from rules.sheet import MAX_COUNT, Counter
@@ -43,7 +43,7 @@ def name_and_value(typed: str, held: Collection[str]) -> tuple[str, str] | None:
     """`Arrows 12/30` typed as one option, or for a counter that is `held`, `take 2 stress`."""
     plain = typed.translate(DASHES)
     whole = _WORD_FIRST.fullmatch(plain) or _WORD_LAST.fullmatch(plain)
-    if whole and in_either_form(whole["name"], held):
+    if whole and (in_either_form(whole["name"], held) or starting_with(whole["name"], held)):
         return whole["name"], whole["word"]
     step = step_at(plain)
     if step and step.written == plain and in_either_form(step.name, held):

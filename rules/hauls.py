@@ -65,6 +65,16 @@ def taken(sheet: S, line: str, currency: Sequence[str], times: int = 1) -> tuple
             sheet = inventory.with_items(sheet, spent[1:])[0]
             items.append(spent[0])
             continue
+        if (
+            _USES_OF.match(name)
+            and not named(part)
+            and item.quantity == 1
+            and not _USES.search(item.name)
+        ):
+            ask = (
+                f"No uses of {item.name} are counted. /counter can count them. Part with all of it?"
+            )
+            raise Misspelt(ask, part, 0, len(part), part, {"All of it": item.name})
         count = _how_many(item, part, count, times)
         sheet = inventory.without(sheet, item, count)
         items.append(inventory.part_of(item, count))

@@ -210,6 +210,8 @@ def starting_with(typed: str, names: Iterable[str]) -> list[str]:
     wanted = _letters(typed)
     spaced = {name: _spaced(name) for name in names}
     found = [name for name, it in spaced.items() if f" {wanted}" in it or f"({wanted}" in it]
+    if not found and "-" in wanted.strip("-"):  # zero-g
+        return starting_with(typed.replace("-", " "), spaced)
     return sorted(found, key=lambda name: not _letters(name).startswith(wanted))
 
 

@@ -100,7 +100,8 @@ def _pieces(
     typed: str, are_people: Callable[[str], bool], currency: tuple[str, ...]
 ) -> Iterator[tuple[str, str]]:
     """Each sum, list of people or other word, with its kind."""
-    words = re.sub(r"(?<!\S)([-+−–]) (?=\d)", r"\1", typed).split()
+    typed = re.sub(r"(?i)\b(pays?|gives?) (?:them|you)\b", r"\1 everyone", typed)
+    words = re.sub(r"(?<!\S)([-+−–]) (?=\d)", r"\1", typed.replace(" to split", " split")).split()
     if len(words) > _MOST_WORDS:
         return
     while words:

@@ -11,9 +11,10 @@ _NEXT = re.compile(r"(?:[,;]|(?<=\d) and) (?![^()]{0,60}\)|[$£€]?\d+ ?[a-z]*$
 _TAG = re.compile(
     r"""(?P<thing>.{1,200}?) (?: (?P<link>(?:[ ]now)?[ ](?:for|at|costs?|is|to)[ ]|[ ]?[@=][ ]?)
     | (?:[:,]|[ ][-–])?[ ] ) \(? (?P<sum>[$£€]?\d[\d,]{0,20}+(?:[ ]?[a-z]{1,20}+){0,2}?) \)?
-    (?P<each>[ ]each|[ ]apiece)? (?:[ ](?:from|to)[ ]the[ ][a-z ]{1,40})?""",
+    (?P<each>[ ]each|[ ]apiece)? (?:[ ](?:from|to)[ ](?:the[ ]|(?-i:[A-Z]))[a-z ]{1,40})?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_TRADER = re.compile(r" (?:from|to) (?:the [a-z]+|[A-Z]\w+(?: [A-Z]\w+)?)$")
 # Not `2 silver daggers`, `room for 2 nights`, or a value in brackets or after “worth”.
 _A_PRICE = re.compile(
     r"(?<!worth )(?<![(\w])(?:[$£€]\d|(?:for (?=\d+(?:,| and )))?"
@@ -47,7 +48,7 @@ def price_tag(typed: str, *currency: str, counted: bool = True) -> PriceTag | No
     if not found:
         return None
     each = bool(found["each"]) or (found["link"] or "").strip().lower() in ("at", "@")
-    return PriceTag(found["thing"], read_sum(found["sum"], *currency), each, bare)
+    return PriceTag(_TRADER.sub("", found["thing"]), read_sum(found["sum"], *currency), each, bare)
 
 
 def price_tags(typed: str, *currency: str) -> list[PriceTag]:

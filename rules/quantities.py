@@ -55,6 +55,7 @@ _SECONDS = _units(s_sec_second=1, m_min_minute=60, h_hr_hour=3600, d_day=_DAY)
 _SECONDS |= _units(w_wk_week=7 * _DAY, fortnight=14 * _DAY, month=30 * _DAY, year=365 * _DAY)
 
 _MEASURE = r"(?:ft|foot|feet|m|met(?:re|er)|yard|inch|mm|lb|pound|kg|gauge|day)s?\b"
+MEASURED = re.compile(rf"{_MEASURE} of ", re.IGNORECASE)
 _DESCRIBES = re.compile(rf"{_MEASURE}|(?:handed|hand|league|headed|eyed|armed)\b", re.IGNORECASE)
 _COUNT = r"[1-9][0-9]{0,2},[0-9]{3}|[1-9][0-9]{0,5}"
 _QUANTITY = re.compile(

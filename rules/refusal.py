@@ -39,6 +39,10 @@ class Unknown(Refusal):
     names: Sequence[str]
 
 
+class NotHad(Unknown, Impossible):
+    """Something real, which a GM may force although it is not among the `names` at hand."""
+
+
 @dataclass(eq=False)
 class NotAName(Unclear):
     """A new name with `strays`, which may be meant otherwise. The player may also keep it."""

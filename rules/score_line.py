@@ -21,6 +21,10 @@ _HEALTH = r"(?:hp|hit[ ]points|health)\b"
 _HEALTH_LAST = re.compile(  # `12 hp`, where the number belongs to no name before it
     rf"(?:^|(?<=[,;\d] ))(\d{{1,3}}) ?({_HEALTH})(?!:? ?\d)(?: each)?", re.IGNORECASE
 )
+_FIGURE_FIRST = r"(?i:(\d{1,3}) ?(hp|ac|armou?r)\b,? ?)"
+_FIGURES_FIRST = re.compile(
+    rf"(?<=[a-z,] )(?<!hp )(?<!ac )(?:{_FIGURE_FIRST}){{2,3}}+(?!\d)"
+)  # 3 hp 1 armor
 # Health and attacks, which begin a creature's figures in any game. `giant rats 2d6` is a count.
 _FIGURES = re.compile(
     rf""",?[ ] (?: (\() | with[ ] | has[ ] )?
@@ -153,6 +157,7 @@ def before_scores(
 
     `Red Spear 2` may be a name, so other words count only after a comma, or in lower case.
     """
+    typed = _FIGURES_FIRST.sub(lambda run: re.sub(_FIGURE_FIRST, r"\2 \1, ", run[0]), typed)
     names = [*scores, *(name[:3] for name in scores), *["Tier"] * bool(scores)]
     pairs = list(_AFTER_NAME.finditer(typed))
     starts = list(_FIGURES.finditer(typed)) if scores else []
@@ -166,5 +171,5 @@ def before_scores(
         it for it in pairs if exact(it[2], names) or (it[2][3:] and starting_with(it[2], names))
     )
     found = min(starts, key=re.Match.start)
-    stats = _HEALTH_LAST.sub(r"\2 \1", typed[found.end() :])
+    stats = _HEALTH_LAST.sub(r"\2 \1", typed[found.end() :]).removesuffix(", ")
     return typed[: found.start()], stats.replace(")", "", 1) if found[1] else stats

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
-from rules.names import exact, fold
+from rules.names import MAX_NAME, exact, fold
 
 ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 EXPERIENCE = ("xp", "exp", "experience", "experience points")
@@ -17,6 +18,7 @@ _ALIKE = (
         for name in ABILITIES
     ),
     ("armor class", "ac"),
+    ("damage", "dmg"),
     ("damage bonus", "db"),
     ("hit points", "hp"),
     ("magic points", "mp"),
@@ -24,6 +26,7 @@ _ALIKE = (
 )
 OTHER_FORMS = {form: [it for it in forms if it != form] for forms in _ALIKE for form in forms}
 
+WORD_END = re.compile(r"(?<=\S)(?!\w)")
 _SHORT = "|".join(name[:3] for name in ABILITIES)
 _GLUED = re.compile(rf"\b(?:ac|hp|{_SHORT})(?=[-+]?\d{{1,3}}\b)", re.IGNORECASE)
 _BONUS = re.compile(rf"({'|'.join(ABILITIES)}|{_SHORT})(?= ?[-+]\d)", re.IGNORECASE)
@@ -45,6 +48,20 @@ def in_either_form(typed: str, names: Collection[str]) -> str | None:
     """As `exact`, but `AC` also finds Armour Class, and `Dexterity` finds DEX."""
     forms = (typed, *other_forms(typed))
     return next(filter(None, (exact(form, names) for form in forms)), None)
+
+
+def named_in(typed: str, names: Collection[str]) -> tuple[str, str] | None:
+    """The longest name that `typed` begins with, and what follows it. `firebolt` is Fire Bolt."""
+    joined = {_run_together(name): name for name in names}
+    for end in reversed([found.end() for found in WORD_END.finditer(typed[: MAX_NAME + 1])]):
+        if name := in_either_form(typed[:end], names) or joined.get(_run_together(typed[:end])):
+            return name, typed[end:]
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _run_together(name: str) -> str:
+    return fold(name).replace(" ", "").replace("'", "")
 
 
 def speciality_of(typed: str, names: Collection[str]) -> str | None:

@@ -14,7 +14,7 @@ from bot.core.reply import Pressed, Reply, joined
 from bot.services import characters, fights, links, roll_words
 from bot.services.game import GAMES
 from bot.services.hooks import Checking
-from bot.services.name_options import foes_in, is_someone, telling_words
+from bot.services.name_options import foes_in, is_someone
 from rules.check_line import respelt, split_purpose, split_secrecy
 from rules.names import exact, matching, starting_with
 from rules.refusal import Misspelt
@@ -24,7 +24,6 @@ from rules.sheet import Status
 from rules.turn_order import formula_of
 from storage.journal import Audience, Kind
 
-_DARK = re.compile(r"\b(?:in|the|is|it'?s|pitch|total) dark(?:ness)?\b", re.IGNORECASE)
 _INITIATIVE = re.compile(r"(?:for )?init(?:iative)?(?: ?[-+] ?\d+)?", re.IGNORECASE)
 
 
@@ -44,9 +43,8 @@ class Check(Checking, Command):
                 if self.what.startswith(who):
                     ways = {f"Against {who}": self.but(what=f"{what} vs {who}")}
                     raise Ways(f"You cannot roll for {who}. Is it a contest?", ways)
-        if ctx.request.loose and dict(self).get("darkness") is False and _DARK.search(self.what):
-            ways = {"Darkness": self.but(darkness=True), "Enough light": self}
-            raise Ways("Does darkness hinder the roll?", ways)
+        if meant := self.reworded(ctx):
+            return meant
         group = characters.controlled(ctx, self.who)
         if len(group) == 1:
             return self._for_one(ctx, group[0])
@@ -74,8 +72,7 @@ class Check(Checking, Command):
                 return self._as(ctx, who, what)
         what, purpose = split_purpose(self.what, is_score, partial(is_someone, ctx))
         if purpose and self._is_only_story(ctx, who, what, purpose):
-            if not (dict(self).get("darkness") and _DARK.search(self.what)):
-                remark(f"“{purpose}” changes nothing in the roll.")
+            remark(f"“{purpose}” changes nothing in the roll.")
             return self._as(ctx, who, what)
         if (what := self.plainly(ctx, who)) != self.what:
             remark(f"Read “{self.what}” as {what}.")
@@ -102,12 +99,17 @@ class Check(Checking, Command):
             return False
         if purpose.startswith("on the ") and is_someone(ctx, purpose.removeprefix("on the ")):
             return False  # a patient, perhaps
-        foes = foes_in(ctx, purpose, who.is_npc)
-        ways = {f"Against {name}": f"{what} vs {name}" for name in foes[:4]}
-        if ways and roll_words.works(ctx, alone.but(what=f"{what} vs {foes[0]}")):
-            span, ways = (len(what), len(self.what)), ways | {"Not opposed": what}
+        span, foes = (len(what), len(self.what)), foes_in(ctx, purpose, who.is_npc)
+        opposed = foes and roll_words.works(ctx, alone.but(what=f"{what} vs {foes[0]}"))
+        if opposed or (foes and not roll_words.works(ctx, alone)):
+            ways = {f"Against {name}": f"{what} vs {name}" for name in foes[:4]}
+            ways["Not opposed"] = what
             raise Misspelt("Does anyone oppose the roll?", self.what, *span, self.what, ways)
-        return not any(is_someone(ctx, word) for word in telling_words(purpose))
+        for ally in foes_in(ctx, purpose, not who.is_npc)[:1]:
+            if roll_words.works(ctx, alone.but(what=f"{what} on {ally}")):  # a patient
+                ways = {f"On {ally}": f"{what} on {ally}", "Just the roll": what}
+                raise Misspelt(f"Is it done to {ally}?", self.what, *span, self.what, ways)
+        return True
 
 
 def _refuse_if_ordered(ctx: Context) -> None:

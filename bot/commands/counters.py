@@ -199,8 +199,8 @@ class Count(Command):
     def _spelt_out(self, ctx: Context, typed: str, held: Collection[str]) -> Self | None:
         """With the value, and any owner, that were typed after the name."""
         both = counters.name_and_value(typed, held)
-        if both and in_either_form(both[0], held):
-            return self.but(name=both[0], value=both[1])
+        if both and (name := in_either_form(both[0], held) or find(both[0], held)):
+            return self.but(name=name, value=both[1])
         more = None if both else counters.with_words_after(typed)
         if more and not self.who and characters.are_people(ctx, more[2]):
             return self.but(name=more[0], value=more[1], who=more[2])

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Annotated, Any, Self
 
-from bot.commands.loot import Stash, Take
+from bot.commands.loot import Loot, Stash, Take
 from bot.commands.shop import Shop
 from bot.core import invocation, roster
 from bot.core.audience import sees_numbers
@@ -18,17 +18,18 @@ from bot.core.options import Option
 from bot.core.refusals import Ways
 from bot.core.reply import Button, Card, Reply, menus_of
 from bot.core.text import bold, dotted, lines, md
-from bot.services import characters, gear, name_options, new_names
+from bot.services import characters, gear, links, name_options, new_names
 from bot.services.characters import Change, announce_change, announce_changes
 from bot.services.game import GAMES, game_for
 from bot.services.gear import Carried, Quantity, in_catalogue, in_pack, money, some
 from bot.services.hooks import Designing
 from bot.services.loot import pile_at
 from bot.services.recipients import for_whom
+from bot.services.settings.records import setting_here
 from rules import hauls, inventory
 from rules.gear_lists import kinds_of
 from rules.hauls import Haul
-from rules.names import exact, listed, matching, starting_with
+from rules.names import exact, find, listed, matching, singular, starting_with
 from rules.new_names import DESIGN, THING
 from rules.quantities import is_plural, read_money, read_sum, split_quantity
 from rules.refusal import MissingOption, Refusal
@@ -40,7 +41,8 @@ _AWAY = re.compile(
     r"^(?:unequip|put away|take off|remove|sheathe?|stow|doff) | (?:off|away)$", re.IGNORECASE
 )
 
-_WHAT_FOR = re.compile(r" for (?:the|her|his|their|later)\b\D*$")
+_IN_HAND = re.compile(r"^(?:I )?(?:pick up|draw|wield|wear|put on|ready) ", re.IGNORECASE)
+_WHAT_FOR = re.compile(r" for \D+$")
 _SHARED = re.compile(r",? (?:to )?(?:split|shared?|divided?|between)\b")
 
 
@@ -117,16 +119,25 @@ class AddGear(Command):
         if (shared := _SHARED.search(self.item)) and read_money(self.item[: shared.start()]):
             return invocation.run_now(ctx, _Pay(amount=self.item, who=self.who))
         if not self.who and (meant := for_whom(ctx, self.item, "Add {} to my gear")):
+            _ask_if_each(ctx, self.but(**meant), self.item)
             return self.but(**meant)
         takers = characters.controlled(ctx, self.who)
         if ctx.request.loose and ctx.table and not takers[1:] and self.quantity == 1:
             self._ask_if_looted(ctx, takers[0])
+        if ctx.request.loose and ctx.table:
+            self._ask_if_a_kit(ctx, takers)
         wanted, coins = gear.read_wanted(ctx, GAMES[takers[0].system], takers[0].sheet, self.item)
         gifts = []
         for taker in takers:
             items = gear.made(ctx, GAMES[taker.system], taker.sheet, wanted, self.quantity)
             gifts.append((taker, Haul(items, coins * self.quantity)))
         return gear.grant_each(ctx, gifts)
+
+    def _ask_if_a_kit(self, ctx: Context, takers: list[AnyCharacter]) -> None:
+        name = re.sub(r"(?i)^(?:the|an?) | (?:kit|pack|gear)$", "", self.item)
+        if not takers[1:] and (kit := find(name, setting_here(ctx).kits)):
+            ways = {f"The {kit} kit": links.TakeKit(name=kit, who=takers[0].ref)}
+            raise Ways("Is that the setting's kit?", {**ways, "Just one thing": self})
 
     def _ask_if_looted(self, ctx: Context, taker: AnyCharacter) -> None:
         """Someone who names what lies in the loot may mean to pick it up."""
@@ -136,6 +147,19 @@ class AddGear(Command):
         take = partial(Take, place="loot", one=count == 1 and not is_plural(typed), who=taker.ref)
         if ways := {f"Take {name}": take(item=name) for name in named}:
             raise Ways("Is that from the loot?", {**ways, "It is new": self.but(who=taker.ref)})
+
+
+def _ask_if_each(ctx: Context, gift: AddGear, typed: str) -> None:
+    """`2 suits to the party` may be two in all."""
+    if not (ctx.request.loose and gift.who) or re.search(r"(?i)\b(?:each|every\w*)\b|,", typed):
+        return
+    (count, thing), takers = split_quantity(gift.item), len(characters.meant(ctx, gift.who))
+    if takers > 1 and count > 1:
+        share, odd = divmod(count, takers)
+        each = f"{share} {thing}" if share > 1 else singular(thing)
+        ways: dict[str, Command] = {f"{count:,} each": gift}
+        ways[f"{count:,} in all"] = Loot(treasure=gift.item) if odd else gift.but(item=each)
+        raise Ways("Is that each, or in all?", ways)
 
 
 @command("gear weapon", needs="weapon")
@@ -204,6 +228,8 @@ class Equip(Command):
         sheet, carried = character.sheet, [item.name for item in character.sheet.items]
         if _AWAY.search(self.item) and not starting_with(self.item, carried):
             return self.but(item=_AWAY.sub("", self.item), away=True)
+        if _IN_HAND.match(self.item) and not starting_with(self.item, carried):
+            return self.but(item=_IN_HAND.sub("", self.item))
         several = read_things(self.item, lambda name: starting_with(name, carried))
         whole = len(several) < 2 or starting_with(self.item, carried)
         names = []
@@ -237,13 +263,13 @@ class Give(Command):
     who: name_options.Who = None
 
     def run(self, ctx: Context) -> Reply | Self:
-        things, _, whom = self.to.rpartition(" to ")
-        if things and not (self.item or self.money or exact(self.to, roster.at_hand(ctx))):
-            return self.but(item=things.removesuffix(" each"), to=_WHAT_FOR.sub("", whom))
-        if not (self.item or self.money) and (led := characters.led_by_people(ctx, self.to)):
-            return self.but(to=led[0], item=led[1])
-        if self.item and self.item.isdecimal() and not self.money:
-            return self.but(item=f"{self.item} coins")
+        if meant := self._sorted_out(ctx):
+            return meant
+        thing, _, source = (self.item or "").rpartition(" from ")
+        if thing and not self.who and characters.are_people(ctx, source):
+            pay = _Pay(amount=f"{thing} from {source} to {self.to}", who=None)
+            is_money = read_money(thing, *game_for(ctx, {}).gear.currency)
+            return invocation.run_now(ctx, pay) if is_money else self.but(item=thing, who=source)
         if ctx.is_gm and self.item and not (self.who or self.money or roster.active_tag(ctx)):
             gift = AddGear(item=self.item, quantity=self.quantity, who=self.to)
             givers = {f"From {pc.name}": self.but(who=pc.ref) for pc in roster.party_tags(ctx)}
@@ -271,3 +297,18 @@ class Give(Command):
             events.append(Gave(giver, taker, gear.in_words(GAMES[giver.system], haul)))
         news = lines(*(md("**{}** gives **{}** {}.", giver, it.to, it.what) for it in events))
         return ctx.announce(Reply(news, buttons=buttons[:5]), who=ctx.save(giver), events=events)
+
+    def _sorted_out(self, ctx: Context) -> Self | None:
+        """With `rope to Tom`, `Tom rope` or `rope Tom` in the options that they are for."""
+        if self.item or self.money:
+            bare = self.item and self.item.isdecimal() and not self.money
+            return self.but(item=f"{self.item} coins") if bare else None
+        things, _, whom = self.to.rpartition(" to ")
+        if things and not exact(self.to, roster.at_hand(ctx)):
+            return self.but(item=things.removesuffix(" each"), to=_WHAT_FOR.sub("", whom))
+        if led := characters.led_by_people(ctx, self.to):
+            return self.but(to=led[0], item=led[1])
+        things, _, whom = self.to.rpartition(" ")
+        last = things and characters.are_people(ctx, whom)
+        named = last and not characters.are_people(ctx, self.to)
+        return self.but(item=things, to=whom) if named else None

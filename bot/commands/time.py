@@ -159,15 +159,19 @@ class Rest(Command):
     span: Annotated[str, Option("How long: 3 days, a week", bare="the night", open_ended=True)] = ""
     days: Annotated[clock.Days, Option("Whole days of complete rest")] = 0
     who: name_options.Party = None
+    minutes: Span = 0  # of a night's rest that does not end with the morning
 
     def run(self, ctx: Context) -> Reply:
         if self.span:
             span = _WHO_IDLES.sub("", f"{self.span} ").strip() or "night"
             days = _days_of_rest(self, span, by_gm=ctx.is_gm)
             days += self.days if self.days != days else 0  # or it is said twice
-            return invocation.run_now(ctx, self.but(span="", days=days))
+            timed = not (days or _NIGHT.fullmatch(fold(span)))
+            minutes = read_duration(span, "day") // 60 if timed else 0
+            return invocation.run_now(ctx, self.but(span="", days=days, minutes=minutes))
         resting = party(ctx, self.who)
-        title = md("Rest for {}", counted(self.days, "day") if self.days else "the night")
+        night = counted(round(self.minutes / 60), "hour") if self.minutes else "the night"
+        title = md("Rest for {}", counted(self.days, "day") if self.days else night)
         who = refs(resting) if self.who or ctx.visit else None
         require_approval(ctx, md("{}: {}?", title, names_of(resting)), who=who)
         rested = [_rest(ctx, each, self.days) for each in resting]
@@ -175,7 +179,8 @@ class Rest(Command):
             for other in roster.affected(ctx):
                 _rest(ctx, other, 0)
         now = clock.now(ctx)
-        waking = now.after(days=self.days) if self.days else now.until("morning")
+        timed = bool(self.days or self.minutes)
+        waking = now.after(days=self.days, minutes=self.minutes) if timed else now.until("morning")
         reading, worn_off, event = clock.advance(ctx, waking, "resting", rested)
         title, note = dotted(title, reading), GAMES[rested[0].system].time.rest_note
         told = lines(title, *(md("**{}** {}", each, health(each)) for each in rested), worn_off)

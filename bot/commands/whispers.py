@@ -96,7 +96,8 @@ class Whisper(Command):
             head, rest = fold(words[: gap.start()]).removeprefix("to "), words[gap.end() :]
             if named := [name for name in party if f" {head} " in called[name]]:
                 ways = {f"{it}: {rest[:30]}…": self.but(to=party[it], words=rest) for it in named}
-                if (gap[0].startswith(":") or _TO_THEM.match(rest)) and len(named) == 1:
+                by_player = head not in fold(named[0])  # a whisper is not about a player
+                if len(named) == 1 and (by_player or gap[0][0] == ":" or _TO_THEM.match(rest)):
                     return self.but(to=party[named[0]], words=rest)
                 raise Ways(ask, ways | {name: self.but(to=ref) for name, ref in party.items()})
         raise MissingOption(ask, "to", party)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bot.core.options import Parameter
 from rules.names import fold, singular
+from rules.quantities import MEASURED
 
 SUM = r"[-+]?[\dd][\w./%!]*(?: ?[-+*/] ?[\w@]+)*"
 FIGURES = ("amount", "value", "dice")  # options that take a number or dice as text
@@ -223,6 +224,8 @@ class Reader:
         numbered = re.compile(rf"(?:^| ){re.escape(before)} \d+$")
         if before and any(numbered.search(it) for each in self.known.values() for it in each):
             return False
+        if MEASURED.match(" ".join(self.words[start + 1 :])) and option.name != "range":
+            return False  # 50 ft of rope
         if option.name == "count" and before:
             return False
         return option.kind is str or (option.name in _SIGNED) == (figure[0] in "+-")

@@ -62,16 +62,17 @@ def answer(ctx: Context, refusal: Refusal, call: Call | None) -> Reply:
 def _remedies(ctx: Context, refusal: Refusal, call: Call) -> list[Button]:
     if isinstance(refusal, Unclear):
         return _retries(call, refusal.typed, {name: name for name in refusal.candidates})
-    if isinstance(refusal, Unknown):
-        return _retries(call, refusal.typed, {name: name for name in refusal.names})
     if isinstance(refusal, Misspelt):
         return _retries(call, refusal.typed, refusal.corrections)
     if isinstance(refusal, MissingOption) and _takes(call, refusal.option):
         return _calls_with(call, refusal.option, refusal.choices)
+    buttons = []
+    if isinstance(refusal, Unknown):
+        buttons = _retries(call, refusal.typed, {name: name for name in refusal.names})
     if isinstance(refusal, Impossible) and ctx.is_gm and _can_force(ctx, call):
         forced = Call(call.name, {**call.options, "force": True})
-        return [Button("Force it", forced, Tone.BAD, once=True)]
-    return []
+        buttons.append(Button("Force it", forced, Tone.BAD, once=True))
+    return buttons
 
 
 def _other_meanings(
@@ -110,7 +111,7 @@ def _ways_forward(ctx: Context, message: str, call: Call) -> list[Button]:
             if not asks or can_retype(spec, {}):
                 action = Retype(command=name, given={}) if asks else Call(name, {})
                 buttons.append(Button(f"/{name}", action))
-    if not buttons and _usable(ctx, call):
+    if not buttons:
         buttons = next_steps.after(ctx, message, call)
     written = ctx.request.on_form or ctx.request.on_private_message is None
     if written and (spec := _usable(ctx, call)) and can_retype(spec, call.options):

@@ -19,9 +19,9 @@ from rules.score_line import MAX_LISTED
 
 _MOST_WORDS = 8  # that are searched for a name
 _VERB = re.compile(
-    r"""(?:I[ ])? (?: (?P<shoot>shoot|fire) | (?P<blade>stab|slash|swing)
+    r"""(?:I[ ])? (?: (?P<shoot>shoot|fire) | (?P<blade>stab|slash|swing|chop|hack)
     | (?P<body>punch|kick|bite|claw|sting) | (?P<manner>charge|grab|throw)
-    | attack | hit | strike | smash | bash | slam | maul | lunge | go[ ]for )
+    | attack | hit | strike | smash | bash | club | whack | slam | maul | lunge | go[ ]for )
     (?: (?:[ ](?:my|an?|the))? (?:[ ](?P<weapon>\D+?))?? [ ]at | [ ]on )? [ ] (?P<target>\D.*)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -32,7 +32,7 @@ _CLAUSE = re.compile(
     | (?P<again>again)(?=,?[ ]|$) )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_REASON = re.compile(r"(?:for|because|due to) \D+", re.IGNORECASE)  # after a modifier
+_REASON = re.compile(r"(?!and |then )[^\d ]+ \D+")  # after a modifier
 _DESCRIBED = re.compile(r"(.+?) (?:on|near|by|behind|beside|next to|\w+ing|(?:who|that) \w+) (.+)")
 _NEAREST = re.compile(r"(?:the )?(?:nearest|closest)(?: (?:foe|enemy|one)| (.+))?", re.IGNORECASE)
 
@@ -64,7 +64,11 @@ def by_whom(ctx: Context, typed: str) -> tuple[str, str] | None:
     who, does = characters.led_by_people(ctx, typed[:MAX_TYPED]) or ("", "")
     verb, _, rest = re.sub(r" (?:his|her|its|their) ", " the ", does).partition(" ")
     orders = (f"{verb.removesuffix(ending)} {rest}" for ending in ("s", "es"))
-    return next(((who, order) for order in orders if is_attack(ctx, order)), None)
+    for order in orders:
+        aimed = _VERB.fullmatch(order)
+        if is_attack(ctx, order) or (aimed and characters.led_by_people(ctx, aimed["target"])):
+            return who, order
+    return None
 
 
 def ask_if_described(ctx: Context, attacker: AnyCharacter, typed: str) -> None:
@@ -143,7 +147,7 @@ def spelt_out(
     if starting_with(typed, roster.at_hand(ctx)):
         return {}
     if clauses := list(_CLAUSE.finditer(typed)):
-        return _last_clause(typed, clauses[-1], given)
+        return _last_clause(typed, clauses[-1], given, arms)
     if verb := _VERB.fullmatch(typed):
         return _after_verb(verb, given, attacker, arms, manners)
     if nearest := _NEAREST.fullmatch(typed):
@@ -153,7 +157,9 @@ def spelt_out(
     return {"target": whom, "weapon": last} if armed and characters.are_people(ctx, whom) else {}
 
 
-def _last_clause(typed: str, found: re.Match[str], given: Mapping[str, Any]) -> dict[str, Any]:
+def _last_clause(
+    typed: str, found: re.Match[str], given: Mapping[str, Any], arms: Sequence[Arm]
+) -> dict[str, Any]:
     target, words = typed[: found.start()], typed[found.end() :]
     if found["again"]:
         return {"target": target + words}
@@ -169,7 +175,10 @@ def _last_clause(typed: str, found: re.Match[str], given: Mapping[str, Any]) -> 
         raise Refusal(f"“{number}” cannot go there. Declare an attack with a modifier by /attack.")
     if given["modifier"] != 0:
         raise Refusal(f"“{number}” cannot go there. /attack takes one modifier.")
-    rest = "" if _REASON.fullmatch(rest) else rest
+    armed = {word for arm in arms for word in fold(arm.name).split()} & {*fold(rest).split()}
+    if _REASON.fullmatch(rest) and not armed:
+        remark(f"Read “{rest}” as what the {number} is for.")
+        rest = ""
     return {"target": f"{target} {rest}".strip(), "modifier": int(number)}
 
 

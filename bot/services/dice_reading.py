@@ -1,7 +1,7 @@
 """From what someone typed to rolls that are ready to make: their own, saved or standard."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any
@@ -15,17 +15,18 @@ from bot.core.document import Document
 from bot.core.text import Text, markdown
 from bot.services.dice_working import Plan
 from bot.services.game import GAMES
-from rules.check_line import split_edge, split_tens
+from rules import extras
+from rules.check_line import split_tens
 from rules.dice.echo import formula
 from rules.dice.limits import MAX_LENGTH, MAX_REPEATS, TOO_MANY_ROLLS, check_size
 from rules.dice.parser import parse
 from rules.dice.scanner import plain_form
-from rules.dice.scores import WORD_END, may_name_a_score
+from rules.dice.scores import may_name_a_score
 from rules.dice.tree import Chain, Pool, Term
 from rules.names import MAX_NAME, Name, exact, fold, listed, resembling
 from rules.refusal import Misspelt, Refusal, Unclear
 from rules.remarks import remark
-from rules.short_forms import in_either_form
+from rules.short_forms import in_either_form, named_in
 
 MAX_SAVED = 50
 WITHOUT_A_GAME = "d20"
@@ -33,17 +34,9 @@ WITHOUT_A_GAME = "d20"
 _MULTIPLIES = re.compile(r"[*/(]|\bx|times [\dd]|divided")
 _EDGE = re.compile(r" (?:with )?(?:dis|(?:dis)?adv(?:antage)?)(?=$| ?[-+])", re.IGNORECASE)
 _FATE = re.compile(r"(?:fate|fudge)(?: dice)?(?= ?(?:[-+]|$))", re.IGNORECASE)
-_PLAIN_SUM = re.compile(r"\d*d\d+[-+\dd ]*")
 _LONE_DIE = re.compile(r"1?d\d+")
 _MORE_DICE = re.compile(r" ?[-+] ?\d*d\d", re.IGNORECASE)
 _TO_HIT = re.compile(r"(?i)( ?[-+] ?\d*d\d+)[ \[](?:to hit|(?:for |from )?(?:bless|bane))\]?")
-_JOINT = re.compile(r"(?i),? (?:(?:with|using|and|plus|\+) (?:my )?)?(?!damage|dmg|bane)|\+")
-_MAY_CHANGE = re.compile(
-    r"(?i)^(?:with|using|and|plus)\b|\b(?:(?P<crit>crit(?:ical)?)|(?P<grip>handed|2h|versatile)"
-    r"|(?P<later>map|(?:2nd|3rd|second|third) attack)|level|lvl|upcast|[2-9](?:nd|rd|th)$|raise"
-    r"|smite|rag(?:e|ing)|sneak attack|bless|(?:dis)?advantage)\b"
-)
-_GAP = re.compile(r"[ '’]")
 _A_D4 = re.compile(r" ?[-+] ?1?d4", re.IGNORECASE)
 _BONUS = re.compile(r" ?([-+]) ?(\d{1,3})")
 _AMOUNT = re.compile(r"([-+] ?|[a-z]+ |)(\d*d\d+(?: ?[-+] ?\d+)?)( [a-z]+|)", re.IGNORECASE)
@@ -91,34 +84,10 @@ def saved_rolls(
     return found
 
 
-def named_in(typed: str, names: Collection[str]) -> tuple[str, str] | None:
-    """The longest name that `typed` begins with, and what follows it."""
-    joined = {_GAP.sub("", fold(name)): name for name in names}  # firebolt
-    for end in reversed([found.end() for found in WORD_END.finditer(typed[: MAX_NAME + 1])]):
-        if name := in_either_form(typed[:end], names) or joined.get(
-            _GAP.sub("", fold(typed[:end]))
-        ):
-            return name, typed[end:]
-    return None
-
-
 def with_extras(ctx: Context, typed: str, character: AnyCharacter | None) -> str:
-    """`Rapier with Sneak Attack` as a sum. Other words that may change the dice are asked about."""
-    saved = saved_rolls(ctx, character) if ctx.request.loose and "#" not in typed else {}
-    if not (found := named_in(typed, saved)):
-        return typed
-    (rest, edge), added, own = split_edge(found[1]), "", saved[found[0]].rpartition(";")[2]
-    sums = [name for name, dice in saved.items() if _PLAIN_SUM.fullmatch(dice)]
-    while (joint := _JOINT.match(rest)) and (more := named_in(rest[joint.end() :], sums)):
-        added, rest = f"{added} + {saved[more[0]]}[{more[0]}]", more[1]
-    words, dice = rest.strip(", "), re.search(r"\d*(d\d+)", own)
-    if dice and not re.search(r"[-+]|d\d", words) and (term := _MAY_CHANGE.search(words)):
-        steps = {"crit": [f"+ {dice[0]}"], "later": ["-4", "-5", "-8", "-10"], "grip": []}
-        usual = [f"+ 1{dice[1]}", f"+ 2{dice[1]}", "+ 1d6", "+ 1d4"]
-        ways = {it: it for it in steps.get(term.lastgroup or "", usual)} | {"Nothing": ""}
-        ask = f"What does “{words[:MAX_NAME]}” add to {found[0]}? For other dice, type them."
-        raise Misspelt(ask, words, 0, len(words), words, ways)
-    return f"{found[0]}{f' {edge}' if edge else ''}{added}{rest}" if added else typed
+    """What is typed loosely after a saved roll may add to it. After # it is only a label."""
+    loose = ctx.request.loose and "#" not in typed
+    return extras.added(typed, saved_rolls(ctx, character)) if loose else typed
 
 
 def _key(user: int | None, character: int | None) -> str:
@@ -152,7 +121,7 @@ def read(ctx: Context, typed: str, character: AnyCharacter | None) -> Plan:
         if found := named_in(typed, saved):
             name, rest = found
             more = named_in(rest.lstrip(" +"), saved) if rest.lstrip().startswith("+") else None
-            if more and _PLAIN_SUM.fullmatch(saved[more[0]]):  # Sword + Sneak Attack
+            if more and extras.PLAIN_SUM.fullmatch(saved[more[0]]):  # Sword + Sneak Attack
                 rest = f" + {saved[more[0]]}{more[1]}"
             return _read_saved(typed, name, saved[name], rest, character)
         entries = _entries(character)

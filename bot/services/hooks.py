@@ -6,7 +6,7 @@ its `Game`. The character that a method is given is always of that game.
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field
 
@@ -64,6 +64,10 @@ class Checking(Options):
     def rolls_unlisted(self, _ctx: Context, _character: Character[Any], _name: str, /) -> bool:
         """Whether this can be rolled although it is not among the sheet's checks."""
         return False
+
+    def reworded(self, _ctx: Context, /) -> Self | None:
+        """With any words in `what` that stand for one of the game's own options moved there."""
+        return None
 
     def plainly(self, _ctx: Context, _character: Character[Any], /) -> str:
         """`what`, without words that the game passes over, so that it can answer a GM's call."""

@@ -43,7 +43,9 @@ def several_foes(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
 
 def is_someone(ctx: Context, typed: str) -> bool:
     """Whether these are whole words of the name of anyone at hand."""
-    return any(f" {fold(typed)} " in f" {fold(name)} " for name in roster.at_hand(ctx))
+    if (words := fold(typed)) == "myself":
+        return roster.active_tag(ctx) is not None
+    return any(f" {words} " in f" {fold(name)} " for name in roster.at_hand(ctx))
 
 
 def telling_words(typed: str) -> list[str]:

@@ -14,6 +14,7 @@ from rules.check_line import Test
 from rules.names import MAX_TYPED, find
 from rules.refusal import Refusal
 from rules.roll_terms import LAST_TERMS
+from rules.short_forms import named_in
 
 # Any number but a DC may be the score itself, copied from the sheet.
 OWN_NUMBER = re.compile(r"(?<!dc )(?<!dc)(?<!\d)\d", re.IGNORECASE)
@@ -49,7 +50,7 @@ def score_leading(ctx: Context, typed: str, character: AnyCharacter) -> str | No
     """The words at the start that name something for this character to check."""
     sheets, words = GAMES[character.system].sheets, typed[:MAX_TYPED].replace(",", "").split()
     names = sheets.checks(ctx, character.sheet)
-    if found := dice_reading.named_in(typed, names):
+    if found := named_in(typed, names):
         return found[0]
     return find(words[0], names, sheets.synonyms) if words else None
 

@@ -7,10 +7,9 @@ from rules.dice.scanner import Scanner, notation, plain_form
 from rules.dice.tree import Score
 from rules.names import MAX_NAME, fold, pick
 from rules.refusal import Unclear
-from rules.short_forms import other_forms
+from rules.short_forms import WORD_END, other_forms
 
 WORD = notation(r"[^\W0-9][\w'’]*")
-WORD_END = re.compile(r"(?<=\S)(?!\w)")
 
 # A full name needs no @, so that the 3d6 book's “3d6 under Agility - 3” can be typed as it stands.
 _SCORE_HINT = re.compile(

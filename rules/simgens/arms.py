@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil
 
 from rules.dice.source import Dice
-from rules.names import exact, own_up, pick
+from rules.names import exact, fold, own_up, pick
 from rules.refusal import Impossible, Unclear
 from rules.score_line import read_things
 from rules.sheet import Modifier
@@ -63,7 +63,8 @@ def find_weapon(
         return BARE_HANDS
     if not exact(typed, carried) and len(several := read_things(typed, lambda _name: False)) > 1:
         raise Unclear("An attack is made with one weapon. Which?", typed, several)
-    listed = None if exact(typed, carried) else content.listed_as(typed)
+    named = exact(typed, carried) or any(fold(it).endswith(f" {fold(typed)}") for it in carried)
+    listed = None if named else content.listed_as(typed)
     figures = content.all_goods().get(listed or "")
     if listed and isinstance(figures, Weapon):
         alike = (n for n, it in carried.items() if it.weapon and listed in (n, it.weapon.skill))

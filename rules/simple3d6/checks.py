@@ -18,6 +18,9 @@ from rules.simple3d6.scores import SKILLS, SYNONYMS, Trait, doublings
 from rules.simple3d6.sheet import Sheet3d6, Skill
 from rules.simple3d6.switches import Switches
 
+_DARK = re.compile(
+    r",?(?: (?:in|into|the|is|it|it['’]?s|pitch|total)){1,4} dark(?:ness)?\b", re.IGNORECASE
+)
 DIFFICULTIES = {"Simple": 0, "Average": -3, "Challenging": -6, "Difficult": -9}
 # The book's table misprints Difficult as “Difficulty”.
 _ALSO_RATED = {
@@ -184,6 +187,11 @@ def is_difficulty(typed: str) -> bool:
 def range_penalty(spaces: int) -> int:
     """Range Penalties: none out to ten spaces, then −1 for each doubling."""
     return -doublings(POINT_BLANK, spaces)
+
+
+def without_darkness(typed: str) -> str:
+    """`Watch in the dark` as `Watch`."""
+    return _DARK.sub("", typed)
 
 
 def darkness(sheet: Sheet3d6, switches: Switches) -> Modifier:

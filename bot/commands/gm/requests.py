@@ -19,7 +19,7 @@ from bot.core.refusals import Ways
 from bot.core.rehearsal import rehearse
 from bot.core.reply import MENU_LENGTH, Reply, as_suggestions
 from bot.core.text import bold, dotted, gm_only, join, lines, md
-from bot.services import dice_reading, exchanges, links, name_options, roll_words
+from bot.services import exchanges, links, name_options, roll_words
 from bot.services.characters import named
 from bot.services.game import table_game
 from rules.check_line import split_secrecy
@@ -28,10 +28,12 @@ from rules.dice.tree import pools_in
 from rules.names import exact, fold, starting_with
 from rules.refusal import Impossible, MissingOption, Refusal, Unclear
 from rules.score_line import read_names
+from rules.short_forms import named_in
 from storage.journal import Kind
 
 _OF_EVERYONE = re.compile(
-    r"^(?:(?:everyone|everybody|all),? (?:(?:roll|make)s? (?:an? )?)?|(?:party )?roll )(?=\S)"
+    r"^(?:(?:everyone|everybody|(?:all|both|each) of you|you all|all),? "
+    r"(?:(?:roll|make)s? (?:an? )?)?|(?:party )?roll )(?=\S)"
     r"|(?<=\S),?(?: for| from| of)?(?: the)? (?:everyone|everybody|party)$",
     re.IGNORECASE,
 )
@@ -149,7 +151,7 @@ class RequestRolls(Command):
         first, _, rest = what.partition(" ")
         after_dice = _DICE.match(first) and roll_words.split_who(ctx, f"{first} for {rest}")
         if split := roll_words.split_who(ctx, what) or after_dice:
-            is_score = what.startswith(split[0]) and dice_reading.named_in(what, known)
+            is_score = what.startswith(split[0]) and named_in(what, known)
             if not is_score and _names_players(ctx, split[0]):
                 return self.but(what=split[1], players=split[0])
             if not is_score and what.startswith(split[0]):
@@ -158,7 +160,7 @@ class RequestRolls(Command):
                 check = links.Check(what=what, who=split[0], visibility=seen)
                 raise Ways("A call goes to players. An NPC's roll is yours.", {"Roll it": check})
         users = [seat.user_name for seat in seating.seats(ctx)]
-        if exact(first, users) and dice_reading.named_in(rest, known):
+        if exact(first, users) and named_in(rest, known):
             return self.but(what=rest, players=first)
         what, _, whom = what.partition(" for ")  # or the players' own names
         if whom and _names_players(ctx, whom):

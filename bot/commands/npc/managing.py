@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from bot.commands.fight import LeaveFight
 from bot.commands.npc.making import npc_names
@@ -30,6 +30,7 @@ from rules.sheet import Sheet, Status
 from storage.journal import Audience, Kind
 
 _ONE_ROW = 5
+_THE_DEAD = re.compile(r"(?:all )?(?:the )?(?:dead|fallen)(?: ones| npcs| (.+))?", re.IGNORECASE)
 _DIRECTIONS = {  # by whether they send offstage
     True: r"^(?:hide|exit|send off) | (?:leaves?|exits?|hides?|flees?|(?:go|goes|runs?) away)$",
     False: r"^(?:bring(?: back| in| on)?|enter|reveal|show) | (?:enter|arrive|return|appear)s?$",
@@ -140,7 +141,9 @@ class RemoveNpcs(Command):
     ] = None
     fallen: Annotated[bool, Option("All on stage who are down or dead")] = False
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
+        if (dead := _THE_DEAD.fullmatch(self.names or "")) and not are_people(ctx, dead[0]):
+            return self.but(names=dead[1], fallen=True)
         if not (self.names or self.fallen):
             raise Refusal("Say which NPCs with “names”, or choose “fallen”.")
         npcs = _npcs_named(ctx, self.names) if self.names else roster.on_stage(ctx)

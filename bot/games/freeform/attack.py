@@ -33,15 +33,16 @@ from rules.dice.tree import Chain, Roll, Score, Term, pools_in
 from rules.freeform.checks import check_of, grades_of
 from rules.freeform.sheet_line import with_damage_bonus
 from rules.freeform.switches import said
-from rules.names import MAX_NAME, exact, find, pick
+from rules.names import MAX_NAME, exact, find, pick, starting_with, suggest
 from rules.refusal import MissingOption, Misspelt, Refusal, forbid
 from rules.remarks import remark
 from rules.sheet import MAX_WOUNDS, Status
-from rules.short_forms import in_either_form, speciality_of
+from rules.short_forms import in_either_form, named_in, speciality_of
 from storage.journal import Kind
 
 _MODIFIER = re.compile(r" ?[-+] ?\d{1,3}")
 _DICE = re.compile(r"\d{0,3}d\d", re.IGNORECASE)
+_MINE = re.compile(r"^(?:my|his|her|the|an?) ", re.IGNORECASE)
 _WITH = re.compile(r" (?:with|using) (?:(?:my|an?|the|his|her) )?", re.IGNORECASE)
 _FOR_DICE = re.compile(r" for (?=\d{0,3}d\d)", re.IGNORECASE)
 _CRITICAL = re.compile(r".* crit(?:ical)?(?: hit)?", re.IGNORECASE)
@@ -80,7 +81,7 @@ class AttackHook(Attacking):
             if ctx.request.loose or ((edge or self.tens or modified) and not after):
                 armed = _weapon_last(ctx, attacker, line)
                 whom, *after = min([whom, *after], armed, key=lambda it: len(it[0]))
-            begun = None if after else dice_reading.named_in(whom, roster.at_hand(ctx))
+            begun = None if after else named_in(whom, roster.at_hand(ctx))
             if begun and self._pooled(ctx, attacker, begun[1].strip())[1]:
                 whom, after = begun[0], [begun[1].strip()]  # Guard Str + Brawl
             if edge or after:
@@ -154,25 +155,11 @@ class AttackHook(Attacking):
         name, rolls, is_check = self._weapon(ctx, attacker)
         is_move = self._is_move(ctx, rolls[0])
         usual = exact("damage", attacker.sheet.rolls)
-        if (
-            usual
-            and usual != name
-            and (is_check or is_move)
-            and len(rolls) == 1
-            and not self.damage
-        ):
+        replaced = self.damage and not self.damage.startswith("+")
+        if usual and usual != name and (is_check or is_move) and not (rolls[1:] or replaced):
             rolls += dice_reading.read(ctx, attacker.sheet.rolls[usual], attacker).rolls
-        if self.damage:  # even a lone die, which elsewhere may be a score
-            written = attacker.sheet.rolls
-            found = dice_reading.named_in(self.damage, written)
-            dice = written[found[0]] + found[1] if found else self.damage
-            more = dice_reading.read(ctx, with_damage_bonus(attacker.sheet, dice), attacker).rolls
-            if len(rolls) == 2 and not found and _bonuses(rolls[1]) & _bonuses(more[0]):
-                remark(f"“{self.damage}” is rolled in place of the damage of {name}.")
-                del rolls[1]
-            elif len(rolls) > 1:
-                remark(f"“{self.damage}” is rolled as well as the damage of {name}.")
-            rolls += more
+        if self.damage:
+            rolls = _with_damage(ctx, attacker, name, rolls, self.damage)
         if len(rolls) > 5 or any(roll.repeats > 1 for roll in rolls):
             raise Refusal("An attack is one roll to hit, and up to four for damage.")
         first, *harms = (replace(roll, label="") for roll in rolls)
@@ -214,16 +201,20 @@ class AttackHook(Attacking):
         offered = {name: name for name in likely if name != defence}
         ask = "Attack with what? Give a saved roll, a score or dice as “weapon”."
         typed = self.weapon or ""
+        typed = typed if named_in(typed, saved) else _MINE.sub("", typed)
+        carried = starting_with(typed, [it.name for it in attacker.sheet.items]) if typed else []
+        if carried and not suggest(typed, [*saved, *scores]) and (usual := exact("damage", saved)):
+            return carried[0], list(dice_reading.read(ctx, usual, attacker).rolls), False
         if not typed or _MODIFIER.fullmatch(typed):
             offered = {name: f"{name} {typed}".strip() for name in offered}
             if len(offered) != 1:
                 raise MissingOption(ask, "weapon", offered)
             [typed] = offered.values()
-        if not dice_reading.named_in(typed, saved):
+        if not named_in(typed, saved):
             typed, added = self._pooled(ctx, attacker, typed)
             scores |= added
         name = find(typed, [*scores, *saved]) or speciality_of(typed, scores) or typed
-        score = dice_reading.named_in(name, scores)
+        score = named_in(name, scores)
         if score and (not score[1] or _MODIFIER.fullmatch(score[1])):
             modifier = int(score[1].replace(" ", "") or 0)
             return score[0], [check_of(here.switches(ctx), scores, score[0], None, modifier)], True
@@ -235,13 +226,13 @@ class AttackHook(Attacking):
                 raise
             lacks = f"{attacker.name} has no roll called “{name[:MAX_NAME]}”."
             raise MissingOption(f"{lacks} {ask}", "weapon", offered) from None
-        named = dice_reading.named_in(name, saved)
+        named = named_in(name, saved)
         if named and len(rolls) == 2 and _CRITICAL.fullmatch(named[1]):
             raise _which_critical(self, named[0], rolls[1])
         word = named[1].strip() if named else ""
         if word.replace(" ", "").isalpha() and rolls[-1].label.endswith(f", {word}"):
             remark(f"“{word}” changes nothing. To roll other dice, give them as “weapon”.")
-        return named[0] if named else rolls[0].label or "a blow", rolls, False
+        return named[0] if named else rolls[0].label or "blow", rolls, False
 
     def _defence(self, ctx: Context, target: Person) -> int | None:
         scores = target.sheet.current_scores()
@@ -257,15 +248,35 @@ class AttackHook(Attacking):
         return scores.get(pick(self.defense, [*scores, "none"], "score"))
 
 
+def _with_damage(
+    ctx: Context, attacker: Person, name: str, rolls: list[Roll], damage: str
+) -> list[Roll]:
+    """Even a lone die is damage here, though elsewhere it may be a score. `+1d6` adds to it."""
+    written = attacker.sheet.rolls
+    found = named_in(damage, written)
+    dice = written[found[0]] + found[1] if found else damage.removeprefix("+")
+    more = list(dice_reading.read(ctx, with_damage_bonus(attacker.sheet, dice), attacker).rolls)
+    last = rolls[-1]
+    is_harm = rolls[1:] or in_either_form(name, ["damage"])
+    if is_harm and (damage.startswith("+") or not rolls[1:]) and len(more) == 1:
+        return [*rolls[:-1], replace(last, term=Chain(last.term, (("+", more[0].term),)))]
+    if len(rolls) == 2 and not found and _bonuses(last) & _bonuses(more[0]):
+        remark(f"“{damage}” is rolled in place of the damage of {name}.")
+        return [rolls[0], *more]
+    if rolls[1:]:
+        remark(f"“{damage}” is rolled as well as the damage of {name}.")
+    return rolls + more
+
+
 def _weapon_last(ctx: Context, attacker: Person, typed: str) -> list[str]:
     """`Guard long bow` as the target, and the weapon if there is one."""
     words, saved = typed.split(), dice_reading.saved_rolls(ctx, attacker)
     names = [*saved, *scores_of(ctx, attacker)]
-    if (first := dice_reading.named_in(typed, saved)) and find(first[1], roster.at_hand(ctx)):
+    if (first := named_in(typed, saved)) and find(first[1], roster.at_hand(ctx)):
         return [first[1].strip(), first[0]]
     for at in range(1, 0 if find(typed, roster.at_hand(ctx)) else min(len(words), 8)):
         rest = " ".join(words[at:])
-        named = find(rest, saved) or dice_reading.named_in(rest, names)
+        named = find(rest, saved) or named_in(rest, names)
         if named or _MODIFIER.fullmatch(rest) or _DICE.match(rest):
             return [" ".join(words[:at]), rest]
     return [typed]

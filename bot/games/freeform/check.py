@@ -60,7 +60,7 @@ from rules.refusal import Refusal, Unclear
 from rules.remarks import read_as, remark
 from rules.roll_terms import FILLER
 from rules.score_line import MAX_SCORE
-from rules.short_forms import in_either_form
+from rules.short_forms import in_either_form, named_in
 from rules.turn_order import formula_of
 
 _NEW_SCORE = re.compile(r"(.{1,60}?) \((-?\d{1,3})\)")  # Tinker (0), for one that no sheet has
@@ -104,19 +104,17 @@ def _asked(ctx: Context, character: Person, typed: str) -> tuple[str, dict[str, 
     if move and (not move[1] or (switches.bands and switches.adds_score)):
         before = named_within(move[1], partial(in_either_form, names=scores))
         whole = in_either_form(typed, [*scores, *character.sheet.rolls])
-        if not (before or whole) and (score := dice_reading.named_in(move[2], scores)):
+        if not (before or whole) and (score := named_in(move[2], scores)):
             if move[1]:
                 read_as(typed.removesuffix(score[1]), score[0])
             typed = move[2]
-    skill = dice_reading.named_in(typed, SKILLS)
-    if skill and not dice_reading.named_in(
-        typed, [*scores, *dice_reading.saved_rolls(ctx, character)]
-    ):
+    skill = named_in(typed, SKILLS)
+    if skill and not named_in(typed, [*scores, *dice_reading.saved_rolls(ctx, character)]):
         ability = ability_for(switches, skill[0], own)
         scores |= {} if ability is None else {skill[0]: own.get(ability, 0)}
     if in_either_form(typed, [*scores, *character.sheet.rolls]) or switches.sizes_dice:
         return typed, scores
-    if not dice_reading.named_in(typed, [n for n in scores if re.match(r"(?i)hard|extr|diff", n)]):
+    if not named_in(typed, [n for n in scores if re.match(r"(?i)hard|extr|diff", n)]):
         typed = level_last(switches, typed)
     typed, added = summed(typed, scores, spaced=switches.sizes_pool)
     return typed, scores | added | (scaled(typed, scores) if switches.has_own_target else {})
@@ -151,7 +149,7 @@ def roll_for(ctx: Context, character: Person, typed: str) -> Roll:
 
 def _rival(ctx: Context, character: Person, typed: str) -> tuple[Person, str]:
     """`Guard`, or `Guard's Perception` for one who rolls another score."""
-    found = None if find(typed, near := roster.at_hand(ctx)) else dice_reading.named_in(typed, near)
+    found = None if find(typed, near := roster.at_hand(ctx)) else named_in(typed, near)
     if not found or not (score := re.sub(r"^['’]s\b", "", found[1]).strip(" ()")):
         return here.opponent(ctx, character, typed), ""
     rival = here.opponent(ctx, character, found[0])
@@ -202,7 +200,7 @@ class CheckHook(Checking):
 
     def _ask_if_copied(self, switches: Switches, scores: Mapping[str, int]) -> None:
         """`Stealth +7` may only repeat the sheet, and a passive score is not for rolling."""
-        name, rest = dice_reading.named_in(self.what, scores) or ("", "")
+        name, rest = named_in(self.what, scores) or ("", "")
         if switches.adds_score and name.lower().startswith("passive "):
             ways = {f"Roll {name[8:]}": self.but(what=name[8:] + rest)}
             raise Ways(f"{name} is {scores[name]}, and needs no roll.", ways)
@@ -249,7 +247,7 @@ class CheckHook(Checking):
             )
             return self._rolled(ctx, character, "Initiative", roll, ())
         bonus: Bonus = ()
-        if not known(what) and not dice_reading.named_in(what, own_rolls(ctx, character.sheet)):
+        if not known(what) and not named_in(what, own_rolls(ctx, character.sheet)):
             what, bonus = split_bonus(switches, what)
         is_rung = partial(exact, names=rungs)
         with respelt(self.what, self.what if bonus or line != self.what else what):

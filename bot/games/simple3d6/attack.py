@@ -19,7 +19,7 @@ from bot.services.hooks import Attacking, Bonus
 from bot.services.results import HIT
 from rules.conditions import PRONE
 from rules.names import find, starting_with
-from rules.refusal import Impossible, MissingOption, Refusal, forbid
+from rules.refusal import Impossible, MissingOption, NotHad, Refusal, forbid
 from rules.sheet import Modifier
 from rules.simple3d6 import hands, magic, tactics
 from rules.simple3d6.attack import Attack, Launched, launch, likeliest
@@ -160,7 +160,9 @@ class AttackHook(Attacking):
             None if carried else named_gear(typed, here.content(ctx), here.switches(ctx).technology)
         )
         if other and other.weapon:
-            forbid([f"{attacker.name} has no {other.name}. /gear add gets one."], self.force)
+            if not self.force:
+                lacks = f"{attacker.name} has no {other.name}. /gear add gets one."
+                raise NotHad(lacks, typed, [it.name for it in usable])
             return other
         return choose(typed, usable, "weapon")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from bot.core.audience import hidden, sees_numbers, veiled
 from bot.core.command import Force
@@ -86,6 +86,14 @@ class CheckHook(Checking):
     range: Spaces = None
     darkness: Annotated[bool, Option("It is dark")] = False
     force: Force = False
+
+    def reworded(self, ctx: Context) -> Self | None:
+        if (what := checks.without_darkness(self.what)) == self.what:
+            return None
+        if ctx.request.loose and not self.darkness:
+            ways = {"Darkness": self.but(darkness=True), "Enough light": self}
+            raise Ways("Does darkness hinder the roll?", ways)
+        return self.but(what=what) if self.darkness else None
 
     def roll(self, ctx: Context, character: Person) -> Checked:
         names = checks.score_names(character.sheet, here.content(ctx))

@@ -34,6 +34,7 @@ _WITH_POINTS = re.compile(
     (?(before)|(?:[ ](?:to[ ]|(?P<why>for[ ]))?(?P<after>.+))?)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_POINT_ON = re.compile(r"^(?:(?:an?|one|1|my) (?:xp|point) )?(?:on|in) ", re.IGNORECASE)
 
 
 def _gain(character: Person, sheet: Sheet3d6, news: Text) -> Change:
@@ -81,8 +82,10 @@ class Award(Command):
                 who = f"party for {who}"
             if who and " for " in who:
                 who, _, reason = who.partition(" for ")
-                ask = f"An award keeps no reason. If “{reason}” is a skill, give it as “what”."
-                raise Ways(ask, {f"{points} XP to {who}": self.but(who=who, points=points)})
+                if " " not in reason:
+                    ask = f"An award keeps no reason. If “{reason}” is a skill, give it as “what”."
+                    raise Ways(ask, {f"{points} XP to {who}": self.but(who=who, points=points)})
+                remark(f"“for {reason}” changes nothing.")
             return invocation.run_now(ctx, self.but(who=who, points=points))
         if re.search(r"\d\D", self.who or "") and not characters.are_people(ctx, self.who or ""):
             raise Refusal("Give one gain at a time, as in “2 xp to Mira and Tom”.")
@@ -152,7 +155,7 @@ class Spend(Command):
         step = step_at(self.what)
         if step and (step.written != self.what or step.sign == "-"):
             step = None
-        name = _score(ctx, character, step.name if step else self.what)
+        name = _score(ctx, character, step.name if step else _POINT_ON.sub("", self.what))
         sheet = experience.improve(character.sheet, name, here.content(ctx), force=self.force)
         now = sheet.characteristics.get(name) or sheet.skills[name].level
         if step and step.value not in ("+1", str(now)):

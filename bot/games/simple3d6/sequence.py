@@ -8,7 +8,7 @@ from bot.core import roster
 from bot.core.character import Character
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
-from bot.core.reply import Pressed, Reply
+from bot.core.reply import Button, Pressed, Reply
 from bot.core.text import NOTHING, lines, md, small
 from bot.games.simple3d6 import GAME, Person, defending, here, manoeuvres, turns
 from bot.games.simple3d6.attack import AttackHook, foe_seen
@@ -180,6 +180,8 @@ class NextTurn(Command):
         if self._comes_late(ctx, now, current):
             ctx.save(now.but(just_ended=None))
             reply.text = small("The last turn had ended by itself.")
+            if ctx.is_gm:
+                reply.buttons = [Button("End this one too", NextTurn(ending=now.moment), once=True)]
         elif not ctx.is_gm and not (current and roster.controls(ctx, current)):
             raise Refusal("Only the GM, or the player whose turn it is, can end the turn.")
         else:

@@ -15,8 +15,8 @@ async def camp(table, request):
 
 
 async def test_words_around_a_target_are_not_dropped_unsaid(camp):
-    asked = await camp.refused("mira> /attack target:Rusk +1 he is sulking")
-    assert "“he is sulking”" in asked.text
+    asked = await camp.refused("mira> /attack target:Rusk +1 and shove him")
+    assert "“and shove him”" in asked.text
     assert asked.labels == ["Rusk +1"]
     await camp("mira> :click Rusk +1")
     assert "leaves out “is dead”" in (await camp.refused("/fight start foes:Rusk is dead")).text

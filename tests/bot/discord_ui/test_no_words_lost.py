@@ -1,5 +1,7 @@
 """Every part of a line typed in Discord is used or asked about, and outlasts any question."""
 
+import re
+
 import pytest
 
 
@@ -108,3 +110,51 @@ async def test_figures_after_a_new_name_find_their_options(three_d6):
     for skill in ("Gambling, based on perception", "Gambling (Perception)"):
         assert "**Gambling** · Perception" in (await gm.types(f"/setting add skill {skill}")).text
     assert "Count it apart" in (await three_d6.mira.types("/counter hp 9/11")).labels
+
+
+async def test_an_attack_s_extra_damage_adds_to_the_sheet_s(d20):
+    await d20.mira.types("/character edit scores:Damage d8")
+    for line in ("/attack bandit 1 damage +1d6", "/attack bandit 1 dex damage +1d6"):
+        text = (await d20.mira.types(line)).text
+        assert re.search(r"Damage: 1d8 \(\d\) \+ 1d6", text), text
+    assert "Damage: 1d8" in (await d20.mira.types("/attack bandit 1 with my rope")).text
+
+
+async def test_a_rest_lasts_the_hours_that_were_typed(d20):
+    assert "(14:00)" in (await d20.gm.types("/time rest 8 hours")).text
+
+
+async def test_gear_is_moved_only_as_far_as_was_meant(d20):
+    assert (await d20.mira.types("/gear drop 1 use of rope")).labels == ["All of it"]
+    shared = await d20.gm.click(await d20.gm.types("/gear add 2 cloaks to the party"), "2 in all")
+    assert "**Hob** gains cloak." in shared.text
+    for person, line, shown in [
+        (d20.gm, "/gear give Wren sword from Bandit 1", "**Bandit 1** gives **Wren** sword"),
+        (d20.mira, "/gear give rope Hob", "gives **Hob** rope"),
+        (d20.mira, "/gear give 2 coins to Hob for my share", "gives **Hob** 2 coins"),
+        (d20.mira, "/gear buy antidote from Agnes for 4 coins", "buy antidote for 4"),
+        (d20.gm, "/gear money Bandit 1 pays them 24 coins to split", "**Hob** gains 12"),
+    ]:
+        assert shown in (await person.types(line)).text, line
+
+
+async def test_figures_may_come_before_their_names(d20):
+    added = (await d20.gm.types("/npc add 3 thugs 3 hp 1 armor dirk d6")).text
+    assert all(part in added for part in ("thug 3", "hp 3/3", "armor 1", "dirk d6")), added
+
+
+async def test_a_kit_s_name_does_not_become_a_prop(server):
+    await server.gm.types("/table open simgens setting:space opera")
+    await server.mira.types("/character create Wren scores:Strength 5")
+    asked = await server.mira.types("/gear add boarder kit")
+    assert "takes the Boarder kit" in (await server.mira.click(asked, "The Boarder kit")).text
+
+
+async def test_each_answer_keeps_a_check_s_terms_and_a_weapon_can_be_picked(three_d6):
+    gm, mira = three_d6.gm, three_d6.mira
+    asked = await gm.types("/gm request everyone strength easy or take 1 damage")
+    assert "easy" in (await gm.click(asked, "strength")).text
+    assert "On Hob" in (await mira.types("/check heal to bandage Hob")).labels
+    asked = await mira.types("/attack bandit 1 with my axe")
+    assert "Fist" in (await mira.click(asked, "Fist")).text
+    assert (await mira.types("/page add Clues")).labels == ["Write a note for the party"]

@@ -339,7 +339,7 @@ async def test_terms_after_what_a_check_is_for(game, term, shown):
 
 
 async def test_time_in_a_sentence(game):
-    assert "Rest for the night" in (await game("/time rest the party sleeps for 8 hours")).text
+    assert "Rest for 8 hours" in (await game("/time rest the party sleeps for 8 hours")).text
     assert "1 hour later" in (await game("/time pass we wait for an hour")).text
     assert "evening" in (await game("/time pass rest of the day")).text
     assert "/time pass" in (await game.refused("/time travel 3 hours")).text

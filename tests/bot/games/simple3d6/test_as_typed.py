@@ -43,7 +43,7 @@ async def test_dice_of_money_are_rolled(party):
 async def test_words_typed_straight_after_a_command_count(party):
     assert "3 days" in (await party("/time rest 3 days")).text
     assert "14 days" in (await party("/time rest 2 weeks")).text
-    assert "the night" in (await party("/time rest 8 hours")).text
+    assert "8 hours" in (await party("/time rest 8 hours")).text
     ways = (await party.refused("/time rest 1 hour")).labels
     assert ways == ["Let 1 hour pass", "The night", "A day"]
     assert "Mira gains 3 XP" in (await party("/improve award 3")).text
@@ -425,7 +425,7 @@ async def test_a_verb_gives_money_its_sign(party):
     ("typed", "label"),
     [
         ("/map new 10x8 mill floor", "10x8"),
-        ("/improve award 2 xp to Mira for finding the ledger", "2 XP to Mira"),
+        ("/improve award 2 xp to Mira for climbing", "2 XP to Mira"),
         ("/sheet Guard by now", "Guard"),
     ],
 )
@@ -591,9 +591,7 @@ async def test_a_request_may_begin_with_a_name(party, typed):
 
 
 async def test_experience_is_given_and_spent_in_sentences(party):
-    asked = await party.refused("/improve award 5 xp each for the ambush")
-    assert asked.labels[0] == "5 XP to party"
-    await party(":click 5 XP to party")
+    assert "Mira gains 5 XP" in (await party("/improve award 5 xp each for the ambush")).text
     seen = await party("mira> /improve spend raise speed to 15")
     assert "Speed to 13" in seen.text
     assert "one at a time" in seen.text
@@ -618,8 +616,9 @@ async def test_a_modifier_may_give_its_reason(party):
 
 
 async def test_a_name_in_the_reason_for_an_award_is_not_who_gets_it(party):
-    asked = await party.refused("/improve award 3 xp each for stopping the guard")
-    assert asked.labels[0] == "3 XP to party"
+    awarded = (await party("/improve award 3 xp each for stopping the guard")).text
+    assert "Mira gains 3 XP" in awarded
+    assert "Guard" not in awarded
 
 
 @pytest.mark.parametrize("typed", ["reload", "reload my crossbow", "crossbow"])
