@@ -22,7 +22,7 @@ _WORD_END = re.compile(r"(?<=[^\W\d]|\))(?!\w)")
 _SAVE = re.compile(r"(.+?) sav(?:e|ing throw)\b", re.IGNORECASE)
 _ONLY_SAVE = re.compile(r" sav(?:e|ing throw)", re.IGNORECASE)
 _EDGE = re.compile(
-    r",? (?:with |at )?(?:(dis)(?:adv(?:antage)?)?|adv(?:antage)?|\[(?:\+|(-))\])(?= |$)",
+    r",? (?:with |at )?(?:(dis)(?:adv(?:antage)?)?|adv(?:antage)?|\[(?:\+|(-))\])(?=[ ,]|$)",
     re.IGNORECASE,
 )
 _TENS_DICE = re.compile(
@@ -61,6 +61,7 @@ _LAST_TERM = re.compile(
 _AFTER_SCORE = re.compile(
     rf" (?:check|roll|test|save|\d{{1,2}}|(?:very )?(?:{HOW_HARD}))$", re.IGNORECASE
 )
+_BONUS_DICE = re.compile(r" ?[-+] ?\d?d\d\d?\b", re.IGNORECASE)
 _HELPED = re.compile(r"\b(?:help(?:s|ing|ed)|assist\w*)\b", re.IGNORECASE)
 _ALSO_ROLLED = re.compile(r"\b(?:using|with|then) (?:my )?(\w+)", re.IGNORECASE)
 _WRITTEN = {"modifier": " {:+}", "difficulty": " at {}", "against": " vs {}", "on": " on {}"}
@@ -159,14 +160,16 @@ def split_purpose(
     for gap in (*_PURPOSE.finditer(line), *unmarked):
         check, purpose = line[: gap.start()], line[gap.start() :].lstrip(",: ")
         found = defaultdict(str, gap.groupdict(""))
-        if found["after_dc"] and not _DC.search(check):
+        if found["after_dc"] and not (_DC.search(check) or re.search(r" \d+$", check)):
             continue  # without one, it may name an opponent or a player
         others = [found["deed"] or found["reason"], *_ALSO_ROLLED.findall(purpose)]
         if any(len(word) > 2 + (word == found["deed"]) and is_score(word) for word in others):
             continue  # “Strength climb the wall” may be a roll of either
         if found["or_else"] and any(is_score(word) for word in purpose.split()[1:3]):
             continue  # a choice of scores, and not what a failure costs
-        score = _MODIFIER.sub("", _MORE_DICE.sub("", _DC.sub("", check)))
+        score = _EDGE.sub("", _BONUS_DICE.sub("", _DC.sub("", check)))
+        score = _MODIFIER.sub("", _MORE_DICE.sub("", score))
+        score = score if is_score(score) else _AFTER_SCORE.sub("", score)  # Con save 11
         added = [each.strip() for each in _AFTER_SCORE.sub("", score).split("+")]
         known = is_score(score) or all(each and is_score(each) for each in added)
         if (edge := _EDGE.search(purpose)) and edge.end() == len(purpose):

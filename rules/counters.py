@@ -29,7 +29,7 @@ _CLOCK = re.compile(  # `8 segment clock Revenge` or `clock Ritual 6`
 )
 _IN_WORDS = (
     (re.compile(r"^([0-9]{1,2})[- ]?(?:clock|segments?(?: clock)?)$"), r"0/\1"),
-    (re.compile(r"^(?:(?:up |down )?to|now) "), ""),
+    (re.compile(r"^(?:(?:up |down |back )?to|now) "), ""),
     (re.compile(r"^(tick|mark|up|down)$"), r"\1 1"),
     (re.compile(rf"^(?:{UP}|take) (?:by )?|^\+?(?=[0-9]+ ticks?$)"), "+"),
     (re.compile(rf"^(?:{DOWN}) (?:by )?"), "-"),

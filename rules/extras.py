@@ -32,4 +32,4 @@ def added(typed: str, saved: Mapping[str, str]) -> str:
         ways = {it: it for it in steps.get(term.lastgroup or "", usual)} | {"Nothing": ""}
         ask = f"What does “{words[:MAX_NAME]}” add to {found[0]}? For other dice, type them."
         raise Misspelt(ask, words, 0, len(words), words, ways)
-    return f"{found[0]}{f' {edge}' if edge else ''}{extra}{rest}" if extra else typed
+    return f"{found[0]}{f' {edge}' if edge else ''}{extra}{rest}" if extra or edge else typed

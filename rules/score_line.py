@@ -22,9 +22,9 @@ _HEALTH_LAST = re.compile(  # `12 hp`, where the number belongs to no name befor
     rf"(?:^|(?<=[,;\d] ))(\d{{1,3}}) ?({_HEALTH})(?!:? ?\d)(?: each)?", re.IGNORECASE
 )
 _FIGURE_FIRST = r"(?i:(\d{1,3}) ?(hp|ac|armou?r)\b,? ?)"
-_FIGURES_FIRST = re.compile(
+_FIGURES_FIRST = re.compile(  # 3 hp 1 armor
     rf"(?<=[a-z,] )(?<!hp )(?<!ac )(?:{_FIGURE_FIRST}){{2,3}}+(?!\d)"
-)  # 3 hp 1 armor
+)
 # Health and attacks, which begin a creature's figures in any game. `giant rats 2d6` is a count.
 _FIGURES = re.compile(
     rf""",?[ ] (?: (\() | with[ ] | has[ ] )?
@@ -49,6 +49,7 @@ _NOTE = rf"(?: [ \t]* \( (?P<note>[^()\n]{{1,{MAX_NAME}}}) \) )? \.?"
 _SCORE = re.compile(
     rf"{_NAME} [ \t]*+[:=]?[ \t]*+ (?P<sign>[+-])? [ \t]*+ {_VALUE} {_NOTE}", re.VERBOSE
 )
+_ADDING = re.compile(r"^(?:add|learn|new skill)(?: the)?(?: skill)? (?=\w)", re.IGNORECASE)
 _AFTER_STEP = re.compile(_NOTE, re.VERBOSE)
 
 
@@ -131,13 +132,17 @@ def _score_at(line: str, position: int) -> TypedScore | None:
     if (found := _SCORE.match(line, position)) is None:
         return None
     value, note = int((found["sign"] or "") + found["value"]), _note_in(found)
-    return TypedScore(tidy(found["name"]), value, bool(found["sign"]), note, found[0].rstrip("."))
+    name = tidy(_ADDING.sub("", found["name"]))
+    return TypedScore(name, value, bool(found["sign"]), note, found[0].rstrip("."))
 
 
 def _step_at(line: str, position: int) -> TypedScore | None:
     """`Raise dead` has no number, and with its ability in brackets `Take down 2` is a skill."""
     step = step_at(line, position)
-    if not (step and step.verb and step.number.isdecimal()) or step.takes:
+    if (
+        not (step and (step.verb or step.written[0] in "+-") and step.number.isdecimal())
+        or step.takes
+    ):
         return None
     after = _AFTER_STEP.match(line, position + len(step.written))
     if after is None or (after["note"] and step.written.startswith(step.name)):

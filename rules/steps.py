@@ -22,7 +22,7 @@ _FORMS = [
         rf"(?P<dots>(?:dot|point|rank|pip)s?[ ](?=[a-z]))? (?:{_WHERE})? {_NAME}",
         rf"{_VERB}[ ] {_NAME} [ ]by[ ] {_NUMBER}",
         rf"(?:(?:set|change|make|update|{UP}|{DOWN})[ ])? {_NAME}"
-        r"(?:[ ](?:goes|went|increases|drops))? (?:[ ](?:up|down))?"
+        r"(?:[ ](?:goes|went|increases|drops))? (?:[ ](?:up|down|back))?"
         r"(?:[ ](?:from[ ])?[-+]?\d{1,9})?"
         rf"[ ](?P<verb>to|is[ ]now|is|now|->|→)[ ] {_TO}",
         rf"{_NAME} (?:[ ](?:goes|went))? [ ](?P<verb>{UP}|{DOWN}) [ ](?:by[ ])? {_NUMBER}",

@@ -311,6 +311,8 @@ class RemoveCondition(Command):
     def run(self, ctx: Context) -> Reply | Self:
         if not self.who and (options := _run_on(ctx, self.what)):
             return self.but(**options)
+        if ended := _ENDED.fullmatch(self.what):
+            return self.but(what=ended[1])
         chosen = controlled(ctx, self.who)
         borne = {name: it for each in chosen for name, it in each.sheet.conditions.items()}
         if fold(self.what) not in ("all", "everything"):

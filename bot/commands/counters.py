@@ -33,6 +33,7 @@ from rules.short_forms import in_either_form, other_forms
 from storage.journal import Audience, Kind
 
 _TABLE = "table"
+_EVERYONE = ("everyone", "everybody")
 _HEALTH = ("hp", "hit points", "health", "wounds")
 
 
@@ -85,7 +86,7 @@ def _meant_for(ctx: Context, who: str, typed: str) -> str | None:
         return who
     if ctx.table is None or fold(who) == "the" or not counters.name_and_value(typed, ()):
         return None
-    if fold(who) in ("everyone", "everybody"):
+    if fold(who) in _EVERYONE:
         return "party"
     players = (f"{fold(each.name)} " for each in roster.party_tags(ctx))
     return who if any(name.startswith(f"{fold(who)} ") for name in players) else None
@@ -203,7 +204,8 @@ class Count(Command):
             return self.but(name=name, value=both[1])
         more = None if both else counters.with_words_after(typed)
         if more and not self.who and characters.are_people(ctx, more[2]):
-            return self.but(name=more[0], value=more[1], who=more[2])
+            who = "party" if fold(more[2]) in _EVERYONE else more[2]
+            return self.but(name=more[0], value=more[1], who=who)
         if more and more[2] in SECRECY and ctx.is_gm:
             return self.but(name=more[0], value=more[1], hidden=True)
         if more and in_either_form(more[0], held) and more[1][0] in "+-":

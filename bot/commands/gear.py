@@ -41,6 +41,9 @@ _AWAY = re.compile(
     r"^(?:unequip|put away|take off|remove|sheathe?|stow|doff) | (?:off|away)$", re.IGNORECASE
 )
 
+_USED_UP = re.compile(
+    r"^(?:I )?(?:used?(?: up)?|dr[ia]nk|eat|ate|lose|lost) (?!of )", re.IGNORECASE
+)
 _IN_HAND = re.compile(r"^(?:I )?(?:pick up|draw|wield|wear|put on|ready) ", re.IGNORECASE)
 _WHAT_FOR = re.compile(r" for \D+$")
 _SHARED = re.compile(r",? (?:to )?(?:split|shared?|divided?|between)\b")
@@ -199,9 +202,12 @@ class DropGear(Command):
     quantity: Quantity = 1
     who: name_options.Several = None
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
         changes, lacking = [], []
         for character in characters.controlled(ctx, self.who):
+            carried = [item.name for item in character.sheet.items]
+            if _USED_UP.match(self.item) and not starting_with(self.item, carried):
+                return self.but(item=_USED_UP.sub("", self.item))
             try:
                 sheet, haul = gear.handed_over(character, self.item, self.quantity)
             except Refusal as refusal:

@@ -30,7 +30,8 @@ _THE_FALLEN = re.compile(
     re.IGNORECASE,
 )
 _BODY = re.compile(
-    r"^(?:the )?(?:dead|fallen|(?:body|corpse) of) |(?:['’]s?)? (?:body|bodies|corpses?)$",
+    r"^(?:(?:I |we )?(?:search|loot) )?(?:(?:the )?(?:dead|fallen|(?:body|corpse) of) )?"
+    r"|(?:['’]s?)? (?:body|bodies|corpses?)$",
     re.IGNORECASE,
 )
 _TAKE = re.compile(

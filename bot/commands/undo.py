@@ -160,7 +160,8 @@ async def _entries(ctx: Context, action: int) -> list[Entry]:
 
 def _what(entries: list[Entry], viewer: Viewer) -> Text:
     """The first line of what was done, as this viewer saw it."""
-    rolls_first = sorted(entries, key=lambda entry: not entry.dice)  # the rest only led up to them
+    # The rest only led up to a roll, or to the last thing that was told.
+    rolls_first = [*(entry for entry in entries if entry.dice), *reversed(entries)]
     seen = next((shown for entry in rolls_first if (shown := view(viewer, entry))), None)
     if seen is None:
         return markdown("the last change")

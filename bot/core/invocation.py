@@ -20,6 +20,7 @@ from bot.core.syntax import read_options
 from bot.core.text import escape, lines, small
 from bot.core.validation import explain
 from rules.names import fold, pick
+from rules.pasted import DASHES
 from rules.refusal import Malformed, Refusal
 from rules.remarks import Remark, gathering
 from rules.score_line import read_list
@@ -163,7 +164,7 @@ def _cleaned(spec: Spec, given: Mapping[str, Any]) -> dict[str, Any]:
             if parameter.choices and value not in parameter.choices:
                 value = pick(value, parameter.choices, "choice" if name == "how" else name)
             elif parameter.kind in (int, float):
-                value = value.replace("−", "-").replace("–", "-")
+                value = re.sub(rf"(?i) {name}(?: each)?$", "", value.translate(DASHES))
         elif isinstance(value, File):
             check_upload_size(len(value.content), parameter.largest_upload)
         options[name] = value

@@ -13,7 +13,10 @@ from rules.quantities import MEASURED
 SUM = r"[-+]?[\dd][\w./%!]*(?: ?[-+*/] ?[\w@]+)*"
 FIGURES = ("amount", "value", "dice")  # options that take a number or dice as text
 OTHER_WORDS = {"md": ["markdown"], "html": ["web"], "epub": ["ebook"], "Party": ["everyone"]}
-OTHER_WORDS |= {"surrendered": ["surrender", "surrenders", "yields"], "evade": ["dodge"]}
+OTHER_WORDS |= {
+    "surrendered": ["surrender", "surrenders", "yields", "gives up"],
+    "evade": ["dodge"],
+}
 OTHER_WORDS |= {"fled": ["flee", "flees", "runs away", "runs off", "escapes"], "dead": ["dies"]}
 
 # What people call an option, and the options that they may mean by it, likeliest first.

@@ -56,7 +56,8 @@ def without_verb(ctx: Context, typed: str) -> tuple[str, str | None] | None:
     """For a game that knows nothing of its weapons: the target, and any weapon that is named."""
     ordered = is_attack(ctx, typed) and not starting_with(typed, roster.at_hand(ctx))  # Fire Giant
     verb = _VERB.fullmatch(typed) if ordered else None
-    return (verb["target"], verb["weapon"] or verb["body"]) if verb and not verb["manner"] else None
+    plain = verb and (verb["weapon"] or not verb["manner"])  # a javelin's roll is its throw
+    return (verb["target"], verb["weapon"] or verb["body"]) if verb and plain else None
 
 
 def by_whom(ctx: Context, typed: str) -> tuple[str, str] | None:

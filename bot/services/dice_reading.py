@@ -32,13 +32,15 @@ MAX_SAVED = 50
 WITHOUT_A_GAME = "d20"
 
 _MULTIPLIES = re.compile(r"[*/(]|\bx|times [\dd]|divided")
-_EDGE = re.compile(r" (?:with )?(?:dis|(?:dis)?adv(?:antage)?)(?=$| ?[-+])", re.IGNORECASE)
+_EDGE = re.compile(r" (?:with )?(?:dis|(?:dis)?adv(?:antage)?)(?=$|[ ,+-])", re.IGNORECASE)
 _FATE = re.compile(r"(?:fate|fudge)(?: dice)?(?= ?(?:[-+]|$))", re.IGNORECASE)
 _LONE_DIE = re.compile(r"1?d\d+")
 _MORE_DICE = re.compile(r" ?[-+] ?\d*d\d", re.IGNORECASE)
 _TO_HIT = re.compile(r"(?i)( ?[-+] ?\d*d\d+)[ \[](?:to hit|(?:for |from )?(?:bless|bane))\]?")
-_A_D4 = re.compile(r" ?[-+] ?1?d4", re.IGNORECASE)
-_BONUS = re.compile(r" ?([-+]) ?(\d{1,3})")
+_A_D4 = re.compile(r"( ?[-+] ?1?d4)", re.IGNORECASE)
+_BONUS = re.compile(r" ?([-+]) ?(\d{1,3})(?: to hit)?")
+_BONUS_FOR = re.compile(r"( ?[-+] ?\d{1,3}) (?!damage|dmg)[^\W\d]\D*", re.IGNORECASE)
+_MORE_DAMAGE = re.compile(r" ?[-+] ?(?:\d*d\d|\d{1,3} (?:damage|dmg))", re.IGNORECASE)
 _AMOUNT = re.compile(r"([-+] ?|[a-z]+ |)(\d*d\d+(?: ?[-+] ?\d+)?)( [a-z]+|)", re.IGNORECASE)
 _POOL = re.compile(
     r"(\d\d?) ?(?:d|die|dice)(?: ?([-+]) ?(\d)(?: ?(?:d|die|dice))?)?(?=$|,? (?:#|[^\W\d]{2}))",
@@ -231,9 +233,10 @@ def _to_hit(typed: str, rest: str) -> tuple[str, Term] | None:
         return "+-"[bonus[1] == "-"], int(bonus[2])
     if aid := _TO_HIT.fullmatch(rest):
         return "+-"["-" in aid[1]], _without_scores(aid[1].lstrip(" +-")).rolls[0].term
-    if _A_D4.fullmatch(rest) and typed.endswith(rest):
-        ways = [f"{typed} to hit", f"{typed} damage"]
-        raise Unclear("Is the d4 for the roll to hit, or for the damage?", typed, ways)
+    if (step := _A_D4.fullmatch(rest) or _BONUS_FOR.fullmatch(rest)) and typed.endswith(rest):
+        bare = typed.removesuffix(rest) + step[1]
+        ask = f"Is the {step[1].strip()} for the roll to hit, or for the damage?"
+        raise Unclear(ask, typed, [f"{bare} to hit", f"{bare} damage"])
     return None
 
 
@@ -263,7 +266,7 @@ def _read_saved(
             fault.typed = typed  # its corrections then spell out the whole roll
         raise
     times *= rolled.repeats
-    adds_damage = earlier and not saved.comparison and _MORE_DICE.match(rest)
+    adds_damage = earlier and not saved.comparison and _MORE_DAMAGE.match(rest)
     if adds_damage:
         remark(f"That adds to the damage of {name}, and not to its first roll.")
     if (earlier or saved.comparison) and not adds_damage and formula(rolled) != formula(saved):

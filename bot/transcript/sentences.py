@@ -249,7 +249,7 @@ class Teller:
 
         def worded(found: re.Match[str]) -> str:
             thing = self._names.thing(found[1])
-            return f"{thing} ({found[2]})" if found[2] else f"the {thing.removeprefix('the ')}"
+            return f"{thing} ({found[2]})" if found[2] else f"the {re.sub('^[Tt]he ', '', thing)}"
 
         return _GOODS.sub(worded, what) if escape(what) == what else escape(what)
 

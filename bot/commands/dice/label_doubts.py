@@ -13,11 +13,14 @@ _LABELLED = re.compile(
     r"(?P<label>[^\W\d][^-+#;\d]*?)(?: (?P<number>\d{1,3}))?",
     re.IGNORECASE,
 )
+_SUM_TIMES = re.compile(r"(\d*d\d+[-+]\d+) x ?([2-9])( \D*|)", re.IGNORECASE)  # not just the bonus
 _A_D4 = re.compile("guidance|bless(?:ed)?|bane", re.IGNORECASE)
 
 
 def readings(ctx: Context, typed: str, character: AnyCharacter) -> list[str]:
     """Lines for /roll. Dice with a bonus of their own need none, nor does `1d6 sneak attack`."""
+    if ctx.request.loose and (times := _SUM_TIMES.fullmatch(typed[:MAX_TYPED])):
+        return [times.expand(way) for way in (r"(\1) * \2\3", r"\2#\1\3")]
     if not (found := _LABELLED.fullmatch(typed[:MAX_TYPED])):
         return []
     dice, label, number = found["dice"], found["label"], found["number"]

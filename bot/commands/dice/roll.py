@@ -151,7 +151,7 @@ class RollDice(Command):
             offered = {it: self.but(dice=it) for it in others} | {
                 "As typed": self.but(as_typed=True)
             }
-            raise Ways("The words after the dice would be only a label. Which is meant?", offered)
+            raise Ways("What follows the dice can be read several ways. Which is meant?", offered)
         return None
 
     def _reordered(self, ctx: Context, fault: Misspelt) -> Self | None:

@@ -34,7 +34,8 @@ from storage.journal import Kind
 _OF_EVERYONE = re.compile(
     r"^(?:(?:everyone|everybody|(?:all|both|each) of you|you all|all),? "
     r"(?:(?:roll|make)s? (?:an? )?)?|(?:party )?roll )(?=\S)"
-    r"|(?<=\S),?(?: for| from| of)?(?: the)? (?:everyone|everybody|party)$",
+    r"|(?<=\S),?(?: for| from| of)?(?: the)? "
+    r"(?:everyone|everybody|party|(?:all|both) of you)(?=$|,)",
     re.IGNORECASE,
 )
 _DICE = re.compile(r"\d*d[\d%]", re.IGNORECASE)

@@ -66,6 +66,7 @@ def engaged(ctx: Context) -> set[int]:
 def _directed(ctx: Context, typed: str, given: Mapping[str, Any]) -> Mapping[str, Any]:
     for off, verbs in _DIRECTIONS.items():
         names = re.sub(verbs, "", typed, count=1, flags=re.IGNORECASE)
+        names = re.sub(" (?:back|back in|in|on)$", "", names) if names != typed else names
         if given.get("off", off) == off and are_people(ctx, names) and not are_people(ctx, typed):
             return {"names": names, "off": off}
     return {}

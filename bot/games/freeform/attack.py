@@ -17,11 +17,12 @@ from bot.core.refusals import Ways
 from bot.core.reply import Button, Reply, Tone
 from bot.core.text import counted, dotted, lines, md, small
 from bot.games.freeform import GAME, Person, here, wording
-from bot.games.freeform.check import Edge
+from bot.games.freeform.check import Edge, standard_roll
 from bot.games.freeform.scores import own_up_to, scores_of
 from bot.services import dice_reading, name_options, positions
 from bot.services.approval import require_approval
 from bot.services.attack_words import without_verb
+from bot.services.characters import led_by_people
 from bot.services.hooks import Attacking
 from rules.amount_labels import doubled_dice
 from rules.check_line import split_edge, split_tens, summed
@@ -43,6 +44,9 @@ from storage.journal import Kind
 _MODIFIER = re.compile(r" ?[-+] ?\d{1,3}")
 _DICE = re.compile(r"\d{0,3}d\d", re.IGNORECASE)
 _MINE = re.compile(r"^(?:my|his|her|the|an?) ", re.IGNORECASE)
+_WRITTEN_OUT = re.compile(
+    r"([^\W\d][^\d+]*?) (?:(\+\d\d?)(?: to hit)?,? )?(\d*d\d.*)"
+)  # Bolt +5 4d6
 _WITH = re.compile(r" (?:with|using) (?:(?:my|an?|the|his|her) )?", re.IGNORECASE)
 _FOR_DICE = re.compile(r" for (?=\d{0,3}d\d)", re.IGNORECASE)
 _CRITICAL = re.compile(r".* crit(?:ical)?(?: hit)?", re.IGNORECASE)
@@ -71,7 +75,8 @@ class AttackHook(Attacking):
 
     def attack(self, ctx: Context, attacker: Person) -> Reply:
         if order := without_verb(ctx, self.target):
-            return self.but(target=order[0], weapon=self.weapon or order[1]).attack(ctx, attacker)
+            whom, weapon = _figures_with_weapon(ctx, order[0], self.weapon or order[1])
+            return self.but(target=whom, weapon=weapon).attack(ctx, attacker)
         if meant := self._without_extras(ctx, attacker):
             return meant.attack(ctx, attacker)
         if not (self.weapon or find(self.target, roster.at_hand(ctx))):
@@ -202,6 +207,11 @@ class AttackHook(Attacking):
         ask = "Attack with what? Give a saved roll, a score or dice as “weapon”."
         typed = self.weapon or ""
         typed = typed if named_in(typed, saved) else _MINE.sub("", typed)
+        if (new := _WRITTEN_OUT.fullmatch(typed)) and not named_in(typed, [*saved, *scores]):
+            dice = f"{standard_roll(ctx)}{new[2]}; {new[3]}" if new[2] else new[3]
+            if not new[2]:
+                remark(f"That is only damage. To roll to hit as well: {new[1]} +0 {new[3]}.")
+            return new[1], list(dice_reading.read(ctx, dice, attacker).rolls), False
         carried = starting_with(typed, [it.name for it in attacker.sheet.items]) if typed else []
         if carried and not suggest(typed, [*saved, *scores]) and (usual := exact("damage", saved)):
             return carried[0], list(dice_reading.read(ctx, usual, attacker).rolls), False
@@ -268,12 +278,22 @@ def _with_damage(
     return rolls + more
 
 
+def _figures_with_weapon(ctx: Context, whom: str, weapon: str | None) -> tuple[str, str | None]:
+    """In `bites Tom +4 2d4`, they follow the target."""
+    led = led_by_people(ctx, whom)
+    if led and weapon and _WRITTEN_OUT.fullmatch(f"{weapon} {led[1]}"):
+        return led[0], f"{weapon} {led[1]}"
+    return whom, weapon
+
+
 def _weapon_last(ctx: Context, attacker: Person, typed: str) -> list[str]:
     """`Guard long bow` as the target, and the weapon if there is one."""
     words, saved = typed.split(), dice_reading.saved_rolls(ctx, attacker)
     names = [*saved, *scores_of(ctx, attacker)]
     if (first := named_in(typed, saved)) and find(first[1], roster.at_hand(ctx)):
         return [first[1].strip(), first[0]]
+    if (led := led_by_people(ctx, typed)) and _WRITTEN_OUT.fullmatch(led[1]):
+        return list(led)
     for at in range(1, 0 if find(typed, roster.at_hand(ctx)) else min(len(words), 8)):
         rest = " ".join(words[at:])
         named = find(rest, saved) or named_in(rest, names)

@@ -21,6 +21,7 @@ from bot.core.text import lines, md, signed, small
 from bot.games.freeform import Person, here, wording
 from bot.games.freeform.scores import least_score, own_rolls, own_up_to, scores_of
 from bot.services import dice_reading, name_options
+from bot.services.characters import led_by_people
 from bot.services.hooks import Checked, Checking
 from rules.check_line import (
     ask_if_opposed,
@@ -150,6 +151,7 @@ def roll_for(ctx: Context, character: Person, typed: str) -> Roll:
 def _rival(ctx: Context, character: Person, typed: str) -> tuple[Person, str]:
     """`Guard`, or `Guard's Perception` for one who rolls another score."""
     found = None if find(typed, near := roster.at_hand(ctx)) else named_in(typed, near)
+    found = found or led_by_people(ctx, re.sub(r"['’]s ", " ", typed))
     if not found or not (score := re.sub(r"^['’]s\b", "", found[1]).strip(" ()")):
         return here.opponent(ctx, character, typed), ""
     rival = here.opponent(ctx, character, found[0])
@@ -163,7 +165,8 @@ def _unopposed(switches: Switches, typed: str, whom: str) -> str:
     """`First Aid on Tom` without Tom, where no roll can be opposed. Elsewhere it is asked about."""
     question = ask_if_opposed(typed, whom)
     alone = question.corrections["Not opposed"]
-    if not switches.has_own_target or alone == typed:
+    tends = re.match(r"(?i)medicine|first aid|heal", typed)
+    if not (switches.has_own_target or tends) or alone == typed:
         raise question
     remark(f"“on {whom}” changes nothing in the roll.")
     return alone

@@ -26,6 +26,7 @@ from bot.services.characters import led_by_people, named, refs
 from bot.services.fights import MAX_FIGHTERS, current_fight, in_fight
 from bot.services.game import table_game
 from bot.services.positions import Stride
+from rules.names import fold
 from rules.refusal import Refusal, Unclear
 from rules.remarks import remark
 from rules.simgens.board import Board
@@ -37,6 +38,7 @@ from storage.journal import Kind
 
 _ATTACK = re.compile(r"(?:I )?attack ", re.IGNORECASE)
 _WHERE = r"(?:at|to|behind|under)(?: (?!and |then )\S+)+"
+_STANDING = ("defend", "defends", "stand", "stand and defend", "wait", "waits", "pass", "nothing")
 _AT_WHAT = re.compile(rf"(?:I )?({'|'.join(get_args(Manoeuvre))})s? {_WHERE}", re.IGNORECASE)
 _PLAYED = {it: ("action", it) for it in get_args(Manoeuvre)} | {"stand up": ("action", "get up")}
 _DEFENCES = {"dodge": Defence.EVADE, "evade": Defence.EVADE, "parry": Defence.PARRY}
@@ -190,6 +192,8 @@ class Declare(ForFighters):
             return run_now(ctx, self.but(do="", target=self.do))
         led = led_by_people(ctx, words) if ctx.is_gm else None
         who, does = led or (None, words)
+        if fold(does) in _STANDING and not _names_anyone(ctx, does):
+            return run_now(ctx, self.but(who=who))
         if not (self.action or self.target) and (at := _AT_WHAT.fullmatch(does)):
             remark(f"Read “{does}” as “{at[1].lower()}”.")  # whoever is aimed at does not aim
             return run_now(ctx, self.but(who=who, action=at[1].lower()))

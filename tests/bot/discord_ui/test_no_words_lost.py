@@ -158,3 +158,39 @@ async def test_each_answer_keeps_a_check_s_terms_and_a_weapon_can_be_picked(thre
     asked = await mira.types("/attack bandit 1 with my axe")
     assert "Fist" in (await mira.click(asked, "Fist")).text
     assert (await mira.types("/page add Clues")).labels == ["Write a note for the party"]
+
+
+async def test_an_edge_counts_wherever_it_stands_among_the_words(d20):
+    await d20.mira.types("/character edit scores:Bow +5 1d8+3, Sneak Attack 2d6")
+    for line, kept in {
+        "/attack bandit 1 bow advantage, sneak attack": "kh1",
+        "/attack bandit 1 bow, sneak attack, advantage": "kh1",
+        "/roll bow with disadvantage long range": "kl1",
+        "/roll bow long range disadvantage": "kl1",
+        "/roll stealth disadvantage chain mail": "kl1",
+    }.items():
+        assert kept in (await d20.mira.types(line)).text, line
+    asked = await d20.mira.types("/attack bandit 1 bow +2 rage")
+    assert "+ 3 + 2" in (await d20.mira.click(asked, "bow +2 damage")).text
+    assert "(1d8+3) * 2 crit" in (await d20.mira.types("/roll 1d8+3 x2 crit")).labels
+
+
+async def test_an_attack_may_be_written_out(d20):
+    text = (await d20.tom.types("/attack bandit 1 guiding bolt +5 4d6 radiant")).text
+    assert re.search(r"guiding bolt: 1d20 \(\d+\) \+ 5.*\nDamage: 4d6", text), text
+    assert "bite" in (await d20.gm.types("/attack bandit 1 bites Wren +4 2d4+2")).text
+
+
+async def test_a_verb_is_no_part_of_what_it_acts_on(server):
+    game = await seated(server, "simgens", "Strength 5", "Strength 6")
+    for line, shown in {
+        "/character edit who:Wren scores:add lockpicking 5": "· Lockpicking 0 → ",
+        "/character edit who:Wren scores:+1 empathy": "Empathy 5 → ",
+        "/gear drop used one torch who:Wren": "parts with Torch",
+        "/gear loot search the bandits": "Found on",
+        "/fight fate Bandit 1 gives up": "has surrendered",
+        "/condition add Wren tipsy for 1 hour": "is tipsy",
+        "/time rest": "no longer tipsy",
+        "/undo": "Undone: Rest for the night",
+    }.items():
+        assert shown in (await game.gm.types(line)).text, line
