@@ -56,6 +56,7 @@ _SECONDS |= _units(w_wk_week=7 * _DAY, fortnight=14 * _DAY, month=30 * _DAY, yea
 
 _MEASURE = r"(?:ft|foot|feet|m|met(?:re|er)|yard|inch|mm|lb|pound|kg|gauge|day)s?\b"
 MEASURED = re.compile(rf"{_MEASURE} of ", re.IGNORECASE)
+_DAYS_OF_FOOD = re.compile(r"(?i)(?<=\w) day['’s]{0,2}(?: of)?(?= rations?$)")
 _DESCRIBES = re.compile(rf"{_MEASURE}|(?:handed|hand|league|headed|eyed|armed)\b", re.IGNORECASE)
 _COUNT = r"[1-9][0-9]{0,2},[0-9]{3}|[1-9][0-9]{0,5}"
 _QUANTITY = re.compile(
@@ -97,7 +98,7 @@ def in_figures(typed: str) -> str:
 
 def split_quantity(typed: str) -> tuple[int, str]:
     """`3 torches`, `torch x3` or `torches (3)` as a number and a name. `50 ft rope` is one."""
-    typed = in_figures(typed)
+    typed = in_figures(_DAYS_OF_FOOD.sub("", typed))
     if (found := _QUANTITY.search(typed)) is None or found[0] == typed:
         return 1, typed
     return int(_number(next(filter(None, found.groups())))), _QUANTITY.sub("", typed, 1)

@@ -15,7 +15,8 @@ _COUNT = "|".join(_COUNTS)
 # Words that may set them, and so are never passed over as story.
 A_TERM = re.compile(
     rf"\d|\b(?:vs|versus|against|{HOW_HARD}|(?:dis)?adv(?:antage)?|dis|bonus|penalty|plus|minus"
-    rf"|twice|(?:{_COUNT}) times|^(?:{_COUNT})$|secretly|privately|{AIDS})\b",
+    rf"|twice|(?:{_COUNT}) times|^(?:{_COUNT})$|secretly|privately|{AIDS}"
+    r"|tricky|trivial|moderate|halved|doubled|[gd]m)\b",
     re.IGNORECASE,
 )
 _SET = (
@@ -33,6 +34,7 @@ _IN_WORDS = re.compile(
 # A word that may describe a thing counts only at either end of the words, or in brackets.
 _SECRECY = re.compile(
     r"(?:^|,? (?:[-–—] )?)\(?(?:(?P<plain>secretly|privately|in (?:secret|private)|[gd]m only"
+    r"|only (?:the )?[gd]m(?: sees| can see)?"
     r"|(?:just |only )?(?:whisper(?:ed)? )?(?:to|for) (?:the )?[gd]m(?: only)?)"
     r"|(?P<word>half-secret|secret|private|hidden|blind|whisper(?:ed)?))(?: roll)?\)?[,:]?(?= |$)",
     re.IGNORECASE,

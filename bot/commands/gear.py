@@ -157,7 +157,7 @@ def _ask_if_each(ctx: Context, gift: AddGear, typed: str) -> None:
     if not (ctx.request.loose and gift.who) or re.search(r"(?i)\b(?:each|every\w*)\b|,", typed):
         return
     (count, thing), takers = split_quantity(gift.item), len(characters.meant(ctx, gift.who))
-    if takers > 1 and count > 1:
+    if takers > 1 and (count > 1 or "the party" in typed):
         share, odd = divmod(count, takers)
         each = f"{share} {thing}" if share > 1 else singular(thing)
         ways: dict[str, Command] = {f"{count:,} each": gift}

@@ -23,33 +23,38 @@ NEXT_STEPS = [
     ("magic", "See the magic", "magic list", "who"),
     ("improve, condition remove, heal, time treat, undo", "See the sheet", "sheet", "who"),
     ("map door, map move", "Show the map", "map show", ""),
-    ("npc, gm", "See who is here", "character list", ""),
-    ("scene", "See the recap", "recap", ""),
-    ("time", "See the time", "time show", ""),
+    ("npc stage, npc remove, npc open", "See who is here", "character list", ""),
     ("rules", "See the topics", "rules", ""),
     ("counter", "See the counters", "counter", ""),
     ("random draw, random remove", "See the tables", "random list", ""),
     ("saved remove", "See the saved rolls", "saved list", "who"),
-    ("page add", "Write a note for the party", "page note", ""),
     ("page read, page show, page edit, page remove", "See the pages", "page list", ""),
     ("session merge, session title, transcript export", "See the sessions", "transcript list", ""),
+]
+_FOR_PLAYERS = [  # in place of a GM's command
+    ("page add, gm note", "Write a note for the party", "page note", ""),
+    ("npc", "See who is here", "character list", ""),
+    ("scene, session, gm", "See the recap", "recap", ""),
+    ("time pass", "See the time", "time show", ""),
 ]
 _LEAVE_OUT = re.compile(r"[Ll]eave “(\w+)” out")
 
 
 def after(ctx: Context, message: str, refused: Call) -> list[Button]:
     """Only those that would work, for this user and as things stand."""
-    steps = _candidates(message, refused)
+    steps = _candidates(message, refused, NEXT_STEPS + _FOR_PLAYERS * (not ctx.is_gm))
     return [Button(label, call) for label, call in steps if call != refused and _works(ctx, call)]
 
 
-def _candidates(message: str, refused: Call) -> Iterator[tuple[str, Call]]:
+def _candidates(
+    message: str, refused: Call, steps: list[tuple[str, str, str, str]]
+) -> Iterator[tuple[str, Call]]:
     given = {k: v for k, v in refused.options.items() if isinstance(v, str | int | float)}
     if (found := _LEAVE_OUT.search(message)) and given == refused.options:
         rest = {name: value for name, value in given.items() if name != found[1]}
         yield f"Without {found[1]}", Call(refused.name, rest)
         return
-    for commands, label, name, kept in NEXT_STEPS:
+    for commands, label, name, kept in steps:
         if {refused.name, refused.name.partition(" ")[0]} & set(commands.split(", ")):
             yield label, Call(name, {k: v for k, v in given.items() if k in kept.split()})
 

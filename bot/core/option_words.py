@@ -121,6 +121,13 @@ class Reader:
         """Whether this makes up a weapon, so that any dice are its damage and not its name."""
         return self.lead.opens_form and "damage" in self.known
 
+    def _holds_figures(self, name: str) -> bool:
+        """In the name of something new, `level 1` or a weapon's dice belong to other options."""
+        numbered = (word for word in re.findall(r" (\w+) \d", name) if word in self.known)
+        return bool(
+            (self._designs and DICE.search(name)) or (self.lead.name == "name" and any(numbered))
+        )
+
     def _rank(self, reading: Reading) -> tuple[int, bool, bool, int]:
         missing = sum(it.required and it.name not in reading.options for it in self.free)
         return (
@@ -187,7 +194,7 @@ class Reader:
             return None
         if end < len(self.words) and self.words[end - 1] in self.known:
             return None  # its last word names the option that follows
-        if option is self.lead and self._designs and DICE.search(text):
+        if option is self.lead and self._holds_figures(text):
             return None
         if option is self.lead:
             return Reading({name: re.sub("^(?:to|as) ", "", text) if start else text}, True)

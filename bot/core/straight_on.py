@@ -27,7 +27,7 @@ from bot.core.options import Parameter, lead_of
 from bot.core.references import unmarked
 from bot.core.refusals import Ways
 from bot.core.rehearsal import rehearse
-from bot.core.reply import Suggestion, as_suggestions
+from bot.core.reply import Suggestion, Tone, as_suggestions
 from bot.core.request import File
 from bot.core.text import escape, lines
 from rules.names import MAX_TYPED, exact, fold, resembling, singular
@@ -287,8 +287,11 @@ async def _tried(ctx: Context, call: Call, typed: str) -> Fate:
         return Fate.UNDERSTOOD if typed and likeliest and not loses_words else Fate.REFUSED
     except Refusal as refusal:
         return Fate.UNDERSTOOD if isinstance(refusal, Ways) else Fate.REFUSED
-    if reply is None or not reply.ok:
-        return Fate.REFUSED if reply else Fate.UNTRIED
+    if reply is None:
+        return Fate.UNTRIED
+    if not reply.ok:
+        offers = any(button.tone is Tone.MAIN for button in reply.buttons)
+        return Fate.UNDERSTOOD if offers else Fate.REFUSED
     if typed.endswith((" secret", " blind")) and not reply.private:
         return Fate.TAKEN_WHOLE
     said = unmarked(lines(reply.text, reply.card.body if reply.card else None).full)

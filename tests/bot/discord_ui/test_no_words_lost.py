@@ -194,3 +194,22 @@ async def test_a_verb_is_no_part_of_what_it_acts_on(server):
         "/undo": "Undone: Rest for the night",
     }.items():
         assert shown in (await game.gm.types(line)).text, line
+
+
+async def test_words_that_may_set_a_roll_s_terms_are_never_only_story(d20):
+    assert (await d20.mira.types("/check stealth only gm sees")).private
+    for line in ("/check stealth up the stairs, tricky", "/check stealth while Hob helps"):
+        assert (await d20.mira.types(line)).labels == ["stealth"], line
+
+
+async def test_scores_after_a_weapon_do_not_become_gear(three_d6):
+    asked = await three_d6.gm.types("/npc add 2 archers with bows, agility 7, up in the trees")
+    added = (await three_d6.gm.click(asked, "Add it that way")).text
+    assert "Agility 7" in added
+    assert "only carried" not in added
+
+
+async def test_days_of_rations_are_counted(d20):
+    await d20.gm.types("/gear add three days of rations who:Wren")
+    await d20.mira.types("/gear give Hob a day of rations")
+    assert "rations ×2" in (await d20.mira.types("/gear list")).text
