@@ -135,7 +135,7 @@ def _left_over(
 ) -> Unclear:
     """The question about words after a score. Each answer keeps the terms that were read."""
     term = None if "difficulty" in parts else FIRST_TERM.match(what, named)
-    if term and (level := difficulty(term[0].lstrip(", "))):
+    if term and what[term.end() :][:1] in ", " and (level := difficulty(term[0].lstrip(", "))):
         what, parts = what[:named] + what[term.end() :], {**parts, "difficulty": level}
     score, rest = what[:named], what[named:].lstrip(", ")
     ask = f"“{rest}” is not a difficulty or a modifier. Roll {score}?"

@@ -23,7 +23,9 @@ from rules.sheet import Item, Sheet
 
 S = TypeVar("S", bound=Sheet[Any])
 
-_SHARE = re.compile(r"(?:(all|half)(?: of)? )?(?:(my|the|his|her|their) )?(.+)", re.IGNORECASE)
+_SHARE = re.compile(
+    r"(?:(all|half|(?:the )?rest(?= of ))(?: of)? )?(?:(my|the|his|her|their) )?(.+)", re.IGNORECASE
+)
 _SOME_OF = re.compile(
     rf"^(\d{{1,6}}|one|{'|'.join(COUNTS)}) of (?:my|the|his|her|our) (?=.*s\b)", re.IGNORECASE
 )
@@ -43,7 +45,9 @@ class Haul(NamedTuple):
     singled: Collection[str] = ()  # the names of those that are one out of a stack
 
 
-def taken(sheet: S, line: str, currency: Sequence[str], times: int = 1) -> tuple[S, Haul]:
+def taken(
+    sheet: S, line: str, currency: Sequence[str], times: int = 1, *, ask: bool = False
+) -> tuple[S, Haul]:
     """The sheet without what a list names, and those things. `all arrows` is the whole stack."""
     named = partial(_counted, names=Named(dict.fromkeys(item.name for item in sheet.items)))
     if fold(line) in ("all", "everything") and not named(line):
@@ -71,11 +75,11 @@ def taken(sheet: S, line: str, currency: Sequence[str], times: int = 1) -> tuple
             and item.quantity == 1
             and not _USES.search(item.name)
         ):
-            ask = (
+            why = (
                 f"No uses of {item.name} are counted. /counter can count them. Part with all of it?"
             )
-            raise Misspelt(ask, part, 0, len(part), part, {"All of it": item.name})
-        count = _how_many(item, part, count, times)
+            raise Misspelt(why, part, 0, len(part), part, {"All of it": item.name})
+        count = _how_many(item, part, count, times, ask=ask)
         sheet = inventory.without(sheet, item, count)
         items.append(inventory.part_of(item, count))
         singled += [items[-1].name] * (count == 1 < item.quantity)
@@ -139,11 +143,14 @@ def _count_and_name(part: str) -> tuple[int | None, str]:
     )
 
 
-def _how_many(stack: Item, part: str, count: int | None, times: int) -> int:
-    """A plural with no count is one, since it may be the thing's name as a menu gives it."""
+def _how_many(stack: Item, part: str, count: int | None, times: int, *, ask: bool) -> int:
+    """A plural with no count may be all, or just the thing's name. Unless we `ask`, it is one."""
     if count is None:
         return max(stack.quantity // 2, 1) if fold(part).startswith("half ") else stack.quantity
     if times == 1 < stack.quantity and is_plural(part) and split_quantity(part)[1] == part:
+        if ask:
+            ways = {"One": f"1 {part}", f"All {stack.quantity:,}": f"all {part}"}
+            raise Misspelt(f"How many {part}?", part, 0, len(part), part, ways)
         remark(f"That is one. For more, give a number, or write “all {part}”.")
     return count * times
 

@@ -107,7 +107,7 @@ def _run_on(ctx: Context, typed: str) -> dict[str, str]:
 
 def _misplaced(ctx: Context, typed: str) -> list[str]:
     """People in a label, who may be meant to bear it. `charmed by Rusk` only says by whom."""
-    words = typed[:MAX_TYPED].split()
+    words = typed[:MAX_TYPED].partition(" by ")[0].split()
     return [
         word
         for before, word in zip(["", *words], words, strict=False)

@@ -209,7 +209,9 @@ class DropGear(Command):
             if _USED_UP.match(self.item) and not starting_with(self.item, carried):
                 return self.but(item=_USED_UP.sub("", self.item))
             try:
-                sheet, haul = gear.handed_over(character, self.item, self.quantity)
+                sheet, haul = gear.handed_over(
+                    character, self.item, self.quantity, ask=ctx.request.loose
+                )
             except Refusal as refusal:
                 lacking.append((character, refusal))
                 continue
@@ -294,7 +296,9 @@ class Give(Command):
         for taker in (roster.target(ctx, each.ref, type(giver.sheet)) for each in takers):
             left, haul = giver.sheet, Haul()
             if self.item:
-                left, haul = gear.handed_over(giver, self.item, self.quantity)
+                left, haul = gear.handed_over(
+                    giver, self.item, self.quantity, ask=ctx.request.loose
+                )
             haul = haul._replace(money=haul.money + coins)
             giver = giver.but(sheet=inventory.paid(left, coins))
             sheet, held = hauls.given(taker.sheet, haul)
@@ -307,6 +311,13 @@ class Give(Command):
     def _sorted_out(self, ctx: Context) -> Self | None:
         """With `rope to Tom`, `Tom rope` or `rope Tom` in the options that they are for."""
         if self.item or self.money:
+            led = (
+                None
+                if self.who
+                else characters.led_by_people(ctx, (self.item or "").replace("'s ", " "))
+            )
+            if led and ctx.is_gm and not roster.active_tag(ctx) and led[0].istitle():
+                return self.but(who=led[0], item=led[1])  # a GM has to say who gives it
             bare = self.item and self.item.isdecimal() and not self.money
             return self.but(item=f"{self.item} coins") if bare else None
         things, _, whom = self.to.rpartition(" to ")

@@ -16,7 +16,7 @@ from bot.core.option_words import FIGURE
 from bot.core.options import Offered, Option
 from bot.core.references import claimed
 from bot.core.refusals import Ways, refused
-from bot.core.reply import Button, Reply
+from bot.core.reply import Button, Reply, Tone
 from bot.core.seating import Someone
 from bot.core.text import Text, dotted, markdown, md, names_of, own_words
 from bot.services import characters, dice_reading, name_options
@@ -61,15 +61,25 @@ _TO_FULL = re.compile(
 )
 
 
+def _own_amount(ctx: Context, _typed: str, given: Mapping[str, Any]) -> list[str]:
+    """Discord puts the 1d6 of `/heal 1d6` in “who”, and will not send it without an amount."""
+    who = str(given.get("who", ""))
+    return [who] if _is_own_amount(ctx, who) else []
+
+
 @command("damage", examples=["/damage who:Guard amount:3", "/damage party amount:1d6 armour:true"])
 class Damage(Command):
     """Wound one character or several. Dice are rolled once for them all."""
 
     who: Annotated[str, Option("Who: names, or party", name_options.some_or_all, in_turn=True)]
-    amount: Annotated[int | str, Option("How much: a number, or dice such as 2d6")]
+    amount: Annotated[
+        int | str, Option("How much: a number, or dice such as 2d6", _own_amount, open_ended=True)
+    ]
     armour: Annotated[bool, Option("Take off what their armour stops")] = False
 
     def run(self, ctx: Context) -> Reply | Self:
+        if f"{self.who} ".startswith(f"{self.amount} ") and _is_own_amount(ctx, self.who):
+            return self.but(who=roster.controlled(ctx, None).ref, amount=self.who)
         if (less := _LESS_ARMOUR.sub("", str(self.amount))) != str(self.amount):
             return self.but(amount=less, armour=True)
         characters.ask_which(ctx, self.who)
@@ -120,7 +130,7 @@ def _which_track(asked: "Damage | Heal", victims: list[AnyCharacter], plan: Plan
     action = "damage" if isinstance(asked, Damage) else "healing"
     reply = refused(f"{name} is a counter, which {action} does not move. Change it instead?")
     steps = (StepCounter(name=name, value=sign + amount, who=who) for sign in "+-")
-    reply.buttons = [Button(f"{name} {step.value}", step, once=True) for step in steps]
+    reply.buttons = [Button(f"{name} {step.value}", step, Tone.MAIN, once=True) for step in steps]
     for track in _health_track(victims[0]):
         reply.buttons = [*reply.buttons, Button(track, asked.but(amount=amount), once=True)]
     return reply
@@ -200,10 +210,9 @@ def _is_own_amount(ctx: Context, who: str) -> bool:
     )
 
 
-def _typed_first(ctx: Context, _typed: str, given: Mapping[str, Any]) -> list[str]:
-    """Discord puts the 1d6 of `/heal 1d6` in “who”, and will not send it without an amount."""
-    who = str(given.get("who", ""))
-    return [who] if _is_own_amount(ctx, who) else ["all"] * bool(_TO_FULL.search(who[1:]))
+def _own_amount_or_all(ctx: Context, typed: str, given: Mapping[str, Any]) -> list[str]:
+    wholly = _TO_FULL.search(str(given.get("who", ""))[1:])
+    return _own_amount(ctx, typed, given) or ["all"] * bool(wholly)
 
 
 @command("heal", examples=["/heal who:Guard amount:2", "/heal party amount:all"])
@@ -213,7 +222,7 @@ class Heal(Command):
     who: Annotated[str, Option("Who: names, or party", _patients, in_turn=True)]
     amount: Annotated[
         int | str,
-        Option("How much: a number, dice such as 1d6, or all", _typed_first, open_ended=True),
+        Option("How much: a number, dice such as 1d6, or all", _own_amount_or_all, open_ended=True),
     ]
     healer: int | None = None  # whose player asked for it
 
@@ -225,7 +234,7 @@ class Heal(Command):
         if whom not in ("", self.who) and not name_options.is_someone(ctx, self.who):
             return self.but(who=whom)
         named = [roster.by_id(ctx, each.id) for each in characters.meant(ctx, self.who)]
-        named = [c if _is_companion(ctx, c) else roster.controlled(ctx, c.ref) for c in named]
+        named = [c if roster.is_present(ctx, c) else roster.controlled(ctx, c.ref) for c in named]
         halfway = _HALF_HEALTH.fullmatch(str(self.amount))
         if halfway and not all(each.sheet.max_health for each in named):
             raise Refusal("Not everyone has a maximum to take half of. Give a number, or dice.")

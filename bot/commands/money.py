@@ -22,7 +22,7 @@ from rules import gear_lists, inventory
 from rules.names import listed
 from rules.payments import read_payment
 from rules.quantities import read_money, read_sum
-from rules.refusal import Refusal
+from rules.refusal import Impossible, Refusal
 from rules.remarks import remark
 from rules.sheet import MAX_MONEY
 
@@ -61,7 +61,7 @@ class Money(Command):
         changes, wishes = [], []
         for person, part in zip(people, parts, strict=True):
             if not gains and part > person.sheet.money and len(people) > 1:
-                raise Refusal(f"{person.name} has only {money(person, person.sheet.money)}.")
+                raise Impossible(f"{person.name} has only {money(person, person.sheet.money)}.")
             sheet = inventory.paid(person.sheet, -part if gains else part)
             sum_, left = money(person, part), money(person, sheet.money)
             news = md(
@@ -83,6 +83,8 @@ class Money(Command):
         if who and self.who and characters.meant(ctx, who) != characters.meant(ctx, self.who):
             raise Refusal("Give one sum at a time, and say once whose it is.")
         who = who or self.who
+        from_one = source and (paid.each or paid.split) and not characters.meant(ctx, source)[1:]
+        to = to or ("party" if from_one and ctx.is_gm and not who else None)
         if ctx.is_gm and not who:  # a GM has no purse, so it is that of whoever is named
             if to and not source:
                 who, to, sign = to, None, "+" if paid.sum[0] not in "-−–" else "-"

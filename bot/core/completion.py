@@ -30,7 +30,10 @@ async def suggestions(ctx: Context, call: Call, option: str) -> list[Suggestion]
     # Enter must not take a near miss that has lost a word, which may be meant for another option.
     shorter = bool(names) and loses_a_word(typed, names[0])
     as_typed = parameter.open_ended or shorter or not (parameter.complete or parameter.choices)
-    if typed and as_typed and not any(fold(s.value) == fold(typed) for s in ready):
+    listed = any(fold(s.value) == fold(typed) for s in ready)
+    if not (listed or as_typed) and _is_shared(typed, ready):
+        ready.insert(0, Suggestion(typed, typed))  # so that the command asks which
+    elif typed and as_typed and not listed:
         if len(typed) > LONGEST_SUGGESTION:
             return []  # it cannot be offered back, and Enter would put a near miss in its place
         begun = [offer for offer in ready if fold(offer.value).startswith(fold(typed))]
@@ -40,6 +43,12 @@ async def suggestions(ctx: Context, call: Call, option: str) -> list[Suggestion]
     elif (bare := parameter.bare_value) and all(offer.value != bare for offer in ready):
         ready.insert(0, Suggestion(bare, bare))
     return list(dict.fromkeys(ready))[:MAX_SUGGESTIONS]
+
+
+def _is_shared(typed: str, offers: list[Suggestion]) -> bool:
+    """Whether it is a word of several names, as a surname is. Guard 1 and Guard 2 count as one."""
+    names = {fold(offer.value).rstrip("0123456789 ") for offer in offers}
+    return sum(fold(typed) in name.split() for name in names) > 1
 
 
 def with_quotes_kept(offered: list[Suggestion], typed: str) -> list[Suggestion]:

@@ -25,7 +25,7 @@ from bot.core.option_words import (
 )
 from bot.core.options import Parameter, lead_of
 from bot.core.references import unmarked
-from bot.core.refusals import Ways
+from bot.core.refusals import LOOSE, Ways
 from bot.core.rehearsal import rehearse
 from bot.core.reply import Suggestion, Tone, as_suggestions
 from bot.core.request import File
@@ -44,6 +44,7 @@ class Fate(Enum):
     DONE = auto()
     TAKEN_WHOLE = auto()  # done, with the text as one name
     UNDERSTOOD = auto()  # but the rules forbid it, or it asks about a part
+    OFFERED = auto()  # refused, with a button for what it makes of the text
     UNFINISHED = auto()  # it needs another option
     REFUSED = auto()
     UNTRIED = auto()  # it waits on something, so it cannot be tried
@@ -145,6 +146,8 @@ async def _spread(ctx: Context, call: Call, *, parsed: bool) -> Call:
         as_typed = Fate.TAKEN_WHOLE
     if as_typed is Fate.TAKEN_WHOLE and not parsed:
         readings = repeated or [it for it in readings if not rest and _stands_out(it, lead, typed)]
+    elif as_typed is Fate.OFFERED:
+        readings, as_typed = [it for it in readings if not it.unlisted], Fate.REFUSED
     elif as_typed not in (Fate.REFUSED, Fate.UNFINISHED, Fate.UNTRIED):
         return call
     ways, doubtful = {}, False
@@ -156,7 +159,7 @@ async def _spread(ctx: Context, call: Call, *, parsed: bool) -> Call:
         # The only likely reading is run even if it is refused, since that refusal says most.
         likely = len(readings) == 1 and (repeated or not unlisted)
         no_better = fate is Fate.UNFINISHED and as_typed is Fate.UNFINISHED
-        if fate is Fate.REFUSED and not likely:
+        if fate in (Fate.REFUSED, Fate.OFFERED) and not likely:
             continue
         if no_better and (parsed or not _stands_out(reading, lead, typed)):
             continue
@@ -166,6 +169,8 @@ async def _spread(ctx: Context, call: Call, *, parsed: bool) -> Call:
         )
     if len(ways) < 2 and (repeated or not doubtful):
         return next(iter(ways.values()), call)
+    if not parsed:  # an answer settles how the words are spread, and no other doubt
+        ways = {label: Call(it.name, {**it.options, LOOSE: True}) for label, it in ways.items()}
     if as_typed is not Fate.REFUSED:
         ways["As typed"] = call
     raise _question(f"How should I read “{typed}”?", call, ways)
@@ -291,7 +296,7 @@ async def _tried(ctx: Context, call: Call, typed: str) -> Fate:
         return Fate.UNTRIED
     if not reply.ok:
         offers = any(button.tone is Tone.MAIN for button in reply.buttons)
-        return Fate.UNDERSTOOD if offers else Fate.REFUSED
+        return Fate.OFFERED if offers else Fate.REFUSED
     if typed.endswith((" secret", " blind")) and not reply.private:
         return Fate.TAKEN_WHOLE
     said = unmarked(lines(reply.text, reply.card.body if reply.card else None).full)

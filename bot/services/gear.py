@@ -106,7 +106,10 @@ def in_catalogue(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
 
 def in_pack(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
     items = name_options.given_character(ctx, given).sheet.items
-    return _last_of(typed, [item.name for item in items])
+    names = [item.name for item in items]
+    if not is_plural(typed) and (stack := find(typed, names)) and is_plural(stack):
+        return [typed, stack]  # or Enter would make `torch` into Torches, which may be all
+    return _last_of(typed, names)
 
 
 def _last_of(typed: str, names: list[str]) -> Offered:
@@ -213,9 +216,11 @@ def made(
     return items
 
 
-def handed_over(giver: AnyCharacter, line: str, times: int = 1) -> tuple[Sheet[Item], Haul]:
+def handed_over(
+    giver: AnyCharacter, line: str, times: int = 1, *, ask: bool = False
+) -> tuple[Sheet[Item], Haul]:
     """The giver's sheet without what a list names, and those things."""
-    return hauls.taken(giver.sheet, line, GAMES[giver.system].gear.currency, times)
+    return hauls.taken(giver.sheet, line, GAMES[giver.system].gear.currency, times, ask=ask)
 
 
 def price_after(owner: AnyCharacter, typed: str) -> PriceTag | None:

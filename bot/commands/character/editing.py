@@ -9,6 +9,7 @@ from bot.core.character import MAX_NOTES, MAX_PORTRAIT_URL, AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.options import Bounds, Option
+from bot.core.refusals import Ways
 from bot.core.reply import Blank, Form, Pressed, Reply
 from bot.core.request import File
 from bot.core.text import Text, bold, dotted, join, md
@@ -82,6 +83,9 @@ class EditCharacter(Command):
         if self.scores or self.notes or self.portrait or self.picture:
             scores, pasted = split_notes(self.scores or "")
             notes = _or_kept(self.notes or pasted or None, character.notes)
+            if ctx.request.loose and notes and character.notes and character.notes not in notes:
+                both = self.but(scores=scores or None, notes=f"{character.notes}\n{notes}")
+                raise Ways("There are notes already.", {"Add to them": both, "Replace them": self})
             portrait = self.picture or _or_kept(self.portrait, character.portrait or "")
             return _edit(ctx, character, scores, notes, portrait)
         sheets = GAMES[character.system].sheets

@@ -16,7 +16,7 @@ from bot.core.reply import Blank, Form, Reply, Speech
 from bot.core.text import markdown, md, printable
 from bot.services import name_options
 from bot.services.chat.lines import Line, record
-from rules.names import MAX_NAME, Name, fold
+from rules.names import MAX_NAME, Name, exact, fold, starting_with
 from rules.refusal import Refusal
 from storage.journal import Kind
 
@@ -74,6 +74,10 @@ class Say(Command):
             has_sheet = name_options.is_someone(ctx, name)
             if said_as and has_sheet:
                 return self.but(who=name, words=rest)._voice(ctx)
+            near = roster.at_hand(ctx)
+            if has_sheet and not exact(name, near) and len(alike := starting_with(name, near)) > 1:
+                ways = {f"As {it}": self.but(who=it, words=rest) for it in alike}
+                raise Ways("Who says it?", ways | {"As typed": self._as_typed(ctx, narrates)})
             # `The sign reads:` names nobody, and `straight_on` has asked about those with sheets.
             like_a_name = name[0].isalpha() and all(word[0].isupper() for word in name.split()[1:])
             if said_as or (like_a_name and not has_sheet):

@@ -82,9 +82,10 @@ class AddNpc(Command):
     def run(self, ctx: Context) -> Reply | Self:
         check_length(self.name)
         whole = self.as_typed or exact(self.name, models(ctx, "", {}))
-        scores = () if whole or self.stats else blank_sheet(ctx).current_scores() or USUAL_SCORES
+        usual = USUAL_SCORES if table_game(ctx).sheets.entries else ()
+        scores = () if whole or self.stats else (*blank_sheet(ctx).current_scores(), *usual)
         if scores and (parts := before_scores(self.name, scores, partial(one_line.is_skill, ctx))):
-            name, *about = parts[0].split(", ")
+            name, *about = parts[0].removesuffix(":").split(", ")
             figures = [it for it in about if one_line.has_figures(ctx, it) or re.search(r"\d", it)]
             notes = ", ".join(
                 filter(None, [*(it for it in about if it not in figures), self.notes])

@@ -34,7 +34,7 @@ from rules.dice.tree import Chain, Roll, Score, Term, pools_in
 from rules.freeform.checks import check_of, grades_of
 from rules.freeform.sheet_line import with_damage_bonus
 from rules.freeform.switches import said
-from rules.names import MAX_NAME, exact, find, pick, starting_with, suggest
+from rules.names import MAX_NAME, exact, find, fold, pick, starting_with, suggest
 from rules.refusal import MissingOption, Misspelt, Refusal, forbid
 from rules.remarks import remark
 from rules.sheet import MAX_WOUNDS, Status
@@ -223,7 +223,9 @@ class AttackHook(Attacking):
         if not named_in(typed, saved):
             typed, added = self._pooled(ctx, attacker, typed)
             scores |= added
-        name = find(typed, [*scores, *saved]) or speciality_of(typed, scores) or typed
+        ending = [it for it in saved if fold(it).endswith(f" {fold(typed)}")]  # .38 revolver
+        name = find(typed, [*scores, *saved]) or speciality_of(typed, scores)
+        name = name or (ending[0] if len(ending) == 1 else typed)
         score = named_in(name, scores)
         if score and (not score[1] or _MODIFIER.fullmatch(score[1])):
             modifier = int(score[1].replace(" ", "") or 0)
@@ -319,8 +321,9 @@ def _which_critical(asked: AttackHook, weapon: str, harm: Roll) -> Refusal:
 def _offers(ctx: Context, target: Person, amount: int) -> list[Button]:
     whole = Apply(who=target.ref, amount=amount)
     ways = {f"Apply {amount:,} damage": whole, "Apply half": whole.but(amount=amount // 2)}
-    # By the party's sheets, so that the button says nothing of a hidden NPC's.
-    if any(exact("armour", pc.sheet.scores) for pc in here.own(roster.party(ctx))):
+    # By the table's rules and the party's sheets, so that it says nothing of a hidden NPC's.
+    party = here.own(roster.party(ctx))
+    if here.switches(ctx).has_own_target or any(exact("armour", it.sheet.scores) for it in party):
         ways["Apply less armour"] = whole.but(armour=True)
     return [Button(label, way, Tone.BAD, once=True) for label, way in ways.items() if way.amount]
 

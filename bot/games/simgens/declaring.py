@@ -29,6 +29,7 @@ from bot.services.positions import Stride
 from rules.names import fold
 from rules.refusal import Refusal, Unclear
 from rules.remarks import remark
+from rules.simgens import deeds
 from rules.simgens.board import Board
 from rules.simgens.closing import closing_on
 from rules.simgens.conditions import Manoeuvre, after_moving
@@ -37,14 +38,8 @@ from rules.simgens.defence import Defence, require_shield
 from storage.journal import Kind
 
 _ATTACK = re.compile(r"(?:I )?attack ", re.IGNORECASE)
-_WHERE = r"(?:at|to|behind|under)(?: (?!and |then )\S+)+"
-_STANDING = ("defend", "defends", "stand", "stand and defend", "wait", "waits", "pass", "nothing")
-_AT_WHAT = re.compile(rf"(?:I )?({'|'.join(get_args(Manoeuvre))})s? {_WHERE}", re.IGNORECASE)
-_PLAYED = {it: ("action", it) for it in get_args(Manoeuvre)} | {"stand up": ("action", "get up")}
-_DEFENCES = {"dodge": Defence.EVADE, "evade": Defence.EVADE, "parry": Defence.PARRY}
-_PLAYED |= {word: ("defense", defence) for word, defence in _DEFENCES.items()}
+_AT_WHAT = re.compile(rf"(?:I )?({'|'.join(get_args(Manoeuvre))})s? {deeds.WHERE}", re.IGNORECASE)
 _SENTENCE = re.compile(r"I |[Cc]ast |[A-Za-z]+ (?:my|the|an?|to|at) [a-z]")
-_SPEECH = re.compile(r"(?:shout|yell|say|tell|ask|call|taunt|warn|watch)\b(?!.* (?:and|then) ).*")
 _PLANNING = 2000  # for one NPC, as bytes of the event loop's allowance
 Fighters = Annotated[str | None, Option("Who, or several", name_options.several, bare="yourself")]
 Declarations = Sequence[tuple[Person, Declaration]]
@@ -192,7 +187,7 @@ class Declare(ForFighters):
             return run_now(ctx, self.but(do="", target=self.do))
         led = led_by_people(ctx, words) if ctx.is_gm else None
         who, does = led or (None, words)
-        if fold(does) in _STANDING and not _names_anyone(ctx, does):
+        if fold(does) in deeds.STANDING and not _names_anyone(ctx, does):
             return run_now(ctx, self.but(who=who))
         if not (self.action or self.target) and (at := _AT_WHAT.fullmatch(does)):
             remark(f"Read “{does}” as “{at[1].lower()}”.")  # whoever is aimed at does not aim
@@ -207,34 +202,34 @@ class Declare(ForFighters):
             if is_attack(ctx, does):
                 return run_now(ctx, self.but(who=who, target=does))
             ask = md("Is “{}” what {} will do this turn?", does, who)
-        if ctx.request.loose and (who or _SENTENCE.match(does)):
+        playable = any(deeds.playable_in(deeds.as_an_order(does)))
+        if ctx.request.loose and (who or playable or _SENTENCE.match(does)):
             return run_now(ctx, self.but(who=who, do=does))
         deed = Button("Do that", self.but(who=who, do=does), Tone.MAIN, once=True)
         return Reply(ask, buttons=[deed], private=True, ok=False)
 
     def _played(self, ctx: Context, person: Person) -> Reply | None:
         """A deed is only told. One that the rules could play is played, or else asked about."""
-        order = re.sub(r"^(?:i )?(\w+?)(?:(?<=[hos])es|s)?\b", r"\1", self.do.lower())
+        order = deeds.as_an_order(self.do)
         if re.match("cast (?!off )", order) and not (self.move or self.action or self.all_npcs):
             cast = links.CastSpell(spell=order[5:], target=self.target, who=self.who or person.ref)
             return run_now(ctx, cast)
         if not self.target and is_attack(ctx, order):
             return run_now(ctx, self.but(do="", target=order))
         ways = {}
-        for words, (option, value) in _PLAYED.items():
-            if not dict(self)[option] and (
-                found := re.search(rf"\b{words}\b(?: {_WHERE})?", order)
-            ):
-                if found[0] == order:
-                    return run_now(ctx, self.but(do="", **{option: value}))
-                ways[words.capitalize()] = self.but(**{option: value})
+        for called, what, whole in deeds.playable_in(order):
+            option = "defense" if isinstance(what, Defence) else "action"
+            if not dict(self)[option]:
+                if whole:
+                    return run_now(ctx, self.but(do="", **{option: what}))
+                ways[called] = self.but(**{option: what})
         held = (it.name for it in person.sheet.items if it.weapon and not self.weapon)
         arm = next((it for it in held if it.lower().split()[-1] in re.findall(r"\w+", order)), None)
         if self.target and arm:
             ways[f"Attack with {arm}"] = self.but(weapon=arm)
         for foe in () if self.target else name_options.foes_in(ctx, order, person.is_npc):
             ways[f"Attack {foe}"] = self.but(target=foe, weapon=arm or self.weapon)
-        if ways and not _SPEECH.fullmatch(order):
+        if ways and not deeds.is_only_speech(order):
             ask = f"“{self.do}” would only be told, with no effect. Add one?"
             raise Ways(ask, ways | {"Only tell it": self})
         return None

@@ -171,7 +171,7 @@ async def test_healing_in_a_fight_or_of_another_is_approved(table, system):
     assert await wounds(table) == 1
     await table(":click Approve\n/damage who:Guard amount:1")
     assert await wounds(table) == 0
-    await table.refused("sam> /heal who:Guard amount:1")
+    assert (await table("sam> /heal who:Guard amount:1")).data["pending"]
 
 
 async def test_one_player_cannot_use_up_what_a_table_may_wait_on(table):

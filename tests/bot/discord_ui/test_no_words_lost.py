@@ -213,3 +213,45 @@ async def test_days_of_rations_are_counted(d20):
     await d20.gm.types("/gear add three days of rations who:Wren")
     await d20.mira.types("/gear give Hob a day of rations")
     assert "rations ×2" in (await d20.mira.types("/gear list")).text
+
+
+async def test_a_shared_surname_is_asked_about(d20):
+    for name in ("Martha Crane", "Elias Crane"):
+        await d20.gm.types(f"/npc add {name}")
+    assert (await d20.gm.types("/fight start Crane")).labels == ["Martha Crane", "Elias Crane"]
+    assert "As Elias Crane" in (await d20.gm.types("/say Crane: Go home")).labels
+
+
+async def test_a_plural_with_no_count_is_asked_about(d20):
+    assert "parts with torch" in (await d20.mira.types("/gear drop torch")).text
+    asked = await d20.mira.types("/gear give Hob rope and torches")
+    assert "rope and torches ×2" in (await d20.mira.click(asked, "All 2")).text
+
+
+async def test_new_notes_do_not_replace_the_old_unasked(d20):
+    await d20.mira.types("/character edit notes:owes Hob")
+    asked = await d20.mira.types("/character edit notes:fears the dark")
+    assert "owes Hob\nfears the dark" in (await d20.mira.click(asked, "Add to them")).text
+
+
+async def test_taking_cover_is_played_however_it_is_said(server):
+    game = await seated(server, "simgens", "Strength 5", "Strength 6")
+    await game.gm.types("/fight start")
+    await game.mira.types("/fight declare take cover")
+    asked = await game.tom.types("/fight declare I duck behind the wall")
+    await game.tom.click(asked, "Take cover")
+    await game.gm.types("/fight resolve")
+    for player in (game.mira, game.tom):
+        assert "in cover 5" in (await player.types("/sheet")).text
+
+
+async def test_settling_how_words_are_spread_settles_no_other_doubt(d20):
+    asked = await d20.gm.types("/condition add Bandit 1 burning 1 damage a turn for 3 turns")
+    if "Only “burning”" not in asked.labels:
+        asked = await d20.gm.click(asked, "who")
+    assert "would be only a label" in asked.text
+
+
+async def test_a_charge_that_cannot_be_paid_is_never_a_gain(d20):
+    assert "Hob has only 0" in (await d20.gm.types("/gear money 5 each from the party")).text
+    assert "**Hob** gains 5" in (await d20.gm.types("/gear money 5 each from Bandit 1")).text
