@@ -48,7 +48,7 @@ _PURPOSE = re.compile(
 )
 _ANY_STORY = re.compile(
     r"(?:,? (?=[a-z'’]+,? [a-z])|(?<=\d),? |(?<=[a-z]), )"
-    rf"(?!(?:on|or|and|but|with|without|using|save|saving|{HOW_HARD})\b)"
+    rf"(?!(?:on|or|and|but|with|without|using|save|saving|die|dice|{HOW_HARD})\b)"
     r"(?=(?P<deed>[a-z'’]+))",
     re.IGNORECASE,
 )
@@ -62,7 +62,7 @@ _AFTER_SCORE = re.compile(
     rf" (?:check|roll|test|save|\d{{1,2}}|(?:very )?(?:{HOW_HARD}))$", re.IGNORECASE
 )
 _BONUS_DICE = re.compile(r" ?[-+] ?\d?d\d\d?\b", re.IGNORECASE)
-_HELPED = re.compile(r"\b(?:help(?:s|ing|ed)|assist\w*)\b", re.IGNORECASE)
+_HELPED = re.compile(r"\b(?:help(?:s|ing|ed)|assist\w*|push\w* myself|bargain)\b", re.IGNORECASE)
 _ALSO_ROLLED = re.compile(r"\b(?:using|with|then) (?:my )?(\w+)", re.IGNORECASE)
 _WRITTEN = {"modifier": " {:+}", "difficulty": " at {}", "against": " vs {}", "on": " on {}"}
 _A_THING = re.compile(r"(?:the|an?) [a-z ]+$")
@@ -140,6 +140,8 @@ def _left_over(
     score, rest = what[:named], what[named:].lstrip(", ")
     ask = f"“{rest}” is not a difficulty or a modifier. Roll {score}?"
     ways = [score, *filter(is_score, _ALSO_ROLLED.findall(rest))]
+    if _HELPED.search(rest) and "modifier" not in parts:
+        ways += [f"{score} +1", f"{score} +2"]
     if all(map(is_score, either := _OR.split(what))):
         ask, ways = "Roll which?", either
     if what in typed:

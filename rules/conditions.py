@@ -58,6 +58,7 @@ _LEVELLED = re.compile(
 )
 _A_THING = re.compile(
     r":|\bd\d|\dd\d|^(?:an?|level \d|persistent) |\b(?:harm|wound|injury)\b"
+    r"|^\w+(?:ed|en) (?:ankle|arm|hand|knee|leg|nose|rib|wrist)s?$"
     r"|'s \w+$|^(?:bless|bane|hex|curse|haste|guidance|inspiration|rage)$"
     r"|(?:insanity|madness|phobia|mania|amnesia|paranoia)\b"
     r"|^(?:(?!in |on |under )\w+ )?\w*"

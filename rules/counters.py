@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from rules.freeform.shorthand import EMPTYING, FILLING, SPENT
-from rules.names import fold, starting_with
+from rules.names import fold
 from rules.pasted import DASHES
 from rules.refusal import MissingOption, Refusal
 from rules.sheet import MAX_COUNT, Counter
@@ -21,6 +21,7 @@ _WHOLLY = "clear|empty|fill|remove|delete"
 _WORD_FIRST = re.compile(rf"(?P<word>{_WHOLLY}) (?:(?:the|my|all) )?(?P<name>.+)", re.IGNORECASE)
 _WORD_LAST = re.compile(rf"(?P<name>.+) (?P<word>{_WHOLLY})", re.IGNORECASE)
 _AND_MORE = re.compile(rf"(.+?) ({_VALUE.pattern}) (?:to |for )?(?P<rest>[^\W\d]\D*)")
+_VERB_LAST = re.compile(rf"(.+) ({UP}|{DOWN})", re.IGNORECASE)
 _STARTING = re.compile(r"^(?:add|create) (?:an? )?(?=[^\W\d])", re.IGNORECASE)
 _CLOCK = re.compile(  # `8 segment clock Revenge` or `clock Ritual 6`
     r"(?:an? )?(?:(?P<size>\d\d?)[- ](?:(?:segment|step|part|tick)s? )?)?clock:? (?!tower)"
@@ -43,16 +44,16 @@ def name_and_value(typed: str, held: Collection[str]) -> tuple[str, str] | None:
     """`Arrows 12/30` typed as one option, or for a counter that is `held`, `take 2 stress`."""
     plain = typed.translate(DASHES)
     whole = _WORD_FIRST.fullmatch(plain) or _WORD_LAST.fullmatch(plain)
-    if whole and (in_either_form(whole["name"], held) or starting_with(whole["name"], held)):
-        return whole["name"], whole["word"]
+    if whole and (name := held_as(whole["name"], held)):
+        return name, whole["word"]
     step = step_at(plain)
-    if step and step.written == plain and in_either_form(step.name, held):
+    if step and step.written == plain and held_as(step.name, held):
         if step.takes and fold(step.name) not in FILLING:
             return None  # arrows may be taken from the quiver, or from the floor
         if step.verb.startswith("mark") and fold(step.name) in SPENT + EMPTYING:
             return None
         if step.number or step.verb in ("tick", "mark", "up", "down"):
-            return step.name, step.value
+            return held_as(step.name, held) or step.name, step.value
     both, clock = _BOTH.fullmatch(plain), _CLOCK.fullmatch(_STARTING.sub("", plain))
     if clock and not any(
         in_either_form(it, held) for it in (clock["name"], both[1] if both else "")
@@ -60,9 +61,18 @@ def name_and_value(typed: str, held: Collection[str]) -> tuple[str, str] | None:
         return clock["name"], f"0/{clock['size'] or clock['last']}"
     if not both:
         return None
+    stepped = _VERB_LAST.fullmatch(both[1])  # vault tick 2
+    if stepped and (name := held_as(stepped[1], held)):
+        return name, f"{stepped[2]} {both[2]}"
     name = in_either_form(both[1], held) or _STARTING.sub("", both[1])
     adds = plain.lower().startswith("add ") and name != in_either_form(both[1], held)
     return name, f"+{both[2]}" if adds and both[2].isdecimal() else both[2]
+
+
+def held_as(typed: str, held: Collection[str]) -> str | None:
+    """The counter of that name, or the only one that has those words in its name."""
+    partly = [name for name in held if f" {fold(typed)} " in f" {fold(name)} "]
+    return in_either_form(typed, held) or (partly[0] if len(partly) == 1 else None)
 
 
 def with_words_after(typed: str) -> tuple[str, str, str] | None:

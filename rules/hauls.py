@@ -24,7 +24,8 @@ from rules.sheet import Item, Sheet
 S = TypeVar("S", bound=Sheet[Any])
 
 _SHARE = re.compile(
-    r"(?:(all|half|(?:the )?rest(?= of ))(?: of)? )?(?:(my|the|his|her|their) )?(.+)", re.IGNORECASE
+    r"(?:(all|half|(?:the )?rest(?= of ))(?: of)? )?(?:(my|the|his|her|their) (?:last )?)?(.+)",
+    re.IGNORECASE,
 )
 _SOME_OF = re.compile(
     rf"^(\d{{1,6}}|one|{'|'.join(COUNTS)}) of (?:my|the|his|her|our) (?=.*s\b)", re.IGNORECASE
@@ -135,6 +136,7 @@ def _share_of_purse(part: str, purse: int, currency: Sequence[str]) -> int:
 
 def _count_and_name(part: str) -> tuple[int | None, str]:
     """The count is None for a share of the stack: `all arrows`, `half my arrows`, `the arrows`."""
+    part = re.sub(r"(?i)^both(?: of)?(?: my| the)? ", "2 ", part)
     part = _SOME_OF.sub(lambda it: "1 " if it[1].lower() == "one" else f"{it[1]} ", part)
     share, whose, name = found.groups() if (found := _SHARE.fullmatch(part)) else ("", "", part)
     count, thing = split_quantity(name)

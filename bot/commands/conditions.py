@@ -72,7 +72,10 @@ def _run_on(ctx: Context, typed: str) -> dict[str, str]:
         who = who.title() if ctx.is_gm and not roster.active_tag(ctx) else who
         own = who == "me" and roster.active_tag(ctx)
         pcs = (pc.name for pc in roster.party_tags(ctx))
-        return bool(own) or (who.istitle() and any(f" {who} " in f" {pc} " for pc in pcs))
+        pair = fold(who) == "both" and len(roster.party_tags(ctx)) == 2
+        return bool(own or pair or roster.played_by(ctx, who)) or (
+            who.istitle() and any(f" {who} " in f" {pc} " for pc in pcs)
+        )
 
     def is_state(what: str) -> bool:
         """“Wolf bite” is a condition, though there is a Wolf; “Wolf poisoned” is not."""

@@ -26,6 +26,7 @@ from rules.check_line import named_within
 from rules.hauls import PURSE
 from rules.names import Name, exact, find, fold, matching, pick, resembling, starting_with
 from rules.new_names import COUNTER, SECRECY
+from rules.quantities import is_plural
 from rules.refusal import Refusal, Unclear
 from rules.remarks import remark
 from rules.sheet import Counter
@@ -161,7 +162,7 @@ class Count(Command):
         if before is None:
             npcs = (word for npc in roster.npcs(ctx) for word in npc.name.split()[:1])
             new_names.vet(ctx, name, COUNTER, [*held, *npcs])
-            self._ask_if_kept_elsewhere(ctx, name)
+            self._ask_if_kept_elsewhere(ctx, name, held)
         _say_if_a_twin(name, holder.counters(ctx))
         if self.value is None and self.hidden is None:
             return _reading(holder, name, before, before, private=True)
@@ -185,12 +186,15 @@ class Count(Command):
             who=holder.character,
         )
 
-    def _ask_if_kept_elsewhere(self, ctx: Context, name: str) -> None:
+    def _ask_if_kept_elsewhere(self, ctx: Context, name: str, held: Collection[str]) -> None:
         """A counter called gold or HP would move neither the purse nor the wounds."""
         if not (ctx.request.loose and ctx.table and self.value):
             return
         game = table_game(ctx)
         keep: dict[str, Command] = {"Count it apart": self.but(name=name)}
+        if fuller := counters.held_as(name, held):
+            ways = {f"{fuller} {self.value}": self.but(name=fuller)}
+            raise Ways(f"Is that {fuller}?", ways | keep)
         if exact(name, [*PURSE, *game.gear.currency]):
             pay = {f"Money {self.value}": Money(amount=self.value, who=self.who)}
             raise Ways("Money is kept in each character's purse.", pay | keep)
@@ -210,7 +214,8 @@ class Count(Command):
             return self.but(name=more[0], value=more[1], hidden=True)
         if more and in_either_form(more[0], held) and more[1][0] in "+-":
             people = any(characters.are_people(ctx, it) for it in more[2].split() if it != "the")
-            if not people and more[2].count(" "):  # one word may be a unit, or another counter
+            unit = " " not in more[2] and is_plural(more[2])
+            if not (people or unit or find(more[2], held)):
                 remark(f"“{more[2]}” changes nothing.")
                 return self.but(name=more[0], value=more[1])
         if ctx.request.loose and (about := named_within(typed, partial(find, names=held))):

@@ -11,14 +11,15 @@ from bot.core.character import AnyCharacter, Character
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.events import Entered, Event, Fighting
+from bot.core.invocation import run_now
 from bot.core.options import Offered, Option
-from bot.core.reply import Button, Pressed, Reply
+from bot.core.reply import Button, Pressed, Reply, joined
 from bot.core.table import Table
 from bot.core.tags import Tag
 from bot.core.text import Text, lines, md, names_of
 from bot.services import conditions, handouts, links, loot, maps, name_options, positions
 from bot.services.attack_words import ask_if_described, by_whom, plainer_target
-from bot.services.characters import bands, fighter, led_by_people, named
+from bot.services.characters import bands, fighter, led_by_people, meant, named
 from bot.services.fights import (
     MAX_FIGHTERS,
     Fight,
@@ -32,8 +33,10 @@ from bot.services.fights import (
 )
 from bot.services.game import GAMES, table_game
 from bot.services.hooks import Attacking
+from bot.services.roll_words import works
 from rules.conditions import FLED, SURRENDERED, first_of
 from rules.names import MAX_NAME, find, listed, pick
+from rules.quantities import is_plural
 from rules.refusal import Refusal, Unclear
 from rules.remarks import remark
 from rules.score_line import read_names
@@ -204,6 +207,10 @@ class Attack(Attacking, Command):
         vet_chosen_defence(ctx, self.defense)
         if not self.who and " " in self.target and (told := by_whom(ctx, self.target)):
             return self.but(who=told[0], target=told[1])
+        band = meant(ctx, self.who) if self.who and is_plural(self.who) and ctx.is_gm else []
+        each = [self.but(who=it.ref) for it in band if _would_fight(roster.by_id(ctx, it.id))]
+        if band[1:] and each and all(works(ctx, it) for it in each):
+            return joined(run_now(ctx, it) for it in each)
         attacker = fighter(ctx, self.who)
         try:
             return self.attack(ctx, attacker)

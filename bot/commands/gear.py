@@ -1,7 +1,7 @@
 """/gear: carrying, giving and paying, in any game. Each game adds its own figures and prices."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, Self
 
@@ -29,13 +29,13 @@ from bot.services.settings.records import setting_here
 from rules import hauls, inventory
 from rules.gear_lists import kinds_of
 from rules.hauls import Haul
-from rules.names import exact, find, listed, matching, singular, starting_with
+from rules.names import exact, find, fold, listed, matching, singular, starting_with
 from rules.new_names import DESIGN, THING
 from rules.quantities import is_plural, read_money, read_sum, split_quantity
 from rules.refusal import MissingOption, Refusal
 from rules.remarks import remark
 from rules.score_line import read_things
-from rules.sheet import MAX_MONEY
+from rules.sheet import MAX_MONEY, Item
 
 _AWAY = re.compile(
     r"^(?:unequip|put away|take off|remove|sheathe?|stow|doff) | (?:off|away)$", re.IGNORECASE
@@ -133,7 +133,10 @@ class AddGear(Command):
         gifts = []
         for taker in takers:
             items = gear.made(ctx, GAMES[taker.system], taker.sheet, wanted, self.quantity)
-            gifts.append((taker, Haul(items, coins * self.quantity)))
+            owner, haul = (
+                _in_place_of_props(taker, items) if "(as " in self.item else (taker, Haul(items))
+            )
+            gifts.append((owner, haul._replace(money=coins * self.quantity)))
         return gear.grant_each(ctx, gifts)
 
     def _ask_if_a_kit(self, ctx: Context, takers: list[AnyCharacter]) -> None:
@@ -173,18 +176,23 @@ class MakeWeapon(Designing, Command):
         new_names.vet(ctx, self.name, DESIGN)
         sheet = game_for(ctx, {"who": self.who}).sheet
         owners = [roster.playing(each, sheet) for each in characters.controlled(ctx, self.who)]
-        return gear.grant_each(ctx, [self._gift(ctx, each) for each in owners])
+        made = ((each, self.design(ctx, each)) for each in owners)
+        return gear.grant_each(ctx, [_in_place_of_props(each, [item]) for each, item in made])
 
-    def _gift(self, ctx: Context, owner: AnyCharacter) -> tuple[AnyCharacter, Haul]:
-        """Something of that name that was only carried gets the figures, and no twin."""
-        item, sheet = self.design(ctx, owner), owner.sheet
-        describe = GAMES[owner.system].gear.describe
-        for held in sheet.items:
-            if exact(item.name, [held.name]) and not describe(sheet, held):
-                item = item.but(quantity=held.quantity)
-                sheet = inventory.without(sheet, held, held.quantity)
-                remark(f"It takes the place of the {held.name} that had no figures.")
-        return owner.but(sheet=sheet), Haul([item])
+
+def _in_place_of_props(owner: AnyCharacter, made: Sequence[Item]) -> tuple[AnyCharacter, Haul]:
+    """Something of that name that was only carried gets the figures, and no twin."""
+    sheet, describe, items = owner.sheet, GAMES[owner.system].gear.describe, []
+    for item in made:
+        props = (it for it in sheet.items if describe(sheet, item) and not describe(sheet, it))
+        held = next(
+            (it for it in props if f" {fold(it.name)}".endswith(f" {fold(item.name)}")), None
+        )
+        if held:
+            sheet = inventory.without(sheet, held, held.quantity)
+            remark(f"It takes the place of the {held.name} that had no figures.")
+        items.append(item.but(quantity=held.quantity) if held else item)
+    return owner.but(sheet=sheet), Haul(items)
 
 
 @command("gear armour", needs="armour")

@@ -21,7 +21,7 @@ from rules.sheet import Sheet, Status
 S = TypeVar("S", bound=Sheet[Any])
 
 _REF = re.compile(r"#([0-9]{1,12})")
-_MENTION = re.compile(r"<@!?([0-9]{1,20})>|@(.+)")
+_MENTION = re.compile(r"<@!?([0-9]{1,20})>")
 _MOST_HURT_NPCS = 60
 
 
@@ -149,13 +149,23 @@ def find_tag(ctx: Context, who: str | None, near: Named[Tag] | None = None) -> T
         return pcs[name]
     if fold(who) in ("me", "myself", "self") and (own := active_tag(ctx)):
         return own
-    if mention := _MENTION.fullmatch(who):  # a player, for the character that they play here
-        for seat in seating.seats(ctx):
-            meant = mention[1] == str(seat.user) or exact(mention[2] or "", [seat.user_name])
-            if meant and (theirs := [pc for pc in seated(ctx, seat) if not pc.is_npc]):
-                return theirs[0]
+    if not starting_with(who, near) and (theirs := played_by(ctx, who)):
+        return theirs
     choices = near if starting_with(who, near) else pcs | near
     return choices[pick(who, choices, "character", "/character list shows who is here.")]
+
+
+def played_by(ctx: Context, player: str) -> Tag | None:
+    """The character that a player, named or mentioned, plays here."""
+    mention = _MENTION.fullmatch(player)
+    for seat in seating.seats(ctx):
+        if (
+            mention[1] == str(seat.user)
+            if mention
+            else exact(player.removeprefix("@"), [seat.user_name])
+        ):
+            return next((pc for pc in seated(ctx, seat) if not pc.is_npc), None)
+    return None
 
 
 def controlled(ctx: Context, who: str | None) -> AnyCharacter:

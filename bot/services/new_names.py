@@ -1,5 +1,6 @@
 """Text typed in Discord where a new name goes: what it plainly says, and what to ask about."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ from rules import new_names
 from rules.names import exact, fold
 from rules.new_names import GIVING, Sort, without_filler
 
+_A_GAIN = re.compile(r"\+?(\d{1,9}) (\D+)")  # 2 xp
 _EVERYONE = ("party", "everyone", "everybody")
 
 
@@ -26,6 +28,9 @@ def reader(sort: Sort, option: str, *, for_whom: bool = False) -> Reader:
             told = between or (GIVING.intersection(before) and not who.islower())
             if told or exact(who, players) or fold(who).removeprefix("the ") in _EVERYONE:
                 named = without_filler(f"I {thing}", sort)[0] if told or before else thing
+                if sort is new_names.COUNTER and (gain := _A_GAIN.fullmatch(named)):
+                    named = f"{gain[2]} +{gain[1]}"
+                who = "party" if fold(who) in _EVERYONE else who
                 return {"who": who, option: named}
         return {option: rest}
 

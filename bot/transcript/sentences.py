@@ -249,7 +249,9 @@ class Teller:
 
         def worded(found: re.Match[str]) -> str:
             thing = self._names.thing(found[1])
-            return f"{thing} ({found[2]})" if found[2] else f"the {re.sub('^[Tt]he ', '', thing)}"
+            if found[2] or re.match(r"[A-Z]\w+['’]s ", thing):
+                return thing + f" ({found[2]})" * bool(found[2])
+            return f"the {re.sub('^[Tt]he ', '', thing)}"
 
         return _GOODS.sub(worded, what) if escape(what) == what else escape(what)
 

@@ -5,6 +5,7 @@ import re
 from bot.core.character import AnyCharacter
 from bot.core.context import Context
 from bot.services import dice_reading, roll_words
+from bot.services.game import table_game
 from rules.names import MAX_TYPED, exact
 from rules.refusal import Refusal
 
@@ -14,6 +15,7 @@ _LABELLED = re.compile(
     re.IGNORECASE,
 )
 _SUM_TIMES = re.compile(r"(\d*d\d+[-+]\d+) x ?([2-9])( \D*|)", re.IGNORECASE)  # not just the bonus
+_PLAIN_DICE = re.compile(r"([2-9])d(\d\d?)( [a-z ]+|)", re.IGNORECASE)
 _A_D4 = re.compile("guidance|bless(?:ed)?|bane", re.IGNORECASE)
 
 
@@ -42,3 +44,12 @@ def readings(ctx: Context, typed: str, character: AnyCharacter) -> list[str]:
         return []
     usual = roll_words.after_usual_dice(ctx, typed, character)[0]
     return [label] if score and (usual or dice.lower() in ("d20", "1d20")) else []
+
+
+def as_a_pool(ctx: Context, typed: str) -> str | None:
+    """`2d6` as `2d`, where the table keeps the best of such dice or counts their successes."""
+    found = _PLAIN_DICE.fullmatch(typed[:MAX_TYPED])
+    pool = found and ctx.table and table_game(ctx).pool(ctx, int(found[1]))
+    if found and pool and re.match(rf"\d+d{found[2]}[^\d ]", pool):
+        return f"{found[1]}d{found[3]}"
+    return None

@@ -34,6 +34,7 @@ _REVEALING = ("notation", "margin", "margins")
 _ONLY_A_BONUS = re.compile(r"(?:[-+] ?\d\d?|\+ ?[^\W\d]{3,}(?: ?[-+] ?\d\d?)?)(?: [^\W\d]\D*)?")
 _WORDS = re.compile(r"[^\W\d]{3}")
 _DICE = re.compile(r"\b\d*d[\d%f]", re.IGNORECASE)
+_POOL_LAST = re.compile(r"([a-z ]{3,60}) (\dd)", re.IGNORECASE)
 _HIT_DICE = re.compile(r"(?:(\d\d?) |a |(?=hit die))hit dic?e((?: ?\+ ?\w+)?)", re.IGNORECASE)
 # Straight after the dice or a comma. In “d20 keep a secret”, it is part of the label.
 _UNSEEN = re.compile(
@@ -79,6 +80,9 @@ class RollDice(Command):
             audience = Audience.BLIND if word.lastgroup else Audience.SECRET
             dice = word.string[: word.start()] + word.string[word.end() :] or None
             return self.but(dice=dice, visibility=audience)
+        if ctx.request.loose and (pool := label_doubts.as_a_pool(ctx, self.dice or "")):
+            ways = {f"The table's {pool}": self.but(dice=pool), "Add them up": self}
+            raise Ways("This table does not add up its dice. Which is meant?", ways)
         if self.dice and not self.as_typed and (meant := self._as_meant(ctx, self.dice)):
             return run_now(ctx, meant)
         if self.dice and self.dice[:2].isalpha():
@@ -159,6 +163,12 @@ class RollDice(Command):
         typed = self.dice or ""
         if not self.who and (split := roll_words.split_who(ctx, typed)):
             return self.but(who=split[0], dice=split[1]) if ctx.is_gm else None
+        if pool := _POOL_LAST.fullmatch(typed):
+            return (
+                self.but(dice=f"{pool[2]} {pool[1]}")
+                if roll_words.works(ctx, self.but(dice=pool[2]))
+                else None
+            )
         label = typed[: dice.start()].strip() if (dice := _DICE.search(typed)) else ""
         last = f"{typed.removeprefix(label).strip()} {label}"
         character = dice_reading.roller(ctx, self.who)

@@ -34,13 +34,12 @@ from bot.services.characters import bands, numbered
 from bot.services.dice_reading import rolled_in
 from bot.services.doubts import with_doubts
 from bot.services.game import table_game
-from bot.services.gear import blank_sheet
 from bot.services.settings.records import setting_here
 from rules.names import check_length, exact, find, fold
 from rules.new_names import CHARACTER
 from rules.quantities import is_plural
 from rules.refusal import Refusal, Unclear
-from rules.score_line import USUAL_SCORES, before_scores
+from rules.score_line import before_scores
 
 _CALLED = re.compile(r"(.+?),? (?:called|named) (.+)")
 _DESCRIBED = re.compile(r"(.+?)(?:(?:[,;:]| [-–—]) (.+)| \((\D+)\)| (who .+))")
@@ -48,6 +47,7 @@ _SOME = re.compile(r"^(?:some|a few|several|more|(?:a )?(?:pack|group|band|gang)
 _MORE = re.compile(r"^(?:another|one more) ")
 _COUNTED_MORE = re.compile(r"(?<=\w) more(?= )")
 _PAIR = re.compile(r"^(?:an? )?(?:(pair)|trio) of ")
+_ENDS_IN_A_SCORE = re.compile(r"(.*[^\W\d]) ([^\W\d]+ \d{1,3})")
 _AND = re.compile(r" (?:and|&) ")
 
 
@@ -82,15 +82,16 @@ class AddNpc(Command):
     def run(self, ctx: Context) -> Reply | Self:
         check_length(self.name)
         whole = self.as_typed or exact(self.name, models(ctx, "", {}))
-        usual = USUAL_SCORES if table_game(ctx).sheets.entries else ()
-        scores = () if whole or self.stats else (*blank_sheet(ctx).current_scores(), *usual)
+        scores = [] if whole or self.stats else one_line.score_names(ctx)
         if scores and (parts := before_scores(self.name, scores, partial(one_line.is_skill, ctx))):
             name, *about = parts[0].removesuffix(":").split(", ")
             figures = [it for it in about if one_line.has_figures(ctx, it) or re.search(r"\d", it)]
             notes = ", ".join(
                 filter(None, [*(it for it in about if it not in figures), self.notes])
             )
-            return self.but(name=name, stats=", ".join([*figures, parts[1]]), notes=notes)
+            apart = self.but(name=name, stats=", ".join([*figures, parts[1]]), notes=notes)
+            apart._ask_if_a_score_ends_the_name(ctx)
+            return apart
         if self.name != (name := roster.tidied(self.name)):
             return self.but(name=name)
         armed = one_line.armed(ctx, self.name)
@@ -125,6 +126,12 @@ class AddNpc(Command):
             add = Button("Add it that way", sorted_out, Tone.MAIN, once=True)
             reply.buttons = [*reply.buttons, add]
             return reply
+
+    def _ask_if_a_score_ends_the_name(self, ctx: Context) -> None:
+        if ctx.request.loose and (found := _ENDS_IN_A_SCORE.fullmatch(self.name)):
+            apart = self.but(name=found[1], stats=f"{found[2]}, {self.stats}")
+            ways = {"A score": apart, f"Keep “{self.name}”": self.but(as_typed=True)}
+            raise Ways(f"Is “{found[2]}” a score, or part of the name?", ways)
 
     def _if_described(self) -> Reply | None:
         """`a girl called Wren` or `Marl (a spy)` would be the name that the players see."""

@@ -4,6 +4,7 @@ import re
 from functools import partial
 from typing import NamedTuple
 
+from bot.core import roster
 from bot.core.context import Context
 from bot.services.game import table_game
 from bot.services.gear import blank_sheet, comes_with_figures
@@ -12,7 +13,7 @@ from rules.gear_lists import kinds_of
 from rules.names import MAX_TYPED, find, fold, matching, singular
 from rules.quantities import is_plural, split_quantity
 from rules.refusal import Refusal
-from rules.score_line import MAX_LISTED, before_scores, read_list, read_things
+from rules.score_line import MAX_LISTED, USUAL_SCORES, before_scores, read_list, read_things
 
 _HOLDS = r"(?:(?:armed )?with|wield(?:s|ing)|wear(?:s|ing)|carries|carrying(?= an? )|in|has) "
 _ARMED = re.compile(
@@ -45,6 +46,17 @@ def _is_a_kind(ctx: Context, name: str) -> bool:
     gear = table_game(ctx).gear
     arms = list(gear.arms(ctx))
     return bool(kinds_of(name, arms) or matching(name, arms, gear.synonyms))
+
+
+def score_names(ctx: Context) -> list[str]:
+    """Where sheets may hold anything, an NPC's scores are likely to be like the party's."""
+    names = list(blank_sheet(ctx).current_scores())
+    if table_game(ctx).sheets.entries:
+        names += [
+            *USUAL_SCORES,
+            *(it for pc in roster.party(ctx) for it in pc.sheet.current_scores()),
+        ]
+    return list(dict.fromkeys(names))
 
 
 def is_skill(ctx: Context, word: str) -> bool:
@@ -101,7 +113,14 @@ def sorted_out(ctx: Context, typed: str) -> Parts | None:
             carried = _CARRIED.fullmatch(part)
             thing = carried[1] if carried else part
             plain = _PLAIN_GEAR.fullmatch(part) if carried else in_pack
-            if plain or has_figures(ctx, thing) or _is_a_kind(ctx, thing):
+            held = (
+                read_things(without_verbs(part), lambda _name: False)
+                if _BEFORE_ITEM.match(part)
+                else []
+            )
+            if held and has_figures(ctx, held[0]):  # has a sword and a key
+                gear += held
+            elif plain or has_figures(ctx, thing) or _is_a_kind(ctx, thing):
                 gear.append(thing)
             elif not carried or fold(thing) != "none":
                 notes.append(part)

@@ -226,7 +226,7 @@ class AttackHook(Attacking):
         ending = [it for it in saved if fold(it).endswith(f" {fold(typed)}")]  # .38 revolver
         name = find(typed, [*scores, *saved]) or speciality_of(typed, scores)
         name = name or (ending[0] if len(ending) == 1 else typed)
-        score = named_in(name, scores)
+        score = named_in(re.sub(r"(?<=[-+]\d)d$", "", name), scores)
         if score and (not score[1] or _MODIFIER.fullmatch(score[1])):
             modifier = int(score[1].replace(" ", "") or 0)
             return score[0], [check_of(here.switches(ctx), scores, score[0], None, modifier)], True

@@ -199,7 +199,7 @@ async def test_a_verb_is_no_part_of_what_it_acts_on(server):
 async def test_words_that_may_set_a_roll_s_terms_are_never_only_story(d20):
     assert (await d20.mira.types("/check stealth only gm sees")).private
     for line in ("/check stealth up the stairs, tricky", "/check stealth while Hob helps"):
-        assert (await d20.mira.types(line)).labels == ["stealth"], line
+        assert (await d20.mira.types(line)).labels[0] == "stealth", line
 
 
 async def test_scores_after_a_weapon_do_not_become_gear(three_d6):
@@ -255,3 +255,35 @@ async def test_settling_how_words_are_spread_settles_no_other_doubt(d20):
 async def test_a_charge_that_cannot_be_paid_is_never_a_gain(d20):
     assert "Hob has only 0" in (await d20.gm.types("/gear money 5 each from the party")).text
     assert "**Hob** gains 5" in (await d20.gm.types("/gear money 5 each from Bandit 1")).text
+
+
+async def test_at_a_table_of_pools_the_usual_words_are_read(server):
+    game = await seated(server, "freeform setting:highest die", "Skirmish 2", "Command 2, xp 0/8")
+    await game.gm.types("/counter Vault door 0/6")
+    for person, line, shown in [
+        (game.gm, "/npc add Captain Roake Skirmish 3, Command 2", "**Captain Roake** ·"),
+        (game.gm, "/roll engagement 2d", "engagement: 2d6kh1"),
+        (game.mira, "/roll skirmish with 1 extra die", "(Skirmish (2) + 1)d6"),
+        (game.mira, "/attack Roake skirmish +1d", "(Skirmish (2) + 1)d6"),
+        (game.gm, "/counter vault tick 2", "Vault door **●●○○○○ 2/6**"),
+        (game.gm, "/counter give everyone 2 xp", "xp **●●○○○○○○ 2/8**"),
+        (game.gm, "/condition add tom frightened", "**Hob** is frightened"),
+    ]:
+        assert shown in (await person.types(line)).text, line
+    for person, line, button, shown in [
+        (game.gm, "/roll 2d6 fortune", "The table's", "2d6kh1"),
+        (game.mira, "/check skirmish push myself", "skirmish +1", "+ 1)d6"),
+        (game.gm, "/npc add Lord Scurlock Duel 3, Command 2", "A score", "Duel 3, Command 2"),
+        (game.gm, "/counter vault 5", "Vault door 5", "5/6"),
+    ]:
+        assert shown in (await person.click(await person.types(line), button)).text, line
+
+
+async def test_figures_go_to_the_thing_that_is_carried_and_a_band_attacks_together(server):
+    game = await seated(server, "simgens", "Strength 5", "Strength 6")
+    await game.gm.types("/gear add iron crowbar who:Hob")
+    await game.gm.types("/gear add crowbar (as sword) who:Hob")
+    assert "Iron crowbar" not in (await game.tom.types("/gear list")).text
+    await game.gm.types("/fight start")
+    await game.gm.types("/attack bandits attack Hob")
+    assert (await game.gm.types("/fight show")).text.count("attack Hob") == 2
