@@ -34,6 +34,10 @@ _DICE = re.compile(r"\d*d\d+\S* [a-z]", re.IGNORECASE)
 _OR = re.compile(r",? or |, ", re.IGNORECASE)
 _MORE_DICE = re.compile(r"(?<=[-+]\d) ?(?:d|die|dice)\b", re.IGNORECASE)
 _TARGET = re.compile(r",? (?:(?P<on>on)|vs\.?|versus|against) (?P<whom>.+)", re.IGNORECASE)
+_TERM_AFTER_TARGET = re.compile(  # on Tom, dc 10
+    rf"( on [^,]+?),?( (?:(?:dc|tn|difficulty):? ?\d{{1,3}}|(?:very )?(?:{HOW_HARD})))$",
+    re.IGNORECASE,
+)
 _PURPOSE = re.compile(
     r"[,:]? (?:to|if|whether|for(?= (?:the|any) )|(?P<after_dc>for|cast(?:ing)?|vs|against)"
     r"|about|because|the|an?|him|her|them|up|down|into|through|past|across|along|behind"
@@ -102,6 +106,7 @@ def read_check(
         words = _AROUND.sub("", words)
         return words if words.isdecimal() or is_difficulty(words) else None
 
+    what = _TERM_AFTER_TARGET.sub(r"\2\1", what)
     gaps = [gap.start() for gap in re.finditer(",? |$", what)]
     named = max((gap for gap in gaps if is_score(what[:gap])), default=1)
     # The name of a skill that is not listed may end at any word.

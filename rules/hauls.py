@@ -34,7 +34,7 @@ _USES = re.compile(r"(?:(?<=\()|(?<=, ))([0-9]{1,3}) uses?\b", re.IGNORECASE)
 _USES_OF = re.compile(r"^uses? of ", re.IGNORECASE)
 _WHERE = re.compile(
     r" (?:in|into|on|at|down|over|off|under|behind)"
-    r" (?:the|an?|my|our|his|her|\w+['’]s) (?P<what>\D+)$",
+    r" (?:the|an?|my|our|his|her|\w+['’]s) (?P<what>\D+)$| back$",
     re.IGNORECASE,
 )
 PURSE = ("money", "coins", "gold", "cash")
@@ -105,7 +105,11 @@ def _carried_in(
         if len(part) > MAX_TYPED or named(part) or is_carried(part):
             continue
         where = _WHERE.search(part)
-        if where and is_carried(part[: where.start()]) and not is_carried(where["what"]):
+        if (
+            where
+            and is_carried(part[: where.start()])
+            and not (where["what"] and is_carried(where["what"]))
+        ):
             parts[place] = part[: where.start()]
         elif place and not any(map(may_be_had, part.split())):
             rest = ", ".join(parts[:place] + parts[place + 1 :])

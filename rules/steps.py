@@ -25,7 +25,9 @@ _FORMS = [
         r"(?:[ ](?:goes|went|increases|drops))? (?:[ ](?:up|down|back))?"
         r"(?:[ ](?:from[ ])?[-+]?\d{1,9})?"
         rf"[ ](?P<verb>to|is[ ]now|is|now|->|→)[ ] {_TO}",
-        rf"{_NAME} (?:[ ](?:goes|went))? [ ](?P<verb>{UP}|{DOWN}) [ ](?:by[ ])? {_NUMBER}",
+        rf"{_NAME} (?:[ ](?:goes|went))? [ ](?P<verb>{UP}|{DOWN}) [ ](?:by[ ])?"
+        r"(?P<number>\d{1,9}|one)",
+        rf"{_NAME} [ ]{_NUMBER} [ ](?P<verb>used|spent|lost)",
         rf"{_SIGNED} [ ](?:{_WHERE})? {_NAME}",
         rf"{_NAME} [ ]?{_SIGNED}",
         rf"{_VERB}[ ] {_NAME}",

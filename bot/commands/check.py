@@ -97,6 +97,8 @@ class Check(Checking, Command):
         alone = self.but(what=what, who=who.ref)
         if what[-1].isdigit() and roll_words.works(ctx, alone.but(difficulty=purpose)):
             return False
+        if characters.are_people(ctx, purpose):
+            return False
         if purpose.startswith("on the ") and is_someone(ctx, purpose.removeprefix("on the ")):
             return False  # a patient, perhaps
         span, foes = (len(what), len(self.what)), foes_in(ctx, purpose, who.is_npc)

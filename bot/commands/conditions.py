@@ -54,6 +54,7 @@ _STEP = re.compile(r"([^,]{1,60}?) ?([-+][0-9]{1,2})")
 _TEMPORARY_HP = re.compile(r"\+?([0-9]{1,3}) temp(?:orary)? (?:hp|hit points)", re.IGNORECASE)
 _A_MODIFIER = re.compile(r"(?<!\w)[-+−] ?\d|\b(?:minus|bonus|penalty|(?:dis)?advantage)\b")
 _HARM = re.compile(r"\b(?:damage|dmg)\b|\d.{0,12}(?:\b(?:per|each|every|a) |/)(?:round|turn)")
+_ABOUT_THEM = ("ing", "tied", "chained", "hidden", "close", "next", "loyal")  # tied to Jory
 _STATUSES = ("dead", "dying", "incapacitated")
 
 
@@ -82,16 +83,15 @@ def _run_on(ctx: Context, typed: str) -> dict[str, str]:
         first = what.partition(" ")[0]
         return bool(
             find(what, KNOWN, KNOWN)
-            or first in (*KNOWN, *_STATUSES, "no", "not")
+            or first in (*KNOWN, *_STATUSES, "no", "not", "all")
             or first.endswith("ed")
         )
 
     for at in range(1, min(len(words), 3)):
         what, rest = " ".join(words[:at]), " ".join(words[at:])
-        who = rest.removeprefix("on ")
+        who = rest if what.endswith(_ABOUT_THEM) else re.sub("^(?:on|to|from) ", "", rest)
         alone = at == 1 and (is_state(what) or (is_pc(who) and not what.endswith("ing")))
-        laid_on = who != rest and not what.endswith("ing")  # but not `leaning on Jory`
-        if (alone or laid_on or find(what, KNOWN, KNOWN)) and are_people(ctx, who):
+        if (alone or who != rest or find(what, KNOWN, KNOWN)) and are_people(ctx, who):
             return {"what": what, "who": who}
     for at in range(min(len(words) - 1, 8), 0, -1):
         who, rest = " ".join(words[:at]), " ".join(words[at:])

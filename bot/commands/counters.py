@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, Self
 
+from bot.commands.gear import DropGear
 from bot.commands.money import Money
 from bot.core import roster
 from bot.core.character import AnyCharacter
@@ -151,6 +152,8 @@ class Count(Command):
         if self.among_hidden is not None and name not in held:
             raise Refusal("That counter is no longer there.")
         lowers = held and counters.is_step(self.value or "", "-")  # which no new counter can be
+        if lowers and ctx.request.loose and not alike and (own := owners[0]):
+            _ask_if_carried(own, name, self.value or "")
         if self.value is None or lowers or (alike and counters.is_step(self.value)):
             name = pick(name, held, "counter", "" if held else "Give it a value to start it.")
         holder = next((h for h in holders if exact(name, h.counters(ctx))), None)
@@ -238,6 +241,12 @@ class Count(Command):
         }
         ways |= {f"A new counter, {new[0]}": self.but(name=new[0], value=new[1])} if new else {}
         return Ways(f"What happens to {name}?", ways)
+
+
+def _ask_if_carried(owner: AnyCharacter, name: str, step: str) -> None:
+    if (item := find(name, [it.name for it in owner.sheet.items])) and step[1:].isdecimal():
+        drop = DropGear(item=f"{step[1:]} {item}", who=owner.ref)
+        raise Ways(f"{item} is gear, and no counter.", {f"Use up {step[1:]}": drop})
 
 
 def _say_if_a_twin(name: str, held: Mapping[str, Counter]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from bot.core import roster
 from bot.core.command import Command, command
@@ -29,7 +29,10 @@ _AIMED = re.compile(r" (?:on|at) ", re.IGNORECASE)
 class Cast(Casting, Command):
     """Cast a spell, or use a power or a magic item."""
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
+        who, casts, spell = self.spell.partition(" casts ")
+        if casts and not self.who and are_people(ctx, who):
+            return self.but(who=who, spell=spell)
         caster = fighter(ctx, self.who)
         refuse_from_afar(ctx, caster)
         known = magic_of(caster).castable(caster.sheet)

@@ -27,6 +27,7 @@ from storage.journal import Audience, Kind
 
 _GAP = re.compile(r"[,:]? (?:[-–—] )?(?=\S)")
 _TO_SOMEONE = re.compile(r"to (\w{3,60})|(\w{3,60}):", re.IGNORECASE)
+_TO_THE_GM = re.compile(r"^(?:to )?(?:the )?[gd]m[:,]? (?=I\b)", re.IGNORECASE)
 _TO_THEM = re.compile(r"(?i:(?:only )?your?|his|her|their|there|it|s?he|they)\b|(?:The|An?) [a-z]")
 
 
@@ -65,7 +66,8 @@ class Whisper(Command):
         else:
             self._refuse_if_for_a_player(ctx)
             heading = md("**{}** whispers to the GM", roster.active_tag(ctx) or ctx.actor)
-        if not (words := printable(self.words or "").strip()):
+        typed = self.words or ""
+        if not (words := printable(typed if ctx.is_gm else _TO_THE_GM.sub("", typed)).strip()):
             page = handouts.current_page(ctx) if self.discreet else None
             prepared = layout.whisper_in(page.text)[:MAX_WORDS] if page else ""
             box = Blank("words", "What only they may read", prepared, long=True, longest=MAX_WORDS)

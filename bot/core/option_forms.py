@@ -13,11 +13,11 @@ from bot.core.call import Call, Link
 from bot.core.command import DECLARED
 from bot.core.context import Context
 from bot.core.invocation import FLAGS, MORE
-from bot.core.option_words import DICE
+from bot.core.option_words import DICE, vocabulary
 from bot.core.options import Parameter
 from bot.core.reply import MENU_LENGTH, MOST_BLANKS, Blank, Form, Suggestion, as_suggestions
 from rules import new_names
-from rules.names import matching, starting_with
+from rules.names import fold, matching, starting_with
 from rules.refusal import NotAName, Refusal
 
 _NO_FIGURES = ("who", "force")
@@ -46,16 +46,30 @@ async def in_place_of(ctx: Context, call: Call) -> Call:
         return call
     meant = await completion.as_meant(ctx, call)
     typed = str(meant.options[naming.name])
-    listed = [offer.value for offer in await _offered(ctx, meant, naming, typed)]
     has_figures = any(re.search(rf" {name}[ :][-+]?\d", typed) for name in parameters)
-    if (
-        has_figures
-        or ("damage" in parameters and DICE.search(typed))
-        or matching(typed, listed)
-        or starting_with(typed, listed)
-    ):
+    if has_figures or ("damage" in parameters and DICE.search(typed)):
+        return call
+    if meant == call:  # so it was not in quotes
+        meant = call = _with_owner(ctx, call, naming.name)
+    typed = str(meant.options[naming.name])
+    listed = [offer.value for offer in await _offered(ctx, meant, naming, typed)]
+    if matching(typed, listed) or starting_with(typed, listed):
         return call
     return OpenForm(command=call.name, given=dict(meant.options)).call()
+
+
+def _with_owner(ctx: Context, call: Call, option: str) -> Call:
+    """`Sleep for Rusk` or `Rusk sleep`, where a GM has yet to say whose it is."""
+    typed = str(call.options[option])
+    if "who" in call.options or not ctx.is_gm:
+        return call
+    people = vocabulary(list(roster.at_hand(ctx)))
+    name, _, whom = typed.rpartition(" for ")
+    first, _, rest = typed.partition(" ")
+    if not (name and fold(whom) in people) and first.istitle() and rest.islower():
+        name, whom = rest, first
+    owner = people.get(fold(whom)) if name else None
+    return Call(call.name, {**call.options, option: name, "who": owner}) if owner else call
 
 
 async def form_for(ctx: Context, command: str, given: dict[str, Any]) -> Form:

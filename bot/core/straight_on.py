@@ -38,6 +38,7 @@ _NEXT_ORDER = re.compile(r"(?:[,;]| and|, and) ")
 _UNLIKE_NAMES = ("who", "session", "visibility", "offstage", "gear", "scores")
 _QUOTES = ('"', "“", "„", "'", "‘")
 _NAMED = re.compile(r"(?<!\S)([a-z_]{2,20}):(?=[^\s/])")
+_NAMED_LAST = re.compile(r"(?<!\S)(as|who):[^\s/:]+(?: [^\s:]+){0,2}$")  # after a speech
 
 
 class Fate(Enum):
@@ -114,9 +115,11 @@ def _with_names_read(ctx: Context, call: Call) -> Call:
         if not (isinstance(text, str) and _NAMED.search(text)) or text[0] in _QUOTES:
             continue
         parameters = _parameters(ctx, call)
-        if box not in parameters or (parameters[box].verbatim and not _NAMED.match(text)):
-            continue
         free = [name for name in parameters if name == box or name not in call.options]
+        last = _NAMED_LAST.search(text)
+        at_an_end = _NAMED.match(text) or (last and options_called(last[1], free))
+        if box not in parameters or (parameters[box].verbatim and not at_an_end):
+            continue
         first, *parts = _NAMED.split(text)
         options, into, slips = {box: first}, box, []
         for word, value in zip(parts[::2], parts[1::2], strict=True):

@@ -18,6 +18,7 @@ from rules.short_forms import named_in
 
 # Any number but a DC may be the score itself, copied from the sheet.
 OWN_NUMBER = re.compile(r"(?<!dc )(?<!dc)(?<!\d)\d", re.IGNORECASE)
+_SECRETLY = re.compile(r",? (?:secret(?:ly)?|in secret|blind)$", re.IGNORECASE)
 _TO_ROLL = re.compile(r"^(?:to )?(?:roll|make)s? (?:an? )?", re.IGNORECASE)
 _WHOSE = re.compile(r"(.+?)(?: for| from|,(?=.* only$)) (.+?)(?: only)?", re.IGNORECASE)
 _AFTER_DICE = re.compile(
@@ -32,7 +33,9 @@ def split_who(ctx: Context, typed: str) -> tuple[str, str] | None:
         return None
     if (last := _WHOSE.fullmatch(typed)) and are_people(ctx, last[2]):
         return last[2], last[1]
-    if (terms := LAST_TERMS.search(typed)) and " for " in (line := typed[: terms.start()]):
+    if (terms := LAST_TERMS.search(typed) or _SECRETLY.search(typed)) and " for " in (
+        line := typed[: terms.start()]
+    ):
         what, _, who = line.rpartition(" for ")
         if are_people(ctx, who):
             return who, what + terms[0]

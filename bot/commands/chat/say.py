@@ -47,7 +47,10 @@ class Say(Command):
     name: Annotated[Name | None, Option("GM: speak as someone who has no sheet")] = None
     written: bool = False  # in the form
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
+        runs_on = self.who and not self.words and self.who.count(" ") > 3
+        if runs_on and ctx.is_gm and not name_options.is_someone(ctx, self.who or ""):
+            return self.but(who=None, words=f"as {self.who}")
         if not ctx.actor.may_speak:
             raise Refusal("You are not allowed to send messages here.")
         line, name, portrait = self._voice(ctx)

@@ -15,7 +15,15 @@ from bot.core.refusals import Ways
 from bot.core.reply import Button, Card, Reply
 from bot.core.request import NO_SERVER
 from bot.core.text import Text, bold, lines, markdown, small, text
-from bot.services import dice_reading, exchanges, links, name_options, random_tables, roll_words
+from bot.services import (
+    characters,
+    dice_reading,
+    exchanges,
+    links,
+    name_options,
+    random_tables,
+    roll_words,
+)
 from bot.services.dice_working import Plan, totals
 from bot.services.game import GAMES
 from rules.dice.notation_hints import hint_for
@@ -101,7 +109,8 @@ class RollDice(Command):
             if isinstance(refusal, dice_reading.NotDice):
                 return run_now(ctx, self._check(self.dice))
             if isinstance(refusal, Misspelt) and (meant := self._reordered(ctx, refusal)):
-                return meant
+                several = meant.who != self.who and characters.meant(ctx, meant.who or "")[1:]
+                return run_now(ctx, self._check(meant.dice, meant.who)) if several else meant
             loose = ctx.request.loose and isinstance(refusal, Misspelt) and not refusal.corrections
             if (
                 loose

@@ -20,13 +20,14 @@ from bot.core.rehearsal import rehearse
 from bot.core.reply import MENU_LENGTH, Reply, as_suggestions
 from bot.core.text import bold, dotted, gm_only, join, lines, md
 from bot.services import exchanges, links, name_options, roll_words
-from bot.services.characters import named
+from bot.services.characters import led_by_people, named
 from bot.services.game import table_game
 from rules.check_line import split_secrecy
 from rules.dice.parser import parse
 from rules.dice.tree import pools_in
 from rules.names import exact, fold, starting_with
 from rules.refusal import Impossible, MissingOption, Refusal, Unclear
+from rules.roll_terms import A_TERM
 from rules.score_line import read_names
 from rules.short_forms import named_in
 from storage.journal import Kind
@@ -147,6 +148,12 @@ class RequestRolls(Command):
             return self.but(what=what, visibility=given)
         if (what := _OF_EVERYONE.sub("", what)) != self.what:
             return self.but(what=what)
+        common, _, own = what.rpartition(", ")
+        led = led_by_people(ctx, own) if common else None
+        if led and (A_TERM.search(led[1])) and _names_players(ctx, led[0]):
+            answer = f"/check {common} {led[1]}"
+            ask = f"A call has the same terms for all. {led[0]} can answer it with {answer}."
+            raise Ways(ask, {f"Call for {common}": self.but(what=common)})
         if self.players:
             return None
         first, _, rest = what.partition(" ")

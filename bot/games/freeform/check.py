@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -59,7 +59,7 @@ from rules.freeform.switches import Switches
 from rules.names import MAX_NAME, exact, find, pick, suggest
 from rules.refusal import Refusal, Unclear
 from rules.remarks import read_as, remark
-from rules.roll_terms import FILLER
+from rules.roll_terms import A_TERM, FILLER
 from rules.score_line import MAX_SCORE
 from rules.short_forms import in_either_form, named_in
 from rules.turn_order import formula_of
@@ -166,7 +166,11 @@ def _unopposed(switches: Switches, typed: str, whom: str) -> str:
     question = ask_if_opposed(typed, whom)
     alone = question.corrections["Not opposed"]
     tends = re.match(r"(?i)medicine|first aid|heal", typed)
-    if not (switches.has_own_target or tends) or alone == typed:
+    if (
+        not (switches.has_own_target or tends)
+        or alone == typed
+        or A_TERM.search(whom.rstrip("0123456789"))
+    ):
         raise question
     remark(f"“on {whom}” changes nothing in the roll.")
     return alone
@@ -189,6 +193,16 @@ class CheckHook(Checking):
         ability = ability_for(here.switches(ctx), name, character.sheet.current_scores())
         return ability is not None or bool(
             in_either_form(name, scores) or _NEW_SCORE.fullmatch(name)
+        )
+
+    def reworded(self, ctx: Context) -> Self | None:
+        rest, edge = split_edge(self.what)
+        own = roster.active(ctx)
+        named = own and any(split_edge(f" {it}")[1] for it in own.sheet.current_scores())
+        return (
+            self.but(what=rest, edge=edge)
+            if ctx.request.loose and edge and not (self.edge or named)
+            else None
         )
 
     def plainly(self, ctx: Context, character: Person) -> str:

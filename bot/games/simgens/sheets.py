@@ -1,5 +1,7 @@
 """This game's sheets: making and changing one from a typed line, and its card."""
 
+import re
+
 from bot.core.context import Context
 from bot.core.reply import Section
 from bot.core.text import Text, bold, counted, dotted, join, lines, md, text
@@ -25,6 +27,8 @@ from rules.simgens.sheet import SimgensSheet
 from rules.simgens.switches import Switches
 
 _PLAIN = SimgensSheet.model_fields
+
+_ARMOUR = re.compile(r"(?<![a-z] )\barmou?r:? ?(\d\d?)\b", re.IGNORECASE)
 
 
 def create(ctx: Context, scores: str | None) -> SimgensSheet:
@@ -74,6 +78,9 @@ def npc(ctx: Context, scores: str, gear: str) -> SimgensSheet:
     content, switches = here.content(ctx), here.switches(ctx)
     sheet = creation.assign(creation.average_sheet(content, switches), read_scores(scores), content)
     sheet = outfit(sheet, gear, content, switches)
+    if ctx.request.loose and not sheet.worn_armour and (rated := _ARMOUR.search(scores)):
+        hide = ", ".join(filter(None, (gear, f"natural armour (absorbs {rated[1]})")))
+        return npc(ctx, _ARMOUR.sub("", scores), hide)  # with none to wear, it is not the skill
     if any(item.weapon for item in sheet.items):
         return sheet
     # A beast with Bite 5 has teeth, though nobody thinks to list them as gear.

@@ -287,3 +287,35 @@ async def test_figures_go_to_the_thing_that_is_carried_and_a_band_attacks_togeth
     await game.gm.types("/fight start")
     await game.gm.types("/attack bandits attack Hob")
     assert (await game.gm.types("/fight show")).text.count("attack Hob") == 2
+
+
+async def test_terms_after_a_person_or_a_reason_still_count(d20):
+    await d20.mira.types("/character edit scores:Bow +5 1d8+3, Wis +2")
+    for person, line, shown in [
+        (d20.mira, "/check medicine on Hob dc 10", ["≥ **10**"]),
+        (d20.mira, "/check stealth to get past, advantage for the robes", ["kh1"]),
+        (d20.mira, "/attack bandit 1 with my bow, advantage from hiding, +2d6", ["kh1", "+ 2d6"]),
+        (d20.gm, "/roll stealth for the bandits secretly", ["Bandit 2", "players cannot see"]),
+    ]:
+        text = (await person.types(line)).text
+        assert all(each in text for each in shown), text
+    asked = await d20.gm.types("/gm request stealth, Wren at disadvantage")
+    assert asked.labels == ["Call for stealth"]
+
+
+async def test_a_speaker_may_be_named_at_either_end(d20):
+    await d20.gm.types("/npc add Mother Tench")
+    await d20.gm.types("/say Fine. Twenty now. as:Tench")
+    await d20.gm.types("/say as:Mother Tench Three are gone since the moon.")
+    spoken = d20.channel.history(viewer=d20.tom.member)[-2:]
+    assert [(it.author.name, it.content) for it in spoken] == [
+        ("Mother Tench", "Fine. Twenty now."),
+        ("Mother Tench", "Three are gone since the moon."),
+    ]
+
+
+async def test_an_npc_s_armour_and_spells_are_read_from_one_line(server):
+    game = await seated(server, "simgens", "Strength 5", "Strength 6")
+    assert "absorbs 1" in (await game.gm.types("/npc add Toad str 8 bite 5 armor 1")).text
+    for line in ("/magic learn Toad croak", "/magic learn croak for Toad"):
+        assert (await game.gm.types(line)).form["title"] == "croak"
