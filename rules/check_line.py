@@ -118,7 +118,7 @@ def read_check(
         if not a_thing or is_someone(found["whom"].partition(" ")[2]):
             parts[option] = level or found["whom"]
     elif whom := next((it for it in tails if it and not difficulty(it) and is_someone(it)), ""):
-        what, parts["on"] = what.removesuffix(whom).rstrip(), whom
+        what, parts["on"] = what.removesuffix(whom).rstrip().removesuffix(" the"), whom
     for gap in () if "difficulty" in parts else gaps:
         # After other words, a bare number may be theirs, as in `Heal to revive Guard 3`.
         tail = what[gap:].lstrip(", ")
@@ -301,7 +301,7 @@ def respelt(typed: str, line: str) -> Iterator[None]:
 def ask_if_opposed(typed: str, whom: str) -> Misspelt:
     """`Strength on Guard` may be a contest, or only say what the roll is for."""
     name = r"\s+".join(map(re.escape, whom.split()))
-    on = re.search(rf"(?:\son)?\s+{name}(?!\w)", typed, re.IGNORECASE)
+    on = re.search(rf"(?:\son)?(?:\sthe)?\s+{name}(?!\w)", typed, re.IGNORECASE)
     start, end = on.span() if on else (0, 0)
     ways = {
         "Opposed": f"{typed[:start]} vs {whom}{typed[end:]}",

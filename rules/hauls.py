@@ -37,6 +37,7 @@ _WHERE = re.compile(
     r" (?:the|an?|my|our|his|her|\w+['’]s) (?P<what>\D+)$| back$",
     re.IGNORECASE,
 )
+_AN_ASIDE = re.compile(r"(?:I|it|we|they|s?he)\b", re.IGNORECASE)
 PURSE = ("money", "coins", "gold", "cash")
 
 
@@ -111,7 +112,7 @@ def _carried_in(
             and not (where["what"] and is_carried(where["what"]))
         ):
             parts[place] = part[: where.start()]
-        elif place and not any(map(may_be_had, part.split())):
+        elif place and (_AN_ASIDE.match(part) or not any(map(may_be_had, part.split()))):
             rest = ", ".join(parts[:place] + parts[place + 1 :])
             ask = f"There is no item called “{part}”."
             raise Misspelt(ask, part, 0, len(part), line, {"Leave it out": rest})

@@ -316,6 +316,11 @@ class RemoveCondition(Command):
             return self.but(**options)
         if ended := _ENDED.fullmatch(self.what):
             return self.but(what=ended[1])
+        if over := ENDED_BY.get(fold(self.what)):
+            return self.but(what=over)
+        must_name = ctx.is_gm and not (self.who or roster.active_tag(ctx))
+        if must_name and (led := led_by_people(ctx, self.what)):
+            return self.but(who=led[0], what=led[1])
         chosen = controlled(ctx, self.who)
         borne = {name: it for each in chosen for name, it in each.sheet.conditions.items()}
         if fold(self.what) not in ("all", "everything"):

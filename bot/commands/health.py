@@ -211,8 +211,9 @@ def _is_own_amount(ctx: Context, who: str) -> bool:
 
 
 def _own_amount_or_all(ctx: Context, typed: str, given: Mapping[str, Any]) -> list[str]:
-    wholly = _TO_FULL.search(str(given.get("who", ""))[1:])
-    return _own_amount(ctx, typed, given) or ["all"] * bool(wholly)
+    who = str(given.get("who", ""))[1:]
+    share = ["half"] if _HALF_HEALTH.search(who) else ["all"] * bool(_TO_FULL.search(who))
+    return _own_amount(ctx, typed, given) or share
 
 
 @command("heal", examples=["/heal who:Guard amount:2", "/heal party amount:all"])
@@ -230,7 +231,8 @@ class Heal(Command):
         if f"{self.who} ".startswith(f"{self.amount} ") and _is_own_amount(ctx, self.who):
             return self.but(who=roster.controlled(ctx, None).ref, amount=self.who)
         wholly = _TO_FULL.fullmatch(str(self.amount))
-        whom = _TO_FULL.sub("", self.who) if wholly else ""
+        share = _HALF_HEALTH if self.amount == "half" else _TO_FULL if wholly else None
+        whom = share.sub("", self.who).strip() if share else ""
         if whom not in ("", self.who) and not name_options.is_someone(ctx, self.who):
             return self.but(who=whom)
         named = [roster.by_id(ctx, each.id) for each in characters.meant(ctx, self.who)]

@@ -36,6 +36,8 @@ class Cast(Casting, Command):
         caster = fighter(ctx, self.who)
         refuse_from_afar(ctx, caster)
         known = magic_of(caster).castable(caster.sheet)
+        if ctx.request.loose and self.target and (meant := self._at_a_thing(ctx)):
+            return meant
         if self.target or starting_with(self.spell, known):
             ask_if_described(ctx, caster, self.target or "")
             return self.cast(ctx, caster)
@@ -49,6 +51,15 @@ class Cast(Casting, Command):
             if are_people(ctx, re.split("['’]s ", whom := " ".join(words[at:]))[0]):
                 return run_now(ctx, self.but(spell=" ".join(words[:at]), target=whom))
         return self.cast(ctx, caster)
+
+    def _at_a_thing(self, ctx: Context) -> Self | None:
+        """A spell on `Tom's sword` is cast on Tom, if Tom has one."""
+        whose, _, thing = (self.target or "").replace("’", "'").partition("'s ")
+        if thing and are_people(ctx, whose) and not are_people(ctx, self.target or ""):
+            owner = roster.find(ctx, whose)
+            if not owner.is_npc and starting_with(thing, [it.name for it in owner.sheet.items]):
+                return self.but(target=owner.ref)
+        return None
 
 
 @command("magic learn", needs="learn", examples=["/magic learn Fireball"])

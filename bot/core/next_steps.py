@@ -32,11 +32,12 @@ NEXT_STEPS = [
     ("session merge, session title, transcript export", "See the sessions", "transcript list", ""),
 ]
 _FOR_PLAYERS = [  # in place of a GM's command
-    ("page add, gm note", "Write a note for the party", "page note", ""),
+    ("page add", "Write a note for the party", "page note", "title"),
     ("npc", "See who is here", "character list", ""),
     ("scene, session, gm", "See the recap", "recap", ""),
     ("time pass", "See the time", "time show", ""),
 ]
+_RENAMED = {"title": "text"}
 _LEAVE_OUT = re.compile(r"[Ll]eave “(\w+)” out")
 
 
@@ -56,7 +57,8 @@ def _candidates(
         return
     for commands, label, name, kept in steps:
         if {refused.name, refused.name.partition(" ")[0]} & set(commands.split(", ")):
-            yield label, Call(name, {k: v for k, v in given.items() if k in kept.split()})
+            options = {_RENAMED.get(k, k): v for k, v in given.items() if k in kept.split()}
+            yield label, Call(name, options)
 
 
 def _works(ctx: Context, call: Call) -> bool:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import combinations, islice
 from typing import Any, NamedTuple, TypeVar
 
 from bot.core import roster
@@ -208,6 +209,10 @@ def _group(ctx: Context, name: str, near: Named[Tag], banded: dict[str, list[Tag
         if stem := band_called(name, banded):
             if fold(name) in (f"the {stem}", f"a {stem}"):
                 ask_which(ctx, name)
+            seen = [each.name for each in banded[stem] if not each.offstage]
+            if word.startswith("both ") and len(seen) > 2:
+                pairs = [" and ".join(pair) for pair in islice(combinations(seen, 2), 10)]
+                raise Unclear(f"There are {len(seen)}. Which two?", name, pairs)
             return banded[stem]
     return [one_named(ctx, name, near)]
 

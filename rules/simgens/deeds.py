@@ -41,5 +41,9 @@ def playable_in(order: str) -> Iterator[Playable]:
             yield Playable(what.capitalize(), what, whole=False)
 
 
+def is_flight(order: str) -> bool:
+    return bool(re.match(r"(?:flee|run (?:away|off|for it)|escape|bolt)\b", order))
+
+
 def is_only_speech(order: str) -> bool:
     return bool(_SPEECH.fullmatch(order))

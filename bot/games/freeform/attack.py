@@ -214,7 +214,12 @@ class AttackHook(Attacking):
             return new[1], list(dice_reading.read(ctx, dice, attacker).rolls), False
         carried = starting_with(typed, [it.name for it in attacker.sheet.items]) if typed else []
         if carried and not suggest(typed, [*saved, *scores]) and (usual := exact("damage", saved)):
-            return carried[0], list(dice_reading.read(ctx, usual, attacker).rolls), False
+            ways = {"Only damage": usual} | {
+                f"Roll {it}": it for it in attacker.sheet.scores if it != defence
+            }
+            raise MissingOption(
+                f"{carried[0]} has no roll of its own. What is rolled?", "weapon", ways
+            )
         if not typed or _MODIFIER.fullmatch(typed):
             offered = {name: f"{name} {typed}".strip() for name in offered}
             if len(offered) != 1:
@@ -291,7 +296,7 @@ def _figures_with_weapon(ctx: Context, whom: str, weapon: str | None) -> tuple[s
 def _weapon_last(ctx: Context, attacker: Person, typed: str) -> list[str]:
     """`Guard long bow` as the target, and the weapon if there is one."""
     words, saved = typed.split(), dice_reading.saved_rolls(ctx, attacker)
-    names = [*saved, *scores_of(ctx, attacker)]
+    names = [*saved, *scores_of(ctx, attacker), *(it.name for it in attacker.sheet.items)]
     if (first := named_in(typed, saved)) and find(first[1], roster.at_hand(ctx)):
         return [first[1].strip(), first[0]]
     if (led := led_by_people(ctx, typed)) and _WRITTEN_OUT.fullmatch(led[1]):

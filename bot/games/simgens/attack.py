@@ -12,7 +12,7 @@ from bot.core.reply import Pressed, Reply
 from bot.core.text import lines, md, small
 from bot.games.simgens import Person, attack_options, attack_report, here, wording
 from bot.games.simgens.casting import CastHook
-from bot.games.simgens.declaring import declare, draw_in
+from bot.games.simgens.declaring import ask_if_as_before, declare, draw_in
 from bot.games.simgens.ground import TableGround
 from bot.games.simgens.turns import Turns
 from bot.services import positions
@@ -82,7 +82,8 @@ class AttackHook(Attacking):
         if at_once:
             reply = self._strike(ctx, attacker, defender, arm, around, wanted)
         else:
-            named = arm.name if self.weapon else None
+            if not (named := self.weapon and arm.name):
+                ask_if_as_before(ctx, attacker, arm)
             declared = Declaration(
                 target=defender.id, weapon=named, circumstances=around, forced=self.force
             )

@@ -8,6 +8,7 @@ from typing import Annotated, get_args
 from pydantic import Field
 
 from bot.core import roster
+from bot.core.call import Action
 from bot.core.command import Access, Command, Force, command
 from bot.core.completion import loses_a_word
 from bot.core.context import Context
@@ -26,10 +27,12 @@ from bot.services.characters import led_by_people, named, refs
 from bot.services.fights import MAX_FIGHTERS, current_fight, in_fight
 from bot.services.game import table_game
 from bot.services.positions import Stride
+from rules.conditions import FLED
 from rules.names import fold
-from rules.refusal import Refusal, Unclear
+from rules.refusal import MissingOption, Refusal, Unclear
 from rules.remarks import remark
 from rules.simgens import deeds
+from rules.simgens.arms import Arm
 from rules.simgens.board import Board
 from rules.simgens.closing import closing_on
 from rules.simgens.conditions import Manoeuvre, after_moving
@@ -52,6 +55,14 @@ def declare(ctx: Context, declarations: Declarations, *, unattended: bool = Fals
     if claimed and not ctx.is_gm:  # the GM has yet to see it
         save_turn(ctx, board_here(ctx).turn.but(called=False))
     return _carry_on(ctx, unattended=unattended) or _card(ctx)
+
+
+def ask_if_as_before(ctx: Context, person: Person, in_hand: Arm) -> None:
+    """Naming a weapon does not equip it, so an attack that names none may mean either."""
+    last = board_here(ctx).turn.previous.get(person.id) if ctx.request.loose else None
+    if last and last.weapon and last.weapon != in_hand.name:
+        either = {name: name for name in (last.weapon, in_hand.name)}
+        raise MissingOption(f"With {last.weapon} again, or {in_hand.name}?", "weapon", either)
 
 
 def draw_in(ctx: Context, attacker: Person, targets: Sequence[Person]) -> None:
@@ -216,13 +227,15 @@ class Declare(ForFighters):
             return run_now(ctx, cast)
         if not self.target and is_attack(ctx, order):
             return run_now(ctx, self.but(do="", target=order))
-        ways = {}
+        ways: dict[str, Action] = {}
         for called, what, whole in deeds.playable_in(order):
             option = "defense" if isinstance(what, Defence) else "action"
             if not dict(self)[option]:
                 if whole:
                     return run_now(ctx, self.but(do="", **{option: what}))
                 ways[called] = self.but(**{option: what})
+        if deeds.is_flight(order):
+            ways["Flee the fight"] = links.AddCondition(what=FLED, who=self.who or person.ref)
         held = (it.name for it in person.sheet.items if it.weapon and not self.weapon)
         arm = next((it for it in held if it.lower().split()[-1] in re.findall(r"\w+", order)), None)
         if self.target and arm:
@@ -285,6 +298,8 @@ class Declare(ForFighters):
         # Until it is played, a player's word for the target's cover is only a claim on the card.
         cover = None if hides else self.cover
         around = attack_options.remember(ctx, person, foe, arm, around, cover, declaring=True)
+        if not self.weapon:
+            ask_if_as_before(ctx, person, arm)
         weapon = self.weapon and arm.name
         return declared.but(target=foe.id, weapon=weapon, circumstances=around, seeks=seeks)
 

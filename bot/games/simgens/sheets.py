@@ -83,12 +83,13 @@ def npc(ctx: Context, scores: str, gear: str) -> SimgensSheet:
         return npc(ctx, _ARMOUR.sub("", scores), hide)  # with none to wear, it is not the skill
     if any(item.weapon for item in sheet.items):
         return sheet
-    # A beast with Bite 5 has teeth, though nobody thinks to list them as gear.
+    # A beast with Bite 5 has teeth, though nobody thinks to list them as gear. In a line typed
+    # in haste, a bandit with Sword 5 has a sword too.
     bodily = [
         skill
         for skill in sheet.skills
         if (weapon := WEAPONS.get(OTHER_NAMES.get(skill, skill)))
-        and weapon.natural
+        and (weapon.natural or ctx.request.loose)
         and weapon is not FIST
     ]
     return outfit(sheet, ", ".join(bodily), content, switches) if bodily else sheet

@@ -117,7 +117,8 @@ async def test_an_attack_s_extra_damage_adds_to_the_sheet_s(d20):
     for line in ("/attack bandit 1 damage +1d6", "/attack bandit 1 dex damage +1d6"):
         text = (await d20.mira.types(line)).text
         assert re.search(r"Damage: 1d8 \(\d\) \+ 1d6", text), text
-    assert "Damage: 1d8" in (await d20.mira.types("/attack bandit 1 with my rope")).text
+    asked = await d20.mira.types("/attack bandit 1 with my rope")
+    assert re.search(r"Dex: 1d20.*\nDamage: 1d8", (await d20.mira.click(asked, "Roll Dex")).text)
 
 
 async def test_a_rest_lasts_the_hours_that_were_typed(d20):
@@ -319,3 +320,18 @@ async def test_an_npc_s_armour_and_spells_are_read_from_one_line(server):
     assert "absorbs 1" in (await game.gm.types("/npc add Toad str 8 bite 5 armor 1")).text
     for line in ("/magic learn Toad croak", "/magic learn croak for Toad"):
         assert (await game.gm.types(line)).form["title"] == "croak"
+
+
+async def test_a_fight_s_orders_are_not_guessed_at(server):
+    game = await seated(server, "simgens", "Strength 5", "Strength 6")
+    assert "deadliness" in (await game.gm.types("/npc add Bandit 3 sword 5")).text
+    await game.gm.types("/gear add sword who:Wren")
+    await game.gm.types("/fight start")
+    asked = await game.gm.types("/damage both bandits amount:1")
+    assert "Bandit 1 and Bandit 2" in asked.labels
+    asked = await game.gm.types("/fight declare bandit 2 runs away")
+    assert "has fled" in (await game.gm.click(asked, "Flee the fight")).text
+    await game.mira.types("/attack bandit 1 with fist")
+    game.dice(*[5] * 20)
+    await game.gm.types("/fight resolve force:true")
+    assert (await game.mira.types("/attack bandit 3")).labels == ["Fist", "Sword"]
