@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from typing import Any, TypeAlias
 
 from rules.names import MAX_NAME, MAX_TYPED, check_length, exact, starting_with
@@ -14,6 +15,7 @@ from rules.short_forms import in_either_form
 
 Test: TypeAlias = Callable[[str], object]
 
+_LONGEST_CHECK = 6  # words, in a score and its terms
 _MODIFIER = re.compile(r"(?<=\S)(?: ?(?<!\d)\+|(?<=\d)\+| -|(?<!\d)-) ?\d{1,2}(?=,? |$)")
 _BEFORE_MODIFIER = re.compile(r" (?:at|with)(?: an?)?(?= [-+]\d)", re.IGNORECASE)
 _SCALED = re.compile(r"(.+?) ?(?:[x×*]|([/÷])) ?([1-9]\d?)(?!\w)", re.IGNORECASE)
@@ -163,7 +165,7 @@ def split_purpose(
     Unless they must be `marked` by a word such as “to”, any few words after the score will do.
     """
     line = _BEFORE_MODIFIER.sub("", typed) if len(typed) <= MAX_TYPED else ""
-    unmarked = [] if marked else reversed(list(_ANY_STORY.finditer(line)))
+    unmarked = [] if marked else list(islice(_ANY_STORY.finditer(line), _LONGEST_CHECK))[::-1]
     for gap in (*_PURPOSE.finditer(line), *unmarked):
         check, purpose = line[: gap.start()], line[gap.start() :].lstrip(",: ")
         found = defaultdict(str, gap.groupdict(""))
