@@ -154,7 +154,7 @@ def _how_many(stack: Item, part: str, count: int | None, times: int, *, ask: boo
     """A plural with no count may be all, or just the thing's name. Unless we `ask`, it is one."""
     if count is None:
         return max(stack.quantity // 2, 1) if fold(part).startswith("half ") else stack.quantity
-    if times == 1 < stack.quantity and is_plural(part) and split_quantity(part)[1] == part:
+    if count == times == 1 < stack.quantity and is_plural(part) and split_quantity(part)[1] == part:
         if ask:
             ways = {"One": f"1 {part}", f"All {stack.quantity:,}": f"all {part}"}
             raise Misspelt(f"How many {part}?", part, 0, len(part), part, ways)

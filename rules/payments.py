@@ -26,6 +26,10 @@ _KINDS = {
 _WORD = re.compile("|".join(f"(?P<{kind}>{it})" for kind, it in _KINDS.items()), re.IGNORECASE)
 _SIGNS = {"pays": "-", "gives": "-", "spends": "-", "gets": "+", "charges": "-"}
 _OBJECTS = {"pays": "to", "gives": "to", "charges": "from"}
+_THE_PARTY = re.compile(
+    r"(?:(?<=pay )|(?<=pays )|(?<=give )|(?<=gives )|(?<=to ))"
+    r"(?:(?:each|all|both) of )?(?:them|you)\b"
+)
 _ARTICLES = ("the", "a", "an", "my", "our")
 _INCOME = {"reward", "advance", "wages", "bounty", "bonus"}
 
@@ -100,7 +104,7 @@ def _pieces(
     typed: str, are_people: Callable[[str], bool], currency: tuple[str, ...]
 ) -> Iterator[tuple[str, str]]:
     """Each sum, list of people or other word, with its kind."""
-    typed = re.sub(r"(?i)\b(pays?|gives?) (?:them|you)\b", r"\1 everyone", typed)
+    typed = _THE_PARTY.sub("everyone", typed)
     words = re.sub(r"(?<!\S)([-+−–]) (?=\d)", r"\1", typed.replace(" to split", " split")).split()
     if len(words) > _MOST_WORDS:
         return

@@ -31,6 +31,7 @@ _IN_WORDS = re.compile(
     rf"(?<= )(?:(?:plus|(minus)) ({_COUNT})|(?:add|mod|modifier) \+?(\d\d?))\b(?! (?:d\d|dic?e))",
     re.IGNORECASE,
 )
+_AID_FIRST = re.compile(rf"(?<= )(?:with )?({AIDS}) ([-+]\d?d\d\d?)$", re.IGNORECASE)
 _IT_IS = re.compile(rf"(?<=, )(?:it['’]?s|it is) (?=(?:very )?(?:{HOW_HARD})\b)", re.IGNORECASE)
 _EXTRA_DICE = re.compile(r"(?<= )(?:with )?(?:(\d)|an|one) extra di(?:c?e)\b", re.IGNORECASE)
 # A word that may describe a thing counts only at either end of the words, or in brackets.
@@ -72,6 +73,6 @@ def with_signs(typed: str) -> str:
         remark(f"Read “{found[0]}” as {figure}.")
         return figure
 
-    typed = _IT_IS.sub("", typed)
+    typed = _AID_FIRST.sub(r"\2 \1", _IT_IS.sub("", typed))
     typed = _EXTRA_DICE.sub(lambda it: f"+{it[1] or 1}d", typed)
     return _IN_WORDS.sub(signed, typed)

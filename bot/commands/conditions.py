@@ -15,7 +15,8 @@ from bot.core.reply import Reply
 from bot.core.text import join, lines, md, names_of, signed, small
 from bot.services import clock, conditions, dice_reading, name_options, new_names
 from bot.services.approval import needs_approval, require_approval
-from bot.services.characters import are_people, controlled, led_by_people, meant, refs
+from bot.services.characters import controlled, led_by_people, meant, refs
+from bot.services.condition_words import STATUSES, options_in, people_in
 from bot.services.counters import StepCounter
 from bot.services.fights import in_fight
 from rules.conditions import (
@@ -39,7 +40,6 @@ from rules.conditions import (
 from rules.gear_lists import slips_for
 from rules.names import MAX_TYPED, exact, find, fold, listed, pick, starting_with, suggest
 from rules.new_names import CONDITION
-from rules.quantities import is_plural
 from rules.refusal import Refusal
 from rules.remarks import remark
 from rules.score_line import read_names
@@ -48,75 +48,19 @@ from storage.journal import Audience, Kind
 
 _SPANS = ("1 turn", "3 turns", "1 minute", "10 minutes", "1 hour", "until morning")
 _ENDED = re.compile(
-    r"(?:(?:is )?(?:not|no longer)|isn['’]t|remove|end|cure) (.+?)(?: any ?more)?", re.IGNORECASE
+    r"(?:(?:is )?(?:not|no longer)|isn['’]t|remove|end|cure|stops) (.+?)(?: any ?more)?",
+    re.IGNORECASE,
 )
 _STEP = re.compile(r"([^,]{1,60}?) ?([-+][0-9]{1,2})")
 _TEMPORARY_HP = re.compile(r"\+?([0-9]{1,3}) temp(?:orary)? (?:hp|hit points)", re.IGNORECASE)
 _A_MODIFIER = re.compile(r"(?<!\w)[-+−] ?\d|\b(?:minus|bonus|penalty|(?:dis)?advantage)\b")
 _HARM = re.compile(r"\b(?:damage|dmg)\b|\d.{0,12}(?:\b(?:per|each|every|a) |/)(?:round|turn)")
-_ABOUT_THEM = ("ing", "tied", "chained", "hidden", "close", "next", "loyal")  # tied to Jory
-_STATUSES = ("dead", "dying", "incapacitated")
 
 
 def _parts(what: str) -> list[str]:
     if not (names := [each for name in read_names(what) for each in apart(name)]):
         raise Refusal("Name a condition, such as prone.")
     return names
-
-
-def _run_on(ctx: Context, typed: str) -> dict[str, str]:
-    """The options in `prone Jory`, `guards asleep` or `Jory is seasick`."""
-    words = typed[:MAX_TYPED].split()
-
-    def is_pc(who: str) -> bool:
-        """Without its capital, Red may be a colour, unless a GM has to be naming someone."""
-        who = who.title() if ctx.is_gm and not roster.active_tag(ctx) else who
-        own = who == "me" and roster.active_tag(ctx)
-        pcs = (pc.name for pc in roster.party_tags(ctx))
-        pair = fold(who) == "both" and len(roster.party_tags(ctx)) == 2
-        return bool(own or pair or roster.played_by(ctx, who)) or (
-            who.istitle() and any(f" {who} " in f" {pc} " for pc in pcs)
-        )
-
-    def is_state(what: str) -> bool:
-        """“Wolf bite” is a condition, though there is a Wolf; “Wolf poisoned” is not."""
-        first = what.partition(" ")[0]
-        return bool(
-            find(what, KNOWN, KNOWN)
-            or first in (*KNOWN, *_STATUSES, "no", "not", "all")
-            or first.endswith("ed")
-        )
-
-    for at in range(1, min(len(words), 3)):
-        what, rest = " ".join(words[:at]), " ".join(words[at:])
-        who = rest if what.endswith(_ABOUT_THEM) else re.sub("^(?:on|to|from) ", "", rest)
-        alone = at == 1 and (is_state(what) or (is_pc(who) and not what.endswith("ing")))
-        if (alone or who != rest or find(what, KNOWN, KNOWN)) and are_people(ctx, who):
-            return {"what": what, "who": who}
-    for at in range(min(len(words) - 1, 8), 0, -1):
-        who, rest = " ".join(words[:at]), " ".join(words[at:])
-        what = rest.removeprefix("is ").removeprefix("are ")
-        plain = (
-            what != rest
-            or what.startswith("on fire")
-            or is_state(what)
-            or is_plural(who)
-            or fold(who) == "party"
-        )
-        if is_pc(who) or (plain and are_people(ctx, who)):
-            return {"what": what, "who": who}
-    return {}
-
-
-def _misplaced(ctx: Context, typed: str) -> list[str]:
-    """People in a label, who may be meant to bear it. `charmed by Rusk` only says by whom."""
-    words = typed[:MAX_TYPED].partition(" by ")[0].split()
-    return [
-        word
-        for before, word in zip(["", *words], words, strict=False)
-        if before not in ("by", "of", "with", "from", "to", "behind", "the") and word != "the"
-        if are_people(ctx, word)
-    ]
 
 
 def _bearers(ctx: Context, who: str | None) -> list[AnyCharacter]:
@@ -178,14 +122,14 @@ class AddCondition(Command):
     def run(self, ctx: Context) -> Reply | Self:
         if not self.lasts and (timed := split_duration(self.what)):
             return self.but(what=timed[0], lasts=timed[1])
-        if not self.who and (options := _run_on(ctx, self.what)):
+        if not self.who and (options := options_in(ctx, self.what)):
             return self.but(**options)
         chosen, named = _bearers(ctx, self.who), dict(map(read_name, _parts(self.what)))
         held = [name for each in chosen for name in each.sheet.conditions]
         borne = [*KNOWN, *held]
         if ending := self._ending(ctx, held):
             return run_now(ctx, RemoveCondition(what=ending, who=refs(chosen)))
-        if not (misplaced := _misplaced(ctx, self.what) if ctx.request.loose else []):
+        if not (misplaced := people_in(ctx, self.what) if ctx.request.loose else []):
             self._ask_about_slips(named, chosen)
         else:
             self._ask_who_else(ctx)
@@ -281,7 +225,7 @@ def _binding(names: Mapping[str, object]) -> list[str]:
 
 
 def _effects(added: Mapping[str, Condition]) -> str:
-    if added.keys() & set(_STATUSES):
+    if added.keys() & set(STATUSES):
         return "That is only a label. Wounds decide who is down, and /damage deals them."
     if any(map(_HARM.search, added)):
         return "That is only a label, and changes no wounds. Use /damage or /heal each time."
@@ -312,7 +256,7 @@ class RemoveCondition(Command):
     who: name_options.Several = None
 
     def run(self, ctx: Context) -> Reply | Self:
-        if not self.who and (options := _run_on(ctx, self.what)):
+        if not self.who and (options := options_in(ctx, self.what)):
             return self.but(**options)
         if ended := _ENDED.fullmatch(self.what):
             return self.but(what=ended[1])

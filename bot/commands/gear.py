@@ -1,4 +1,4 @@
-"""/gear: carrying, giving and paying, in any game. Each game adds its own figures and prices."""
+"""/gear: gaining, carrying and losing things. Each game adds its own figures and prices."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,11 +9,9 @@ from bot.commands.loot import Loot, Stash, Take
 from bot.commands.shop import Shop
 from bot.core import invocation, roster
 from bot.core.audience import sees_numbers
-from bot.core.call import Link
 from bot.core.character import AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
-from bot.core.events import Gave
 from bot.core.options import Option
 from bot.core.refusals import Ways
 from bot.core.reply import Button, Card, Reply, menus_of
@@ -26,16 +24,16 @@ from bot.services.hooks import Designing
 from bot.services.loot import pile_at
 from bot.services.recipients import for_whom
 from bot.services.settings.records import setting_here
-from rules import hauls, inventory
+from rules import inventory
 from rules.gear_lists import kinds_of
 from rules.hauls import Haul
-from rules.names import exact, find, fold, listed, matching, singular, starting_with
+from rules.names import exact, find, listed, matching, singular, starting_with
 from rules.new_names import DESIGN, THING
-from rules.quantities import is_plural, read_money, read_sum, split_quantity
-from rules.refusal import MissingOption, Refusal
+from rules.quantities import is_plural, read_money, split_quantity
+from rules.refusal import Refusal
 from rules.remarks import remark
 from rules.score_line import read_things
-from rules.sheet import MAX_MONEY, Item
+from rules.sheet import Item
 
 _AWAY = re.compile(
     r"^(?:unequip|put away|take off|remove|sheathe?|stow|doff) | (?:off|away)$", re.IGNORECASE
@@ -45,13 +43,7 @@ _USED_UP = re.compile(
     r"^(?:I )?(?:used?(?: up)?|dr[ia]nk|eat|ate|lose|lost) (?!of )", re.IGNORECASE
 )
 _IN_HAND = re.compile(r"^(?:I )?(?:pick up|draw|wield|wear|put on|ready) ", re.IGNORECASE)
-_WHAT_FOR = re.compile(r" for \D+$")
 _SHARED = re.compile(r",? (?:to )?(?:split|shared?|divided?|between)\b")
-
-
-class _Pay(Link, to="gear money"):
-    amount: str
-    who: str | None
 
 
 def _in_view(ctx: Context, _typed: str, _given: Mapping[str, Any]) -> list[str]:
@@ -120,7 +112,7 @@ class AddGear(Command):
 
     def run(self, ctx: Context) -> Reply | Self:
         if (shared := _SHARED.search(self.item)) and read_money(self.item[: shared.start()]):
-            return invocation.run_now(ctx, _Pay(amount=self.item, who=self.who))
+            return invocation.run_now(ctx, links.Pay(amount=self.item, who=self.who))
         if not self.who and (meant := for_whom(ctx, self.item, "Add {} to my gear")):
             _ask_if_each(ctx, self.but(**meant), self.item)
             return self.but(**meant)
@@ -133,9 +125,9 @@ class AddGear(Command):
         gifts = []
         for taker in takers:
             items = gear.made(ctx, GAMES[taker.system], taker.sheet, wanted, self.quantity)
-            owner, haul = (
-                _in_place_of_props(taker, items) if "(as " in self.item else (taker, Haul(items))
-            )
+            owner, haul = taker, Haul(items)
+            if "(as " in self.item:
+                owner, haul = _in_place_of_props(taker, items, loosely=True)
             gifts.append((owner, haul._replace(money=coins * self.quantity)))
         return gear.grant_each(ctx, gifts)
 
@@ -180,18 +172,22 @@ class MakeWeapon(Designing, Command):
         return gear.grant_each(ctx, [_in_place_of_props(each, [item]) for each, item in made])
 
 
-def _in_place_of_props(owner: AnyCharacter, made: Sequence[Item]) -> tuple[AnyCharacter, Haul]:
+def _in_place_of_props(
+    owner: AnyCharacter, made: Sequence[Item], *, loosely: bool = False
+) -> tuple[AnyCharacter, Haul]:
     """Something of that name that was only carried gets the figures, and no twin."""
     sheet, describe, items = owner.sheet, GAMES[owner.system].gear.describe, []
     for item in made:
-        props = (it for it in sheet.items if describe(sheet, item) and not describe(sheet, it))
-        held = next(
-            (it for it in props if f" {fold(it.name)}".endswith(f" {fold(item.name)}")), None
-        )
-        if held:
-            sheet = inventory.without(sheet, held, held.quantity)
-            remark(f"It takes the place of the {held.name} that had no figures.")
-        items.append(item.but(quantity=held.quantity) if held else item)
+        props = {it.name: it for it in sheet.items if not describe(sheet, it)}
+        kinds = kinds_of(item.name, props) if loosely else []
+        name = exact(item.name, props) or (kinds[0] if len(kinds) == 1 else None)
+        if name and describe(sheet, item):
+            sheet = inventory.without(sheet, props[name], props[name].quantity)
+            remark(f"It takes the place of the {name} that had no figures.")
+            called = item.name if exact(name, [item.name]) else name
+            items.append(item.but(name=called, quantity=props[name].quantity))
+        else:
+            items.append(item)
     return owner.but(sheet=sheet), Haul(items)
 
 
@@ -211,15 +207,14 @@ class DropGear(Command):
     who: name_options.Several = None
 
     def run(self, ctx: Context) -> Reply | Self:
-        changes, lacking = [], []
-        for character in characters.controlled(ctx, self.who):
-            carried = [item.name for item in character.sheet.items]
-            if _USED_UP.match(self.item) and not starting_with(self.item, carried):
-                return self.but(item=_USED_UP.sub("", self.item))
+        owners, changes, lacking = characters.controlled(ctx, self.who), [], []
+        carried = [item.name for each in owners for item in each.sheet.items]
+        if _USED_UP.match(self.item) and not starting_with(self.item, carried):
+            return self.but(item=_USED_UP.sub("", self.item))
+        ask = ctx.request.loose and len(owners) == 1
+        for character in owners:
             try:
-                sheet, haul = gear.handed_over(
-                    character, self.item, self.quantity, ask=ctx.request.loose
-                )
+                sheet, haul = gear.handed_over(character, self.item, self.quantity, ask=ask)
             except Refusal as refusal:
                 lacking.append((character, refusal))
                 continue
@@ -264,76 +259,3 @@ class Equip(Command):
             names = [name for name in names if inventory.carried(sheet, name).equipped] or names
         news = md("**{}** {} {}.", character, "puts away" if self.away else "equips", listed(names))
         return announce_change(ctx, character, sheet, news)
-
-
-@command("gear give", examples=["/gear give to:Guard item:rope", "/gear give to:Guard money:2"])
-class Give(Command):
-    """Hand gear or money to another character, or the same to each of several."""
-
-    to: Annotated[str, Option("Who gets it: names, or party", name_options.several)]
-    item: Annotated[
-        str | None, Option("One thing or a list: rope, 3 arrows", in_pack, open_ended=True)
-    ] = None
-    quantity: Quantity = 1
-    money: Annotated[int | str | None, Option("How much money")] = None
-    who: name_options.Who = None
-
-    def run(self, ctx: Context) -> Reply | Self:
-        if meant := self._sorted_out(ctx):
-            return meant
-        thing, _, source = (self.item or "").rpartition(" from ")
-        if thing and not self.who and characters.are_people(ctx, source):
-            pay = _Pay(amount=f"{thing} from {source} to {self.to}", who=None)
-            is_money = read_money(thing, *game_for(ctx, {}).gear.currency)
-            return invocation.run_now(ctx, pay) if is_money else self.but(item=thing, who=source)
-        if ctx.is_gm and self.item and not (self.who or self.money or roster.active_tag(ctx)):
-            gift = AddGear(item=self.item, quantity=self.quantity, who=self.to)
-            givers = {f"From {pc.name}": self.but(who=pc.ref) for pc in roster.party_tags(ctx)}
-            raise Ways("Who gives it? Name an NPC in “who”.", {"It is new": gift, **givers})
-        giver = roster.controlled(ctx, self.who)
-        takers = [each for each in characters.meant(ctx, self.to) if each.id != giver.id]
-        if not takers:
-            raise Refusal(f"{giver.name} has it already. Name someone else in “to”.")
-        if not (self.item or self.money):
-            carried = {item.name: item.name for item in giver.sheet.items}
-            raise MissingOption("Say what to give, in “item” or “money”.", "item", carried)
-        coins = read_sum(str(self.money or 0), *GAMES[giver.system].gear.currency)
-        if self.money and not 0 < coins <= MAX_MONEY:
-            raise Refusal(f"Give from 1 to {MAX_MONEY:,} in “money”.")
-        events, buttons = [], []
-        for taker in (roster.target(ctx, each.ref, type(giver.sheet)) for each in takers):
-            left, haul = giver.sheet, Haul()
-            if self.item:
-                left, haul = gear.handed_over(
-                    giver, self.item, self.quantity, ask=ctx.request.loose
-                )
-            haul = haul._replace(money=haul.money + coins)
-            giver = giver.but(sheet=inventory.paid(left, coins))
-            sheet, held = hauls.given(taker.sheet, haul)
-            ctx.save(taker.but(sheet=sheet))
-            buttons += gear.offers_to_equip(taker, held) * (len(takers) == 1 and not taker.is_npc)
-            events.append(Gave(giver, taker, gear.in_words(GAMES[giver.system], haul)))
-        news = lines(*(md("**{}** gives **{}** {}.", giver, it.to, it.what) for it in events))
-        return ctx.announce(Reply(news, buttons=buttons[:5]), who=ctx.save(giver), events=events)
-
-    def _sorted_out(self, ctx: Context) -> Self | None:
-        """With `rope to Tom`, `Tom rope` or `rope Tom` in the options that they are for."""
-        if self.item or self.money:
-            led = (
-                None
-                if self.who
-                else characters.led_by_people(ctx, (self.item or "").replace("'s ", " "))
-            )
-            if led and ctx.is_gm and not roster.active_tag(ctx) and led[0].istitle():
-                return self.but(who=led[0], item=led[1])  # a GM has to say who gives it
-            bare = self.item and self.item.isdecimal() and not self.money
-            return self.but(item=f"{self.item} coins") if bare else None
-        things, _, whom = self.to.rpartition(" to ")
-        if things and not exact(self.to, roster.at_hand(ctx)):
-            return self.but(item=things.removesuffix(" each"), to=_WHAT_FOR.sub("", whom))
-        if led := characters.led_by_people(ctx, self.to):
-            return self.but(to=led[0], item=led[1])
-        things, _, whom = self.to.rpartition(" ")
-        last = things and characters.are_people(ctx, whom)
-        named = last and not characters.are_people(ctx, self.to)
-        return self.but(item=things, to=whom) if named else None

@@ -162,7 +162,7 @@ class Loot(Command):
         if shared := _THEN_SHARED.search(self.treasure):
             lay_out = {"Lay it out": self.but(treasure=self.treasure[: shared.start()])}
             raise Ways("Lay it out first. Its card has a button to share the money.", lay_out)
-        if self.treasure.endswith(" each"):
+        if self.treasure.endswith(" each") and " worth " not in self.treasure:
             raise Refusal("Loot is one pile, so give its total. /gear add gives to each.")
         if self.bodies:
             bodies = characters.named(ctx, self.bodies)

@@ -4,7 +4,8 @@ import re
 from functools import partial
 from typing import Annotated
 
-from bot.commands.gear import AddGear, Give
+from bot.commands.gear import AddGear
+from bot.commands.giving import Give
 from bot.commands.loot import Stash
 from bot.core import invocation, roster
 from bot.core.command import Command, command
@@ -104,7 +105,7 @@ class Money(Command):
         doubt = doubt or sake or "each" * (paid.each and not several)
         doubt = doubt or "split" * (paid.split and bool(to or not several))
         money = self.but(who=who, split=self.split or paid.split)
-        signs = "+-" if not sign or (doubt and sign == "+" and " from " in typed) else sign
+        signs = "+-" if not sign or (doubt and paid.sum[0] not in "+-−–") else sign
         ways: dict[str, Command] = {it: money.but(amount=it + str(size)) for it in signs}
         if to and sign == "+" and not source:
             ways = {"+": money.but(amount=size, who=to)}

@@ -21,8 +21,8 @@ _MOST_WORDS = 8  # that are searched for a name
 _VERB = re.compile(
     r"""(?:I[ ])? (?: (?P<shoot>shoot|fire) | (?P<blade>stab|slash|swing|chop|hack)
     | (?P<body>punch|kick|bite|claw|sting) | (?P<manner>charge|grab|throw)
-    | attack | hit | strike | smash | bash | club | whack | slam | maul | lunge | go[ ]for )
-    (?: (?:[ ](?:my|an?|the))? (?:[ ](?P<weapon>\D+?))?? [ ]at | [ ]on )? [ ] (?P<target>\D.*)""",
+    | attack | hit | strike | use | smash | bash | club | whack | slam | maul | lunge | go[ ]for )
+    (?: (?:[ ](?:my|an?|the))? (?:[ ](?P<weapon>\D+?))?? [ ](?:at|on) )? [ ] (?P<target>\D.*)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _CLAUSE = re.compile(

@@ -49,6 +49,11 @@ class Equip(Link, to="gear equip"):
     who: str
 
 
+class Pay(Link, to="gear money"):
+    amount: str
+    who: str | None = None
+
+
 class CastSpell(Link, to="magic cast"):
     spell: str
     who: str

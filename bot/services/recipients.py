@@ -11,7 +11,9 @@ from rules.names import find, starting_with
 from rules.refusal import MissingOption
 
 _FOR_WHOM = re.compile(r"(.+) (?:to|for) (.+)", re.IGNORECASE)
-_A_THING = re.compile(r"(?:gets?|gains?|finds?|buys?) |(?=(?:an?|the|some) )", re.IGNORECASE)
+_A_THING = re.compile(
+    r"(?:gets?|gains?|finds?|buys?|has|wields|wears|carries) |(?=(?:an?|the|some) )", re.IGNORECASE
+)
 
 
 def for_whom(ctx: Context, typed: str, own: str) -> dict[str, str] | None:

@@ -238,7 +238,7 @@ def modifier_of(ability: int) -> int:
 
 
 def _with_modifiers(entries: list[Entry], held: Mapping[str, int]) -> list[Entry]:
-    """Three or more abilities, at the size that 3d6 rolls, stand for their modifiers on a d20."""
+    """Abilities at the size that 3d6 rolls stand for their modifiers on a d20."""
     sizes = {
         it.name: int(it.value)
         for it in entries
@@ -246,7 +246,7 @@ def _with_modifiers(entries: list[Entry], held: Mapping[str, int]) -> list[Entry
         if held.get(it.name) != int(it.value)
     }
     if len(sizes) < 3 or min(sizes.values()) < 3 or sum(sizes.values()) < 9 * len(sizes):
-        return entries
+        sizes = {name: size for name, size in sizes.items() if size >= 10}  # too high for a bonus
     return [
         Entry(it.name, f"{modifier_of(size):+}", it.written, f"{it.name} {size:+}")
         if (size := sizes.get(it.name))

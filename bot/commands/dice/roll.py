@@ -92,7 +92,7 @@ class RollDice(Command):
             ways = {f"The table's {pool}": self.but(dice=pool), "Add them up": self}
             raise Ways("This table does not add up its dice. Which is meant?", ways)
         if self.dice and not self.as_typed and (meant := self._as_meant(ctx, self.dice)):
-            return run_now(ctx, meant)
+            return run_now(ctx, meant) if isinstance(meant, links.Check) else meant
         if self.dice and self.dice[:2].isalpha():
             dice_reading.ask_if_check(ctx, self.dice, dice_reading.roller(ctx, self.who))
         bonus = _ONLY_A_BONUS.fullmatch(self.dice or "") and dice_reading.roller(ctx, self.who)
@@ -108,9 +108,9 @@ class RollDice(Command):
                 return run_now(ctx, DrawOutcome(outcomes=table, visibility=self.visibility))
             if isinstance(refusal, dice_reading.NotDice):
                 return run_now(ctx, self._check(self.dice))
-            if isinstance(refusal, Misspelt) and (meant := self._reordered(ctx, refusal)):
-                several = meant.who != self.who and characters.meant(ctx, meant.who or "")[1:]
-                return run_now(ctx, self._check(meant.dice, meant.who)) if several else meant
+            if isinstance(refusal, Misspelt) and (other := self._reordered(ctx, refusal)):
+                several = other.who != self.who and characters.meant(ctx, other.who or "")[1:]
+                return run_now(ctx, self._check(other.dice, other.who)) if several else other
             loose = ctx.request.loose and isinstance(refusal, Misspelt) and not refusal.corrections
             if (
                 loose
@@ -123,7 +123,7 @@ class RollDice(Command):
     def _check(self, what: str | None, who: str | None = None) -> links.Check:
         return links.Check(what=what or "", who=who or self.who, visibility=self.visibility)
 
-    def _as_meant(self, ctx: Context, typed: str) -> "RollDice | links.Check | None":
+    def _as_meant(self, ctx: Context, typed: str) -> Self | links.Check | None:
         """Words that would become the label may ask for secrecy, a check or a modifier."""
         line = typed.partition("#")[0]
         if " " not in line.strip() and "+" not in line:
@@ -172,12 +172,8 @@ class RollDice(Command):
         typed = self.dice or ""
         if not self.who and (split := roll_words.split_who(ctx, typed)):
             return self.but(who=split[0], dice=split[1]) if ctx.is_gm else None
-        if pool := _POOL_LAST.fullmatch(typed):
-            return (
-                self.but(dice=f"{pool[2]} {pool[1]}")
-                if roll_words.works(ctx, self.but(dice=pool[2]))
-                else None
-            )
+        if (pool := _POOL_LAST.fullmatch(typed)) and roll_words.works(ctx, self.but(dice=pool[2])):
+            return self.but(dice=f"{pool[2]} {pool[1]}")
         label = typed[: dice.start()].strip() if (dice := _DICE.search(typed)) else ""
         last = f"{typed.removeprefix(label).strip()} {label}"
         character = dice_reading.roller(ctx, self.who)

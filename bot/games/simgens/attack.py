@@ -1,5 +1,6 @@
 """/attack: the whole chain of one attack, pausing for the defender's choice (§5.5)."""
 
+import re
 from dataclasses import replace
 from typing import Annotated
 
@@ -14,7 +15,7 @@ from bot.games.simgens import Person, attack_options, attack_report, here, wordi
 from bot.games.simgens.casting import CastHook
 from bot.games.simgens.declaring import ask_if_as_before, declare, draw_in
 from bot.games.simgens.ground import TableGround
-from bot.games.simgens.turns import Turns
+from bot.games.simgens.turns import Turns, board_here
 from bot.services import positions
 from bot.services.fights import PendingAttack, await_defence, in_fight
 from bot.services.hooks import Attacking, Bonus
@@ -36,6 +37,8 @@ from rules.simgens.declarations import Declaration
 from rules.simgens.defence import Defence, can_defend, foe_limit, read_defence, require_shield
 from rules.simgens.ground import measured, thrown_if_far
 from storage.journal import Kind
+
+_AGAIN = re.compile(r"(?:(?:him|her|it|same) )?again", re.IGNORECASE)
 
 
 class Swing(Record):
@@ -61,6 +64,10 @@ class AttackHook(Attacking):
     now: Annotated[bool, Option("In a fight: strike at once, outside the turn")] = False
 
     def attack(self, ctx: Context, attacker: Person) -> Reply:
+        again = _AGAIN.fullmatch(self.target) and in_fight(ctx, attacker)
+        if again and (last := board_here(ctx).turn.previous.get(attacker.id)) and last.target:
+            same = self.but(target=f"#{last.target}", weapon=self.weapon or last.weapon)
+            return same.attack(ctx, attacker)
         if options := attack_options.in_words(ctx, dict(self), attacker):
             return self.but(**options).attack(ctx, attacker)
         defender = here.opponent(ctx, attacker, self.target)

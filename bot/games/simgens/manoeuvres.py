@@ -1,5 +1,6 @@
 """The rest of a fight: ambush, pursuit, breaking free, who is first, and death (§5.3-5.7, §6.3)."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
@@ -18,7 +19,7 @@ from bot.games.simgens.turns import board_here, save_turn
 from bot.games.simgens.wording import holder_of
 from bot.services import name_options
 from bot.services.approval import require_approval
-from bot.services.characters import controlled, refs
+from bot.services.characters import controlled, led_by_people, refs
 from bot.services.fights import in_fight
 from bot.services.links import AddCondition
 from bot.services.results import health, with_health_data
@@ -181,6 +182,9 @@ class Fate(Command):
     state: Annotated[Literal[downtime.Fate, "surrendered", "fled"], Option("What becomes of them")]
 
     def run(self, ctx: Context) -> Reply:
+        led = led_by_people(ctx, self.who) if ctx.request.loose else None
+        if led and re.search("knocked out|out cold|unconscious", led[1]):
+            return run_now(ctx, AddCondition(what="unconscious", who=led[0]))
         if self.state == "surrendered" or self.state == "fled":
             return run_now(ctx, AddCondition(what=self.state, who=self.who))
         people = [here.acting(ctx, each.ref) for each in controlled(ctx, self.who)]

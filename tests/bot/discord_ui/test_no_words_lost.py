@@ -284,7 +284,9 @@ async def test_figures_go_to_the_thing_that_is_carried_and_a_band_attacks_togeth
     game = await seated(server, "simgens", "Strength 5", "Strength 6")
     await game.gm.types("/gear add iron crowbar who:Hob")
     await game.gm.types("/gear add crowbar (as sword) who:Hob")
-    assert "Iron crowbar" not in (await game.tom.types("/gear list")).text
+    [crowbar] = re.findall(r".*rowbar.*", (await game.tom.types("/gear list")).text)
+    assert crowbar.startswith("**Iron crowbar**")
+    assert "deadliness" in crowbar
     await game.gm.types("/fight start")
     await game.gm.types("/attack bandits attack Hob")
     assert (await game.gm.types("/fight show")).text.count("attack Hob") == 2
@@ -335,3 +337,13 @@ async def test_a_fight_s_orders_are_not_guessed_at(server):
     game.dice(*[5] * 20)
     await game.gm.types("/fight resolve force:true")
     assert (await game.mira.types("/attack bandit 3")).labels == ["Fist", "Sword"]
+
+
+async def test_a_gm_s_sentence_is_not_turned_into_its_opposite(server):
+    game = await seated(server, "simgens", "Strength 5", "Strength 6")
+    for line, shown in {
+        "/gear money 30 to each of them": "**Hob** gains 30",
+        "/gear add Bandit 1 has a spear": "gains Spear",
+        "/fight fate Bandit 2 is knocked out but alive": "is unconscious",
+    }.items():
+        assert shown in (await game.gm.types(line)).text, line

@@ -85,7 +85,8 @@ def test_what_is_written_for_one_kind_of_game():
     assert gun.rolls == {".38 Revolver": "d100 <= 40; 1d10"}
     six = "STR 16, DEX 10, CON 15, INT 8, WIS 13, CHA 9"
     assert list(sheet(six, check=D20).scores.values()) == [3, 0, 2, -1, 1, -1]
-    assert sheet(six, check=under).scores["STR"] == sheet("STR 16", check=D20).scores["STR"] == 16
+    assert sheet(six, check=under).scores["STR"] == sheet("STR +16", check=D20).scores["STR"] == 16
+    assert sheet("STR 16, DEX 4", check=D20).scores == {"STR": 3, "DEX": 4}
     joined = sheet("Rapier +5 to hit, 1d8+3 piercing Bow +5, 1d6+3 Sneak Attack 2d6", check=D20)
     assert list(joined.rolls) == ["Rapier", "Bow", "Sneak Attack"]
     blades = rewritten(sheet("Harm 0/4, Stress 0/9"), "Stress 0/9, Harm none, Load 3/5")
