@@ -201,6 +201,7 @@ def _total(typed: str, sizes: dict[str, Fraction], bare: str = "") -> Fraction |
     rest = fold(typed).removeprefix("for ").replace("-", " ") if len(typed) <= MAX_TYPED else ""
     if typed.lstrip().startswith("-") or _DICE.search(rest):
         return None
+    rest = re.sub(r"^(?:a )?quarter (?:of an )?hour$", "15 minutes", rest)
     rest = _AND_A_HALF.sub(lambda it: f"{it[1]} {it[2] or ''} half a {it[2] or it[1]}", rest)
     rest = " ".join(rest.split())
     terms: list[Fraction] = []

@@ -18,7 +18,7 @@ _END = r"(?:,?[ ](?:because|since)[ ][^\d,;\n]{1,99})? (?=[ ]?[,;\r\n(]|[ ]and[ 
 _FORMS = [
     re.compile(rf"(?:I[ ])? {form} {_END}", re.IGNORECASE | re.VERBOSE)
     for form in (
-        rf"{_VERB}[ ] (?P<number>\d{{1,9}}|an?|one|another)[ ]"
+        rf"{_VERB}[ ] (?P<number>(?:\d{{0,3}}d)?\d{{1,9}}|an?|one|another)[ ]"
         rf"(?P<dots>(?:dot|point|rank|pip)s?[ ](?=[a-z]))? (?:{_WHERE})? {_NAME}",
         rf"{_VERB}[ ] {_NAME} [ ]by[ ] {_NUMBER}",
         rf"(?:(?:set|change|make|update|{UP}|{DOWN})[ ])? {_NAME}"

@@ -207,7 +207,7 @@ class Attack(Attacking, Command):
         vet_chosen_defence(ctx, self.defense)
         if not self.who and " " in self.target and (told := by_whom(ctx, self.target)):
             return self.but(who=told[0], target=told[1])
-        band = meant(ctx, self.who) if self.who and is_plural(self.who) and ctx.is_gm else []
+        band = meant(ctx, self.who) if self.who and ctx.is_gm and _is_several(self.who) else []
         each = [self.but(who=it.ref) for it in band if _would_fight(roster.by_id(ctx, it.id))]
         if band[1:] and each and all(works(ctx, it) for it in each):
             return joined(run_now(ctx, it) for it in each)
@@ -217,6 +217,10 @@ class Attack(Attacking, Command):
         except Unclear as unclear:
             ask_if_described(ctx, attacker, unclear.typed)
             return self.but(target=plainer_target(ctx, dict(self), unclear))
+
+
+def _is_several(who: str) -> bool:
+    return is_plural(who) or " and " in who
 
 
 def _awaiting(ctx: Context, who: str | None) -> PendingAttack:

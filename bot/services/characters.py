@@ -17,6 +17,7 @@ from bot.core.reply import Button, Reply
 from bot.core.tags import Tag
 from bot.core.text import Text, lines
 from bot.services.game import table_game
+from rules.conditions import is_fighting
 from rules.names import (
     MAX_NAME,
     Named,
@@ -165,7 +166,9 @@ def _each_numbered(near: Named[Tag], found: re.Match[str]) -> str:
         return found[0]
     spans = re.findall(r"(\d+)(?: ?[-–] ?(\d+))?", found[2])
     numbers = (n for first, last in spans for n in range(int(first), int(last or first) + 1))
-    stem = singular(found[1]) if not starting_with(found[1], near) else found[1]
+    stem = found[1]
+    if not starting_with(stem, near):
+        stem = find(stem, {_NUMBER.sub("", fold(name)) for name in near}) or singular(stem)
     return ", ".join(f"{stem} {number}" for number in numbers) or found[0]
 
 
@@ -209,12 +212,19 @@ def _group(ctx: Context, name: str, near: Named[Tag], banded: dict[str, list[Tag
         if stem := band_called(name, banded):
             if fold(name) in (f"the {stem}", f"a {stem}"):
                 ask_which(ctx, name)
-            seen = [each.name for each in banded[stem] if not each.offstage]
-            if word.startswith("both ") and len(seen) > 2:
-                pairs = [" and ".join(pair) for pair in islice(combinations(seen, 2), 10)]
-                raise Unclear(f"There are {len(seen)}. Which two?", name, pairs)
-            return banded[stem]
+            return _both(ctx, name, banded[stem]) if word.startswith("both ") else banded[stem]
     return [one_named(ctx, name, near)]
+
+
+def _both(ctx: Context, typed: str, band: list[Tag]) -> list[Tag]:
+    """Of more than two, those who are still fighting."""
+    if len(seen := [each for each in band if not each.offstage][:MAX_LISTED]) < 3:
+        return band
+    up = {each.id for each in roster.with_sheets(ctx, seen) if is_fighting(each.sheet)}
+    if len(up) == 2:
+        return [each for each in seen if each.id in up]
+    pairs = islice(combinations((each.name for each in seen), 2), 10)
+    raise Unclear(f"There are {len(seen)}. Which two?", typed, list(map(" and ".join, pairs)))
 
 
 def one_named(ctx: Context, name: str, near: Named[Tag]) -> Tag:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from bot.core import roster
 from bot.core.audience import hidden
-from bot.core.call import Link
+from bot.core.call import Action, Link
 from bot.core.command import Access, Command, command
 from bot.core.context import Context
 from bot.core.events import Attacked, Event, Rolled
@@ -147,6 +147,13 @@ class AttackHook(Attacking):
                 return self.but(**{option: line}, tens=tens)
             if damage and option == "weapon" and not self.damage and find(rest, scores):
                 return self.but(weapon=rest, damage=damage[0])
+        skill, _, dice = (self.weapon or "").rpartition(" ")  # Brawl 1d3
+        if (
+            _DICE.match(dice)
+            and not self.damage
+            and (find(skill, scores) or speciality_of(skill, scores))
+        ):
+            return self.but(weapon=skill, damage=dice)
         skill, *tool = _WITH.split(self.weapon or "", maxsplit=1)  # Fighting with Knife
         if tool and ctx.request.loose and not self.damage and find(skill, scores_of(ctx, attacker)):
             name = find(tool[0], [n for n, it in attacker.sheet.rolls.items() if ";" not in it])
@@ -176,11 +183,22 @@ class AttackHook(Attacking):
             first = formulas.twice(first, better=self.edge == "advantage")
         judged = is_check or is_move or first.comparison or self.defense
         if not (judged or harms or self._hits(ctx, rolls[0])):
+            self._ask_what_hits(ctx, attacker, name)
             return name, None, [first]
         own_target = here.switches(ctx).has_own_target if is_check else first.comparison
         if not own_target and (defence := self._defence(ctx, target)) is not None:
             first = formulas.reaching(first, defence)
         return name, first, harms
+
+    def _ask_what_hits(self, ctx: Context, attacker: Person, weapon: str) -> None:
+        """Where scores are rolled under, a weapon on the sheet is only the damage of a skill."""
+        meant = self.damage or in_either_form(self.weapon or "", ["damage"])
+        on_sheet = weapon in attacker.sheet.rolls and here.switches(ctx).has_own_target
+        if ctx.request.loose and on_sheet and attacker.sheet.scores and not meant:
+            ways: dict[str, Action] = {"Only damage": self.but(weapon=weapon)}
+            last_first = reversed(attacker.sheet.scores)  # skills follow characteristics
+            ways |= {it: self.but(weapon=it, damage=weapon) for it in last_first}
+            raise Ways(f"“{weapon}” rolls no attack. What is rolled to hit?", ways)
 
     def _is_move(self, ctx: Context, roll: Roll) -> bool:
         """`2d6 + STR` is the check, but a weapon's `2d6 + 1` is its damage."""
@@ -229,7 +247,12 @@ class AttackHook(Attacking):
             typed, added = self._pooled(ctx, attacker, typed)
             scores |= added
         ending = [it for it in saved if fold(it).endswith(f" {fold(typed)}")]  # .38 revolver
-        name = find(typed, [*scores, *saved]) or speciality_of(typed, scores)
+        own = [*attacker.sheet.scores, *saved]  # before any that only the template has
+        kinds = [it for it in own if fold(it).startswith(f"{fold(typed)} (")]
+        name = (
+            find(typed, own) or speciality_of(typed, own) or (kinds[0] if len(kinds) == 1 else None)
+        )
+        name = name or find(typed, scores)
         name = name or (ending[0] if len(ending) == 1 else typed)
         score = named_in(re.sub(r"(?<=[-+]\d)d$", "", name), scores)
         if score and (not score[1] or _MODIFIER.fullmatch(score[1])):
@@ -242,7 +265,9 @@ class AttackHook(Attacking):
             if isinstance(fault, Misspelt) and not re.match(r"\.\d+ ?[^\W\dd]", name):  # a calibre
                 raise
             lacks = f"{attacker.name} has no roll called “{name[:MAX_NAME]}”."
-            raise MissingOption(f"{lacks} {ask}", "weapon", offered) from None
+            likeliest = [score[0]] if score else []
+            others = {it: self.but(weapon=it) for it in (*likeliest, *offered)}
+            raise Ways(f"{lacks} {ask}", others) from None
         named = named_in(name, saved)
         if named and len(rolls) == 2 and _CRITICAL.fullmatch(named[1]):
             raise _which_critical(self, named[0], rolls[1])
@@ -303,7 +328,7 @@ def _weapon_last(ctx: Context, attacker: Person, typed: str) -> list[str]:
         return list(led)
     for at in range(1, 0 if find(typed, roster.at_hand(ctx)) else min(len(words), 8)):
         rest = " ".join(words[at:])
-        named = find(rest, saved) or named_in(rest, names)
+        named = find(rest, saved) or named_in(rest, names) or speciality_of(words[at], names)
         if named or _MODIFIER.fullmatch(rest) or _DICE.match(rest):
             return [" ".join(words[:at]), rest]
     return [typed]

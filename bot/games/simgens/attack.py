@@ -13,7 +13,7 @@ from bot.core.reply import Pressed, Reply
 from bot.core.text import lines, md, small
 from bot.games.simgens import Person, attack_options, attack_report, here, wording
 from bot.games.simgens.casting import CastHook
-from bot.games.simgens.declaring import ask_if_as_before, declare, draw_in
+from bot.games.simgens.declaring import ask_before_replacing, ask_if_as_before, declare, draw_in
 from bot.games.simgens.ground import TableGround
 from bot.games.simgens.turns import Turns, board_here
 from bot.services import positions
@@ -89,6 +89,7 @@ class AttackHook(Attacking):
         if at_once:
             reply = self._strike(ctx, attacker, defender, arm, around, wanted)
         else:
+            ask_before_replacing(ctx, attacker, self)
             if not (named := self.weapon and arm.name):
                 ask_if_as_before(ctx, attacker, arm)
             declared = Declaration(

@@ -65,6 +65,14 @@ def ask_if_as_before(ctx: Context, person: Person, in_hand: Arm) -> None:
         raise MissingOption(f"With {last.weapon} again, or {in_hand.name}?", "weapon", either)
 
 
+def ask_before_replacing(ctx: Context, person: Person, order: Action) -> None:
+    """While a turn waits on a defence, a new order may be meant for the next one."""
+    board = board_here(ctx) if ctx.request.loose else None
+    if board and board.turn.called and not board.waiting and person.id in board.turn.declared:
+        ask = f"This turn has yet to be played, and {person.name} has an order for it."
+        raise Ways(ask, {"Replace that order": order, "Show the fight": links.ShowFight()})
+
+
 def draw_in(ctx: Context, attacker: Person, targets: Sequence[Person]) -> None:
     """Whoever a fighter attacks joins the fight, so that the blow waits for the turn."""
     joining = [each for each in targets if not in_fight(ctx, each)]
@@ -250,6 +258,8 @@ class Declare(ForFighters):
     def apply(self, ctx: Context, board: Board[Person], people: list[Person]) -> Reply:
         if ctx.request.loose and self.do and (played := self._played(ctx, people[0])):
             return played
+        if self.target or self.do or self.action:
+            ask_before_replacing(ctx, people[0], self)
         declarations = [(p, self._declaration(ctx, board, p, len(people) > 1)) for p in people]
         reply = declare(ctx, declarations)
         if self.cover and self.target and not (self.action or ctx.is_gm) and reply.live:

@@ -347,3 +347,24 @@ async def test_a_gm_s_sentence_is_not_turned_into_its_opposite(server):
         "/fight fate Bandit 2 is knocked out but alive": "is unconscious",
     }.items():
         assert shown in (await game.gm.types(line)).text, line
+
+
+async def test_an_order_typed_while_a_turn_waits_does_not_replace_the_last_unasked(server):
+    game = await seated(server, "simgens", "Strength 5", "Strength 6")
+    await game.gm.types("/gear add sword, shield who:party")
+    card = await game.gm.types("/fight start")
+    await game.gm.types("/attack bandits 1 and 2 attack Hob")
+    await game.mira.types("/attack bandit 1")
+    await game.tom.types("/attack bandit 1")
+    await game.gm.click(card, "GM: Resolve")
+    assert "Replace that order" in (await game.mira.types("/attack bandit 2")).labels
+
+
+async def test_a_roll_under_attack_uses_the_sheet_s_own_skill(server):
+    sheet = "Fighting (Brawl) 50, Cane 1d6, Sanity 55/55"
+    game = await seated(server, "freeform setting:percentile", sheet, "STR 50")
+    for line in ("/attack bandit 1 with fighting damage:1d6", "/attack bandit 1 brawl 1d3"):
+        assert "Fighting (Brawl): 1d100" in (await game.mira.types(line)).text, line
+    asked = await game.mira.types("/attack bandit 1 with cane")
+    game.dice(20, 4)
+    assert "Damage: 1d6 (4)" in (await game.mira.click(asked, "Fighting")).text

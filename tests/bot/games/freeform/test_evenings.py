@@ -50,6 +50,8 @@ async def test_an_evening(server, preset):
     await gm("counter", name="Alarm", value="1/4")
     server.dice(3)
     blow = await mira("attack", target="Wolf", weapon="Knife")
+    if preset == "percentile":
+        blow = await mira.click(blow, "Only damage")
     assert ("2 squares away" in blow.text) == mapped
     assert "down" in (await gm.click(blow, "Apply 4")).text
     fight = await gm("fight show")

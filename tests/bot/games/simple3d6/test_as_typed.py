@@ -417,7 +417,7 @@ async def test_a_verb_gives_money_its_sign(party):
     assert "gains 40" in (await party("/gear money Mira gets 40 coins")).text
     assert "spends 4" in (await party("mira> /gear money spend 4")).text
     asked = await party.refused("mira> /gear money pay Maud 2 coins for the ale")
-    assert asked.labels == ["-2"]
+    assert asked.labels == ["+2", "-2"]
     assert "spends 2" in (await party("mira> :click -2")).text
 
 
