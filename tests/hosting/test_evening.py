@@ -31,6 +31,7 @@ async def test_an_evening_with_a_restart_in_the_middle(discord, server, tmp_path
         assert "climb" in again.text
         mira.slash("say", words="Nearly there!")
         await until(lambda: bot.query("SELECT 1 FROM entries WHERE text LIKE ?", "Nearly%"))
+        await until(lambda: discord.backend.webhook_tokens)  # the line is stored, and then posted
         (players,) = (await mira.slash("transcript export", format="md")).files.values()
         (gms,) = (await gm.slash("transcript export", format="md", edition="gm")).files.values()
         elsewhere = [await stranger.slash(name) for name in ("transcript export", "character list")]
@@ -50,7 +51,6 @@ async def test_an_evening_with_a_restart_in_the_middle(discord, server, tmp_path
     assert f"oauth2/authorize?client_id={discord.backend.application_id}" in bot.log
     assert not bot.errors
 
-    assert discord.backend.webhook_tokens
     for token in (TOKEN, *discord.backend.webhook_tokens, *discord.backend.interaction_tokens):
         assert token not in bot.log
         assert token.encode() not in players + gms
