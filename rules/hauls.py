@@ -16,9 +16,9 @@ from rules.names import (
     starting_with,
     suggest,
 )
-from rules.quantities import COUNTS, is_plural, read_money, split_quantity
+from rules.quantities import COUNTS, is_plural, read_money, read_sum, split_quantity
 from rules.refusal import Misspelt, Refusal
-from rules.remarks import remark
+from rules.remarks import passed_over, remark
 from rules.sheet import Item, Sheet
 
 S = TypeVar("S", bound=Sheet[Any])
@@ -57,8 +57,12 @@ def taken(
     items, money, singled = [], 0, []
     for part in [line] if named(line) else _carried_in(line, named, sheet, currency):
         # What a payment is for, as in `2 gp for the fare`, is no part of it.
-        coins = None if named(part) else read_money(part.partition(" for ")[0], *currency)
+        sum_ = part.partition(" for ")[0]
+        coins = None if named(part) else read_money(sum_, *currency)
+        if coins and coins.other_coin and not _may_be_carried(sum_, sheet):
+            read_sum(sum_, *currency)  # which asks whether it is the game's own coin
         if coins and not coins.other_coin and coins.amount > 0:
+            passed_over(part.removeprefix(sum_))
             sheet, money = inventory.paid(sheet, coins.amount), money + coins.amount
             continue
         if not named(part) and (share := _share_of_purse(part, sheet.money, currency)):
@@ -88,6 +92,10 @@ def taken(
     return sheet, Haul(items, money, singled)
 
 
+def _may_be_carried(words: str, sheet: Sheet[Any]) -> bool:
+    return bool(suggest(_count_and_name(words)[1], [item.name for item in sheet.items]))
+
+
 def _carried_in(
     line: str, named: Callable[[str], object], sheet: Sheet[Any], currency: Sequence[str]
 ) -> list[str]:
@@ -112,6 +120,7 @@ def _carried_in(
             and not (where["what"] and is_carried(where["what"]))
         ):
             parts[place] = part[: where.start()]
+            passed_over(where[0].removesuffix(" back"))
         elif place and (_AN_ASIDE.match(part) or not any(map(may_be_had, part.split()))):
             rest = ", ".join(parts[:place] + parts[place + 1 :])
             ask = f"There is no item called “{part}”."

@@ -41,10 +41,11 @@ class Payment(NamedTuple):
     each: bool
     split: bool
     doubt: str  # words that may change the sum, or whose it is
+    reason: str  # those that only tell the story
 
 
 def read_payment(typed: str, are_people: Callable[[str], bool], *currency: str) -> Payment:
-    """Words that only tell the story are passed over. All others are placed, or are in doubt."""
+    """Every word is placed, is in doubt, or is part of the reason."""
     unfit = Refusal(f"“{typed[:40]}” is not one sum to gain or spend, such as 20 or -3 for ale.")
     sum_, verb, place, kinds, doubts = "", "", "who", set(), []
     people: dict[str, str] = {}
@@ -61,7 +62,7 @@ def read_payment(typed: str, are_people: Callable[[str], bool], *currency: str) 
         elif kind == "people" and sum_ and words.islower() and not following:
             doubts.append(words)  # `wolf pelts` may not mean the Wolf
         elif kind == "people":
-            role = "who" if place == "after" or "split" in kinds else place
+            role = "who" if place == "after" or ("split" in kinds and place != "from") else place
             if role in people or role in ("on", "at", "as"):
                 raise unfit
             people[role] = re.sub(r"(?i)^(?:every(?:one|body)|all)\b", "party", words)
@@ -75,7 +76,9 @@ def read_payment(typed: str, are_people: Callable[[str], bool], *currency: str) 
     sign = sum_ and _sign(sum_, story, people, verb)
     if not sum_ or (sign == "+" and "to" in people and "who" in people):
         raise unfit
-    return Payment(sum_, sign, people, "each" in kinds, "split" in kinds, ", ".join(doubts))
+    told = (it for place, words in story.items() for it in (place, *words))
+    reason = " ".join(it for it in told if it not in ("who", "after"))
+    return Payment(sum_, sign, people, "each" in kinds, "split" in kinds, ", ".join(doubts), reason)
 
 
 def _like_names(story: dict[str, list[str]], people: dict[str, str], verb: str) -> Iterator[str]:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from rules.names import MAX_TYPED
 from rules.quantities import in_figures, read_money, read_sum
 from rules.refusal import Unclear
+from rules.remarks import passed_over
 
 _NEXT = re.compile(r"(?:[,;]|(?<=\d) and) (?![^()]{0,60}\)|[$£€]?\d+ ?[a-z]*$)")
 _TAG = re.compile(
     r"""(?P<thing>.{1,200}?) (?: (?P<link>(?:[ ]now)?[ ](?:for|at|costs?|is|to)[ ]|[ ]?[@=][ ]?)
     | (?:[:,]|[ ][-–])?[ ] ) \(? (?P<sum>[$£€]?\d[\d,]{0,20}+(?:[ ]?[a-z]{1,20}+){0,2}?) \)?
-    (?P<each>[ ]each|[ ]apiece)? (?:[ ](?:from|to)[ ](?:the[ ]|(?-i:[A-Z]))[a-z ]{1,40})?""",
+    (?P<each>[ ]each|[ ]apiece)?
+    (?P<trader>[ ](?:from|to)[ ](?:the[ ]|(?-i:[A-Z]))[a-z ]{1,40})?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _TRADER = re.compile(r" (?:from|to) (?:the [a-z]+|[A-Z]\w+(?: [A-Z]\w+)?)$")
@@ -48,7 +50,9 @@ def price_tag(typed: str, *currency: str, counted: bool = True) -> PriceTag | No
     if not found:
         return None
     each = bool(found["each"]) or (found["link"] or "").strip().lower() in ("at", "@")
-    return PriceTag(_TRADER.sub("", found["thing"]), read_sum(found["sum"], *currency), each, bare)
+    thing = _TRADER.sub("", found["thing"])
+    passed_over(found["thing"].removeprefix(thing) + (found["trader"] or ""))
+    return PriceTag(thing, read_sum(found["sum"], *currency), each, bare)
 
 
 def price_tags(typed: str, *currency: str) -> list[PriceTag]:

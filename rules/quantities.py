@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rules.names import MAX_TYPED, fold
 from rules.refusal import Misspelt, Refusal, Unclear
+from rules.remarks import passed_over
 
 _WHOLE = r"[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}|[0-9]{1,16}"
 _NUMBER = rf"[0-9]{{1,3}}/[1-9][0-9]?|(?:{_WHOLE})(?:\.[0-9]{{1,6}})?|\.[0-9]{{1,6}}"
@@ -174,6 +175,7 @@ def read_duration(typed: str, unit: str = "", round_seconds: int = 6) -> int:
     span, rest = _leading(typed, sizes)
     timed = any(word.removesuffix("s") in sizes for word in rest.split())
     if _HOW_SPENT.fullmatch(rest) and not timed:
+        passed_over(rest)
         return read_duration(span, unit, round_seconds)
     meant = [span, *(f"{typed} {each}" for each in ("rounds", "minutes", "hours", "days"))]
     if vague := re.match(r"(?:a few|several|some) (\w+)$", fold(typed[:MAX_TYPED])):

@@ -28,6 +28,12 @@ def read_as(typed: str, meant: str) -> None:
     remark(f"Read “{typed}” as {meant}.", meant)
 
 
+def passed_over(words: str) -> None:
+    """Say that these words, if there are any, were taken for story."""
+    if words := words.strip(" ,"):
+        remark(f"“{words}” changes nothing.")
+
+
 @contextmanager
 def gathering() -> Iterator[list[Remark]]:
     """The remarks made within. Inside another gathering, they all go to that one."""

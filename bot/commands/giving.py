@@ -11,7 +11,7 @@ from bot.core.events import Gave
 from bot.core.options import Option
 from bot.core.refusals import Ways
 from bot.core.reply import Reply
-from bot.core.text import lines, md
+from bot.core.text import Text, lines, md, own_words
 from bot.services import characters, gear, links, name_options
 from bot.services.game import GAMES, game_for
 from bot.services.gear import Quantity, in_pack
@@ -23,7 +23,11 @@ from rules.quantities import read_money, read_sum
 from rules.refusal import MissingOption, Refusal
 from rules.sheet import MAX_MONEY
 
-_WHAT_FOR = re.compile(r" for \D+$")
+_WHAT_FOR = re.compile(r" (?=for \D+$)")
+
+
+def with_reason(ctx: Context, what: str, reason: str) -> Text | str:
+    return md("{} ({})", what, own_words(ctx.actor, reason)) if reason else what
 
 
 @command("gear give", examples=["/gear give to:Guard item:rope", "/gear give to:Guard money:2"])
@@ -37,6 +41,7 @@ class Give(Command):
     quantity: Quantity = 1
     money: Annotated[int | str | None, Option("How much money")] = None
     who: name_options.Who = None
+    reason: str = ""
 
     def run(self, ctx: Context) -> Reply | Self:
         if meant := self._sorted_out(ctx):
@@ -73,7 +78,8 @@ class Give(Command):
             ctx.save(taker.but(sheet=sheet))
             buttons += gear.offers_to_equip(taker, held) * (len(takers) == 1 and not taker.is_npc)
             events.append(Gave(giver, taker, gear.in_words(GAMES[giver.system], haul)))
-        news = lines(*(md("**{}** gives **{}** {}.", giver, it.to, it.what) for it in events))
+        gifts = ((it.to, with_reason(ctx, it.what, self.reason)) for it in events)
+        news = lines(*(md("**{}** gives **{}** {}.", giver, *gift) for gift in gifts))
         return ctx.announce(Reply(news, buttons=buttons[:5]), who=ctx.save(giver), events=events)
 
     def _sorted_out(self, ctx: Context) -> Self | None:
@@ -87,7 +93,8 @@ class Give(Command):
             return self.but(item=f"{self.item} coins") if bare else None
         things, _, whom = self.to.rpartition(" to ")
         if things and not exact(self.to, roster.at_hand(ctx)):
-            return self.but(item=things.removesuffix(" each"), to=_WHAT_FOR.sub("", whom))
+            whom, *reason = _WHAT_FOR.split(whom, maxsplit=1)
+            return self.but(item=things.removesuffix(" each"), to=whom, reason="".join(reason))
         if led := characters.led_by_people(ctx, self.to):
             return self.but(to=led[0], item=led[1])
         things, _, whom = self.to.rpartition(" ")

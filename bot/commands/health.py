@@ -12,11 +12,12 @@ from bot.core.character import AnyCharacter
 from bot.core.command import Command, command
 from bot.core.context import Context
 from bot.core.events import Event, Healed, Hurt
+from bot.core.invocation import run_now
 from bot.core.option_words import FIGURE
 from bot.core.options import Offered, Option
 from bot.core.references import claimed
 from bot.core.refusals import Ways, refused
-from bot.core.reply import Button, Reply, Tone
+from bot.core.reply import Button, Reply, Tone, joined
 from bot.core.seating import Someone
 from bot.core.text import Text, dotted, markdown, md, names_of, own_words
 from bot.services import characters, dice_reading, name_options
@@ -31,7 +32,7 @@ from rules.amount_labels import other_amounts, speaks_of_armour
 from rules.conditions import named_in
 from rules.dice.echo import formula
 from rules.dice.parser import parse
-from rules.dice.tree import Roll
+from rules.dice.tree import Roll, pools_in
 from rules.names import exact, find, fold, resembling
 from rules.refusal import Misspelt, Refusal
 from rules.remarks import remark
@@ -46,6 +47,7 @@ _HALF_HEALTH = re.compile(
 )
 _LESS_ARMOUR = re.compile(r",? \(?(?:minus|less|before|-) ?(?:their )?armou?r\)?$", re.IGNORECASE)
 _TO_WHOM = re.compile(r"(?:each )?(?:to|on|and) (.+)|(.+) (?:too|as well)", re.IGNORECASE)
+_APIECE = re.compile(r"(?:each|apiece)\b(?! (?:round|turn|hour|day)),? ?", re.IGNORECASE)
 _REPEATS = re.compile(r"\b(?:per|a|each|every|for \w+) (?:round|turn|hour|day)s?\b", re.IGNORECASE)
 _DOSES = re.compile(r"(?:healing )?potions|hit di[c]?e|hd\b")  # a count, and not an amount
 _NOT_WOUNDS = ("Fatigue", "Stress", "Strain", "Sanity", "Temp HP")
@@ -96,6 +98,10 @@ class Damage(Command):
             return asked
         _vet_label(ctx, plan, victims)
         _ask_how_much(ctx, self, plan)
+        [roll] = plan.rolls
+        if victims[1:] and pools_in(roll.term) and _APIECE.match(roll.label):
+            dice = formula(replace(roll, label=_APIECE.sub("", roll.label)))
+            return joined(run_now(ctx, self.but(who=each.ref, amount=dice)) for each in victims)
         amount, working = _rolled(ctx, plan)
         return _announce(ctx, [self._hurt(ctx, each, amount) for each in victims], working)
 
@@ -107,6 +113,9 @@ class Damage(Command):
         if self.armour:
             stopped = md("{} (armour stops {})", takes, amount - dealt)
             takes = veiled(victim, stopped, md("is hit for **{}**, before armour", amount))
+        for name, counter in sheet.counters.items():
+            if counter != victim.sheet.counters.get(name):
+                takes = veiled(victim, md("{} ({} is now {})", takes, name, counter.value), takes)
         events = [Hurt(victim, sheet.fall_since(victim.sheet))] if dealt else []
         return _change(ctx, victim, sheet, takes, events)
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated
 
 from bot.commands.gear import AddGear
-from bot.commands.giving import Give
+from bot.commands.giving import Give, with_reason
 from bot.commands.loot import Stash
 from bot.core import invocation, roster
 from bot.core.command import Command, command
@@ -38,6 +38,7 @@ class Money(Command):
     amount: Annotated[int | str, Option("How much each, such as 20 or -3")]
     who: name_options.Several = None
     split: Annotated[bool, Option("Share the amount among them")] = False
+    reason: str = ""
 
     def run(self, ctx: Context) -> Reply:
         currency = game_for(ctx, {"who": self.who}).gear.currency
@@ -64,7 +65,8 @@ class Money(Command):
             if not gains and part > person.sheet.money and len(people) > 1:
                 raise Impossible(f"{person.name} has only {money(person, person.sheet.money)}.")
             sheet = inventory.paid(person.sheet, -part if gains else part)
-            sum_, left = money(person, part), money(person, sheet.money)
+            sum_ = with_reason(ctx, money(person, part), self.reason)
+            left = money(person, sheet.money)
             news = md(
                 "**{}** {} {}, and has {}.", person, "gains" if gains else "spends", sum_, left
             )
@@ -84,8 +86,9 @@ class Money(Command):
         if who and self.who and characters.meant(ctx, who) != characters.meant(ctx, self.who):
             raise Refusal("Give one sum at a time, and say once whose it is.")
         who = who or self.who
-        from_one = source and (paid.each or paid.split) and not characters.meant(ctx, source)[1:]
-        to = to or ("party" if from_one and ctx.is_gm and not who else None)
+        payers = characters.meant(ctx, source) if source and (paid.each or paid.split) else []
+        paid_out = payers and (not payers[1:] or all(it.is_npc for it in payers))
+        to = to or ("party" if paid_out and ctx.is_gm and not who else None)
         if ctx.is_gm and not who:  # a GM has no purse, so it is that of whoever is named
             if to and not source:
                 who, to, sign = to, None, "+" if paid.sum[0] not in "-−–" else "-"
@@ -104,13 +107,13 @@ class Money(Command):
         several = len(characters.meant(ctx, to or who or "")) > 1 if to or who else False
         doubt = doubt or sake or "each" * (paid.each and not several)
         doubt = doubt or "split" * (paid.split and bool(to or not several))
-        money = self.but(who=who, split=self.split or paid.split)
+        money = self.but(who=who, split=self.split or paid.split, reason=paid.reason)
         signs = "+-" if not sign or (doubt and paid.sum[0] not in "+-−–") else sign
         ways: dict[str, Command] = {it: money.but(amount=it + str(size)) for it in signs}
         if to and sign == "+" and not source:
             ways = {"+": money.but(amount=size, who=to)}
         elif to:
-            ways = {"-": Give(to=to, money=size, who=who)}
+            ways = {"-": Give(to=to, money=size, who=who, reason=paid.reason)}
         if sign and not doubt:
             as_one = several and not (paid.each or money.split) and _AS_ONE.search(typed)
             return _each_or_shared(ways.popitem()[1], size, ask=bool(as_one))

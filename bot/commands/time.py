@@ -22,10 +22,10 @@ from bot.services.dice_reading import rolled_in
 from bot.services.game import GAMES, table_game
 from bot.services.results import health
 from rules.clock import MAX_DAYS, MINUTES_PER_DAY, PART_CALLED, PARTS_OF_DAY, TIME_OF_DAY, PartOfDay
-from rules.names import fold
+from rules.names import MAX_TYPED, fold
 from rules.quantities import read_duration
 from rules.refusal import MissingOption, Misspelt, Refusal
-from rules.remarks import remark
+from rules.remarks import passed_over, remark
 
 Span = Annotated[int, Field(ge=0, le=1_000_000)]
 _USUAL = ("10 minutes", "1 hour", "1 day", *(f"until {part}" for part in PARTS_OF_DAY))
@@ -36,6 +36,11 @@ _NIGHT = re.compile(
 )
 _WHO_IDLES = re.compile(
     r"^(?:(?:we|they|you|everyone|(?:the )?party)(?: all)? )?(?:rest|sleep|camp|wait)s? (?!of )",
+    re.IGNORECASE,
+)
+_WHERE = re.compile(
+    rf"(?:^| )(?:at|in|on|by) (?:the|an?|our) (?!.*\b(?:{'|'.join(PART_CALLED)}|hour|day|week))"
+    r"[a-z' ]+$",
     re.IGNORECASE,
 )
 _RESTING = re.compile(
@@ -66,9 +71,16 @@ class ShowTime(Command):
         return Reply(clock.reading(now), data={"day": now.day, "part": now.part})
 
 
+def _plainly(typed: str) -> str:
+    """`we camp until dawn by the river`, without who or where."""
+    if where := _WHERE.search(typed[:MAX_TYPED]):
+        passed_over(where[0])
+    return _WHO_IDLES.sub("", f"{typed[: where.start()] if where else typed} ").strip()
+
+
 def _read_span(typed: str, round_seconds: int) -> tuple[int, str | None]:
     """`2 days`, `until evening` or `until 11pm`, or both. A bare number is of hours."""
-    typed = _WHO_IDLES.sub("", typed)
+    typed = _plainly(typed)
     if spent := _THROUGH.fullmatch(words := fold(typed)):  # to pass the night is to see it out
         return 0, _ENDS_AT[next(filter(None, spent.groups()))]
     ending = _UNTIL.search(words)
@@ -163,7 +175,7 @@ class Rest(Command):
 
     def run(self, ctx: Context) -> Reply:
         if self.span:
-            span = _WHO_IDLES.sub("", f"{self.span} ").strip() or "night"
+            span = _plainly(self.span) or "night"
             days = _days_of_rest(self, span, by_gm=ctx.is_gm)
             days += self.days if self.days != days else 0  # or it is said twice
             timed = not (days or _NIGHT.fullmatch(fold(span)))

@@ -28,7 +28,23 @@ from rules.score_line import read_list
 FLAGS, MORE = "_flags", "_more"  # the blanks of `option_forms` that each hold several options
 _MOST_REMARKS = 5
 
-_COUNTERPARTS = {"fight next": "fight resolve", "fight resolve": "fight next"}
+# For a command that a game lacks, those that do its job, best first.
+_COUNTERPARTS = {
+    "fight declare": ("attack",),
+    "fight next": ("fight resolve",),
+    "fight npcs": ("fight resolve",),
+    "fight resolve": ("fight next",),
+    "fight standing": ("fight defend",),
+    "fight surprise": ("condition add",),
+    "gear armour": ("character edit",),
+    "gear weapon": ("character edit",),
+    "improve adventure": ("improve award", "counter"),
+    "improve award": ("improve adventure", "counter"),
+    "improve learn": ("improve spend", "character edit"),
+    "improve spend": ("improve learn", "character edit"),
+    "time travel": ("time pass",),
+    "time treat": ("heal",),
+}
 
 
 class Diverted(Exception):
@@ -69,8 +85,11 @@ def _add_remarks(ctx: Context, reply: Reply, remarks: list[Remark]) -> None:
     secret = any(it.private for it in messages) or (ctx.is_gm and any(it.hides for it in texts))
     if secret and not reply.private:
         reply.then = [*reply.then, Reply(note, private=True)]
-    else:
-        reply.text = lines(reply.text, note)
+        return
+    answer = next((it for it in messages if not it.revises), reply)  # not a card far above
+    answer.text = lines(answer.text, note)
+    if answer.live and answer.live.change:
+        answer.live = answer.live._replace(change=lines(answer.live.change, note))
 
 
 def prepare(ctx: Context, call: Call) -> Invocation:
@@ -113,11 +132,11 @@ def version_for(ctx: Context, call: Call) -> Spec:
     game = roster.ruleset_for(ctx, call.options)
     spec = versions.get(game.id) or versions.get(None)
     if spec is None:
-        instead = _COUNTERPARTS.get(call.name, "")
-        hint = f"/{instead} moves a fight on." if game.id in DECLARED.get(instead, {}) else ""
-        raise Malformed(
-            f"/{call.name} is not part of {game.title}. {hint or '/help lists what is.'}"
+        others = (
+            it for it in _COUNTERPARTS.get(call.name, ()) if {game.id, None} & {*DECLARED[it]}
         )
+        hint = next((f"The nearest is /{it}." for it in others), "/help lists what is.")
+        raise Malformed(f"/{call.name} is not part of {game.title}. {hint}")
     return spec
 
 

@@ -132,6 +132,7 @@ class Live(NamedTuple):
     version: int  # a later state has a higher one
     over: bool = False  # there is no more to show, and the last card loses its controls
     anew: bool = False  # it is posted again, buried or not
+    change: Text = NOTHING  # what was understood, for someone who typed and may not see the card
 
 
 @dataclass(slots=True)
@@ -181,6 +182,8 @@ class Reply:
     def rewrite(self, change: Callable[[Text], Text]) -> None:
         """Change its own text and its card's."""
         self.text = change(self.text)
+        if self.live:
+            self.live = self.live._replace(change=change(self.live.change))
         if card := self.card:
             sections = [Section(title, change(body)) for title, body in card.sections]
             self.card = replace(card, body=change(card.body), sections=sections)

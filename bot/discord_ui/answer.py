@@ -21,6 +21,7 @@ from bot.discord_ui.pages import Page, mentions, pages_of
 from bot.discord_ui.registration import Registration
 
 PATIENCE_SECONDS = 2.0  # of Discord's three; the rest is for the network
+_LONGEST_RECEIPT = 1800  # which leaves room for a link
 
 log = logging.getLogger(__name__)
 
@@ -88,6 +89,9 @@ class Answer:
             reply.pressed = Pressed.KEEP
         elif reply.live and reply.pressed is Pressed.REPLACE:
             reply.pressed = Pressed.RETIRE  # an older card
+        receipt = pages_of(Reply(live.change, private=True))
+        if receipt and not pages and pressed and pressed.flags.ephemeral:  # a question, now settled
+            pages, reply.pressed = receipt, Pressed.REPLACE
         # Only the tap itself can edit a card in a channel that the bot cannot view.
         by_tap = on_card and not (pages and interaction.app_permissions.view_channel)
         elsewhere = bool(old) and not (live.anew or on_card)
@@ -112,9 +116,10 @@ class Answer:
         )
         if card.pings and not moved:
             await self._send(_notice_of(card.pings))
-        elif old and not (pages or moved or pressed):
+        if old and not (pages or moved or pressed) and (receipt or not card.pings):
             link = f"https://discord.com/channels/{server}/{old.place}/{old.message}"
-            await self._send(Page(True, f"Done. [The card]({link}) shows it."))
+            done = f"{receipt[0].content[:_LONGEST_RECEIPT]}\n-# " if receipt else "Done. "
+            await self._send(Page(True, f"{done}[The card]({link}) shows it."))
 
     async def hold(self) -> None:
         """Stop Discord's clock, in a way that can be left without a trace."""

@@ -203,7 +203,7 @@ def ask_if_check(ctx: Context, typed: str, character: AnyCharacter | None) -> No
         return
     usual = standard_roll(ctx, character)
     if fold(usual.removeprefix("1")) not in fold(found[1]):
-        ways = {f"With {usual}": f"{usual} + {typed}", "As typed": f"@{typed}"}
+        ways = {f"With {usual}": f"{usual} + {''.join(found)}", "As typed": f"@{''.join(found)}"}
         raise Misspelt(f"Is {usual} rolled as well?", typed, 0, len(typed), typed, ways)
 
 

@@ -136,6 +136,8 @@ def _entries_in(line: str) -> Iterator[Entry]:
         entry = (
             Entry(part[: gap.start()], part[gap.end() :], part) if gap else Entry(part, "", part)
         )
+        if fold(entry.value) in ("remove", "delete"):
+            entry = entry._replace(value="none")
         unnamed = bool(DICE.match(part)) or not re.match(r"#?[^\W\d_]|\.\d\d \D", part)
         labelled = bool(gap and gap[0].strip())
         if slots := _SLOTS.fullmatch(part):

@@ -13,6 +13,7 @@ from rules.sheet import MAX_WOUNDS, Counter, Item, Record, Sheet, Status
 
 MAX_SCORES = 75  # the sheet's three menus
 MAX_ROLLS = MAX_WORDS = 25
+TEMPORARY_HP = ("temp hp", "temporary hp", "temp hit points", "temporary hit points", "thp")
 
 
 class Health(Record):
@@ -74,7 +75,11 @@ class FreeSheet(Sheet[Item]):
         return {name: it.value for name, it in self.all_counters().items()} | self.scores
 
     def hurt(self, damage: int) -> Self:
-        """A track stops at its end."""
+        """Temporary hit points go first. A track stops at its end."""
+        for name, spare in self.current_scores().items():
+            if fold(name) in TEMPORARY_HP and (spent := min(spare, damage)) > 0:
+                left = self.counters.get(name, Counter(value=0)).but(value=spare - spent)
+                return self.with_counter(name, left).hurt(damage - spent)
         return super().hurt(min(damage, self.max_health - self.wounds) if self.health else damage)
 
     def all_counters(self) -> Mapping[str, Counter]:

@@ -78,7 +78,7 @@ NEAREST_SCORES = {
     "Lore": ("History", "Knowledge", "Religion", "Arcana"),
     COORDINATION: ("Dodge", "Evade", "Reflex", "Balance", "Agility", "DX"),
     FITNESS: ("HP", "Hit points", "Health", "HT", "Stamina", "Endurance", "Athletics"),
-    STRENGTH: ("Athletics",),
+    STRENGTH: ("Athletics", "Force", "Lift", "Break", "Bash", "Push", "Pull"),
     REASONING: ("IQ",),
     EMPATHY: ("Insight", "Sense motive"),
 }

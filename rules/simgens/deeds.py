@@ -45,5 +45,11 @@ def is_flight(order: str) -> bool:
     return bool(re.match(r"(?:flee|run (?:away|off|for it)|escape|bolt)\b", order))
 
 
+def is_struggle(order: str) -> bool:
+    return bool(
+        re.match(r"(?:try to )?(?:\w+ (?:free|loose)|escape|struggle|break (?:out|the))\b", order)
+    )
+
+
 def is_only_speech(order: str) -> bool:
     return bool(_SPEECH.fullmatch(order))

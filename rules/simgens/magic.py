@@ -19,6 +19,8 @@ from rules.simgens.opposed import Opposed, opposed_roll
 from rules.simgens.sheet import MAX_SPELLS, Fighter, SimgensSheet
 from rules.simgens.switches import Switches
 
+_HEALING = ("heal", "healing", "cure", "cure wounds")
+
 
 def daily_budget(sheet: SimgensSheet, switches: Switches) -> int:
     levels = sum(spell.level for spell in sheet.spells.values())
@@ -114,7 +116,8 @@ def prepare_casting(
         raise Unable(caster.name, f"does not know {listed}. Learn it with /magic learn.")
     if not (listed or own):
         raise Refusal("They know no spells. See /magic learn.")
-    name = listed or pick(typed, own, "known spell")
+    cures = {name: _HEALING for name, spell in sheet.spells.items() if spell.heals}
+    name = listed or pick(typed, own, "known spell", synonyms=cures)
     if spell := sheet.spells.get(name) or (content.spells[name] if listed else None):
         if not forced and spell.level > (left := budget_left(sheet, switches)):
             short = f"has {left} left today, and {name} is level {spell.level}."

@@ -214,10 +214,13 @@ def called_for(ctx: Context, character: AnyCharacter, check: Checking) -> Answer
         line = check.but(what=line).plainly(ctx, character)
         asked = LAST_TERMS.sub("", line)
         target = line.removeprefix(asked)
-        if find(typed["what"], [asked, asked + target * shown]):
+        chosen = [it for it in asked.split(" or ") if skill(score) == skill(it)]
+        if not (chosen and " or " in asked) and find(
+            typed["what"], [asked, asked + target * shown]
+        ):
             return Answer(request=request.id, character=character.id, own=own)
-        if find(score, [asked]) or skill(score) == skill(asked):
-            own["what"] = asked + typed["what"].removeprefix(score) + target
+        if chosen or find(score, [asked]):
+            own["what"] = (*chosen, asked)[0] + typed["what"].removeprefix(score) + target
             return Answer(request=request.id, character=character.id, own=own)
     return None
 

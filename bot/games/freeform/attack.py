@@ -45,7 +45,7 @@ _MODIFIER = re.compile(r" ?[-+] ?\d{1,3}")
 _DICE = re.compile(r"\d{0,3}d\d", re.IGNORECASE)
 _MINE = re.compile(r"^(?:my|his|her|the|an?) ", re.IGNORECASE)
 _WRITTEN_OUT = re.compile(
-    r"([^\W\d][^\d+]*?) (?:(\+\d\d?)(?: to hit)?,? )?(\d*d\d.*)"
+    r"(?:([^\W\d][^\d+]*?) |(?=\+\d\d?\b.* \d*d\d))(?:(\+\d\d?)(?: to hit)?,? )?(\d*d\d.*)"
 )  # Bolt +5 4d6
 _WITH = re.compile(r" (?:with|using) (?:(?:my|an?|the|his|her) )?", re.IGNORECASE)
 _FOR_DICE = re.compile(r" for (?=\d{0,3}d\d)", re.IGNORECASE)
@@ -229,7 +229,7 @@ class AttackHook(Attacking):
             dice = f"{standard_roll(ctx)}{new[2]}; {new[3]}" if new[2] else new[3]
             if not new[2]:
                 remark(f"That is only damage. To roll to hit as well: {new[1]} +0 {new[3]}.")
-            return new[1], list(dice_reading.read(ctx, dice, attacker).rolls), False
+            return new[1] or "blow", list(dice_reading.read(ctx, dice, attacker).rolls), False
         carried = starting_with(typed, [it.name for it in attacker.sheet.items]) if typed else []
         if carried and not suggest(typed, [*saved, *scores]) and (usual := exact("damage", saved)):
             ways = {"Only damage": usual} | {
@@ -271,7 +271,7 @@ class AttackHook(Attacking):
         named = named_in(name, saved)
         if named and len(rolls) == 2 and _CRITICAL.fullmatch(named[1]):
             raise _which_critical(self, named[0], rolls[1])
-        word = named[1].strip() if named else ""
+        word = named[1].strip(" ,") if named else ""
         if word.replace(" ", "").isalpha() and rolls[-1].label.endswith(f", {word}"):
             remark(f"“{word}” changes nothing. To roll other dice, give them as “weapon”.")
         return named[0] if named else rolls[0].label or "blow", rolls, False

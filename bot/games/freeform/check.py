@@ -298,6 +298,8 @@ class CheckHook(Checking):
     ) -> Checked:
         roll = check_of(switches, scores, name, self.difficulty, self.modifier, bonus)
         rival, theirs = _rival(ctx, character, self.against) if self.against else (None, "")
+        if rival and not theirs:
+            remark(f"Both roll {name}. For another score, write it after “{rival.name}”.")
         if rival:
             opposing = self._opposing(ctx, rival, theirs or name)
             roll = replace(roll, comparison=Comparison("vs", opposing.term))

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Annotated, Any, Literal
 
+from bot.core import roster
 from bot.core.audience import sees_numbers
 from bot.core.command import Access, Command, Force, command
 from bot.core.context import Context
@@ -56,6 +57,16 @@ def _difficulties(_ctx: Context, typed: str, _given: Mapping[str, Any]) -> Offer
     labels |= {name: f"{name} · {level}" for name, level in (OBSTACLES | RATINGS).items()}
     labels[ROUTINE] = "routine · a sure thing"
     return [Suggestion(label, value) for value, label in labels.items() if fold(typed) in value]
+
+
+def _as_a_companion_has_it(ctx: Context, person: Person, typed: str) -> str:
+    """A skill that only someone else in the party has goes with the ability that it has there."""
+    if person.sheet.skill_name(typed) or person.sheet.ability_name(typed) or not ctx.table:
+        return typed
+    for other in () if common_skill(typed, here.content(ctx)) else here.own(roster.party(ctx)):
+        if name := other.sheet.skill_name(typed):
+            return f"{name} ({other.sheet.skills[name].ability})"
+    return typed
 
 
 class CheckHook(Checking):
@@ -152,7 +163,8 @@ class CheckHook(Checking):
                 "A half-secret roll shows the player's die to all. Leave out “visibility”."
             )
         content = here.content(ctx)
-        mine = find_competency(person.sheet, self.what, content, here.switches(ctx))
+        what = _as_a_companion_has_it(ctx, person, self.what)
+        mine = find_competency(person.sheet, what, content, here.switches(ctx))
         if not self.force:
             require_can_try(person, mine, content)
         if self.unfamiliar and mine.skill is None:

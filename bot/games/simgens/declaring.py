@@ -17,9 +17,9 @@ from bot.core.invocation import run_now
 from bot.core.options import Option
 from bot.core.refusals import Ways
 from bot.core.reply import Blank, Button, Form, Pressed, Reply, Tone, menus_of
-from bot.core.text import lines, md, names_of, text
+from bot.core.text import NOTHING, Text, lines, md, names_of, text
 from bot.games.simgens import GAME, Person, attack_options, here, tracker
-from bot.games.simgens.resolving import proceed, take_stance
+from bot.games.simgens.resolving import Answer, proceed, take_stance
 from bot.games.simgens.turns import board_here, save_turn
 from bot.services import links, name_options
 from bot.services.attack_words import is_attack
@@ -37,7 +37,7 @@ from rules.simgens.board import Board
 from rules.simgens.closing import closing_on
 from rules.simgens.conditions import Manoeuvre, after_moving
 from rules.simgens.declarations import MAX_DEED, TURN_SECONDS, Declaration, squares_left
-from rules.simgens.defence import Defence, require_shield
+from rules.simgens.defence import Defence, read_defence, require_shield
 from storage.journal import Kind
 
 _ATTACK = re.compile(r"(?:I )?attack ", re.IGNORECASE)
@@ -50,11 +50,11 @@ Declarations = Sequence[tuple[Person, Declaration]]
 
 def declare(ctx: Context, declarations: Declarations, *, unattended: bool = False) -> Reply:
     """Store declarations. The answer is the card, or the turn if that was all that it lacked."""
-    _note(ctx, board_here(ctx), declarations)
+    said = _note(ctx, board_here(ctx), declarations)
     claimed = any(declared.circumstances.claims_advantage for _, declared in declarations)
     if claimed and not ctx.is_gm:  # the GM has yet to see it
         save_turn(ctx, board_here(ctx).turn.but(called=False))
-    return _carry_on(ctx, unattended=unattended) or _card(ctx)
+    return _carry_on(ctx, unattended=unattended) or _card(ctx, said)
 
 
 def ask_if_as_before(ctx: Context, person: Person, in_hand: Arm) -> None:
@@ -85,12 +85,13 @@ def draw_in(ctx: Context, attacker: Person, targets: Sequence[Person]) -> None:
         ctx.record(md("Joining the fight: {}.", names_of(joining)), events=[Entered(joining)])
 
 
-def _note(ctx: Context, board: Board[Person], declarations: Declarations) -> None:
+def _note(ctx: Context, board: Board[Person], declarations: Declarations) -> Text:
     turn, people = board.declaring(declarations), [person for person, _ in declarations]
     save_turn(ctx, turn)
     intended = ((p, tracker.intention(board, p, turn.declared[p.id])) for p in people)
     if said := lines(*(md("**{}** declares: {}", *each) for each in intended)):
         ctx.record(said, kind=Kind.NOTICE, who=people[0] if len(people) == 1 else None)
+    return said
 
 
 def _carry_on(ctx: Context, *, unattended: bool = False) -> Reply | None:
@@ -112,8 +113,8 @@ def _run_npcs(ctx: Context) -> None:
     save_turn(ctx, board_here(ctx).turn.but(called=True))
 
 
-def _card(ctx: Context) -> Reply:
-    card = tracker.show(ctx)
+def _card(ctx: Context, change: Text = NOTHING) -> Reply:
+    card = tracker.show(ctx, change)
     card.pings, card.pressed = (), Pressed.RETIRE
     return card
 
@@ -221,7 +222,8 @@ class Declare(ForFighters):
             if is_attack(ctx, does):
                 return run_now(ctx, self.but(who=who, target=does))
             ask = md("Is “{}” what {} will do this turn?", does, who)
-        playable = any(deeds.playable_in(deeds.as_an_order(does)))
+        order = deeds.as_an_order(does)
+        playable = any(deeds.playable_in(order)) or deeds.is_struggle(order)
         if ctx.request.loose and (who or playable or _SENTENCE.match(does)):
             return run_now(ctx, self.but(who=who, do=does))
         deed = Button("Do that", self.but(who=who, do=does), Tone.MAIN, once=True)
@@ -236,6 +238,8 @@ class Declare(ForFighters):
         if not self.target and is_attack(ctx, order):
             return run_now(ctx, self.but(do="", target=order))
         ways: dict[str, Action] = {}
+        if person.sheet.held and deeds.is_struggle(order):
+            ways["Break free"] = tracker.Escape(who=person.ref)
         for called, what, whole in deeds.playable_in(order):
             option = "defense" if isinstance(what, Defence) else "action"
             if not dict(self)[option]:
@@ -250,6 +254,8 @@ class Declare(ForFighters):
             ways[f"Attack with {arm}"] = self.but(weapon=arm)
         for foe in () if self.target else name_options.foes_in(ctx, order, person.is_npc):
             ways[f"Attack {foe}"] = self.but(target=foe, weapon=arm or self.weapon)
+        if ways and order in ("break free", "escape", "struggle") and person.sheet.held:
+            return run_now(ctx, ways["Break free"])
         if ways and not deeds.is_only_speech(order):
             ask = f"“{self.do}” would only be told, with no effect. Add one?"
             raise Ways(ask, ways | {"Only tell it": self})
@@ -361,8 +367,17 @@ class Stance(ForFighters):
     def apply(self, ctx: Context, board: Board[Person], people: list[Person]) -> Reply:
         for person in people:
             require_shield(person, self.defense)
-        take_stance(ctx, people, self.defense)
-        return proceed(ctx) or _card(ctx)
+        chosen = take_stance(ctx, people, self.defense)
+        return proceed(ctx) or _card(ctx, chosen)
+
+
+def answer(ctx: Context, typed: str, who: str | None) -> Reply:
+    """`/fight defend`: for the attacks that the turn waits on, or else for any that come."""
+    board, defence = board_here(ctx), read_defence(typed)
+    if board.waiting or not board.turn.called:
+        return run_now(ctx, Stance(defense=defence, who=who))
+    ref = roster.controlled(ctx, who).ref if who else None
+    return Answer(defense=defence, turn=board.turn.number, split=False, who=ref).run(ctx)
 
 
 @command("fight-other", game=GAME, access=Access.TABLE, typed=False, private=True)

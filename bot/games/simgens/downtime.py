@@ -130,6 +130,8 @@ class Treat(Command):
             patient = here.store(ctx, patient, downtime.treated(patient.sheet))
             result = "is out of danger" if status is Status.DYING else "will heal twice as fast"
         title = md("**{}** treats **{}**", healer, patient)
+        if healer.id == patient.id:
+            title = md("**{}** treats their own wounds", healer)
         outcome = md("{} {}.", patient, result)
         rolled = dotted(
             md("{}: {}", title, wording.versus(roll, healer, None)),

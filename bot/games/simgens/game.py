@@ -51,7 +51,7 @@ SIMGENS = Game(
         finish=turns.finish,
         stride=declaring.stride,
         play_on=resolving.play_on,
-        answer=resolving.answer,
+        answer=declaring.answer,
         round_number=lambda ctx: turns.board_here(ctx).turn.number,
     ),
     time=TimeHooks(

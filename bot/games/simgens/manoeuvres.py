@@ -67,8 +67,9 @@ class Surprise(Command):
         caught = turn.surprising([victim.id for victim in victims], aware=self.aware)
         save_turn(ctx, caught.but(called=False))
         how = "off balance" if self.aware else "unawares"
-        ctx.record(md("Caught {}, and losing this turn: {}.", how, names_of(victims)))
-        return tracker.show(ctx)
+        told = md("Caught {}, and losing this turn: {}.", how, names_of(victims))
+        ctx.record(told)
+        return tracker.show(ctx, told)
 
 
 def _ask_who_escapes(ctx: Context) -> None:

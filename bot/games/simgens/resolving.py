@@ -10,7 +10,7 @@ from bot.core.context import Context
 from bot.core.events import Fighting
 from bot.core.options import Option
 from bot.core.reply import Button, Pressed, Reply, Tone
-from bot.core.text import bold, lines, md, names_of, small
+from bot.core.text import Text, bold, lines, md, names_of, small
 from bot.games.simgens import GAME, Person, attack_report, here, tracker, wording
 from bot.games.simgens.ground import TableGround
 from bot.games.simgens.turn_report import TurnReport
@@ -22,7 +22,7 @@ from rules.conditions import SPELLBOUND
 from rules.names import listed
 from rules.refusal import Impossible, Refusal
 from rules.simgens.board import Board
-from rules.simgens.defence import Defence, read_defence
+from rules.simgens.defence import Defence
 from rules.simgens.magic import CastResult
 from rules.simgens.melee import play_turn
 from storage.journal import Kind
@@ -47,11 +47,12 @@ def play_on(ctx: Context, reply: Reply) -> None:
             reply.then = [*reply.then, replace(played, then=()), *played.then]
 
 
-def take_stance(ctx: Context, people: list[Person], defence: Defence) -> None:
+def take_stance(ctx: Context, people: list[Person], defence: Defence) -> Text:
     turn = board_here(ctx).turn
     save_turn(ctx, turn.but(stances=turn.stances | {person.id: defence for person in people}))
     chosen = md("{} will defend: {}", names_of(people), attack_report.DEFENCES[defence].lower())
     ctx.record(chosen, kind=Kind.NOTICE, who=people[0] if len(people) == 1 else None)
+    return chosen
 
 
 @command("fight resolve", game=GAME, access=Access.GM, examples=["/fight resolve force:true"])
@@ -98,16 +99,6 @@ class Answer(Command):
             raise Refusal(f"That is not open to {threat.defender.name}. Choose {choices}.")
         take_stance(ctx, [threat.defender], self.defense)
         return replace(proceed(ctx, split=self.split) or tracker.show(ctx), pressed=Pressed.REPLACE)
-
-
-def answer(ctx: Context, typed: str, who: str | None) -> Reply | None:
-    """`/fight defend`, while the turn waits for its defenders."""
-    board = board_here(ctx)
-    if board.waiting or not board.turn.called:
-        return None
-    ref = roster.controlled(ctx, who).ref if who else None
-    chosen = Answer(defense=read_defence(typed), turn=board.turn.number, split=False, who=ref)
-    return chosen.run(ctx)
 
 
 def _ask_defenders(ctx: Context, board: Board[Person], split: bool) -> Reply:

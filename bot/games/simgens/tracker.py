@@ -58,7 +58,7 @@ class RunNpcs(Link, to="fight-engage"):
 
 
 class Escape(Link, to="fight escape"):
-    pass
+    who: str | None = None
 
 
 def intention(board: Board[Person], person: Person, declared: Declaration) -> Text:
@@ -108,7 +108,7 @@ def _weapon_of_several(person: Person, declared: Declaration) -> str | None:
     return weapon_in_hand(person.sheet, melee=melee).name
 
 
-def show(ctx: Context) -> Reply:
+def show(ctx: Context, change: Text = NOTHING) -> Reply:
     board = board_here(ctx)
     turn, waiting = board.turn, board.waiting
     decided = decided_notice(board.people.values())
@@ -116,7 +116,7 @@ def show(ctx: Context) -> Reply:
     awaited = [] if decided else waiting or defenders
     gm = "the GM" if not awaited or _npcs_await_gm(board) else None
     sides = sorted(board.people.values(), key=lambda person: person.is_npc)
-    return layout(
+    card = layout(
         ctx,
         f"Turn {turn.number}",
         [_line(ctx, board, person) for person in sides],
@@ -126,6 +126,8 @@ def show(ctx: Context) -> Reply:
         pings=[user for person in awaited for user in players_of(ctx, person)],
         data={"turn": turn.number, "waiting": [person.name for person in waiting]},
     )
+    card.live = card.live and card.live._replace(change=change)
+    return card
 
 
 def _npcs_await_gm(board: Board[Person]) -> bool:

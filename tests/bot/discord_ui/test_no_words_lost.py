@@ -368,3 +368,88 @@ async def test_a_roll_under_attack_uses_the_sheet_s_own_skill(server):
     asked = await game.mira.types("/attack bandit 1 with cane")
     game.dice(20, 4)
     assert "Damage: 1d6 (4)" in (await game.mira.click(asked, "Fighting")).text
+
+
+async def test_a_call_for_either_of_two_scores_is_answered_with_either(d20):
+    await d20.mira.types("/character edit Athletics 1, Acrobatics 5")
+    for skill in ("Athletics (1)", "Acrobatics (5)"):
+        await d20.gm.types("/gm request athletics or acrobatics DC 12 players:Wren")
+        rolled = (await d20.mira.types(f"/check {skill[:-4].lower()} to hold on")).text
+        for part in (skill, "≥ **12**", "answers the GM's call", "“to hold on” changes nothing"):
+            assert part in rolled
+
+
+async def test_damage_takes_temporary_hit_points_first(d20):
+    await d20.tom.types("/character edit temp hp 5")
+    for left, health in [(2, "24/24"), (0, "23/24")]:
+        hurt = (await d20.gm.types("/damage Hob 3")).text
+        assert f"temp hp is now {left}" in hurt
+        assert health in hurt
+
+
+async def test_dice_for_each_are_rolled_for_each(d20):
+    d20.dice(1, 4)
+    hurt = (await d20.gm.types("/damage party 1d4 each")).text
+    assert "17/18" in hurt
+    assert "20/24" in hurt
+
+
+async def test_words_that_tell_the_story_are_kept_or_remarked_on(d20):
+    await d20.mira.types("/character edit Rapier +5 1d8+3, Bow +5 1d6")
+    for person, line, shown in [
+        (d20.mira, "/gear money -2 for the ferry", "spends 2 coins (for the ferry)"),
+        (d20.mira, "/gear give 2 gp to Hob for ale", "2 coins (for ale)"),
+        (d20.mira, "/gear drop a torch down the well", "“down the well” changes nothing"),
+        (d20.gm, "/gear sell rope to Bess for 2 gp who:Wren", "“to Bess” changes nothing"),
+        (d20.gm, "/gear money split 30 from the bandits", "**Hob** gains 15"),
+        (d20.gm, "/time rest at the inn", "“at the inn” changes nothing"),
+        (d20.gm, "/time pass until evening at the inn", "(18:00)"),
+        (d20.mira, "/attack bandit 1 with rapier, free attack", "“free attack” changes nothing"),
+        (d20.mira, "/attack Bandit 2 +5 1d6+3", "Damage: 1d6"),
+        (d20.mira, "/character edit Bow: remove", "→ none"),
+    ]:
+        assert shown in (await person.types(line)).text, line
+
+
+async def test_a_score_with_an_apostrophe_survives_a_question(d20):
+    await d20.mira.types("/character edit Thieves' Tools 7")
+    asked = await d20.mira.types("/roll thieves tools + 1d4")
+    assert "Thieves' Tools (7)" in (await d20.mira.click(asked, "With 1d20")).text
+
+
+@pytest.fixture
+async def simgens(server):
+    return await seated(server, "simgens", "Strength 6", "Boating 6 (Coordination)")
+
+
+async def test_an_order_in_a_fight_is_told_back(simgens):
+    await simgens.gm.types("/fight start")
+    await simgens.gm.types("/condition add Hob held")
+    for person, line, shown in [
+        (simgens.mira, "/fight defend dodge", "**Wren** will defend: evade"),
+        (simgens.mira, "/attack bandit 2", "declares: attack Bandit 2"),
+        (simgens.tom, "/fight declare break free", "declares: break free\n"),
+        (simgens.gm, "/fight surprise Hob", "losing this turn: **Hob**"),
+    ]:
+        assert shown in (await person.types(line)).text, line
+    asked = await simgens.mira.types("/attack stab the sleeping bandit")
+    assert "declares: attack Bandit 1" in (await simgens.mira.click(asked, "Bandit 1")).text
+
+
+async def test_one_characters_own_skill_can_be_asked_of_all(simgens):
+    await simgens.gm.types("/gm request boating difficulty 6")
+    rolled = (await simgens.mira.types("/check boating")).text
+    assert "Boating untrained and Coordination" in rolled
+    assert "answers the GM's call" in rolled
+
+
+async def test_a_healing_spell_answers_to_heal(simgens):
+    await simgens.gm.types("/magic learn Mend heals:2 level:2 who:Wren force:true")
+    await simgens.gm.types("/damage Hob 2")
+    assert "casts Mend" in (await simgens.mira.types("/magic cast heal Hob")).text
+
+
+async def test_a_command_of_another_game_names_its_counterpart(simgens):
+    assert (await simgens.gm.types("/improve award party")).labels == ["/improve adventure"]
+    asked = await simgens.mira.types("/gear give Hob 2 silver")
+    assert "gives **Hob** 2 VP" in (await simgens.mira.click(asked, "2 VP")).text

@@ -50,8 +50,8 @@ async def test_bad_checks_change_nothing(game, options):
 
 
 async def test_a_near_miss_says_how_to_name_a_new_skill(game):
-    seen = await game.refused("mira> /check Force")
-    assert seen.labels[:2] == ["Lore", "Force (Strength)"]
+    seen = await game.refused("mira> /check Forge")
+    assert seen.labels[:2] == ["Lore", "Forge (Strength)"]
 
 
 async def test_optional_results(game):
