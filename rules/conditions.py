@@ -17,23 +17,14 @@ S = TypeVar("S", bound=Sheet[Any])
 
 AIMING, BLINDED, FLED, HELD, IN_COVER = "aiming", "blinded", "fled", "held", "in cover"
 PRONE, SPELLBOUND, STUNNED, SURRENDERED = "prone", "spellbound", "stunned", "surrendered"
+HOLDS = (HELD, "grabbed", "grappled", "restrained", "entangled", "pinned", "tied up")
 
 # Each known name, and what else people call it.
 KNOWN = {
     ASLEEP: ("sleep", "sleeping", "sleeps", "slumber"),
     PRONE: ("knocked down", "lying down", "tripped", "trip"),
     STUNNED: ("stun", "dazed", "daze"),
-    HELD: (
-        "grabbed",
-        "grappled",
-        "restrained",
-        "entangled",
-        "entangle",
-        "hold",
-        "web",
-        "pinned",
-        "tied up",
-    ),
+    HELD: (*HOLDS[1:], "entangle", "hold", "web"),
     IN_COVER: ("cover", "behind cover", "taking cover"),
     SURRENDERED: ("surrender", "surrenders", "yielded"),
     FLED: ("routed", "ran away", "runs away", "flees"),
@@ -84,14 +75,19 @@ def apart(typed: str) -> list[str]:
     )
 
 
-def read_name(typed: str) -> tuple[str, int]:
-    """The name as it is stored, and any level: `Behind cover 5` is `in cover`, at 5."""
+def read_name(typed: str, *, own_holds: bool = False) -> tuple[str, int]:
+    """The name as it is stored, and any level: `Behind cover 5` is `in cover`, at 5.
+
+    A game with its `own_holds` may tell grappled from restrained, so those keep their names.
+    """
     try:
         name = tidy(tidy(typed).lower())
     except ValueError as error:
         raise Refusal(f"That will not do for a condition: {error}.") from error
     levelled = _LEVELLED.fullmatch(name := name.removeprefix("is "))
     name, level = (levelled[1], int(levelled[2])) if levelled else (name, 0)
+    if own_holds and name in HOLDS:
+        return name, level
     if usual := _MEANS.get(fold(name)):
         own_up(name, usual)
     return usual or name, level
@@ -205,11 +201,11 @@ def stops_acting(sheet: Sheet[Any]) -> str | None:
 
 
 def stops_defending(sheet: Sheet[Any]) -> str | None:
-    return first_of(sheet, *HELPLESS, SURRENDERED, HELD)
+    return first_of(sheet, *HELPLESS, SURRENDERED, *HOLDS)
 
 
 def stops_moving(sheet: Sheet[Any]) -> str | None:
-    return stops_acting(sheet) or first_of(sheet, HELD)
+    return stops_acting(sheet) or first_of(sheet, *HOLDS)
 
 
 def is_fighting(sheet: Sheet[Any]) -> bool:

@@ -41,6 +41,11 @@ _COUNT_WITHIN = re.compile(r"(.+?) (?:(of|containing|holding) |with |plus )?([1-
 _A_VALUE = re.compile(r"\b(?:worth|for|at|costing|valued)\b|\(", re.IGNORECASE)
 _CENTS = re.compile(r"([0-9][0-9,]{0,12})\.[0-9]{1,2}\b")
 _EITHER = re.compile(r" or | ?/ ?", re.IGNORECASE)
+_PAIRED = re.compile(  # the first halves of things that come as one
+    r"\b(?:flint|mortar|needle|pen|quill|ink|ball|block|hook|bread|salt|lock|cup|belt"
+    r"|black|white|red|blue|green|gold|silver)s? and | (?:of|with|for) .* and ",
+    re.IGNORECASE,
+)
 _NOT_GEAR = (*EXPERIENCE, "hp", "hit points")
 _JOINING = ("of", "and", "with", "for", "in", "on", "or", "the")
 # Where a thing came from, where it goes or what it is for. A letter from the abbot is only that.
@@ -223,7 +228,8 @@ def things_in(
             return True
         halves = read_things(part, lambda _name: False)
         another = re.search(r" and (?:an? |the [a-z])", part)  # an idol and the ledger
-        return len(halves) > 1 and not (another or any(map(stands_alone, halves)))
+        closes = line.endswith(f", {part}") and not _PAIRED.search(part)  # mail, shield and symbol
+        return len(halves) > 1 and not (another or closes or any(map(stands_alone, halves)))
 
     line = _COUNT_BESIDE.sub(r" x\1", line)  # two columns, pasted from a spreadsheet
     if len(read_things(line, lambda _name: False)) > MAX_LISTED:

@@ -16,13 +16,14 @@ from bot.core.text import join, lines, md, names_of, signed, small
 from bot.services import clock, conditions, dice_reading, name_options, new_names
 from bot.services.approval import needs_approval, require_approval
 from bot.services.characters import controlled, led_by_people, meant, refs
-from bot.services.condition_words import STATUSES, options_in, people_in
+from bot.services.condition_words import STATUSES, options_in, people_in, without_bearer
 from bot.services.counters import StepCounter
 from bot.services.fights import in_fight
+from bot.services.game import GAMES
 from rules.conditions import (
     AIMING,
     ENDED_BY,
-    HELD,
+    HOLDS,
     IN_COVER,
     KNOWN,
     OUT,
@@ -124,7 +125,11 @@ class AddCondition(Command):
             return self.but(what=timed[0], lasts=timed[1])
         if not self.who and (options := options_in(ctx, self.what)):
             return self.but(**options)
-        chosen, named = _bearers(ctx, self.who), dict(map(read_name, _parts(self.what)))
+        chosen = _bearers(ctx, self.who)
+        if ctx.request.loose and (what := without_bearer(ctx, self.what, chosen)) != self.what:
+            return self.but(what=what)
+        free = all(GAMES[each.system].sheets.entries for each in chosen)
+        named = dict(read_name(each, own_holds=free) for each in _parts(self.what))
         held = [name for each in chosen for name in each.sheet.conditions]
         borne = [*KNOWN, *held]
         if ending := self._ending(ctx, held):
@@ -189,7 +194,7 @@ class AddCondition(Command):
 
     def _ask_about_slips(self, named: Mapping[str, int], chosen: list[AnyCharacter]) -> None:
         """`stuned` or `fast asleep` would be a label that does nothing."""
-        for name in () if self.as_typed else named.keys() - KNOWN.keys():
+        for name in () if self.as_typed else named.keys() - {*KNOWN, *HOLDS}:
             words = [IN_COVER if word == "cover" else word for word in name.split()]
             close = slips_for(name, KNOWN) if name.isalpha() and len(name) > 4 else []
             if known := ", ".join([word for word in words if word in KNOWN] or close[:1]):
@@ -221,7 +226,7 @@ def _stepped(ctx: Context, chosen: list[AnyCharacter], name: str, by: int) -> Re
 
 
 def _binding(names: Mapping[str, object]) -> list[str]:
-    return [name for name in names if name in (*OUT, STUNNED, HELD)]
+    return [name for name in names if name in (*OUT, STUNNED, *HOLDS)]
 
 
 def _effects(added: Mapping[str, Condition]) -> str:

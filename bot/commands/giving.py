@@ -65,6 +65,10 @@ class Give(Command):
         coins = read_sum(str(self.money or 0), *GAMES[giver.system].gear.currency)
         if self.money and not 0 < coins <= MAX_MONEY:
             raise Refusal(f"Give from 1 to {MAX_MONEY:,} in “money”.")
+        named = read_money(self.item or "", *GAMES[giver.system].gear.currency)
+        cost = len(takers) * (coins + (named.amount if named and not named.other_coin else 0))
+        if takers[1:] and cost > giver.sheet.money:
+            raise Refusal(f"That comes to {cost:,}, and {giver.name} has {giver.sheet.money:,}.")
         events, buttons = [], []
         for taker in (roster.target(ctx, each.ref, type(giver.sheet)) for each in takers):
             left, haul = giver.sheet, Haul()

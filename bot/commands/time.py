@@ -21,9 +21,17 @@ from bot.services.characters import party, refs, store
 from bot.services.dice_reading import rolled_in
 from bot.services.game import GAMES, table_game
 from bot.services.results import health
-from rules.clock import MAX_DAYS, MINUTES_PER_DAY, PART_CALLED, PARTS_OF_DAY, TIME_OF_DAY, PartOfDay
+from rules.clock import (
+    MAX_DAYS,
+    MINUTES_PER_DAY,
+    PART_CALLED,
+    PARTS_OF_DAY,
+    TIME_OF_DAY,
+    Clock,
+    PartOfDay,
+)
 from rules.names import MAX_TYPED, fold
-from rules.quantities import read_duration
+from rules.quantities import COUNTS, read_duration
 from rules.refusal import MissingOption, Misspelt, Refusal
 from rules.remarks import passed_over, remark
 
@@ -32,15 +40,14 @@ _USUAL = ("10 minutes", "1 hour", "1 day", *(f"until {part}" for part in PARTS_O
 _NIGHT = re.compile(
     r"(?:(?:for )?(?:the |a |one |1 |over)?night|(?:(?:take )?a )?(?:long|full)(?: rest)?"
     r"|(?:make|set up|pitch) camp(?: for the night)?|(?:until|till) (?:morning|dawn))"
-    r"(?: (?:at|in|by|on|under)(?: the| an?)?(?: [a-z']+){1,2})?"
 )
 _WHO_IDLES = re.compile(
     r"^(?:(?:we|they|you|everyone|(?:the )?party)(?: all)? )?(?:rest|sleep|camp|wait)s? (?!of )",
     re.IGNORECASE,
 )
 _WHERE = re.compile(
-    rf"(?:^| )(?:at|in|on|by) (?:the|an?|our) (?!.*\b(?:{'|'.join(PART_CALLED)}|hour|day|week))"
-    r"[a-z' ]+$",
+    rf"(?:^| )(?:at|in|on|by|under) (?!.*\b(?:{'|'.join((*PART_CALLED, *COUNTS))}"
+    r"|one|midnight|hours?|days?|weeks?|least|most)\b)[a-z' ]+$",
     re.IGNORECASE,
 )
 _RESTING = re.compile(
@@ -51,6 +58,7 @@ _BREATHER = re.compile(r"(?:(?:take )?a )?(?:(?:short|quick)(?: rest)?|breather|
 _TOMORROW = re.compile(r"(?:until |till )?(?:tomorrow|(?:the )?next(?: day)?)(?: at)?(?: (.+))?")
 _HOURS_OF_SLEEP = (8, 9, 10, 12)
 _SHORTEST_NIGHT = 6 * 60  # minutes
+_LONG_REST = 8  # hours
 _THROUGH = re.compile(
     r"(?:(?:for|through) )?(?:all|(?:(?:the )?rest of )?the(?: whole)?) "
     rf"(day|{'|'.join(PARTS_OF_DAY)})|over(night)|a (night)"
@@ -164,6 +172,10 @@ def _days_of_rest(rest: "Rest", typed: str, *, by_gm: bool) -> int:
     return days
 
 
+def _hours_to_morning(now: Clock) -> int:
+    return round(now.until("morning").seconds_since(now) / 3600)
+
+
 @command("time rest", examples=["/time rest", "/time rest 6 days"])
 class Rest(Command):
     """Eat and sleep until morning, or rest for days. At a table, the GM approves."""
@@ -176,6 +188,11 @@ class Rest(Command):
     def run(self, ctx: Context) -> Reply:
         if self.span:
             span = _plainly(self.span) or "night"
+            now = clock.now(ctx)
+            if not _NIGHT.fullmatch(fold(span)) and (until := _UNTIL.fullmatch(fold(span))):
+                span = f"{now.until(until[1] or until[2]).seconds_since(now) // 60} minutes"
+            elif "long" in fold(span).split() and _hours_to_morning(now) < _LONG_REST:
+                span = f"{_LONG_REST} hours"
             days = _days_of_rest(self, span, by_gm=ctx.is_gm)
             days += self.days if self.days != days else 0  # or it is said twice
             timed = not (days or _NIGHT.fullmatch(fold(span)))
@@ -193,6 +210,8 @@ class Rest(Command):
         now = clock.now(ctx)
         timed = bool(self.days or self.minutes)
         waking = now.after(days=self.days, minutes=self.minutes) if timed else now.until("morning")
+        if not timed and (hours := _hours_to_morning(now)) * 60 < _SHORTEST_NIGHT:
+            remark(f"Morning is only {counted(hours, 'hour')} away. “8 hours” would rest longer.")
         reading, worn_off, event = clock.advance(ctx, waking, "resting", rested)
         title, note = dotted(title, reading), GAMES[rested[0].system].time.rest_note
         told = lines(title, *(md("**{}** {}", each, health(each)) for each in rested), worn_off)

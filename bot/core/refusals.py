@@ -113,7 +113,7 @@ def _ways_forward(ctx: Context, message: str, call: Call) -> list[Button]:
                 buttons.append(Button(f"/{name}", action))
     if not buttons:
         buttons = next_steps.after(ctx, message, call)
-    written = ctx.request.on_form or ctx.request.on_private_message is None
+    written = ctx.request.on_form or ctx.request.loose or ctx.request.on_private_message is None
     if written and (spec := _usable(ctx, call)) and can_retype(spec, call.options):
         buttons.append(Button("Change it…", Retype(command=call.name, given=dict(call.options))))
     return list({button.label: button for button in buttons}.values())

@@ -152,7 +152,10 @@ def find_tag(ctx: Context, who: str | None, near: Named[Tag] | None = None) -> T
     if not starting_with(who, near) and (theirs := played_by(ctx, who)):
         return theirs
     choices = near if starting_with(who, near) else pcs | near
-    return choices[pick(who, choices, "character", "/character list shows who is here.")]
+    hint = "/character list shows who is here."
+    if ctx.table and not ctx.is_gm:  # said whether or not any are, so that it gives nobody away
+        hint += " Only the GM can name an NPC who has left the scene."
+    return choices[pick(who, choices, "character", hint)]
 
 
 def played_by(ctx: Context, player: str) -> Tag | None:

@@ -24,6 +24,7 @@ from rules.names import (
     exact,
     find,
     fold,
+    listed,
     resembling,
     singular,
     spelling,
@@ -31,6 +32,7 @@ from rules.names import (
 )
 from rules.quantities import is_plural
 from rules.refusal import MissingOption, Refusal, Unclear
+from rules.remarks import remark
 from rules.score_line import MAX_LISTED, read_list, read_names
 from rules.sheet import Item, Sheet
 from storage.journal import Audience
@@ -212,8 +214,17 @@ def _group(ctx: Context, name: str, near: Named[Tag], banded: dict[str, list[Tag
         if stem := band_called(name, banded):
             if fold(name) in (f"the {stem}", f"a {stem}"):
                 ask_which(ctx, name)
+            say_who_is_left_out(ctx, name, banded[stem])
             return _both(ctx, name, banded[stem]) if word.startswith("both ") else banded[stem]
     return [one_named(ctx, name, near)]
+
+
+def say_who_is_left_out(ctx: Context, typed: str, band: list[Tag]) -> None:
+    """`the wolves` may be meant to take in the Wolf Leader."""
+    kind = _NUMBER.sub("", band[0].folded).rpartition(" ")[2]
+    others = (it for it in roster.on_stage(ctx) if it not in band) if is_plural(typed) else ()
+    if kin := [it.name for it in others if kind in it.folded.split()]:
+        remark(f"That leaves out {listed(kin[:5])}.")
 
 
 def _both(ctx: Context, typed: str, band: list[Tag]) -> list[Tag]:

@@ -1,15 +1,21 @@
 """Telling who from what, when a condition and its bearers are typed together."""
 
 import re
+from collections.abc import Sequence
 
 from bot.core import roster
 from bot.core.context import Context
-from bot.services.characters import are_people
+from bot.core.seating import Someone
+from bot.services.characters import are_people, meant
 from rules.conditions import KNOWN
 from rules.names import MAX_TYPED, find, fold
 from rules.quantities import is_plural
 
-_ABOUT_THEM = ("ing", "tied", "chained", "hidden", "close", "next", "loyal")  # tied to Jory
+_ABOUT_THEM = re.compile(  # tied to Jory, but not bleeding to Jory
+    r"(?:(?<!bleed)(?<!burn)(?<!freez)(?<!drown)(?<!chok)(?<!starv)(?<!rag)(?<!dy)ing"
+    r"|tied|chained|hidden|close|next|loyal)$"
+)
+_FOR_WHOM = re.compile(r"(.+?) (?:to|on|for) (.+)")
 STATUSES = ("dead", "dying", "incapacitated")
 
 
@@ -38,7 +44,7 @@ def options_in(ctx: Context, typed: str) -> dict[str, str]:
 
     for at in range(1, min(len(words), 3)):
         what, rest = " ".join(words[:at]), " ".join(words[at:])
-        who = rest if what.endswith(_ABOUT_THEM) else re.sub("^(?:on|to|from) ", "", rest)
+        who = rest if _ABOUT_THEM.search(what) else re.sub("^(?:on|to|from) ", "", rest)
         alone = at == 1 and (is_state(what) or (is_pc(who) and not what.endswith("ing")))
         if (alone or who != rest or find(what, KNOWN, KNOWN)) and are_people(ctx, who):
             return {"what": what, "who": who}
@@ -55,6 +61,13 @@ def options_in(ctx: Context, typed: str) -> dict[str, str]:
         if is_pc(who) or (plain and are_people(ctx, who)):
             return {"what": what, "who": who}
     return {}
+
+
+def without_bearer(ctx: Context, typed: str, bearers: Sequence[Someone]) -> str:
+    """Nobody is `shivering to` themselves, so such words only said who it was for."""
+    found = _FOR_WHOM.fullmatch(typed[:MAX_TYPED])
+    named = meant(ctx, found[2]) if found and are_people(ctx, found[2]) else []
+    return found[1] if found and {it.id for it in named} == {it.id for it in bearers} else typed
 
 
 def people_in(ctx: Context, typed: str) -> list[str]:

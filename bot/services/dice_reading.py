@@ -37,6 +37,7 @@ _FATE = re.compile(r"(?:fate|fudge)(?: dice)?(?= ?(?:[-+]|$))", re.IGNORECASE)
 _LONE_DIE = re.compile(r"1?d\d+")
 _MORE_DICE = re.compile(r" ?[-+] ?\d*d\d", re.IGNORECASE)
 _TO_HIT = re.compile(r"(?i)( ?[-+] ?\d*d\d+)[ \[](?:to hit|(?:for |from )?(?:bless|bane))\]?")
+_TO_HIT_FIRST = re.compile(r"([-+]\d\d?)(?: to hit[,;]?|[,;]) (?=\d*d\d)", re.IGNORECASE)
 _A_D4 = re.compile(r"( ?[-+] ?1?d4)", re.IGNORECASE)
 _BONUS = re.compile(r" ?([-+]) ?(\d{1,3})(?: to hit)?")
 _BONUS_FOR = re.compile(r"( ?[-+] ?\d{1,3}) (?!damage|dmg)[^\W\d]\D*", re.IGNORECASE)
@@ -117,7 +118,9 @@ def standard_roll(ctx: Context, character: AnyCharacter | None) -> str:
 def read(ctx: Context, typed: str, character: AnyCharacter | None) -> Plan:
     """Dice notation, or else a saved roll's name with anything that is added to it."""
     try:
-        plan = read_notation(_with_tens(_as_pool(ctx, typed)), character)
+        plan = read_notation(
+            _with_tens(_as_pool(ctx, _as_attack(ctx, typed, character))), character
+        )
     except Misspelt as fault:
         saved = saved_rolls(ctx, character)
         if found := named_in(typed, saved):
@@ -160,6 +163,12 @@ def read(ctx: Context, typed: str, character: AnyCharacter | None) -> Plan:
             name, rest = found
             return _read_saved(typed, name, saved[name], rest, character, first.term)
     return plan
+
+
+def _as_attack(ctx: Context, typed: str, character: AnyCharacter | None) -> str:
+    """`+5 to hit, 1d6+3` is the game's own dice with that bonus, and then damage."""
+    found = _TO_HIT_FIRST.match(typed)
+    return f"{standard_roll(ctx, character)}{found[1]}; {typed[found.end() :]}" if found else typed
 
 
 def _as_pool(ctx: Context, typed: str) -> str:

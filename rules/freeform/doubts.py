@@ -9,11 +9,12 @@ from rules.check_line import named_within
 from rules.dice.limits import bounds
 from rules.dice.parser import parse
 from rules.doubt import Doubt
+from rules.freeform.checks import SKILLS
 from rules.freeform.entries import GEAR, NUMBER, Entry, modifier_of, read_entries
 from rules.freeform.sheet import FreeSheet
 from rules.freeform.sheet_line import FRACTIONS, PLAIN_DICE, as_entries, as_written, bonus_in
 from rules.freeform.shorthand import EMPTYING, FILLING, GROUPS, LADDER, without_shares
-from rules.names import fold, listed, resembling, starting_with
+from rules.names import exact, fold, listed, resembling, starting_with
 from rules.quantities import read_money, split_quantity
 from rules.short_forms import ABILITIES, in_either_form, other_forms
 
@@ -99,6 +100,8 @@ def _slip(entry: Entry, before: FreeSheet, new: dict[str, str]) -> Doubt | None:
 
 def slips_for(name: str, old: Collection[str]) -> list[str]:
     if fold(name).startswith(("temp ", "temporary ", "passive ")) or fold(name).endswith(" save"):
+        return []
+    if exact(name, SKILLS):
         return []
     named = named_within(name, partial(in_either_form, names=old))[:2]
     alike = [each for each in old if len(name) < 2 * len(each)]  # Mace is no slip for AC

@@ -75,7 +75,7 @@ NEAREST_SCORES = {
     "Negotiation": ("Bluff", "Deception", "Lie", "Intimidate", "Intimidation", "Diplomacy"),
     "Devices": ("Disarm traps", "Disable device", "Open locks", "Thieves' tools"),
     STEALTH: ("Hide", "Pick pocket", "Sleight of hand", "Steal"),
-    "Lore": ("History", "Knowledge", "Religion", "Arcana"),
+    "Lore": ("History", "Knowledge", "Religion", "Arcana", "Know", "Recall"),
     COORDINATION: ("Dodge", "Evade", "Reflex", "Balance", "Agility", "DX"),
     FITNESS: ("HP", "Hit points", "Health", "HT", "Stamina", "Endurance", "Athletics"),
     STRENGTH: ("Athletics", "Force", "Lift", "Break", "Bash", "Push", "Pull"),

@@ -16,7 +16,7 @@ from bot.core.reply import Button, Pressed, Reply, Tone
 from bot.core.tags import Tag
 from bot.core.text import lines, md, names_of
 from bot.services import links, name_options, table_rules
-from bot.services.characters import are_people, band_called, bands
+from bot.services.characters import are_people, band_called, bands, say_who_is_left_out
 from bot.services.fights import fight_here, in_fight, pending_attacks
 from bot.services.game import GAMES
 from bot.services.settings import lists
@@ -53,7 +53,10 @@ def _npcs_named(ctx: Context, names: str) -> list[Tag]:
         or [npcs[pick(name, npcs, "NPC", hint)]]
         for name in typed
     )
-    return list(dict.fromkeys(npc for band in found for npc in band))
+    chosen = list(dict.fromkeys(npc for band in found for npc in band))
+    if chosen:
+        say_who_is_left_out(ctx, names, chosen)
+    return chosen
 
 
 def engaged(ctx: Context) -> set[int]:

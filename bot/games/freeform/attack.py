@@ -185,6 +185,8 @@ class AttackHook(Attacking):
         if not (judged or harms or self._hits(ctx, rolls[0])):
             self._ask_what_hits(ctx, attacker, name)
             return name, None, [first]
+        if not pools_in(first.term):
+            raise Refusal(f"{name} rolls no dice to hit. Write it like {standard_roll(ctx)}+5; d6.")
         own_target = here.switches(ctx).has_own_target if is_check else first.comparison
         if not own_target and (defence := self._defence(ctx, target)) is not None:
             first = formulas.reaching(first, defence)
@@ -227,9 +229,10 @@ class AttackHook(Attacking):
         typed = typed if named_in(typed, saved) else _MINE.sub("", typed)
         if (new := _WRITTEN_OUT.fullmatch(typed)) and not named_in(typed, [*saved, *scores]):
             dice = f"{standard_roll(ctx)}{new[2]}; {new[3]}" if new[2] else new[3]
-            if not new[2]:
+            rolls = list(dice_reading.read(ctx, dice, attacker).rolls)
+            if not (rolls[1:] or self._hits(ctx, rolls[0])):
                 remark(f"That is only damage. To roll to hit as well: {new[1]} +0 {new[3]}.")
-            return new[1] or "blow", list(dice_reading.read(ctx, dice, attacker).rolls), False
+            return new[1] or "blow", rolls, False
         carried = starting_with(typed, [it.name for it in attacker.sheet.items]) if typed else []
         if carried and not suggest(typed, [*saved, *scores]) and (usual := exact("damage", saved)):
             ways = {"Only damage": usual} | {

@@ -19,7 +19,7 @@ from bot.core.refusals import Ways
 from bot.core.reply import Reply
 from bot.core.text import lines, md, signed, small
 from bot.games.freeform import Person, here, wording
-from bot.games.freeform.scores import least_score, own_rolls, own_up_to, scores_of
+from bot.games.freeform.scores import least_score, own_rolls, own_up_to, scores_of, unlisted_skill
 from bot.services import dice_reading, name_options
 from bot.services.characters import led_by_people
 from bot.services.hooks import Checked, Checking
@@ -100,7 +100,7 @@ def _asked(ctx: Context, character: Person, typed: str) -> tuple[str, dict[str, 
     typed = with_best(typed, scores)
     if save := plain_save(typed, character.sheet.current_scores()):
         scores[in_either_form(save[0], scores) or save[0]] = save[1]
-    switches, own = here.switches(ctx), character.sheet.current_scores()
+    switches = here.switches(ctx)
     move = _MOVE.fullmatch(typed)
     if move and (not move[1] or (switches.bands and switches.adds_score)):
         before = named_within(move[1], partial(in_either_form, names=scores))
@@ -109,10 +109,8 @@ def _asked(ctx: Context, character: Person, typed: str) -> tuple[str, dict[str, 
             if move[1]:
                 read_as(typed.removesuffix(score[1]), score[0])
             typed = move[2]
-    skill = named_in(typed, SKILLS)
-    if skill and not named_in(typed, [*scores, *dice_reading.saved_rolls(ctx, character)]):
-        ability = ability_for(switches, skill[0], own)
-        scores |= {} if ability is None else {skill[0]: own.get(ability, 0)}
+    if named_in(typed, SKILLS) and not named_in(typed, dice_reading.saved_rolls(ctx, character)):
+        scores |= unlisted_skill(ctx, character, typed)
     if in_either_form(typed, [*scores, *character.sheet.rolls]) or switches.sizes_dice:
         return typed, scores
     if not named_in(typed, [n for n in scores if re.match(r"(?i)hard|extr|diff", n)]):
@@ -158,6 +156,7 @@ def _rival(ctx: Context, character: Person, typed: str) -> tuple[Person, str]:
     scores = scores_of(ctx, rival)
     # A refusal must not list a hidden NPC's scores.
     names = scores if ctx.is_gm or not hidden(rival) else scores_of(ctx, character)
+    scores |= unlisted_skill(ctx, rival, score)
     return rival, in_either_form(score, scores) or pick(score, names, "score")
 
 
@@ -190,7 +189,7 @@ class CheckHook(Checking):
 
     def rolls_unlisted(self, ctx: Context, character: Person, name: str) -> bool:
         scores = scores_of(ctx, character)
-        ability = ability_for(here.switches(ctx), name, character.sheet.current_scores())
+        ability = ability_for(here.switches(ctx), name, scores)
         return ability is not None or bool(
             in_either_form(name, scores) or _NEW_SCORE.fullmatch(name)
         )
@@ -336,7 +335,7 @@ class CheckHook(Checking):
             raise Refusal(f"{why} Leave “against” out, and make a check for each.")
         if self.difficulty:
             raise Refusal("Give either “difficulty” or “against”, not both.")
-        scores = scores_of(ctx, rival)
+        scores = scores_of(ctx, rival) | unlisted_skill(ctx, rival, name)
         if " + " in name:
             parts = (in_either_form(part, scores) for part in name.split(" + "))
             scores[name] = sum(scores[part] for part in parts if part)

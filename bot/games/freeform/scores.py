@@ -7,11 +7,12 @@ from bot.core.audience import hidden
 from bot.core.context import Context
 from bot.games.freeform import Person, here
 from rules.freeform.checks import (
+    SKILLS,
     ability_for,
 )
 from rules.freeform.sheet import FreeSheet
 from rules.names import Named
-from rules.short_forms import in_either_form
+from rules.short_forms import in_either_form, named_in
 
 
 def rollable(_ctx: Context, sheet: FreeSheet) -> dict[str, str]:
@@ -50,6 +51,15 @@ def scores_of(ctx: Context, character: Person) -> dict[str, int]:
     lacking = others | here.switches(ctx).blank_sheet().scores
     lacking |= {n: own[it] for n in lacking if (it := ability_for(here.switches(ctx), n, own))}
     return own | {name: it for name, it in lacking.items() if not in_either_form(name, taken)}
+
+
+def unlisted_skill(ctx: Context, character: Person, typed: str) -> dict[str, int]:
+    """The d20 skill that a line begins with, at its ability, if no sheet here has it."""
+    scores, switches = scores_of(ctx, character), here.switches(ctx)
+    if not (skill := named_in(typed, SKILLS)) or named_in(typed, scores):
+        return {}
+    ability = ability_for(switches, skill[0], scores)
+    return {} if ability is None else {skill[0]: scores.get(ability, 0)}
 
 
 def own_up_to(ctx: Context, character: Person, name: str, score: int) -> str | None:

@@ -29,7 +29,14 @@ from rules.check_line import ask_if_opposed, named_within, read_check, split_pur
 from rules.names import MAX_NAME, find, fold, matching
 from rules.new_names import is_a_sentence
 from rules.refusal import Refusal
-from rules.simgens.abilities import AVERAGE, DND_NAMES, MEDICINE, OBSTACLES, SKILL_SYNONYMS
+from rules.simgens.abilities import (
+    AVERAGE,
+    DND_NAMES,
+    MEDICINE,
+    NEAREST_SCORES,
+    OBSTACLES,
+    SKILL_SYNONYMS,
+)
 from rules.simgens.competency import (
     RATINGS,
     ROUTINE,
@@ -118,7 +125,9 @@ class CheckHook(Checking):
         try:
             mine = self._competency(ctx, person)
         except UnpairedSkill as unpaired:
-            if ctx.request.loose and is_a_sentence(self.what):
+            verb, *rest = self.what.split()
+            deed = rest and matching(verb, NEAREST_SCORES, NEAREST_SCORES)  # intimidate Fenn
+            if ctx.request.loose and (deed or is_a_sentence(self.what)):
                 raise self._ask_which(ctx, person) from None
             return self._ask_for_ability(unpaired)
         rival, theirs = self._opposition(ctx, person, mine)
@@ -176,7 +185,8 @@ class CheckHook(Checking):
         abilities = list(person.sheet.abilities)
         known = [*person.sheet.skills, *here.content(ctx).all_skills(), *abilities]
         within = named_within(self.what, partial(find, names=known, synonyms=SKILL_SYNONYMS))
-        ways = {it: self.but(what=it) for it in (*within, *abilities)}
+        nearest = named_within(self.what, partial(find, names=known, synonyms=NEAREST_SCORES))
+        ways = {it: self.but(what=it) for it in (*within, *nearest, *abilities)}
         if skill := split_purpose(self.what, self.what.__ne__)[0].removeprefix(self.what):
             ways[f"{skill}, untrained"] = self.but(what=skill)
         return Ways(f"“{self.what}” is no skill or ability. Which is rolled?", ways)

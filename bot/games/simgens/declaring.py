@@ -50,7 +50,12 @@ Declarations = Sequence[tuple[Person, Declaration]]
 
 def declare(ctx: Context, declarations: Declarations, *, unattended: bool = False) -> Reply:
     """Store declarations. The answer is the card, or the turn if that was all that it lacked."""
-    said = _note(ctx, board_here(ctx), declarations)
+    board = board_here(ctx)
+    for person, new in declarations if ctx.request.loose else ():
+        old = board.turn.declared.get(person.id)
+        if old and (old.spell or old.target or old.deed) and old != new:
+            remark(f"That replaces what {person.name} had declared.")
+    said = _note(ctx, board, declarations)
     claimed = any(declared.circumstances.claims_advantage for _, declared in declarations)
     if claimed and not ctx.is_gm:  # the GM has yet to see it
         save_turn(ctx, board_here(ctx).turn.but(called=False))

@@ -52,7 +52,7 @@ async def test_gear_is_counted_and_never_named_for_its_count(camp):
             f":dice 4\n{add}1d6 candles": "×4",
             f"{add}twig. 2k gold. 5g": "twig and 2,005",
             f"{add}9 gold worth of gems": "gains 9 gold worth of gems.",
-            f"{add}chalk, string and bell": "is one thing",
+            f"{add}string and bell": "is one thing",
             f"{add}picks and 30 feet of twine": "gains picks and 30 feet of twine.",
             "mira> /gear drop picks": "parts with picks.",
             "/gear add whistle to Mira": "Mira gains whistle.",

@@ -453,3 +453,38 @@ async def test_a_command_of_another_game_names_its_counterpart(simgens):
     assert (await simgens.gm.types("/improve award party")).labels == ["/improve adventure"]
     asked = await simgens.mira.types("/gear give Hob 2 silver")
     assert "gives **Hob** 2 VP" in (await simgens.mira.click(asked, "2 VP")).text
+
+
+async def test_what_a_line_leaves_out_or_replaces_is_said(simgens):
+    await simgens.gm.types("/npc add Bandit Chief")
+    for person, line, shown in [
+        (simgens.gm, "/condition add bleeding to Wren for 3 rounds", "is bleeding (3 turns)"),
+        (simgens.gm, "/condition add shivering to Hob who:Hob", "is shivering."),
+        (simgens.gm, "/time rest until 2am", "(02:00)"),
+        (simgens.gm, "/time rest overnight in town", "only 4 hours away"),
+        (simgens.gm, "/time pass until 1am", "(01:00)"),
+        (simgens.gm, "/time rest long rest", "(09:00)"),
+        (simgens.mira, "/check intimidate Fenn", "Which is rolled?"),
+        (simgens.mira, "/gear give 15 gp to the bandits", "comes to 30"),
+        (simgens.gm, "/fight start the bandits", "leaves out Bandit Chief"),
+        (simgens.mira, "/attack bandit 1", "declares"),
+        (simgens.mira, "/attack bandit 2", "replaces what Wren had declared"),
+        (simgens.gm, "/npc remove all the bandits", "leaves out Bandit Chief"),
+    ]:
+        shown_now = await person.types(line)
+        assert shown in shown_now.text + person.sees(), line
+
+
+async def test_d20_attacks_holds_and_contests_as_they_are_said(d20):
+    for person, line, shown in [
+        (d20.tom, "/saved add Mace dice:+5 to hit 1d6+3", "1d20 + 5; 1d6 + 3"),
+        (d20.tom, "/attack bandit 1 weapon:5; 1d6", "rolls no dice to hit"),
+        (d20.tom, "/check athletics vs Wren's acrobatics", "Acrobatics (3)"),
+        (d20.gm, "/condition add Hob grappled and restrained", "is restrained"),
+        (d20.gm, "/condition remove Hob grappled", "no longer grappled"),
+        (d20.gm, "/gear add mail, shield and holy symbol who:Hob", "gains"),
+        (d20.tom, "/gear drop shield", "parts with shield."),
+    ]:
+        assert shown in (await person.types(line)).text, line
+    bolt = await d20.tom.types("/attack bandit 1 with guiding bolt d20+5 damage:4d6")
+    assert "only damage" not in bolt.text
