@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any, TypeAlias
 
 from rules.names import MAX_NAME, MAX_TYPED, check_length, exact, starting_with
+from rules.quantities import is_a_unit
 from rules.refusal import Misspelt, Refusal, Unclear
 from rules.roll_terms import A_TERM, FIRST_TERM, HOW_HARD, find_secrecy
 from rules.short_forms import in_either_form
@@ -171,6 +172,9 @@ def split_purpose(
         found = defaultdict(str, gap.groupdict(""))
         if found["after_dc"] and not (_DC.search(check) or re.search(r" \d+$", check)):
             continue  # without one, it may name an opponent or a player
+        name, _, number = check.rpartition(" ")
+        if number.isdecimal() and is_a_unit(purpose.partition(" ")[0]) and is_score(name):
+            return (typed, "") if A_TERM.search(purpose) else (name, f"{number} {purpose}")
         others = [found["deed"] or found["reason"], *_ALSO_ROLLED.findall(purpose)]
         if any(len(word) > 2 + (word == found["deed"]) and is_score(word) for word in others):
             continue  # “Strength climb the wall” may be a roll of either

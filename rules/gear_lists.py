@@ -46,6 +46,7 @@ _PAIRED = re.compile(  # the first halves of things that come as one
     r"|black|white|red|blue|green|gold|silver)s? and | (?:of|with|for) .* and ",
     re.IGNORECASE,
 )
+_DEED = re.compile(r"(takes|took|steals|stole|grabs|loots|keeps|loses|drops|gives|sells) (?!of )")
 _NOT_GEAR = (*EXPERIENCE, "hp", "hit points")
 _JOINING = ("of", "and", "with", "for", "in", "on", "or", "the")
 # Where a thing came from, where it goes or what it is for. A letter from the abbot is only that.
@@ -181,6 +182,8 @@ def _misfit(part: str, name: str, stock: Stock) -> tuple[str, list[str]] | None:
         return f"How many {vague[1]}?", [f"{count} {vague[1]}" for count in (3, 5, 10, 20)]
     if "(" not in part and (story := _STORY.search(part)):
         return f"Is “{part[story.start() + 1 :]}” part of its name?", [part[: story.start()]]
+    if deed := _DEED.match(part):
+        return f"Is “{deed[1]}” part of its name?", [part[deed.end() :]]
     words = name.split()
     others = (word for word in words if not (find(word, stock.names) or stock.has_figures(word)))
     bare = len(words) > 2 and all(word.isalpha() and word not in _JOINING for word in words)

@@ -12,9 +12,10 @@ from rules.refusal import Refusal
 _MOST_WORDS, _LONGEST_NAMES = 20, 5
 _KINDS = {
     "pays": "pays?|paid|tips?|donates?|bribes?",
-    "gives": "gives?|gave|hands?|lends?|awards?|grants?",
+    "gives": "gives?|gave|hands?|lends?|awards?|grants?|refunds?|repays?",
     "spends": "spends?|spent|loses?|lost|minus",
-    "gets": "gets?|got|gains?|earns?|receives?|finds?|found|wins?|won|takes?|adds?|plus",
+    "gets": "gets?|got|gains?|earns?|receives?|finds?|found|wins?|won|takes?|adds?|plus"
+    "|steals?|stole|borrows?",
     "charges": "charge|fine|deduct|remove|subtract",
     "link": "to|from|for|on|at|as",
     "split": "split|shared?|divided?|between|among|total|evenly",
@@ -108,6 +109,7 @@ def _pieces(
 ) -> Iterator[tuple[str, str]]:
     """Each sum, list of people or other word, with its kind."""
     typed = _THE_PARTY.sub("everyone", typed)
+    typed = re.sub(r"(?i)\b(from|to) each(?: player)?(?=$| for )", r"each \1 party", typed)
     words = re.sub(r"(?<!\S)([-+−–]) (?=\d)", r"\1", typed.replace(" to split", " split")).split()
     if len(words) > _MOST_WORDS:
         return

@@ -18,7 +18,7 @@ _SPELT |= {word: Fraction(10 * n) for n, word in enumerate(_TENS.split(), 2)}
 _LOTS = {"couple": 2, "brace": 2, "dozen": 12, "hundred": 100, "thousand": 1000}
 _IN_WORDS = re.compile(
     rf"""(?: (?P<tens>{_TENS.replace(" ", "|")})[- ](?=\w+[ ]))??
-    (?: (?P<count>half[ ]a|a|{"|".join(_SPELT)})[ ] )?
+    (?: (?P<count>half[ ]a|a|{"|".join(_SPELT)}|\d\d?(?=[ ]dozen))[ ] )?
     (?: (?P<lot>{"|".join(_LOTS)})(?:[ ]of)?[ ] )?
     (?!(?:{"|".join([*_SPELT, *_LOTS, "of"])})\b)(?<=[ ])(?P<things>\D.*)""",
     re.IGNORECASE | re.VERBOSE,
@@ -82,6 +82,12 @@ class Money(NamedTuple):
 def is_plural(name: str) -> bool:
     """Of `arrows` and `flasks of oil`, but not of `bag of nails` or `cutlass`."""
     return bool(_MANY.search(name.partition(" of ")[0].partition(" (")[0].partition(" worth ")[0]))
+
+
+def is_a_unit(word: str) -> bool:
+    """Of money, length or time. A lone letter is more likely to be a word."""
+    measures = _total(f"1 {word}", _METRES | _SECONDS)
+    return len(word) > 1 and bool(measures or read_money(f"1 {word}"))
 
 
 def in_figures(typed: str) -> str:

@@ -84,7 +84,8 @@ def _add_remarks(ctx: Context, reply: Reply, remarks: list[Remark]) -> None:
     note = small(" ".join(islice(said, _MOST_REMARKS)))
     secret = any(it.private for it in messages) or (ctx.is_gm and any(it.hides for it in texts))
     if secret and not reply.private:
-        reply.then = [*reply.then, Reply(note, private=True)]
+        told_back = reply.live.change if reply.live else None
+        reply.then = [*reply.then, Reply(lines(told_back, note), private=True)]
         return
     answer = next((it for it in messages if not it.revises), reply)  # not a card far above
     answer.text = lines(answer.text, note)

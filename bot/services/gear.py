@@ -159,6 +159,8 @@ def read_wanted(
             return [f"{sort[2]} {sort[1]}"]
         if "(" in name or exact(name, content(ctx, game.content).spellbook.known):
             return []
+        if buying and (tag := price_tag(name, counted=False)):  # horse 50
+            return [f"{tag.thing} for {tag.price}"]
         close = matching(name, names, game.gear.synonyms) or gear_lists.kinds_of(name, arms)
         close = close or gear_lists.slips_for(name, arms)
         return close or (

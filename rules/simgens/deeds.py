@@ -9,6 +9,7 @@ from rules.simgens.defence import Defence
 
 WHERE = r"(?:at|to|behind|under)(?: (?!and |then )\S+)+"
 STANDING = ("defend", "defends", "stand", "stand and defend", "wait", "waits", "pass", "nothing")
+STRUGGLING = ("break free", "escape", "struggle")
 
 _PLAYED: dict[str, Manoeuvre | Defence] = {it: it for it in get_args(Manoeuvre)}
 _PLAYED |= {"stand up": "get up", "dodge": Defence.EVADE, "evade": Defence.EVADE}
@@ -42,13 +43,21 @@ def playable_in(order: str) -> Iterator[Playable]:
 
 
 def is_flight(order: str) -> bool:
-    return bool(re.match(r"(?:flee|run (?:away|off|for it)|escape|bolt)\b", order))
+    return bool(re.match(r"(?:flee|retreat|run (?:away|off|for it)|escape|bolt)\b", order))
 
 
 def is_struggle(order: str) -> bool:
     return bool(
         re.match(r"(?:try to )?(?:\w+ (?:free|loose)|escape|struggle|break (?:out|the))\b", order)
     )
+
+
+def takes_up_arms(order: str) -> bool:
+    return bool(re.match(r"(?:draw|switch|swap|ready|equip|unsheathe)\b", order))
+
+
+def has_a_rule(order: str) -> bool:
+    return any(playable_in(order)) or is_flight(order) or is_struggle(order) or takes_up_arms(order)
 
 
 def is_only_speech(order: str) -> bool:

@@ -217,7 +217,8 @@ class Declare(ForFighters):
         if not (self.action or self.target) and (at := _AT_WHAT.fullmatch(does)):
             remark(f"Read “{does}” as “{at[1].lower()}”.")  # whoever is aimed at does not aim
             return run_now(ctx, self.but(who=who, action=at[1].lower()))
-        if " " not in words or self.do or self.target or _names_anyone(ctx, words):
+        lone = " " not in words and not deeds.is_flight(words.lower())
+        if lone or self.do or self.target or _names_anyone(ctx, words):
             return super().run(ctx)
         if _ATTACK.match(words) or is_attack(ctx, words):
             return run_now(ctx, self.but(who=None, target=words))
@@ -228,7 +229,7 @@ class Declare(ForFighters):
                 return run_now(ctx, self.but(who=who, target=does))
             ask = md("Is “{}” what {} will do this turn?", does, who)
         order = deeds.as_an_order(does)
-        playable = any(deeds.playable_in(order)) or deeds.is_struggle(order)
+        playable = deeds.has_a_rule(order) or name_options.foes_in(ctx, order, ctx.is_gm)
         if ctx.request.loose and (who or playable or _SENTENCE.match(does)):
             return run_now(ctx, self.but(who=who, do=does))
         deed = Button("Do that", self.but(who=who, do=does), Tone.MAIN, once=True)
@@ -245,26 +246,33 @@ class Declare(ForFighters):
         ways: dict[str, Action] = {}
         if person.sheet.held and deeds.is_struggle(order):
             ways["Break free"] = tracker.Escape(who=person.ref)
+            if order in deeds.STRUGGLING:
+                return run_now(ctx, ways["Break free"])
         for called, what, whole in deeds.playable_in(order):
             option = "defense" if isinstance(what, Defence) else "action"
             if not dict(self)[option]:
                 if whole:
                     return run_now(ctx, self.but(do="", **{option: what}))
                 ways[called] = self.but(**{option: what})
+        ways |= self._flight_and_arms(ctx, person, order)
+        if ways and not deeds.is_only_speech(order):
+            ask = f"“{self.do}” would only be told, with no effect. Add one?"
+            raise Ways(ask, ways | {"Only tell it": self})
+        return None
+
+    def _flight_and_arms(self, ctx: Context, person: Person, order: str) -> dict[str, Action]:
+        ways: dict[str, Action] = {}
         if deeds.is_flight(order):
             ways["Flee the fight"] = links.AddCondition(what=FLED, who=self.who or person.ref)
         held = (it.name for it in person.sheet.items if it.weapon and not self.weapon)
         arm = next((it for it in held if it.lower().split()[-1] in re.findall(r"\w+", order)), None)
         if self.target and arm:
             ways[f"Attack with {arm}"] = self.but(weapon=arm)
+        elif arm and deeds.takes_up_arms(order):
+            ways[f"Equip {arm}"] = links.Equip(item=arm, who=person.ref)
         for foe in () if self.target else name_options.foes_in(ctx, order, person.is_npc):
             ways[f"Attack {foe}"] = self.but(target=foe, weapon=arm or self.weapon)
-        if ways and order in ("break free", "escape", "struggle") and person.sheet.held:
-            return run_now(ctx, ways["Break free"])
-        if ways and not deeds.is_only_speech(order):
-            ask = f"“{self.do}” would only be told, with no effect. Add one?"
-            raise Ways(ask, ways | {"Only tell it": self})
-        return None
+        return ways
 
     def apply(self, ctx: Context, board: Board[Person], people: list[Person]) -> Reply:
         if ctx.request.loose and self.do and (played := self._played(ctx, people[0])):

@@ -1,8 +1,9 @@
 """/time travel, hunger and treat: journeys, going without, and Medicine (§5.1-5.2, §5.8)."""
 
+import re
 from contextlib import suppress
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -30,6 +31,11 @@ from rules.simgens.opposed import opposed_roll, success_chance
 _MOST_HALF_DAYS = 60
 
 
+_RIDING = re.compile(
+    r",? (?:(?:on|by) horse(?:back|s)?|mounted|riding|ride)$|^ride ", re.IGNORECASE
+)
+
+
 @command("time travel", game=GAME, access=Access.GM, examples=["/time travel 12 miles terrain:50"])
 class Travel(Command):
     """Make a journey at the pace of the slowest, resting one hour in four."""
@@ -47,7 +53,9 @@ class Travel(Command):
     terrain: Annotated[int, Option("Per cent of the usual speed"), Field(ge=1, le=200)] = 100
     who: name_options.Party = None
 
-    def run(self, ctx: Context) -> Reply:
+    def run(self, ctx: Context) -> Reply | Self:
+        if (plain := _RIDING.sub("", str(self.distance))) != str(self.distance):
+            return self.but(distance=plain, mounted=True)
         switches = here.switches(ctx)
         unit, rate, scale = (
             ("km", "km/h", KILOMETRES_PER_MILE) if switches.metric else ("miles", "mph", 1)

@@ -488,3 +488,31 @@ async def test_d20_attacks_holds_and_contests_as_they_are_said(d20):
         assert shown in (await person.types(line)).text, line
     bolt = await d20.tom.types("/attack bandit 1 with guiding bolt d20+5 damage:4d6")
     assert "only damage" not in bolt.text
+
+
+async def test_a_number_with_its_unit_is_no_difficulty(simgens):
+    for line in ("climb 20 feet up the wall", "negotiation 20 gold for the room"):
+        assert "No difficulty was given" in (await simgens.mira.types(f"/check {line}")).text
+
+
+async def test_counts_and_payments_go_the_way_that_they_are_said(simgens):
+    for line, shown in [
+        ("/gear add Wren 2 dozen arrows", "×24"),
+        ("/gear money take 1 from each", "**Hob** spends 1"),
+        ("/gear money Hob steals 5 from Wren", "**Wren** gives **Hob** 5"),
+        ("/gear add Hob takes the sword", "Is “takes” part of its name?"),
+        ("/gear buy a horse 50 who:Wren", "Did you mean horse for 50?"),
+        ("/time travel 20 miles on horseback", "6.75 mph"),
+    ]:
+        assert shown in (await simgens.gm.types(line)).text, line
+
+
+async def test_a_deed_that_has_a_rule_is_offered_it(simgens):
+    await simgens.gm.types("/gear add sword, bow who:Hob")
+    await simgens.gm.types("/fight start")
+    for deed, button in [
+        ("switch to bow", "Equip Bow"),
+        ("draw sword and attack Bandit 1", "Attack Bandit 1"),
+        ("retreat", "Flee the fight"),
+    ]:
+        assert button in (await simgens.tom.types(f"/fight declare {deed}")).labels, deed
