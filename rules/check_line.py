@@ -35,6 +35,7 @@ _TENS_DICE = re.compile(
 _PERCENTILE = re.compile(r"\b1?d(?:100|%)(?!\w)", re.IGNORECASE)
 _DICE = re.compile(r"\d*d\d+\S* [a-z]", re.IGNORECASE)
 _OR = re.compile(r",? or |, ", re.IGNORECASE)
+_MODIFIERS = re.compile(r"[-+] ?\d\d?\b|\+")
 _MORE_DICE = re.compile(r"(?<=[-+]\d) ?(?:d|die|dice)\b", re.IGNORECASE)
 _TARGET = re.compile(r",? (?:(?P<on>on)|vs\.?|versus|against) (?P<whom>.+)", re.IGNORECASE)
 _TERM_AFTER_TARGET = re.compile(  # on Tom, dc 10
@@ -210,6 +211,13 @@ def split_secrecy(typed: str, scores: Collection[str]) -> tuple[str, str | None]
     ways = {f"Roll it {found.secrecy}": f"{found.rest}, {found.secrecy}"}
     ways["Roll in the open"] = found.rest
     raise Misspelt(f"Is the roll {found.secrecy}?", typed, 0, len(typed), typed, ways)
+
+
+def move_in(typed: str, check: str) -> str:
+    """The words around a check's score and modifiers: Defy Danger, of `Defy Danger with Dex +1`."""
+    score = _MODIFIERS.sub("", check).split()
+    words = [it for it in _MODIFIERS.sub(" ", typed).split() if not in_either_form(it, score)]
+    return re.sub(r"(?i)^roll |,? (?:with|using|roll)$|^roll$", "", " ".join(words)).strip(" ,:")
 
 
 def with_best(typed: str, scores: Mapping[str, int]) -> str:

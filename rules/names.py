@@ -204,7 +204,7 @@ def find(typed: str, names: Iterable[str], synonyms: Synonyms | None = None) -> 
 
 
 def starting_with(typed: str, names: Iterable[str]) -> list[str]:
-    """Names that begin with `typed`, then names with a later word that does."""
+    """Names with a word that begins with `typed`. A whole word comes first, then a first word."""
     if len(typed) > MAX_TYPED:
         return []
     wanted = _letters(typed)
@@ -212,7 +212,8 @@ def starting_with(typed: str, names: Iterable[str]) -> list[str]:
     found = [name for name, it in spaced.items() if f" {wanted}" in it or f"({wanted}" in it]
     if not found and "-" in wanted.strip("-"):  # zero-g
         return starting_with(typed.replace("-", " "), spaced)
-    return sorted(found, key=lambda name: not _letters(name).startswith(wanted))
+    partly = {name for name in found if f" {wanted} " not in f" {_letters(name)} "}
+    return sorted(found, key=lambda it: (it in partly, not _letters(it).startswith(wanted)))
 
 
 def resembling(typed: str, names: Iterable[str]) -> list[str]:

@@ -15,7 +15,7 @@ from bot.services import characters, fights, links, roll_words
 from bot.services.game import GAMES
 from bot.services.hooks import Checking
 from bot.services.name_options import foes_in, is_someone
-from rules.check_line import respelt, split_purpose, split_secrecy
+from rules.check_line import move_in, respelt, split_purpose, split_secrecy
 from rules.names import exact, matching, starting_with
 from rules.refusal import Misspelt
 from rules.remarks import remark
@@ -75,8 +75,7 @@ class Check(Checking, Command):
             remark(f"“{purpose}” changes nothing in the roll.")
             return self._as(ctx, who, what)
         if (what := self.plainly(ctx, who)) != self.what:
-            remark(f"Read “{self.what}” as {what}.")
-            return self.but(what=what)._for_one(ctx, who)
+            return self.but(what=what, move=move_in(self.what, what))._for_one(ctx, who)
         if answer := called_for(ctx, who, self):
             answered = invocation.run_now(ctx, answer)
             answered.pressed = Pressed.KEEP  # any button that was pressed is not the request's

@@ -32,7 +32,7 @@ from rules.amount_labels import other_amounts, speaks_of_armour
 from rules.conditions import named_in
 from rules.dice.echo import formula
 from rules.dice.parser import parse
-from rules.dice.tree import Roll, pools_in
+from rules.dice.tree import Chain, Roll, pools_in
 from rules.names import exact, find, fold, resembling
 from rules.refusal import Misspelt, Refusal
 from rules.remarks import remark
@@ -125,6 +125,8 @@ def _which_track(asked: "Damage | Heal", victims: list[AnyCharacter], plan: Plan
     [roll] = plan.rolls
     label = _AROUND_A_NAME.sub("", roll.label)
     if any(in_either_form(label, _health_track(each)) for each in victims):
+        return None
+    if speaks_of_armour(label) and isinstance(roll.term, Chain):  # d6 - 1 armour
         return None
     forms = (label, f"{label} HP") if roll.label.lower().startswith(("to ", "on ")) else (label,)
     held = (in_either_form(form, _countable(c)) for form in forms for c in victims)

@@ -132,6 +132,13 @@ class PassTime(Command):
         more, until = minutes * 60 + self.rounds * round_seconds, self.until or until
         after = start.after(seconds=span if span == more else span + more)  # or it is said twice
         after = after.until(until) if until else after
+        if (
+            ctx.request.loose
+            and until
+            and not (span or more or morrow)
+            and after == start.after(days=1)
+        ):
+            raise Ways(f"It is {until} now. Until the next?", {"Let a day pass": PassTime(days=1)})
         if after == before:
             ask = "Say how long: some hours, minutes, days or rounds, or until when."
             raise MissingOption(ask, "span", dict(zip(_USUAL, _USUAL, strict=True)))

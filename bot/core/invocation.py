@@ -33,6 +33,7 @@ _COUNTERPARTS = {
     "fight declare": ("attack",),
     "fight next": ("fight resolve",),
     "fight npcs": ("fight resolve",),
+    "fight ready": ("gear equip",),
     "fight resolve": ("fight next",),
     "fight standing": ("fight defend",),
     "fight surprise": ("condition add",),

@@ -60,6 +60,7 @@ class Checking(Options):
     difficulty: Annotated[str | None, Option("How hard it is")] = None
     who: name_options.Several = None
     visibility: Visibility = Audience.PUBLIC
+    move: str = ""  # the words of `what` that `plainly` passed over
 
     def rolls_unlisted(self, _ctx: Context, _character: Character[Any], _name: str, /) -> bool:
         """Whether this can be rolled although it is not among the sheet's checks."""

@@ -270,7 +270,7 @@ def the_map(ctx: Context) -> Map:
 
 
 def in_squares(number: float) -> str:
-    return f"{round(number, 1):,g} square{'s' * (number != 1)}"
+    return f"{round(number, 1):,g} square{'s' * (round(number, 1) != 1)}"
 
 
 def ranges(ctx: Context) -> dict[int, dict[int, float]]:

@@ -54,7 +54,13 @@ SKILL_SYNONYMS = Named(
     {
         "Bow": ("Archery",),
         "Climbing": ("Climb",),
-        "Devices": ("Mechanical devices", "Lockpicking", "Pick lock", "Pick locks"),
+        "Devices": (
+            "Mechanical devices",
+            "Lockpicking",
+            "Pick lock",
+            "Pick locks",
+            "Pick the lock",
+        ),
         "Fist": ("Brawling", "Brawl", "Unarmed"),
         "Negotiation": ("Negotiate", "Persuade", "Persuasion", "Haggle", "Bargain"),
         "Riding": ("Ride",),

@@ -24,11 +24,13 @@ from bot.services.waits import Wait
 from rules.check_line import split_purpose
 from rules.names import MAX_TYPED, find, starting_with
 from rules.refusal import Refusal
+from rules.remarks import remark
 from rules.roll_terms import FILLER, FIRST_TERM, LAST_TERMS
 from storage.journal import Kind
 
 Secrecy = Literal["public", "secret", "blind", "half-secret"]
 _TERMS = {"difficulty", "visibility", "half_secret", "against", "against_what"}  # the GM's to set
+_SAVE = re.compile(r" (?:save|saving throw)$", re.IGNORECASE)
 _ADJUSTED = re.compile(
     r"(?<=\S)(?: ?[-+−] ?(?:\d?d\d\d?(?: [a-z]+)?|\d{1,2}d?)"
     r"| (?:with |at )?(?:dis)?(?:adv|advantage)| dis){1,3}$",
@@ -199,16 +201,18 @@ def called_for(ctx: Context, character: AnyCharacter, check: Checking) -> Answer
         return find(name, checks, hooks.synonyms) or (begun[0] if len(begun) == 1 else None)
 
     def skill(name: str) -> str:
-        return known(name) or known(FILLER.sub("", name)) or name
+        bare = FILLER.sub("", name)
+        # Only on a sheet of anything at all can a save differ from its score.
+        return known(name) or known(bare if hooks.entries else _SAVE.sub("", bare)) or name
 
-    for request in reversed(exchanges.waiting(ctx)):
-        if not isinstance(request, RollRequest) or request.dice:
-            continue
+    waiting = (it for it in reversed(exchanges.waiting(ctx)) if isinstance(it, RollRequest))
+    calls = [it for it in waiting if it.calls_for(character) and not it.dice]
+    for request in calls:
         shown = request.secrecy == "public"
         agrees = (
             shown and typed[term] == request.check.get(term) for term in typed.keys() & _TERMS
         )
-        if not (request.calls_for(character) and all(agrees)):
+        if not all(agrees):
             continue
         line, _purpose = split_purpose(request.check["what"], known)
         line = check.but(what=line).plainly(ctx, character)
@@ -222,6 +226,8 @@ def called_for(ctx: Context, character: AnyCharacter, check: Checking) -> Answer
         if chosen or find(score, [asked]):
             own["what"] = (*chosen, asked)[0] + typed["what"].removeprefix(score) + target
             return Answer(request=request.id, character=character.id, own=own)
+    if calls and ctx.request.loose:
+        remark(f"That does not answer the GM's call for {calls[0].subject}. Its Roll button does.")
     return None
 
 

@@ -29,7 +29,7 @@ from rules.names import exact, fold, starting_with
 from rules.refusal import Impossible, MissingOption, Refusal, Unclear
 from rules.roll_terms import A_TERM
 from rules.score_line import read_names
-from rules.short_forms import named_in
+from rules.short_forms import named_in, other_forms
 from storage.journal import Kind
 
 _OF_EVERYONE = re.compile(
@@ -47,7 +47,10 @@ def party_checks(ctx: Context) -> list[str]:
     """What the party can be asked for: first whatever is near the top of anyone's sheet."""
     checks = table_game(ctx).sheets.checks
     sheets = [checks(ctx, pc.sheet) for pc in roster.party(ctx)[:MAX_ASKED]]
-    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*sheets)))))
+    names: dict[str, str] = {}
+    for name in dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*sheets)))):
+        names.setdefault(min([fold(name), *other_forms(name)]), name)  # STR is Strength
+    return list(names.values())
 
 
 def _check_here(ctx: Context) -> Spec:

@@ -17,7 +17,7 @@ from bot.core.invocation import run_now
 from bot.core.options import Offered, Option
 from bot.core.refusals import Ways
 from bot.core.reply import Reply
-from bot.core.text import lines, md, signed, small
+from bot.core.text import lines, md, own_words, signed, small
 from bot.games.freeform import Person, here, wording
 from bot.games.freeform.scores import least_score, own_rolls, own_up_to, scores_of, unlisted_skill
 from bot.services import dice_reading, name_options
@@ -207,7 +207,7 @@ class CheckHook(Checking):
     def plainly(self, ctx: Context, character: Person) -> str:
         scores = scores_of(ctx, character)
         names = [*scores, *dice_reading.saved_rolls(ctx, character)]
-        if ctx.request.loose and self.who != character.ref:  # not one of a group
+        if ctx.request.loose and not self.move and self.who != character.ref:  # not in a group
             self._ask_if_copied(here.switches(ctx), scores)
         move = score_of_move(here.switches(ctx), self.what, names)
         if not move or move[0] not in scores or move[0] in character.sheet.all_counters():
@@ -324,7 +324,9 @@ class CheckHook(Checking):
         secret = hidden(character, rival or character)
         reply, brief, outcome = wording.reading(result, bands, grades, secret=secret)
         versus = md(" against **{}**", rival) if rival else ""
-        heading = md("**{}** · {}{}", character, name, versus)
+        name = self.move[:MAX_NAME] or name  # the working names the score
+        called = own_words(ctx.actor, name) if self.move else name
+        heading = md("**{}** · {}{}", character, called, versus)
         reply.text = md("{}: {}", heading, reply.text)
         event = Tried(character, name, outcome, rival) if outcome else Rolled(character, name)
         return Checked(reply, md("{}: {}", heading, brief), event)

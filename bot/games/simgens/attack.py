@@ -22,6 +22,7 @@ from bot.services.hooks import Attacking, Bonus
 from bot.services.results import data_about, health_of_each, with_health_data
 from rules.conditions import is_fighting, stops_acting
 from rules.refusal import forbid
+from rules.remarks import remark
 from rules.sheet import Record
 from rules.simgens.arms import Arm
 from rules.simgens.attack import (
@@ -75,6 +76,8 @@ class AttackHook(Attacking):
         if not (self.now or wanted):
             draw_in(ctx, attacker, [defender])
         at_once = self.now or bool(wanted) or not in_fight(ctx, attacker, defender)
+        if wanted and not self.now and ctx.request.loose and in_fight(ctx, attacker, defender):
+            remark("With “defense”, it is struck at once, besides what is declared for the turn.")
         if spell := attack_options.spell_named(attacker, self.weapon):
             casting = CastHook(spell=spell, target=defender.ref, now=at_once, force=self.force)
             return casting.cast(ctx, attacker)

@@ -55,6 +55,8 @@ def declare(ctx: Context, declarations: Declarations, *, unattended: bool = Fals
         old = board.turn.declared.get(person.id)
         if old and (old.spell or old.target or old.deed) and old != new:
             remark(f"That replaces what {person.name} had declared.")
+        if new.target and not board.plan(person, new).declared.target:
+            remark(f"{person.name} is out of reach, and closes in. To shoot, name the weapon.")
     said = _note(ctx, board, declarations)
     claimed = any(declared.circumstances.claims_advantage for _, declared in declarations)
     if claimed and not ctx.is_gm:  # the GM has yet to see it

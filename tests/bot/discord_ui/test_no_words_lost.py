@@ -516,3 +516,35 @@ async def test_a_deed_that_has_a_rule_is_offered_it(simgens):
         ("retreat", "Flee the fight"),
     ]:
         assert button in (await simgens.tom.types(f"/fight declare {deed}")).labels, deed
+
+
+async def test_a_move_keeps_its_name(server):
+    await server.gm.click(await server.gm.types("/table open freeform"), "2d6")
+    await server.mira.types("/character create Wren scores:Str +1, Dex +2")
+    for line, shown in [
+        ("volley +dex", "· volley: 2d6"),
+        ("defy danger with dex -1", "· defy danger: 2d6"),
+        ("hack and slash +str +1 forward", "(Str (1) + 1)"),
+    ]:
+        assert shown in (await server.mira.types(f"/roll {line}")).text, line
+    assert any("volley" in entry.text for entry in await server.entries())
+
+
+async def test_a_whole_word_is_taken_before_a_longer_one(simgens):
+    await simgens.gm.types("/gear add silver torc who:Wren")
+    assert (await simgens.mira.types("/gear drop torc")).labels == ["Silver torc", "Torches"]
+
+
+async def test_a_check_says_whether_it_answers_the_call(simgens):
+    await simgens.gm.types("/gm request fitness save vs 6 for the foul air")
+    assert "does not answer the GM's call" in (await simgens.mira.types("/check strength")).text
+    assert "That answers the GM's call" in (await simgens.mira.types("/check fitness")).text
+
+
+async def test_what_is_not_done_as_expected_is_explained(simgens):
+    await simgens.gm.types("/gear add sword who:Wren")
+    assert (await simgens.gm.types("/time pass until dawn")).labels == ["Let a day pass"]
+    await simgens.gm.types("/fight start")
+    assert "out of reach" in (await simgens.mira.types("/attack bandit 1 range:60 ft")).text
+    struck = await simgens.gm.types("/attack Hob who:Bandit 2 defense:evade")
+    assert "struck at once" in struck.text
