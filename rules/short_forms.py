@@ -25,6 +25,7 @@ _ALIKE = (
     ("initiative", "init"),
 )
 OTHER_FORMS = {form: [it for it in forms if it != form] for forms in _ALIKE for form in forms}
+TEMPORARY_HP = ("temp hp", "temporary hp", "temp hit points", "temporary hit points", "thp")
 
 WORD_END = re.compile(r"(?<=\S)(?!\w)")
 _SHORT = "|".join(name[:3] for name in ABILITIES)

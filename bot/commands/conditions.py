@@ -15,7 +15,7 @@ from bot.core.reply import Reply
 from bot.core.text import join, lines, md, names_of, signed, small
 from bot.services import clock, conditions, dice_reading, name_options, new_names
 from bot.services.approval import needs_approval, require_approval
-from bot.services.characters import controlled, led_by_people, meant, refs
+from bot.services.characters import ask_which, controlled, led_by_people, meant, refs
 from bot.services.condition_words import STATUSES, options_in, people_in, without_bearer
 from bot.services.counters import StepCounter
 from bot.services.fights import in_fight
@@ -66,6 +66,8 @@ def _parts(what: str) -> list[str]:
 
 def _bearers(ctx: Context, who: str | None) -> list[AnyCharacter]:
     """A player may name anyone at the table, for the GM to approve."""
+    if who and ctx.request.loose:
+        ask_which(ctx, who)
     if not (who and needs_approval(ctx)):
         return controlled(ctx, who)
     return [

@@ -31,7 +31,7 @@ from rules.quantities import is_plural
 from rules.refusal import Refusal, Unclear
 from rules.remarks import remark
 from rules.sheet import Counter
-from rules.short_forms import in_either_form, other_forms
+from rules.short_forms import TEMPORARY_HP, in_either_form, other_forms
 from storage.journal import Audience, Kind
 
 _TABLE = "table"
@@ -162,7 +162,7 @@ class Count(Command):
         before = holder.counters(ctx).get(name)
         if before is None and name in scores and holder.character:
             before = Counter(value=holder.character.sheet.current_scores()[name])
-        if before is None:
+        if before is None and fold(name) not in TEMPORARY_HP:
             npcs = (word for npc in roster.npcs(ctx) for word in npc.name.split()[:1])
             new_names.vet(ctx, name, COUNTER, [*held, *npcs])
             self._ask_if_kept_elsewhere(ctx, name, held)
@@ -221,6 +221,8 @@ class Count(Command):
             if not (people or unit or find(more[2], held)):
                 remark(f"“{more[2]}” changes nothing.")
                 return self.but(name=more[0], value=more[1])
+        if both and fold(both[0]) in TEMPORARY_HP:
+            return self.but(name=both[0], value=both[1])
         if ctx.request.loose and (about := named_within(typed, partial(find, names=held))):
             raise self._ask_what_changes(about[0], typed, both)
         if more:

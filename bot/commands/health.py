@@ -37,7 +37,7 @@ from rules.names import exact, find, fold, resembling
 from rules.refusal import Misspelt, Refusal
 from rules.remarks import remark
 from rules.sheet import MAX_WOUNDS, Item, Sheet, Status
-from rules.short_forms import in_either_form
+from rules.short_forms import TEMPORARY_HP, in_either_form
 from storage.journal import Audience
 
 _HALF = re.compile(r"^half (?:of )?([-+\dd ]*\d)", re.IGNORECASE)
@@ -134,7 +134,7 @@ def _which_track(asked: "Damage | Heal", victims: list[AnyCharacter], plan: Plan
     if name is None and any(exact("Stress", _health_track(each)) for each in victims):
         name = exact(label, ("Harm", "Wounds"))
     if name is None and not any(fold(label) in fold(c.sheet.health_figures) for c in victims):
-        name = find(label, _NOT_WOUNDS, {"Temp HP": ("temp", "temporary hp", "thp")})
+        name = find(label, _NOT_WOUNDS, {"Temp HP": ("temp", *TEMPORARY_HP)})
     if name is None:
         return None
     who, amount = characters.refs(victims), formula(replace(roll, label=""))

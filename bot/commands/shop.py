@@ -105,6 +105,10 @@ class Buy(Buying, Command):
             held.append(item)
             prices.append(price)
             things.append(some(count, price.item.name))
+        if cost > sheet.money and not self.force and (wanted[1:] or wanted[0].quantity > 1):
+            rates = listed([f"{it.item.name} at {it.each:,}" for it in prices])
+            why = f"That costs {cost:,} ({rates} each), and the purse holds {sheet.money:,}."
+            raise Impossible(why)
         sheet = inventory.paid(sheet, cost, force=self.force)
         each_remark = (it for price in prices for it in re.findall(r" \([^()]*\)", price.remark))
         remarks = "".join(dict.fromkeys(each_remark))

@@ -30,7 +30,8 @@ from rules.clock import (
     Clock,
     PartOfDay,
 )
-from rules.names import MAX_TYPED, fold
+from rules.conditions import is_fighting
+from rules.names import MAX_TYPED, fold, listed
 from rules.quantities import COUNTS, read_duration
 from rules.refusal import MissingOption, Misspelt, Refusal
 from rules.remarks import passed_over, remark
@@ -58,7 +59,7 @@ _BREATHER = re.compile(r"(?:(?:take )?a )?(?:(?:short|quick)(?: rest)?|breather|
 _TOMORROW = re.compile(r"(?:until |till )?(?:tomorrow|(?:the )?next(?: day)?)(?: at)?(?: (.+))?")
 _HOURS_OF_SLEEP = (8, 9, 10, 12)
 _SHORTEST_NIGHT = 6 * 60  # minutes
-_LONG_REST = 8  # hours
+_A_NIGHT = range(8, 13)  # hours
 _THROUGH = re.compile(
     r"(?:(?:for|through) )?(?:all|(?:(?:the )?rest of )?the(?: whole)?) "
     rf"(day|{'|'.join(PARTS_OF_DAY)})|over(night)|a (night)"
@@ -198,8 +199,11 @@ class Rest(Command):
             now = clock.now(ctx)
             if not _NIGHT.fullmatch(fold(span)) and (until := _UNTIL.fullmatch(fold(span))):
                 span = f"{now.until(until[1] or until[2]).seconds_since(now) // 60} minutes"
-            elif "long" in fold(span).split() and _hours_to_morning(now) < _LONG_REST:
-                span = f"{_LONG_REST} hours"
+            elif "long" in fold(span).split() and _hours_to_morning(now) not in _A_NIGHT:
+                span = f"{_A_NIGHT.start} hours"
+            elif ctx.is_gm and ctx.request.loose and _BREATHER.fullmatch(fold(span)):
+                remark("A short rest is an hour, and restores nothing by itself.")
+                return invocation.run_now(ctx, PassTime(hours=1))
             days = _days_of_rest(self, span, by_gm=ctx.is_gm)
             days += self.days if self.days != days else 0  # or it is said twice
             timed = not (days or _NIGHT.fullmatch(fold(span)))
@@ -211,9 +215,8 @@ class Rest(Command):
         who = refs(resting) if self.who or ctx.visit else None
         require_approval(ctx, md("{}: {}?", title, names_of(resting)), who=who)
         rested = [_rest(ctx, each, self.days) for each in resting]
-        if ctx.table and not who:  # whoever else is here gets a night's sleep
-            for other in roster.affected(ctx):
-                _rest(ctx, other, 0)
+        if ctx.table and not who:
+            self._sleep_the_others(ctx)
         now = clock.now(ctx)
         timed = bool(self.days or self.minutes)
         waking = now.after(days=self.days, minutes=self.minutes) if timed else now.until("morning")
@@ -226,6 +229,12 @@ class Rest(Command):
         heal = [Button("Heal them fully", Heal(who=refs(hurt), amount="all"), once=True)]
         reply = Reply(lines(told, small(note)), buttons=heal if hurt else [])
         return ctx.announce(reply, brief=title, events=[event])
+
+    def _sleep_the_others(self, ctx: Context) -> None:
+        others = [_rest(ctx, other, 0) for other in roster.affected(ctx)]
+        hurt = [it.name for it in others if it.is_npc and it.sheet.wounds and is_fighting(it.sheet)]
+        if hurt and self.days:
+            remark(f"Only the party rests by day. To heal {listed(hurt[:5])}, name all in “who”.")
 
 
 def _rest(ctx: Context, character: AnyCharacter, days: int) -> AnyCharacter:

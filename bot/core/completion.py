@@ -48,9 +48,8 @@ async def suggestions(ctx: Context, call: Call, option: str) -> list[Suggestion]
 
 
 def _is_shared(typed: str, offers: list[Suggestion]) -> bool:
-    """Whether it is a word of several names, as a surname is. Guard 1 and Guard 2 count as one."""
-    names = {fold(offer.value).rstrip("0123456789 ") for offer in offers}
-    return sum(fold(typed) in name.split() for name in names) > 1
+    """Whether it is a word of several names, as a surname is, or Guard of Guard 1 and Guard 2."""
+    return sum(f" {fold(typed)} " in f" {fold(offer.value)} " for offer in offers) > 1
 
 
 def with_quotes_kept(offered: list[Suggestion], typed: str) -> list[Suggestion]:

@@ -42,7 +42,7 @@ _COUNTERPARTS = {
     "improve adventure": ("improve award", "counter"),
     "improve award": ("improve adventure", "counter"),
     "improve learn": ("improve spend", "character edit"),
-    "improve spend": ("improve learn", "character edit"),
+    "improve spend": ("improve roll", "character edit"),
     "time travel": ("time pass",),
     "time treat": ("heal",),
 }

@@ -61,6 +61,7 @@ _CLASS = re.compile(
     r"(?: \(\D+\))?(?: level| lvl)? \d\d?(?: ?/.+)?|(?:level|lvl) \d\d? \D+",
     re.IGNORECASE,
 )
+_CLASS_LEVEL = re.compile(r" ?\b(?:level|lvl) (\d\d?)\b", re.IGNORECASE)
 _ABOUT = re.compile(  # headings that are typed without their colon
     r"(?:my )?(class|ancestry|race|alignment|background|deity"
     r"|(?:vice|heritage|playbook|alias|look)(?= is )) (?:is )?"
@@ -232,6 +233,10 @@ def _with_class(entries: list[Entry], check: str, held: Mapping[str, int]) -> li
     written = ", ".join(it.written for it in classes)
     scores = ", ".join(": ".join(it[:2]) for it in classes if not it.is_words)
     rest = [it for it in entries if it not in classes]
+    level = _CLASS_LEVEL.search(written) if "/" not in written and not classes[1:] else None
+    if level and not any(fold(it.name) == "level" for it in rest):  # so that it can go up
+        rest.append(Entry("Level", level[1], written))
+        return [*rest, Entry("Class", f"“{_CLASS_LEVEL.sub('', written).strip()}”", written)]
     return [*rest, Entry("Class", f"“{written}”", written, scores)]
 
 

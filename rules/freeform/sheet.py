@@ -10,10 +10,10 @@ from rules.names import Name, exact, fold
 from rules.refusal import Refusal
 from rules.score_line import MAX_SCORE
 from rules.sheet import MAX_WOUNDS, Counter, Item, Record, Sheet, Status
+from rules.short_forms import TEMPORARY_HP
 
 MAX_SCORES = 75  # the sheet's three menus
 MAX_ROLLS = MAX_WORDS = 25
-TEMPORARY_HP = ("temp hp", "temporary hp", "temp hit points", "temporary hit points", "thp")
 
 
 class Health(Record):

@@ -5,14 +5,14 @@ import re
 from rules import inventory
 from rules.dice.parser import parse
 from rules.freeform.entries import DICE, GAP, NUMBER, Entry, read_entries
-from rules.freeform.sheet import TEMPORARY_HP, FreeSheet, Health
+from rules.freeform.sheet import FreeSheet, Health
 from rules.freeform.shorthand import EMPTYING, FILLING
 from rules.names import exact, fold
 from rules.quantities import read_money, split_quantity
 from rules.refusal import Refusal, Unclear
 from rules.score_line import MAX_SCORE, read_list
 from rules.sheet import Counter, Item
-from rules.short_forms import ABILITIES, in_either_form
+from rules.short_forms import ABILITIES, TEMPORARY_HP, in_either_form
 
 _ON_A_DIE = re.compile(r"([^“]{1,60}?):? (str|strength) ?\+ ?(\d*d\d\S*) ?", re.IGNORECASE)
 _MISLEADING = re.compile(r"^[\d+-]| (?:x|to|is|at|now)$")  # a name that needs its colon

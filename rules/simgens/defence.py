@@ -1,5 +1,6 @@
 """The ways to meet an attack and what each is worth (§5.5), and being held (§6.3)."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -43,7 +44,8 @@ def require_shield(defender: Fighter, defence: Defence | None) -> None:
 
 def read_defence(typed: str) -> Defence:
     also = {"dodge": Defence.EVADE, "block": Defence.SHIELD, "take it": Defence.NONE}
-    return also.get(fold(typed)) or Defence(pick(typed, Defence, "defence"))
+    word = re.sub(r"^(?:i )?(?:(?:block )?with (?:my |the )?(?=shield$))?", "", fold(typed))
+    return also.get(word) or Defence(pick(word, Defence, "defence"))
 
 
 def foe_limit(sheet: SimgensSheet, switches: Switches) -> int:

@@ -42,6 +42,7 @@ _REVEALING = ("notation", "margin", "margins")
 _ONLY_A_BONUS = re.compile(r"(?:[-+] ?\d\d?|\+ ?[^\W\d]{3,}(?: ?[-+] ?\d\d?)?)(?: [^\W\d]\D*)?")
 _WORDS = re.compile(r"[^\W\d]{3}")
 _DICE = re.compile(r"\b\d*d[\d%f]", re.IGNORECASE)
+_VERSUS = re.compile(r"\b(?:vs\.?|versus|against) .+", re.IGNORECASE)
 _POOL_LAST = re.compile(r"([a-z ]{3,60}) (\dd)", re.IGNORECASE)
 _HIT_DICE = re.compile(r"(?:(\d\d?) |a |(?=hit die))hit dic?e((?: ?\+ ?\w+)?)", re.IGNORECASE)
 # Straight after the dice or a comma. In “d20 keep a secret”, it is part of the label.
@@ -212,6 +213,8 @@ def roll_and_record(
     if judge and len(results) == 1 and (outcome := judge(ctx, plan.rolls[0], results[0].total)):
         worked, brief = (f"{each} · {bold(outcome).shown}" for each in (worked, brief))
         data["outcome"] = outcome
+    if ctx.table and (versus := _VERSUS.search(plan.rolls[0].label)) and _success(results) is None:
+        remark(f"“{versus[0]}” is only a label. /attack and /check compare a roll with someone's.")
     if any(roll.label for roll in plan.rolls):
         worked, brief = (references.claimed(each, ctx.actor.id) for each in (worked, brief))
     if covered:

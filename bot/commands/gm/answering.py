@@ -26,6 +26,7 @@ from rules.names import MAX_TYPED, find, starting_with
 from rules.refusal import Refusal
 from rules.remarks import remark
 from rules.roll_terms import FILLER, FIRST_TERM, LAST_TERMS
+from rules.short_forms import other_forms
 from storage.journal import Kind
 
 Secrecy = Literal["public", "secret", "blind", "half-secret"]
@@ -201,9 +202,12 @@ def called_for(ctx: Context, character: AnyCharacter, check: Checking) -> Answer
         return find(name, checks, hooks.synonyms) or (begun[0] if len(begun) == 1 else None)
 
     def skill(name: str) -> str:
-        bare = FILLER.sub("", name)
+        bare, saves = _SAVE.subn("", FILLER.sub("", name))
+        score = known(bare) or next(filter(None, map(known, other_forms(bare))), None)
         # Only on a sheet of anything at all can a save differ from its score.
-        return known(name) or known(bare if hooks.entries else _SAVE.sub("", bare)) or name
+        return (
+            _SAVE.sub("", score) + " save" if saves and hooks.entries and score else score
+        ) or name
 
     waiting = (it for it in reversed(exchanges.waiting(ctx)) if isinstance(it, RollRequest))
     calls = [it for it in waiting if it.calls_for(character) and not it.dice]

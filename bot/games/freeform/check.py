@@ -297,9 +297,9 @@ class CheckHook(Checking):
     ) -> Checked:
         roll = check_of(switches, scores, name, self.difficulty, self.modifier, bonus)
         rival, theirs = _rival(ctx, character, self.against) if self.against else (None, "")
-        if rival and not theirs:
-            remark(f"Both roll {name}. For another score, write it after “{rival.name}”.")
         if rival:
+            other = f"Both roll {name}. For another score, write it after “{rival.name}”."
+            remark(f"{rival.name} rolls {theirs}." if theirs else other)
             opposing = self._opposing(ctx, rival, theirs or name)
             roll = replace(roll, comparison=Comparison("vs", opposing.term))
         grades = grades_of(switches, scores[name] + self.modifier, self.difficulty)

@@ -93,6 +93,8 @@ class AttackHook(Attacking):
             reply = self._strike(ctx, attacker, defender, arm, around, wanted)
         else:
             ask_before_replacing(ctx, attacker, self)
+            if self.range and ctx.request.loose:
+                remark(f"The range is {self.range}.")
             if not (named := self.weapon and arm.name):
                 ask_if_as_before(ctx, attacker, arm)
             declared = Declaration(

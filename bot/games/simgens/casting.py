@@ -13,6 +13,7 @@ from bot.games.simgens.declaring import declare, draw_in
 from bot.games.simgens.ground import TableGround
 from bot.games.simgens.spell_report import events, outcome, report
 from bot.services import positions
+from bot.services.characters import ask_which
 from bot.services.fights import in_fight
 from bot.services.game import Aiming, MagicHooks
 from bot.services.hooks import Casting
@@ -88,6 +89,8 @@ class CastHook(Casting):
 
     def _aimed_at(self, ctx: Context, typed: str, spell: Spell) -> list[Person]:
         """A spell that only has words may be meant for a thing, such as a lamp."""
+        if ctx.request.loose and not spell.area:
+            ask_which(ctx, typed)
         try:
             return here.named(ctx, typed) if ctx.table else [here.target(ctx, typed)]
         except Refusal as refusal:

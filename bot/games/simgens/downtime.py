@@ -19,8 +19,10 @@ from bot.games.simgens.wording import about
 from bot.services import clock, name_options
 from bot.services.results import with_health_data
 from rules.clock import MAX_DAYS, MINUTES_PER_DAY
+from rules.names import MAX_TYPED
 from rules.quantities import read_distance, read_duration
 from rules.refusal import Misspelt, Refusal
+from rules.remarks import remark
 from rules.sheet import Status
 from rules.simgens import downtime
 from rules.simgens.abilities import MEDICINE
@@ -31,6 +33,10 @@ from rules.simgens.opposed import opposed_roll, success_chance
 _MOST_HALF_DAYS = 60
 
 
+_WAY = re.compile(
+    r"(?<=[a-z\d]) (?!.*\b(?:half|double|speed|pace|slow\w*|fast)\b)"
+    r"((?:over|through|across|along|up|down|to|by|on|north|south|east|west)\b\D*)$"
+)
 _RIDING = re.compile(
     r",? (?:(?:on|by) horse(?:back|s)?|mounted|riding|ride)$|^ride ", re.IGNORECASE
 )
@@ -56,6 +62,9 @@ class Travel(Command):
     def run(self, ctx: Context) -> Reply | Self:
         if (plain := _RIDING.sub("", str(self.distance))) != str(self.distance):
             return self.but(distance=plain, mounted=True)
+        if way := _WAY.search(str(self.distance)[:MAX_TYPED]):
+            remark(f"“{way[1]}” changes nothing. “terrain” and “speed” set the pace.")
+            return self.but(distance=str(self.distance)[: way.start()])
         switches = here.switches(ctx)
         unit, rate, scale = (
             ("km", "km/h", KILOMETRES_PER_MILE) if switches.metric else ("miles", "mph", 1)

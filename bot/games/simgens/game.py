@@ -15,7 +15,7 @@ from bot.games.simgens import (
     turns,
 )
 from bot.services.game import FightHooks, Game, SheetHooks, TimeHooks
-from rules.simgens.abilities import SKILL_SYNONYMS
+from rules.simgens.abilities import DND_NAMES, SKILL_SYNONYMS
 from rules.simgens.content import Content
 from rules.simgens.declarations import TURN_SECONDS
 from rules.simgens.downtime import rest
@@ -42,7 +42,7 @@ SIMGENS = Game(
         score_line=sheets.score_line,
         sections=sheets.sections,
         checks=sheets.checks,
-        synonyms=SKILL_SYNONYMS,
+        synonyms=SKILL_SYNONYMS | {book: (other,) for book, other in DND_NAMES.items()},
     ),
     gear=gear.HOOKS,
     fights=FightHooks(

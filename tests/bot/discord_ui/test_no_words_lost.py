@@ -548,3 +548,42 @@ async def test_what_is_not_done_as_expected_is_explained(simgens):
     assert "out of reach" in (await simgens.mira.types("/attack bandit 1 range:60 ft")).text
     struck = await simgens.gm.types("/attack Hob who:Bandit 2 defense:evade")
     assert "struck at once" in struck.text
+
+
+async def test_enter_does_not_choose_among_numbered_foes(simgens):
+    assert (await simgens.mira.types("/attack bandit")).labels == ["Bandit 1", "Bandit 2"]
+    await simgens.gm.types("/magic learn Bolt damage:2 level:2 who:Wren force:true")
+    for person, line, done in [
+        (simgens.gm, "/condition add bandit prone", "**Bandit 2** is prone"),
+        (simgens.mira, "/magic cast bolt at the bandit", "casts Bolt"),
+    ]:
+        assert done in (await person.click(await person.types(line), "Bandit 2")).text
+
+
+async def test_a_call_is_answered_in_other_words_for_its_score(simgens):
+    await simgens.gm.types("/gm request coordination or fall in the bog")
+    assert "That answers the GM's call" in (await simgens.tom.types("/check dex")).text
+
+
+async def test_a_journey_a_basket_and_a_rest_say_what_they_left_aside(simgens):
+    await simgens.gm.types("/damage Bandit 1 2")
+    for line, shown in [
+        ("/time travel 8 miles over moorland", "“over moorland” changes nothing"),
+        ("/gear buy 90 arrows who:Wren", "Arrows at 1 each"),
+        ("/time rest 3 days", "To heal Bandit 1"),
+    ]:
+        assert shown in (await simgens.gm.types(line)).text, line
+
+
+async def test_the_rests_saves_and_levels_of_d20_games(d20):
+    await d20.gm.types("/gm request dex save 12 players:Wren")
+    for person, line, shown in [
+        (d20.mira, "/check dexterity saving throw", "That answers the GM's call"),
+        (d20.gm, "/time rest long rest", "(14:00)"),
+        (d20.gm, "/time rest short", "(15:00)"),
+        (d20.gm, "/roll d20+4 scimitar vs Wren", "“vs Wren” is only a label"),
+        (d20.tom, "/counter temp hp 5", "temp hp **5**"),
+        (d20.tom, "/character edit level 3 dwarf cleric", "dwarf cleric"),
+        (d20.tom, "/character edit level 4", "Level 3 → 4"),
+    ]:
+        assert shown in (await person.types(line)).text, line

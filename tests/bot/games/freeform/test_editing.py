@@ -109,7 +109,7 @@ async def test_a_class_with_its_level_is_no_score_at_any_table(game):
     await game('/table rule check value:"2d6 + score"')
     added = await game('/npc add Ogre stats:"Fighter level 1, Thief 2"')
     assert "Thief 2" in added.text
-    assert "Class: “Fighter level 1”" in added.text
+    assert "Level 1, Class: “Fighter”" in added.text
 
 
 async def test_harm_is_not_taken_for_stress(game):

@@ -67,7 +67,7 @@ async def game(table):
             "cool 1 / hot -1 & sharp 0; Insight 2: Hunt 1",
             "cool 1, hot -1, sharp 0, Insight 2, Hunt 1",
         ),
-        ("Level 3 dwarf. AC around 14. 9 HP. Shy", "AC 14, HP 9/9, Shy, Class: “Level 3 dwarf”"),
+        ("Level 3 dwarf. AC around 14. 9 HP. Shy", "AC 14, Level 3, HP 9/9, Shy, Class: “dwarf”"),
         ("HP 9 to hit +3, dmg 1d6", "HP 9/9, Attack d20 + 3; 1d6"),
         ("Axe (Str+d8), Strength d6", "Strength d6, Axe d6+d8"),
         ("Cleric 2 / Paladin 1, Wis 3", "Wis 3, Class: “Cleric 2, Paladin 1”"),

@@ -198,7 +198,8 @@ async def test_autocomplete(party):
     weapons = await party.suggestions("mira> /attack Guard", "weapon")
     assert weapons == ["Medieval Sword", "Long Bow", "Fist", "Kick"]
     line = 'mira> /attack Guard circumstances:"aim, half"'
-    assert await party.suggestions(line, "circumstances") == ["aim, half cover", "aim, half size"]
+    offered = await party.suggestions(line, "circumstances")
+    assert offered == ["aim, half", "aim, half cover", "aim, half size"]
     assert await party.suggestions("mira> /check climb difficulty:c", "difficulty") == [
         "Challenging"
     ]
