@@ -28,7 +28,7 @@ _WORD = re.compile("|".join(f"(?P<{kind}>{it})" for kind, it in _KINDS.items()),
 _SIGNS = {"pays": "-", "gives": "-", "spends": "-", "gets": "+", "charges": "-"}
 _OBJECTS = {"pays": "to", "gives": "to", "charges": "from"}
 _THE_PARTY = re.compile(
-    r"(?:(?<=pay )|(?<=pays )|(?<=give )|(?<=gives )|(?<=to ))"
+    r"(?:(?<=pay )|(?<=pays )|(?<=give )|(?<=gives )|(?<=to )|(?<=between )|(?<=among ))"
     r"(?:(?:each|all|both) of )?(?:them|you)\b"
 )
 _ARTICLES = ("the", "a", "an", "my", "our")

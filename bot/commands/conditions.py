@@ -255,6 +255,11 @@ def _borne(ctx: Context, _typed: str, options: Mapping[str, Any]) -> Offered:
     return list(dict.fromkeys(name for each in bearers for name in each.sheet.conditions))
 
 
+def _only_bearer(ctx: Context, what: str) -> AnyCharacter | None:
+    bearers = [each for each in roster.affected(ctx) if exact(what, each.sheet.conditions)]
+    return bearers[0] if len(bearers) == 1 else None
+
+
 @command("condition remove", examples=["/condition remove all who:Mira"])
 class RemoveCondition(Command):
     """End a condition, or all of them. The GM approves the end of one that binds you."""
@@ -272,6 +277,8 @@ class RemoveCondition(Command):
         must_name = ctx.is_gm and not (self.who or roster.active_tag(ctx))
         if must_name and (led := led_by_people(ctx, self.what)):
             return self.but(who=led[0], what=led[1])
+        if must_name and (only := _only_bearer(ctx, self.what)):
+            return self.but(who=only.ref)
         chosen = controlled(ctx, self.who)
         borne = {name: it for each in chosen for name, it in each.sheet.conditions.items()}
         if fold(self.what) not in ("all", "everything"):

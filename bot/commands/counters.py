@@ -198,6 +198,15 @@ class Count(Command):
         if fuller := counters.held_as(name, held):
             ways = {f"{fuller} {self.value}": self.but(name=fuller)}
             raise Ways(f"Is that {fuller}?", ways | keep)
+        party = () if self.who or roster.active_tag(ctx) else roster.party(ctx)
+        if having := [
+            it
+            for it in party
+            if in_either_form(name, it.sheet.current_scores() | {**it.sheet.counters})
+        ]:
+            theirs = {it.name: self.but(name=name, who=it.ref) for it in having}
+            theirs = {"The party": self.but(name=name, who="party"), **theirs}
+            raise Ways(f"Whose {name} is that?", theirs | keep)
         if exact(name, [*PURSE, *game.gear.currency]):
             pay = {f"Money {self.value}": Money(amount=self.value, who=self.who)}
             raise Ways("Money is kept in each character's purse.", pay | keep)
@@ -213,6 +222,8 @@ class Count(Command):
         if more and not self.who and characters.are_people(ctx, more[2]):
             who = "party" if fold(more[2]) in _EVERYONE else more[2]
             return self.but(name=more[0], value=more[1], who=who)
+        if more and fold(more[2]) in ("each", "apiece") and (self.who or ctx.is_gm):
+            return self.but(name=more[0], value=more[1], who=self.who or "party")
         if more and more[2] in SECRECY and ctx.is_gm:
             return self.but(name=more[0], value=more[1], hidden=True)
         if more and in_either_form(more[0], held) and more[1][0] in "+-":

@@ -220,7 +220,7 @@ class Attack(Attacking, Command):
 
 
 def _is_several(who: str) -> bool:
-    return is_plural(who) or " and " in who
+    return is_plural(who) or " and " in who or "," in who
 
 
 def _awaiting(ctx: Context, who: str | None) -> PendingAttack:

@@ -9,7 +9,7 @@ from bot.core.call import Call
 from bot.core.context import Context
 from bot.core.options import LONGEST_SUGGESTION, NOTE, Parameter
 from bot.core.reply import Suggestion
-from rules.names import fold, suggest
+from rules.names import fold, starting_with, suggest
 from rules.refusal import Refusal
 
 MAX_SUGGESTIONS = 25
@@ -31,7 +31,8 @@ async def suggestions(ctx: Context, call: Call, option: str) -> list[Suggestion]
     shorter = bool(names) and loses_a_word(typed, names[0])
     as_typed = parameter.open_ended or shorter or not (parameter.complete or parameter.choices)
     listed = any(fold(s.value) == fold(typed) for s in ready)
-    if not (listed or as_typed) and _is_shared(typed, ready):
+    guessed = names[1:] and not starting_with(typed, names)  # as Guard 1 would be for “guards”
+    if not (listed or as_typed) and (guessed or _is_shared(typed, ready)):
         ready.insert(0, Suggestion(typed, typed))  # so that the command asks which
     elif typed and as_typed and not listed:
         if len(typed) > LONGEST_SUGGESTION:

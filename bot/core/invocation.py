@@ -32,7 +32,6 @@ _MOST_REMARKS = 5
 _COUNTERPARTS = {
     "fight declare": ("attack",),
     "fight next": ("fight resolve",),
-    "fight npcs": ("fight resolve",),
     "fight ready": ("gear equip",),
     "fight resolve": ("fight next",),
     "fight standing": ("fight defend",),
@@ -43,6 +42,7 @@ _COUNTERPARTS = {
     "improve award": ("improve adventure", "counter"),
     "improve learn": ("improve spend", "character edit"),
     "improve spend": ("improve roll", "character edit"),
+    "magic cast": ("roll",),
     "time travel": ("time pass",),
     "time treat": ("heal",),
 }

@@ -24,7 +24,7 @@ from bot.services.toml_files import checked
 from rules import gear_lists, hauls, inventory
 from rules.gear_lists import PLAIN, Stock, Wanted
 from rules.hauls import Haul
-from rules.names import Name, Named, exact, find, listed, matching, suggest
+from rules.names import Name, Named, exact, find, fold, listed, matching, singular, suggest
 from rules.new_names import THING
 from rules.price_tags import PriceTag, price_tag
 from rules.quantities import is_plural, read_money
@@ -107,7 +107,12 @@ def in_catalogue(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
 def in_pack(ctx: Context, typed: str, given: Mapping[str, Any]) -> Offered:
     items = name_options.given_character(ctx, given).sheet.items
     names = [item.name for item in items]
-    if not is_plural(typed) and (stack := find(typed, names)) and is_plural(stack):
+    ones = (it for it in names if fold(singular(it)).partition(" of ")[0] == fold(typed))
+    if (
+        not is_plural(typed)
+        and (stack := find(typed, names) or next(ones, ""))
+        and is_plural(stack)
+    ):
         return [typed, stack]  # or Enter would make `torch` into Torches, which may be all
     return _last_of(typed, names)
 

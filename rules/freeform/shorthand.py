@@ -7,7 +7,8 @@ _ATTACK = re.compile(
     r"""“[^“”]*” | (?P<name> (?:^|(?<=[,;\d)])) [^,;:@\d]{2,60}? (?:\(\+\d\))? ) [.:]?[ ]
     (?: [a-z ]{0,30} attack (?:[ ]roll)? :[ ] )?
     (?P<score> [-+]\d{1,2} | \d{1,3}% ) (?: [ ]to[ ]hit | (?<=%),?[ ]damage:? )?
-    (?: ,?[ ](?:reach|range)[ ][^:]{1,60}? [ ]hit: | [.,]?[ ]hit: | , )? [ ]
+    (?: ,?[ ](?:reach|range)[ ][^:]{1,60}? [ ]hit: | [.,]?[ ]hit:
+    | ,[ ](?:reach|range)[ ][\d/]{1,9}[ ]?(?:ft|feet)\.?, | , )? [ ]
     (?: (?:\d+[ ])? \( (?P<bracketed>\d*d\d[^()]{0,20}) \) | (?=\d*d\d) )""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -72,7 +72,7 @@ def _is_dice(typed: str, character: AnyCharacter) -> bool:
 def _wanted(ctx: Context, players: str | None) -> list[AnyCharacter]:
     """A player's name stands for their character, unless a character has it."""
     party = roster.party(ctx)
-    if players is None:
+    if players is None or fold(players) in ("everyone", "everybody", "all"):
         return party
     names = {seat.user: seat.user_name for seat in seating.seats(ctx)}
     refs = {fold(names[pc.owner or 0]): pc.ref for pc in party}

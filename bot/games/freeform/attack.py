@@ -250,6 +250,7 @@ class AttackHook(Attacking):
             typed, added = self._pooled(ctx, attacker, typed)
             scores |= added
         ending = [it for it in saved if fold(it).endswith(f" {fold(typed)}")]  # .38 revolver
+        ending = ending or [it for it in saved if len(typed) > 2 and fold(it).endswith(fold(typed))]
         own = [*attacker.sheet.scores, *saved]  # before any that only the template has
         kinds = [it for it in own if fold(it).startswith(f"{fold(typed)} (")]
         name = (

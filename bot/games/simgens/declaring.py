@@ -418,3 +418,8 @@ class RunNpcs(Command):
     def run(self, ctx: Context) -> Reply:
         _run_npcs(ctx)
         return proceed(ctx) or _card(ctx)
+
+
+@command("fight npcs", game=GAME, access=Access.GM, examples=["/fight npcs"])
+class RunNpcsByName(RunNpcs):
+    """Send in each NPC that has nothing to do this turn, as the card's button does."""

@@ -101,8 +101,9 @@ def _doing(board: Board[Person], person: Person, declared: Declaration) -> Text:
 
 
 def _weapon_of_several(person: Person, declared: Declaration) -> str | None:
-    """A player who carries several may not have the one in hand that they think."""
-    if person.is_npc or sum(bool(item.weapon) for item in person.sheet.items) < 2:
+    """A player who carries several, or has put one away, may not hold what they think."""
+    arms = [item for item in person.sheet.items if item.weapon]
+    if person.is_npc or not (arms[1:] or (arms and not arms[0].ready)):
         return None
     melee = False if declared.circumstances.distance else None
     return weapon_in_hand(person.sheet, melee=melee).name

@@ -587,3 +587,33 @@ async def test_the_rests_saves_and_levels_of_d20_games(d20):
         (d20.tom, "/character edit level 4", "Level 3 → 4"),
     ]:
         assert shown in (await person.types(line)).text, line
+
+
+async def test_several_attackers_all_get_the_order(simgens):
+    await simgens.gm.types("/gear add dagger who:Wren")
+    await simgens.mira.types("/gear equip dagger away:true")
+    await simgens.gm.types("/fight start")
+    for who in ("bandits", "Bandit 1, Bandit 2"):
+        await simgens.gm.types(f"/attack Hob who:{who}")
+        assert (await simgens.gm.types("/fight show")).text.count("attack Hob") == 2, who
+        await simgens.gm.types("/fight declare bandits")
+    assert "with Fist" in (await simgens.mira.types("/attack bandit 1")).text
+    await simgens.tom.types("/attack bandit 2")
+    assert "**Turn 1**" in (await simgens.gm.types("/fight npcs")).text
+
+
+async def test_what_is_for_each_player_never_goes_to_the_table(d20):
+    await d20.mira.types("/character edit Shortbow +5 1d6")
+    await d20.gm.types("/gear add 2 potions of healing who:Wren")
+    await d20.gm.types("/condition add Hob poisoned")
+    for person, line, shown in [
+        (d20.gm, "/counter xp +450 each", "**Hob** · xp **450**"),
+        (d20.gm, "/counter xp +50", "Whose xp is that?"),
+        (d20.gm, "/gear money 150 gold split between them", "**Hob** gains 75 coins,"),
+        (d20.gm, "/condition remove poisoned", "**Hob** is no longer"),
+        (d20.gm, "/npc add King stats:Scythe +5 to hit, reach 10 ft, 2d6+3", "d20 + 5; 2d6+3"),
+        (d20.mira, "/attack King with my bow", "Shortbow"),
+        (d20.mira, "/gear drop potion", "parts with potion of healing"),
+        (d20.gm, "/gm request stealth players:everyone", "☐ **Hob**"),
+    ]:
+        assert shown in (await person.types(line)).text, line
