@@ -168,7 +168,8 @@ class Reply:
 
     @property
     def live_card(self) -> Reply | None:
-        return next((message for message in self.messages() if message.live), self.refresh)
+        """The last, since any before it shows an earlier state."""
+        return [self.refresh, *(message for message in self.messages() if message.live)][-1]
 
     def every_button(self) -> list[Button]:
         return [*self.buttons, *(choice for menu in self.menus for choice in menu.choices)]
@@ -202,6 +203,9 @@ def joined(replies: Iterable[Reply]) -> Reply:
             kept.append(reply)
     first, *later = kept or [Reply()]
     first.then = [*first.then, *later]
+    if (card := first.live_card) and card.live:
+        changes = (it.live.change for it in first.messages() if it.live)
+        card.live = card.live._replace(change=lines(*changes))
     return first
 
 

@@ -594,8 +594,8 @@ async def test_several_attackers_all_get_the_order(simgens):
     await simgens.mira.types("/gear equip dagger away:true")
     await simgens.gm.types("/fight start")
     for who in ("bandits", "Bandit 1, Bandit 2"):
-        await simgens.gm.types(f"/attack Hob who:{who}")
-        assert (await simgens.gm.types("/fight show")).text.count("attack Hob") == 2, who
+        assert (await simgens.gm.types(f"/attack Hob who:{who}")).text.count("attack Hob") == 2
+        assert simgens.tom.sees().count("attack Hob") == 2, who
         await simgens.gm.types("/fight declare bandits")
     assert "with Fist" in (await simgens.mira.types("/attack bandit 1")).text
     await simgens.tom.types("/attack bandit 2")
