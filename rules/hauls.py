@@ -163,8 +163,9 @@ def _how_many(stack: Item, part: str, count: int | None, times: int, *, ask: boo
     """A plural with no count may be all, or just the thing's name. Unless we `ask`, it is one."""
     if count is None:
         return max(stack.quantity // 2, 1) if fold(part).startswith("half ") else stack.quantity
-    if count == times == 1 < stack.quantity and is_plural(part) and split_quantity(part)[1] == part:
-        if ask:
+    several = is_plural(part) or fold(stack.name).endswith(f" of {fold(part)}")  # casks of brandy
+    if count == times == 1 < stack.quantity and several and split_quantity(part)[1] == part:
+        if ask and is_plural(part):
             ways = {"One": f"1 {part}", f"All {stack.quantity:,}": f"all {part}"}
             raise Misspelt(f"How many {part}?", part, 0, len(part), part, ways)
         remark(f"That is one. For more, give a number, or write “all {part}”.")

@@ -181,7 +181,7 @@ def read_duration(typed: str, unit: str = "", round_seconds: int = 6) -> int:
     span, rest = _leading(typed, sizes)
     timed = any(word.removesuffix("s") in sizes for word in rest.split())
     if _HOW_SPENT.fullmatch(rest) and not timed:
-        passed_over(rest)
+        passed_over(re.sub(r"^(?:later|pass|passes)$", "", rest))
         return read_duration(span, unit, round_seconds)
     meant = [span, *(f"{typed} {each}" for each in ("rounds", "minutes", "hours", "days"))]
     if vague := re.match(r"(?:a few|several|some) (\w+)$", fold(typed[:MAX_TYPED])):

@@ -40,6 +40,7 @@ def options_in(ctx: Context, typed: str) -> dict[str, str]:
             find(what, KNOWN, KNOWN)
             or first in (*KNOWN, *STATUSES, "no", "not", "all")
             or first.endswith("ed")
+            or (first.endswith("ing") and not _ABOUT_THEM.search(first))
         )
 
     for at in range(1, min(len(words), 3)):

@@ -41,6 +41,7 @@ class TableRound(Round, TableDocument, Waiting):
 
     fight: int
     formula: str  # as the fight began, and empty if nothing is rolled or looked up
+    called: int | None = None  # who was last known to be on turn
 
     @property
     def is_rolled(self) -> bool:
@@ -131,10 +132,22 @@ def advance(ctx: Context, now: TableRound, ending: list[AnyCharacter]) -> Text:
     after, gone = now.after([each.id for each in ending], [each.id for each in _able(ctx)])
     ctx.record(md("End of turn: {}.", names_of(ending) if ending else "nobody"), kind=Kind.NOTICE)
     news = conditions.end_turn(ctx, *(c for c in fights.fighters(ctx) if c.id in gone))
-    ctx.save(after)
+    ctx.save(after.but(called=None))  # /fight next calls on them itself
     if after.number > now.number:
         record_round(ctx, after.number)
     return news
+
+
+def _play_on(ctx: Context, reply: Reply) -> None:
+    """When whoever is on turn falls or leaves, the next is called, or their turn would be lost."""
+    now = TableRound.here(ctx)
+    if now is None or now.free or (who := _on_turn(ctx)) == now.called:
+        return
+    ctx.save(now.but(called=who))
+    if who and now.called and not fights.decided_notice(fights.fighters(ctx)):
+        [next_up] = now.on_turn(ctx)
+        call = Reply(md("**{}**, your turn.", next_up), pings=fights.players_of(ctx, next_up))
+        reply.then = [*reply.then, call]
 
 
 def card(ctx: Context) -> Reply:
@@ -170,5 +183,6 @@ HOOKS = FightHooks(
     tracker=card,
     finish=_finish,
     on_turn=_on_turn,
+    play_on=_play_on,
     round_number=lambda ctx: current(ctx).number,
 )

@@ -67,7 +67,9 @@ def doubts(before: FreeSheet, after: FreeSheet, typed: str, check: str) -> list[
         found.append(Doubt(f"/damage will move {track}, until there is a track such as HP 9/9."))
     scores = [it for it in entries if it.name in after.scores and bonus_in(it, check)]
     if scores:
-        found.append(Doubt(f"I took the modifiers of {listed([it.written for it in scores])}."))
+        found.append(
+            Doubt(f"I took the modifiers of {listed([it.written.rstrip('.') for it in scores])}.")
+        )
     lost = [it.written for it in entries if it not in scores and _loses_something(it, old, after)]
     if lost := lost + _passed_over(without_shares(typed), entries):
         found.append(Doubt(f"Not kept in full: {'; '.join(dict.fromkeys(lost))}"))

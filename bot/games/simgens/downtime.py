@@ -35,7 +35,7 @@ _MOST_HALF_DAYS = 60
 
 _WAY = re.compile(
     r"(?<=[a-z\d]) (?!.*\b(?:half|double|speed|pace|slow\w*|fast)\b)"
-    r"((?:over|through|across|along|up|down|to|by|on|north|south|east|west)\b\D*)$"
+    r"((?:over|through|across|along|up\w*|down\w*|to|by|on|north|south|east|west)\b\D*)$"
 )
 _RIDING = re.compile(
     r",? (?:(?:on|by) horse(?:back|s)?|mounted|riding|ride)$|^ride ", re.IGNORECASE

@@ -25,6 +25,7 @@ from rules.dice.parser import parse
 from rules.dice.tree import Roll
 from rules.names import fold, matching, starting_with
 from rules.refusal import Refusal, Unclear, forbid
+from rules.remarks import remark
 from rules.sheet import Modifier
 from rules.simple3d6 import checks
 from rules.simple3d6.checks import DIFFICULTIES, Attempt, Check, Contest
@@ -110,6 +111,8 @@ class CheckHook(Checking):
             raise Unclear(f"Is the roll harder or easier by {number}?", number, ways)
         if (whom := parts.pop("on", None)) and is_score(parts["what"]) != ["Heal"]:
             raise ask_if_opposed(self.what, whom)
+        if whom:
+            remark(f"The roll itself heals nothing. If it should, use /heal for {whom}.")
         if not self.against_what:
             parts |= opposing_score(ctx, parts.get("against", ""), is_score)
         return self.but(**parts)._roll(ctx, character)

@@ -64,8 +64,10 @@ def as_data(ctx: Context, now: Round) -> dict[str, Any]:
     return data | ({"turn": who.name} if (who := current(ctx, now)) else {})
 
 
-def awaits_defence(ctx: Context, now: Round) -> bool:
-    return any(attack.attacker == now.current for attack in fights.pending_attacks(ctx))
+def awaits_defence(ctx: Context, now: TableRound) -> bool:
+    """An attack on an outsider that was left unanswered before this fight holds nobody up."""
+    theirs = (it for it in fights.pending_attacks(ctx) if it.attacker == now.current)
+    return any(it.defender in now.turns or it.id > now.fight for it in theirs)
 
 
 def round_with(ctx: Context, character: Person) -> TableRound | None:

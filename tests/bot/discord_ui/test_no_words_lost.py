@@ -617,3 +617,29 @@ async def test_what_is_for_each_player_never_goes_to_the_table(d20):
         (d20.gm, "/gm request stealth players:everyone", "☐ **Hob**"),
     ]:
         assert shown in (await person.types(line)).text, line
+
+
+async def test_the_next_is_called_when_whoever_is_on_turn_is_gone(d20):
+    await d20.gm.types("/table rule initiative fixed")
+    await d20.gm.types("/fight start Bandit 1, Bandit 2")
+    assert "**Hob**, your turn" in (await d20.gm.types("/damage Wren 30")).text
+    assert (await d20.gm.types("/fight next")).text.count("your turn") == 1
+    assert "**Bandit 2**, your turn" in (await d20.gm.types("/npc remove Bandit 1")).text
+
+
+async def test_an_attack_from_before_the_fight_holds_up_no_turn(three_d6):
+    await three_d6.gm.types("/npc add Lookout gear:sword")
+    await three_d6.gm.types("/fight standing ask who:Lookout")
+    three_d6.dice(1, 2, 2)
+    assert "Parry" in " ".join((await three_d6.mira.types("/attack Lookout")).labels)
+    await three_d6.gm.types("/fight start Bandit 1")
+    for _ in range(4):
+        assert "yet to be answered" not in (await three_d6.gm.types("/fight next")).text
+
+
+async def test_a_patient_and_the_rest_of_a_stack_are_spoken_of(three_d6):
+    assert "use /heal for Hob" in (await three_d6.mira.types("/check heal on Hob")).text
+    await three_d6.gm.types("/gear add 3 casks of brandy who:Wren")
+    assert "That is one" in (await three_d6.mira.types("/gear drop brandy")).text
+    starved = await three_d6.gm.types("/condition add Bandit 1 starving")
+    assert "**Bandit 1** is starving" in starved.text
