@@ -324,8 +324,8 @@ class CheckHook(Checking):
         secret = hidden(character, rival or character)
         reply, brief, outcome = wording.reading(result, bands, grades, secret=secret)
         versus = md(" against **{}**", rival) if rival else ""
-        name = self.move[:MAX_NAME] or name  # the working names the score
-        called = own_words(ctx.actor, name) if self.move else name
+        # The working names the score. So does the event, which outlasts its roller's erasure.
+        called = own_words(ctx.actor, self.move[:MAX_NAME]) if self.move else name
         heading = md("**{}** · {}{}", character, called, versus)
         reply.text = md("{}: {}", heading, reply.text)
         event = Tried(character, name, outcome, rival) if outcome else Rolled(character, name)
