@@ -21,7 +21,8 @@ A_TERM = re.compile(
 )
 _SET = (
     r",? (?:\(?(?:(?:(?:dc|tn|difficulty|at):? ?)?[-+]?\d{1,3}"
-    rf"|(?:very )?(?:{HOW_HARD}))\)?|(?:vs|against) .+)"
+    rf"|(?:difficulty:? )?(?:(?:very )?(?:{HOW_HARD})|(?:harder|easier) by \d\d?))\)?"
+    r"|(?:vs|against) .+)"
 )
 LAST_TERMS = re.compile(rf"{_SET}$", re.IGNORECASE)
 FIRST_TERM = re.compile(rf"{_SET}(?!\w)", re.IGNORECASE)

@@ -148,7 +148,9 @@ class Sell(Selling, Command):
         seller = roster.controlled(ctx, self.who)
         game = GAMES[seller.system]
         tag = gear.price_after(seller, self.item) if self.price is None else None
-        sheet, haul = gear.handed_over(seller, tag.thing if tag else self.item, self.quantity)
+        sheet, haul = gear.handed_over(
+            seller, tag.thing if tag else self.item, self.quantity, ask=ctx.request.loose
+        )
         if haul.money or not haul.items:
             raise Refusal("Name only the things to sell.")
         if self.price is not None and haul.items[1:]:

@@ -39,7 +39,8 @@ async def suggestions(ctx: Context, call: Call, option: str) -> list[Suggestion]
             return []  # it cannot be offered back, and Enter would put a near miss in its place
         # A whole word is not taken for the start of a longer one, as torc would be for Torches.
         whole = [offer for offer in ready if fold(typed) in fold(offer.value).split()]
-        begun = [offer for offer in whole or ready if fold(offer.value).startswith(fold(typed))]
+        likely = [] if _is_shared(typed, ready) else whole or ready
+        begun = [offer for offer in likely if fold(offer.value).startswith(fold(typed))]
         ready = [*begun[: MAX_SUGGESTIONS - 1], Suggestion(typed, typed), *ready]
     elif typed:
         ready.sort(key=lambda offer: (offer.value != typed, fold(offer.value) != fold(typed)))

@@ -177,6 +177,8 @@ def read_difficulty(typed: str) -> Modifier:
         raise
     except Refusal as unknown:
         raise Unclear(str(unknown), typed, list(DIFFICULTIES)) from unknown
+    if not DIFFICULTIES[name]:  # so the working will not show it
+        remark(f"“{typed}” is {name}, which adds nothing.")
     return Modifier(name, DIFFICULTIES[name])
 
 

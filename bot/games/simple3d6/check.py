@@ -112,7 +112,7 @@ class CheckHook(Checking):
         if (whom := parts.pop("on", None)) and is_score(parts["what"]) != ["Heal"]:
             raise ask_if_opposed(self.what, whom)
         if whom:
-            remark(f"The roll itself heals nothing. If it should, use /heal for {whom}.")
+            remark(f"The roll itself heals nothing. “{whom}” is healed with /heal.")
         if not self.against_what:
             parts |= opposing_score(ctx, parts.get("against", ""), is_score)
         return self.but(**parts)._roll(ctx, character)

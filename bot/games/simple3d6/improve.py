@@ -34,6 +34,7 @@ _WITH_POINTS = re.compile(
     (?(before)|(?:[ ](?:to[ ]|(?P<why>for[ ]))?(?P<after>.+))?)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_WHY_LAST = re.compile(r"((\D+) ([0-9]{1,6}))(?: ?xp| points?)?( for \D+)", re.IGNORECASE)
 _POINT_ON = re.compile(r"^(?:(?:an?|one|1|my) (?:xp|point) )?(?:on|in) ", re.IGNORECASE)
 
 
@@ -74,6 +75,9 @@ class Award(Command):
     ] = None
 
     def run(self, ctx: Context) -> Reply:
+        why = _WHY_LAST.fullmatch(self.who or "")
+        if why and not characters.are_people(ctx, why[1]):  # Tom 1 for the shot, but not Guard 1
+            return invocation.run_now(ctx, self.but(who=f"{why[2]}{why[4]} {why[3]} xp"))
         if typed := _WITH_POINTS.fullmatch(self.who or ""):
             who = typed["before"] or typed["after"] or ("party" if ctx.is_gm else None)
             who = who and re.sub(r"(?i)^every(?:one|body)\b", "party", who)

@@ -267,8 +267,20 @@ async def test_an_attack_from_before_the_fight_holds_up_no_turn(three_d6):
 
 
 async def test_a_patient_and_the_rest_of_a_stack_are_spoken_of(three_d6):
-    assert "use /heal for Hob" in (await three_d6.mira.types("/check heal on Hob")).text
+    assert "“Hob” is healed with /heal" in (await three_d6.mira.types("/check heal on Hob")).text
     await three_d6.gm.types("/gear add 3 casks of brandy who:Wren")
     assert "That is one" in (await three_d6.mira.types("/gear drop brandy")).text
     starved = await three_d6.gm.types("/condition add Bandit 1 starving")
     assert "**Bandit 1** is starving" in starved.text
+
+
+async def test_a_purchase_a_sale_and_an_award_in_simple_3d6(three_d6):
+    for person, line, shown in [
+        (three_d6.mira, "/gear buy spear", "Ancient Spear"),
+        (three_d6.mira, "/gear sell torches for 4 each", "How many torches?"),
+        (three_d6.mira, "/check sing, easy", "is Simple, which adds nothing"),
+        (three_d6.gm, "/improve award hob 2 for the otter shot", "**Hob** gains 2 XP"),
+    ]:
+        assert shown in (await person.types(line)).text, line
+    await three_d6.gm.click(await three_d6.gm.types("/gm request swim difficulty 6"), "Harder")
+    assert "That answers the GM's call" in (await three_d6.mira.types("/check swim")).text
