@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 
 from bot.core import live_card, roster
 from bot.core.character import AnyCharacter, Character
-from bot.core.command import Access, Command, command
+from bot.core.command import DECLARED, Access, Command, command
 from bot.core.context import Context
 from bot.core.events import Entered, Event, Fighting
 from bot.core.invocation import run_now
@@ -16,7 +16,7 @@ from bot.core.options import Offered, Option
 from bot.core.reply import Button, Pressed, Reply, joined
 from bot.core.table import Table
 from bot.core.tags import Tag
-from bot.core.text import Text, lines, md, names_of
+from bot.core.text import Text, lines, md, names_of, small
 from bot.services import conditions, handouts, links, loot, maps, name_options, positions
 from bot.services.attack_words import ask_if_described, by_whom, plainer_target
 from bot.services.characters import bands, fighter, led_by_people, meant, named
@@ -148,7 +148,11 @@ class JoinFight(Command):
         if not joining:
             raise Refusal("They are in the fight already.")
         news = md("Joining the fight: {}.", names_of(joining))
-        return _enrol(ctx, fight, fighters(ctx) + joining, news, Entered(joining))
+        reply = _enrol(ctx, fight, fighters(ctx) + joining, news, Entered(joining))
+        if any(it.is_npc for it in joining) and ctx.open_table().system in DECLARED["fight npcs"]:
+            side = "Run NPCs sends every NPC against the party. A friend needs your own orders."
+            reply.then = [*reply.then, Reply(small(side), private=True)]
+        return reply
 
 
 @command("fight leave", access=Access.TABLE, examples=["/fight leave Guard"])

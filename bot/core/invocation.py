@@ -31,6 +31,8 @@ _MOST_REMARKS = 5
 # For a command that a game lacks, those that do its job, best first.
 _COUNTERPARTS = {
     "fight declare": ("attack",),
+    "fight escape": ("fight leave",),
+    "fight fate": ("condition add",),
     "fight next": ("fight resolve",),
     "fight ready": ("gear equip",),
     "fight resolve": ("fight next",),

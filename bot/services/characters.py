@@ -20,6 +20,7 @@ from bot.services.game import table_game
 from rules.conditions import is_fighting
 from rules.names import (
     MAX_NAME,
+    MAX_TYPED,
     Named,
     exact,
     find,
@@ -159,6 +160,7 @@ def listed_tags(ctx: Context, names: str) -> list[Tag]:
             found |= dict.fromkeys([each for each in band if not each.offstage] or band)
             if len(found) > MAX_LISTED:
                 raise Refusal(f"That is {len(found):,} characters. Name at most {MAX_LISTED}.")
+    say_who_is_left_out(ctx, names, found)
     return list(found)
 
 
@@ -214,16 +216,19 @@ def _group(ctx: Context, name: str, near: Named[Tag], banded: dict[str, list[Tag
         if stem := band_called(name, banded):
             if fold(name) in (f"the {stem}", f"a {stem}"):
                 ask_which(ctx, name)
-            say_who_is_left_out(ctx, name, banded[stem])
             return _both(ctx, name, banded[stem]) if word.startswith("both ") else banded[stem]
     return [one_named(ctx, name, near)]
 
 
-def say_who_is_left_out(ctx: Context, typed: str, band: list[Tag]) -> None:
+def say_who_is_left_out(ctx: Context, typed: str, chosen: Collection[Tag]) -> None:
     """`the wolves` may be meant to take in the Wolf Leader."""
-    kind = _NUMBER.sub("", band[0].folded).rpartition(" ")[2]
-    others = (it for it in roster.on_stage(ctx) if it not in band) if is_plural(typed) else ()
-    if kin := [it.name for it in others if kind in it.folded.split()]:
+    plurals = [word for word in fold(typed[:MAX_TYPED]).split() if is_plural(word)]
+    words = {word for it in chosen if it.is_npc for word in it.folded.split()} if plurals else ()
+    kinds = {word for word in words if find(word, plurals)}
+    stems = {_NUMBER.sub("", it.folded) for it in chosen}
+    near = roster.on_stage(ctx) if kinds else ()
+    others = (it for it in near if _NUMBER.sub("", it.folded) not in stems)
+    if kin := [it.name for it in others if kinds & {*it.folded.split()}]:
         remark(f"That leaves out {listed(kin[:5])}.")
 
 

@@ -57,6 +57,7 @@ class RollRequest(exchanges.Exchange):
     asked: tuple[int, ...]
     answers: dict[int, Text] = Field(default_factory=dict)
     rolled_in: tuple[int, ...] = ()  # the actions that answered it
+    told: tuple[int, ...] = ()  # those who have been told that another check is no answer
     dice: str = ""  # to be rolled in place of a check
 
     @property
@@ -230,7 +231,8 @@ def called_for(ctx: Context, character: AnyCharacter, check: Checking) -> Answer
         if chosen or find(score, [asked]):
             own["what"] = (*chosen, asked)[0] + typed["what"].removeprefix(score) + target
             return Answer(request=request.id, character=character.id, own=own)
-    if calls and ctx.request.loose:
+    if calls and ctx.request.loose and character.id not in calls[0].told:
+        ctx.save(calls[0].but(told=(*calls[0].told, character.id)))
         remark(f"That does not answer the GM's call for {calls[0].subject}. Its Roll button does.")
     return None
 

@@ -54,8 +54,7 @@ def _npcs_named(ctx: Context, names: str) -> list[Tag]:
         for name in typed
     )
     chosen = list(dict.fromkeys(npc for band in found for npc in band))
-    if chosen:
-        say_who_is_left_out(ctx, names, chosen)
+    say_who_is_left_out(ctx, names, chosen)
     return chosen
 
 

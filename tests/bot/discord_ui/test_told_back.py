@@ -167,6 +167,7 @@ async def test_a_whole_word_is_taken_before_a_longer_one(simgens):
 async def test_a_check_says_whether_it_answers_the_call(simgens):
     await simgens.gm.types("/gm request fitness save vs 6 for the foul air")
     assert "does not answer the GM's call" in (await simgens.mira.types("/check strength")).text
+    assert "GM's call" not in (await simgens.mira.types("/check strength")).text
     assert "That answers the GM's call" in (await simgens.mira.types("/check fitness")).text
 
 
@@ -284,3 +285,10 @@ async def test_a_purchase_a_sale_and_an_award_in_simple_3d6(three_d6):
         assert shown in (await person.types(line)).text, line
     await three_d6.gm.click(await three_d6.gm.types("/gm request swim difficulty 6"), "Harder")
     assert "That answers the GM's call" in (await three_d6.mira.types("/check swim")).text
+
+
+async def test_a_fight_says_who_is_in_it_and_on_which_side(three_d6):
+    await three_d6.gm.types("/npc add Bandit archer")
+    await three_d6.gm.types("/npc add Carter")
+    assert "leaves out" not in (await three_d6.gm.types("/fight start bandits and the archer")).text
+    assert "against the party" in (await three_d6.gm.types("/fight join Carter")).text
