@@ -18,7 +18,7 @@ from bot.core.table import Table
 from bot.core.tags import Tag
 from bot.core.text import Text, lines, md, names_of, small
 from bot.services import conditions, handouts, links, loot, maps, name_options, positions
-from bot.services.attack_words import ask_if_described, by_whom, plainer_target
+from bot.services.attack_words import ask_if_described, by_whom, plainer_target, with_body
 from bot.services.characters import bands, fighter, led_by_people, meant, named
 from bot.services.fights import (
     MAX_FIGHTERS,
@@ -211,6 +211,8 @@ class Attack(Attacking, Command):
         vet_chosen_defence(ctx, self.defense)
         if not self.who and " " in self.target and (told := by_whom(ctx, self.target)):
             return self.but(who=told[0], target=told[1])
+        if not dict(self).get("weapon") and (blow := with_body(ctx, self.target)):
+            return self.but(target=blow[0], weapon=blow[1])
         band = meant(ctx, self.who) if self.who and ctx.is_gm and _is_several(self.who) else []
         each = [self.but(who=it.ref) for it in band if _would_fight(roster.by_id(ctx, it.id))]
         if band[1:] and each and all(works(ctx, it) for it in each):

@@ -102,7 +102,7 @@ def _took(ctx: Context, place: Place, who: str | None, line: str) -> Reply:
     pile, game = pile_at(ctx, place), table_game(ctx)
     taker = roster.acting(ctx, who, game.sheet)
     try:
-        left, haul = hauls.taken(pile.sheet, line, game.gear.currency)
+        left, haul = hauls.taken(pile.sheet, line, game.gear.currency, ask=ctx.request.loose)
     except Refusal as missing:
         if place == "stash" and _lies_in_loot(ctx, line):
             take = Loot(treasure=f"{taker.name} takes {line}" if who else f"take {line}")
@@ -254,7 +254,7 @@ class Stash(Command):
     def _put(self, ctx: Context) -> Reply:
         game = table_game(ctx)
         giver = roster.acting(ctx, self.who, game.sheet)
-        sheet, haul = gear.handed_over(giver, self.put)
+        sheet, haul = gear.handed_over(giver, self.put, ask=ctx.request.loose)
         add_to_pile(ctx, "stash", haul)
         news = md("**{}** puts {} in the stash.", giver, _in_words(ctx, haul))
         return ctx.announce(news, who=ctx.save(giver.but(sheet=sheet)))

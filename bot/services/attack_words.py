@@ -60,6 +60,14 @@ def without_verb(ctx: Context, typed: str) -> tuple[str, str | None] | None:
     return (verb["target"], verb["weapon"] or verb["body"]) if verb and plain else None
 
 
+def with_body(ctx: Context, typed: str) -> tuple[str, str] | None:
+    """`bite Wren` as a target and a weapon, so that a question about either can mend it."""
+    verb = _VERB.fullmatch(typed[:MAX_TYPED])
+    plain = verb and verb["body"] and characters.are_people(ctx, verb["target"])
+    order = without_verb(ctx, typed) if plain else None
+    return (order[0], order[1]) if order and order[1] else None
+
+
 def by_whom(ctx: Context, typed: str) -> tuple[str, str] | None:
     """`Wolf 2 bites Wren`, as who attacks and the order that they might give: `bite Wren`."""
     who, does = characters.led_by_people(ctx, typed[:MAX_TYPED]) or ("", "")

@@ -292,3 +292,14 @@ async def test_a_fight_says_who_is_in_it_and_on_which_side(three_d6):
     await three_d6.gm.types("/npc add Carter")
     assert "leaves out" not in (await three_d6.gm.types("/fight start bandits and the archer")).text
     assert "against the party" in (await three_d6.gm.types("/fight join Carter")).text
+
+
+async def test_the_answer_about_a_bite_or_a_plural_finishes_the_line(three_d6):
+    for person, line, button, shown in [
+        (three_d6.gm, "/attack bandit 1 bites Wren", "Fist", "Fist"),
+        (three_d6.mira, "/gear stash torches", "All 3", "×3 in the stash"),
+        (three_d6.tom, "/gear stash take torches", "All 3", "×3 from the stash"),
+    ]:
+        done = await person.click(await person.types(line), button)
+        assert shown.lower() in done.text.lower(), line
+        assert not done.private, line
