@@ -29,7 +29,7 @@ from rules.names import Name, exact, find, fold, matching, pick, resembling, sta
 from rules.new_names import COUNTER, SECRECY
 from rules.quantities import is_plural
 from rules.refusal import Refusal, Unclear
-from rules.remarks import remark
+from rules.remarks import passed_over, remark
 from rules.sheet import Counter
 from rules.short_forms import TEMPORARY_HP, in_either_form, other_forms
 from storage.journal import Audience, Kind
@@ -230,7 +230,7 @@ class Count(Command):
             people = any(characters.are_people(ctx, it) for it in more[2].split() if it != "the")
             unit = " " not in more[2] and is_plural(more[2])
             if not (people or unit or find(more[2], held)):
-                remark(f"“{more[2]}” changes nothing.")
+                passed_over(more[2])
                 return self.but(name=more[0], value=more[1])
         if both and fold(both[0]) in TEMPORARY_HP:
             return self.but(name=both[0], value=both[1])

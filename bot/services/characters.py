@@ -223,11 +223,12 @@ def _group(ctx: Context, name: str, near: Named[Tag], banded: dict[str, list[Tag
 def say_who_is_left_out(ctx: Context, typed: str, chosen: Collection[Tag]) -> None:
     """`the wolves` may be meant to take in the Wolf Leader."""
     plurals = [word for word in fold(typed[:MAX_TYPED]).split() if is_plural(word)]
-    words = {word for it in chosen if it.is_npc for word in it.folded.split()} if plurals else ()
+    if not plurals:
+        return
+    words = {word for it in chosen if it.is_npc for word in it.folded.split()}
     kinds = {word for word in words if find(word, plurals)}
     stems = {_NUMBER.sub("", it.folded) for it in chosen}
-    near = roster.on_stage(ctx) if kinds else ()
-    others = (it for it in near if _NUMBER.sub("", it.folded) not in stems)
+    others = (it for it in roster.on_stage(ctx) if _NUMBER.sub("", it.folded) not in stems)
     if kin := [it.name for it in others if kinds & {*it.folded.split()}]:
         remark(f"That leaves out {listed(kin[:5])}.")
 

@@ -84,7 +84,7 @@ def _with(sheet: FreeSheet, entry: Entry, check: str) -> FreeSheet:
             reading = str(max(sheet.scores[name] + int(reading), 0))  # Luck -5 is spent
         if name in sheet.all_counters() or _is_a_track(name, int(reading), top):
             return _with_track(_without(sheet, name), name, reading, top, entry.written)
-        if not top and (int(reading) > MAX_SCORE or fold(name) in TEMPORARY_HP):  # XP 2700
+        if not top and (int(reading) > MAX_SCORE or fold(name) in TEMPORARY_HP):  # XP 2700, THP 5
             return _without(sheet, name).with_counter(name, Counter(value=int(reading)))
     kind = "words" if number and number[2] else _kind_of(value)
     a_score = name in sheet.current_scores() or re.fullmatch(r"[-+]?\d+\.\d+", value)

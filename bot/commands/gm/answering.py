@@ -204,11 +204,10 @@ def called_for(ctx: Context, character: AnyCharacter, check: Checking) -> Answer
 
     def skill(name: str) -> str:
         bare, saves = _SAVE.subn("", FILLER.sub("", name))
-        score = known(bare) or next(filter(None, map(known, other_forms(bare))), None)
-        # Only on a sheet of anything at all can a save differ from its score.
-        return (
-            _SAVE.sub("", score) + " save" if saves and hooks.entries and score else score
-        ) or name
+        found = next(filter(None, map(known, (bare, *other_forms(bare)))), None)
+        if found and saves and hooks.entries:  # only there can a save differ from its score
+            return _SAVE.sub("", found) + " save"
+        return found or name
 
     waiting = (it for it in reversed(exchanges.waiting(ctx)) if isinstance(it, RollRequest))
     calls = [it for it in waiting if it.calls_for(character) and not it.dice]

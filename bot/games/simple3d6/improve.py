@@ -20,7 +20,7 @@ from bot.services.approval import require_approval
 from bot.services.characters import Change, announce_changes
 from bot.services.hooks import rollable
 from rules.refusal import Refusal, Unclear
-from rules.remarks import remark
+from rules.remarks import passed_over, remark
 from rules.simple3d6 import checks, experience
 from rules.simple3d6.sheet import Sheet3d6
 from rules.steps import step_at
@@ -89,7 +89,7 @@ class Award(Command):
                 if " " not in reason:
                     ask = f"An award keeps no reason. If “{reason}” is a skill, give it as “what”."
                     raise Ways(ask, {f"{points} XP to {who}": self.but(who=who, points=points)})
-                remark(f"“for {reason}” changes nothing.")
+                passed_over(f"for {reason}")
             return invocation.run_now(ctx, self.but(who=who, points=points))
         if re.search(r"\d\D", self.who or "") and not characters.are_people(ctx, self.who or ""):
             raise Refusal("Give one gain at a time, as in “2 xp to Mira and Tom”.")
